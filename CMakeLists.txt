@@ -46,12 +46,12 @@ warpscope_library(cuda PUBLIC warpscope_arch PRIVATE warpscope::toolkit)
 warpscope_library(experiment PUBLIC warpscope_sim warpscope_cuda
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
 warpscope_library(figure PUBLIC warpscope_experiment
-  PRIVATE warpscope::cairo Freetype::Freetype PNG::PNG warpscope::toml)
+  PRIVATE warpscope::cairo Freetype::Freetype PNG::PNG)
 warpscope_library(ui PUBLIC warpscope_figure
   PRIVATE warpscope::imgui glfw glad::glad warpscope::x11 ${WARPSCOPE_EGL})
 
 # Some damaged files trip an assertion just before toml++ would report them properly.
-set_source_files_properties(src/base/toml_file.cpp src/figure/scene/key_table.cpp PROPERTIES
+set_source_files_properties(src/base/toml_table.cpp PROPERTIES
   COMPILE_OPTIONS "-DTOML_ASSERT(condition)=static_cast<void>(0)")
 
 file(GLOB command_line CONFIGURE_DEPENDS src/cli/*.cpp)

@@ -20,7 +20,7 @@ struct Check {
 };
 
 experiment::Experiment sample(Workshop& workshop) {
-  return default_experiment(workshop.kernel("matmul-tiled"), workshop.profile("h100"));
+  return default_experiment(workshop.kernel("matmul-tiled"), workshop.stand_in_profile());
 }
 
 void require_right(const experiment::Outcome& outcome) {

@@ -142,8 +142,8 @@ int record(experiment::Workshop& workshop, const Options& options) {
   std::vector<Experiment> subjects;
   for (const std::string& name :
        options.kernels.empty() ? workshop.kernel_names() : options.kernels) {
-    Experiment& subject =
-        subjects.emplace_back(default_experiment(workshop.kernel(name), workshop.profile("h100")));
+    Experiment& subject = subjects.emplace_back(
+        default_experiment(workshop.kernel(name), workshop.stand_in_profile()));
     subject.size = options.size ? experiment::parse_size(*options.size, subject.kernel->sides)
                                 : subject.kernel->timed_size;
     if (options.block) subject.block = parse_dim3(*options.block, "--block");

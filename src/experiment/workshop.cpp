@@ -80,9 +80,11 @@ arch::GpuProfile Workshop::profile(const std::string& name) {
   fail("There is no GPU profile '{}'. Give a .toml file, or one of: {}.", name, join(names, ", "));
 }
 
+arch::GpuProfile Workshop::stand_in_profile() { return profile("h100"); }
+
 arch::GpuProfile Workshop::default_profile(int device) {
   const auto own = choose_device(Backend::automatic, device);
-  return own ? own->profile : profile("h100");
+  return own ? own->profile : stand_in_profile();
 }
 
 const cuda::Devices& Workshop::devices() {

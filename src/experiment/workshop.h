@@ -31,7 +31,9 @@ class Workshop {
   const std::vector<arch::GpuProfile>& profiles();
   /// A profile's name, a .toml file, or a device's name.
   arch::GpuProfile profile(const std::string& name);
-  /// The machine's GPU, else the H100.
+  /// For a machine without a GPU: the card of the main recording.
+  arch::GpuProfile stand_in_profile();
+  /// The machine's GPU, else the stand-in.
   arch::GpuProfile default_profile(int device = 0);
 
   const cuda::Devices& devices();

@@ -105,15 +105,22 @@ void draw_layout(Canvas& canvas, const Rect& area, const Layout& layout,
             false);
 }
 
+Figure PictureFormat::empty_figure() const {
+  return {.width = static_cast<double>(width), .height = static_cast<double>(height)};
+}
+
+Style PictureFormat::style(const Layout& layout) const {
+  Style chosen = style_for(width, height, dark, projector, !layout.only.empty());
+  chosen.transparent = transparent;
+  chosen.catalogue = catalogue.get();
+  return chosen;
+}
+
 Figure make_picture(const Fonts& fonts, const PictureFormat& format, const Layout& layout,
                     const experiment::Exhibit& exhibit, const experiment::Exhibit* pinned) {
   const bool is_alone = !layout.only.empty() && pinned == nullptr;
-  Figure figure{.width = static_cast<double>(format.width),
-                .height = static_cast<double>(format.height)};
-  Style style =
-      style_for(figure.width, figure.height, format.dark, format.projector, !layout.only.empty());
-  style.transparent = format.transparent;
-  style.catalogue = format.catalogue.get();
+  Figure figure = format.empty_figure();
+  const Style style = format.style(layout);
   Canvas canvas(figure, fonts, style);
   Rect area{0, 0, figure.width, figure.height};
   if (!format.transparent) canvas.fill(area, is_alone ? style.theme.panel : style.theme.page);

@@ -29,6 +29,9 @@ struct PictureFormat {
   bool projector = false;
   bool transparent = false;
   std::shared_ptr<const Catalogue> catalogue;  ///< null for English
+
+  Figure empty_figure() const;
+  Style style(const Layout& layout) const;
 };
 
 /// A whole picture, without controls, and with the launch named in it.

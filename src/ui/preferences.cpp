@@ -1,7 +1,8 @@
 #include "ui/preferences.h"
 
 #include "base/platform.h"
-#include "figure/scene/key_table.h"
+#include "base/toml_table.h"
+#include "base/toml_writer.h"
 
 namespace warpscope::ui {
 namespace {
@@ -21,7 +22,7 @@ std::string desktop_language() {
 Preferences read_preferences(const fs::path& folder) {
   const fs::path file = folder / file_name;
   if (!fs::exists(file)) return {.language = desktop_language(), .is_new_user = true};
-  const auto table = figure::KeyTable::parse(read_text(file), file, 1);
+  const auto table = TomlTable::parse(read_text(file), file, 1);
   Preferences preferences{
       .language = table.choice("language", "en de").value_or(0) == 1 ? "de" : "en",
       .dark = table.choice("theme", "light dark").value_or(0) == 1,
@@ -35,7 +36,7 @@ Preferences read_preferences(const fs::path& folder) {
 
 void write_preferences(const fs::path& folder, const Preferences& preferences) {
   read_preferences(folder);  // a damaged or newer file is not replaced
-  figure::KeyWriter out;
+  TomlWriter out;
   out.plain("version", 1);
   out.text("language", preferences.language);
   out.text("theme", preferences.dark ? "dark" : "light");

@@ -175,7 +175,7 @@ TEST_F(SceneFile, AMistakeIsNamedWithItsLine) {
            {start + "blokc = 4", "a.scene:4: 'blokc' is not a known key"},
            {start + "block = '64x64'", "a.scene:4: 'block' cannot be used"},
            {start + "order = 'mine'", "one of: turn, greedy, shuffled"},
-           {start + "size = '", "a.scene:4: this is not valid TOML"},
+           {start + "size = '", "a.scene:4: 'size = '' is not valid TOML"},
            {start + "without_barriers = [1]", "has no __syncthreads()"},
            {start + "inputs = [{ shape = 4, base64 = 'AAAA' }]", "'base64' is damaged"},
            {"version = 1\n[scene]\nkernel = 'a.cu'\nsource = ''\n"

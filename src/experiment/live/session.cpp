@@ -25,7 +25,7 @@ bool is_awaited(const Latest<Value>& part) {
 
 Session::Session(Workshop& workshop, const Options& options)
     : workshop_(workshop),
-      recorded_card_(workshop.profile("h100")),
+      recorded_card_(workshop.stand_in_profile()),
       is_live_(options.is_live),
       mailbox_(options.wake),
       gpu_(workshop, mailbox_, options.is_live),

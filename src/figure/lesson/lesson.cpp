@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/toml_table.h"
 #include "figure/lesson/wording.h"
-#include "figure/scene/key_table.h"
 
 namespace warpscope::figure {
 namespace {
@@ -13,14 +13,14 @@ constexpr int lesson_version = 1;
 constexpr std::string_view lesson_extension = ".lesson";
 constexpr int last_number = 1'000'000;
 
-KeyTable open_table(const fs::path& file) {
-  return KeyTable::parse(read_text(file, 64 << 20), file, lesson_version);
+TomlTable open_table(const fs::path& file) {
+  return TomlTable::parse(read_text(file, 64 << 20), file, lesson_version);
 }
 
 /// One text for all languages, or a table with one for each. Any language is better than none.
-std::string words_of(const KeyTable& table, const std::string& key, const std::string& language) {
+std::string words_of(const TomlTable& table, const std::string& key, const std::string& language) {
   if (!table.has_table(key)) return table.text(key).value_or("");
-  const KeyTable languages = *table.table(key);
+  const TomlTable languages = *table.table(key);
   const auto english = languages.text("en");
   const auto german = languages.text("de");
   languages.refuse_others();
@@ -29,7 +29,7 @@ std::string words_of(const KeyTable& table, const std::string& key, const std::s
 }
 
 /// Line ends in the file mean nothing, but an empty line starts a paragraph.
-std::string prose_of(const KeyTable& table, const std::string& key, const std::string& language) {
+std::string prose_of(const TomlTable& table, const std::string& key, const std::string& language) {
   const std::string words = words_of(table, key, language);
   std::string prose;
   for (std::string_view line : split(words, '\n')) {
@@ -40,7 +40,7 @@ std::string prose_of(const KeyTable& table, const std::string& key, const std::s
   return std::string(trim(prose));
 }
 
-std::vector<std::vector<std::string>> rows_of(const KeyTable& step, const std::string& language) {
+std::vector<std::vector<std::string>> rows_of(const TomlTable& step, const std::string& language) {
   const std::string words = words_of(step, "table", language);
   std::vector<std::vector<std::string>> rows;
   for (const std::string_view line : split(words, '\n')) {
@@ -53,7 +53,7 @@ std::vector<std::vector<std::string>> rows_of(const KeyTable& step, const std::s
   return rows;
 }
 
-LessonStep read_step(experiment::Workshop& workshop, const KeyTable& table,
+LessonStep read_step(experiment::Workshop& workshop, const TomlTable& table,
                      const std::string& language) {
   LessonStep step{.title = prose_of(table, "title", language),
                   .text = prose_of(table, "text", language),
@@ -108,7 +108,7 @@ std::vector<LessonEntry> list_lessons(const experiment::Workshop& workshop,
       LessonEntry entry{file.stem().string(), "", last_number, file};
       if (std::ranges::count(entries, entry.name, &LessonEntry::name) > 0) continue;
       try {
-        const KeyTable table = open_table(file);
+        const TomlTable table = open_table(file);
         entry.title = prose_of(table, "title", language);
         entry.number =
             static_cast<int>(table.integer("number", 0, last_number).value_or(last_number));
@@ -125,13 +125,13 @@ std::vector<LessonEntry> list_lessons(const experiment::Workshop& workshop,
 Lesson open_lesson(experiment::Workshop& workshop, const fs::path& user_folder,
                    const std::string& name, const std::string& language) {
   const fs::path file = file_of(workshop, user_folder, name);
-  const KeyTable table = open_table(file);
+  const TomlTable table = open_table(file);
   Lesson lesson{file.stem().string(), prose_of(table, "title", language), language};
   table.integer("number", 0, last_number);
-  const std::vector<KeyTable> steps = table.tables("step");
+  const std::vector<TomlTable> steps = table.tables("step");
   if (steps.empty()) table.refuse("step", "is missing. Start each step with [[step]].");
   table.refuse_others();
-  for (const KeyTable& step : steps) lesson.steps.push_back(read_step(workshop, step, language));
+  for (const TomlTable& step : steps) lesson.steps.push_back(read_step(workshop, step, language));
   return lesson;
 }
 

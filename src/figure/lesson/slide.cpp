@@ -106,12 +106,8 @@ void draw_slide(Canvas& views_canvas, const Rect& area, const Lesson& lesson, Sl
 Figure make_slide(const Fonts& fonts, const PictureFormat& format, const Lesson& lesson,
                   Slide slide, const Exhibit& exhibit, const Exhibit* pinned) {
   const Layout& layout = lesson.steps[slide.step].shown.layout;
-  Figure figure{.width = static_cast<double>(format.width),
-                .height = static_cast<double>(format.height)};
-  Style style =
-      style_for(figure.width, figure.height, format.dark, format.projector, !layout.only.empty());
-  style.transparent = format.transparent;
-  style.catalogue = format.catalogue.get();
+  Figure figure = format.empty_figure();
+  const Style style = format.style(layout);
   Canvas canvas(figure, fonts, style);
   const Rect area{0, 0, figure.width, figure.height};
   if (!format.transparent) canvas.fill(area, style.theme.page);

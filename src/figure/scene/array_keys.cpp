@@ -18,7 +18,7 @@ constexpr std::string_view fills = "zeros ones iota random";
 
 }  // namespace
 
-void write_array(KeyWriter& out, const ArraySpec& array) {
+void write_array(TomlWriter& out, const ArraySpec& array) {
   out.text("type", name_of(array.type));
   out.text("shape", replace_all(experiment::shape_text(array.shape), "×", "x"));
   if (array.fill <= Fill::random) {
@@ -38,7 +38,7 @@ void write_array(KeyWriter& out, const ArraySpec& array) {
   out.text("base64", lines);
 }
 
-ArraySpec read_array(const KeyTable& table) {
+ArraySpec read_array(const TomlTable& table) {
   ArraySpec array;
   array.type = static_cast<experiment::ElementType>(
       table.choice("type", join(experiment::element_type_names(), " "))

@@ -38,12 +38,12 @@ std::optional<std::string> text_if_readable(const fs::path& file) {
 }
 
 /// The file that the scene was saved from, while nothing in it has changed; else a fresh copy.
-fs::path place_source(const KeyTable& table, Experiment& settings) {
+fs::path place_source(const TomlTable& table, Experiment& settings) {
   fs::path original = table.folder() / table.required_text("kernel");
   const auto source = table.text("source");
   CarriedFiles files;
-  for (const KeyTable& header : table.tables("headers")) {
-    files[header.required_text("name")] = header.required_text("source");
+  for (const TomlTable& header : table.tables("headers")) {
+    files[header.required_text("name")] = header.text("source").value_or("");
     header.refuse_others();
   }
   if (!source) return original;
@@ -56,12 +56,12 @@ fs::path place_source(const KeyTable& table, Experiment& settings) {
   return table.blaming("kernel", [&] { return unpack(files); }) / original.filename();
 }
 
-std::vector<std::string> place_arguments(const KeyTable& table) {
+std::vector<std::string> place_arguments(const TomlTable& table) {
   std::vector<std::string> arguments = table.texts("arguments");
   for (std::string& argument : arguments) {
     if (names_data_file(argument)) argument = table.folder() / argument;
   }
-  for (const KeyTable& data : table.tables("data")) {
+  for (const TomlTable& data : table.tables("data")) {
     const size_t index = data.integer("argument", 0, INT32_MAX).value_or(0);
     if (index >= arguments.size()) data.refuse("argument", "is past the end of 'arguments'.");
     const ArraySpec array = read_array(data);
@@ -77,7 +77,7 @@ std::vector<std::string> place_arguments(const KeyTable& table) {
   return arguments;
 }
 
-KernelSpec read_user_kernel(const KeyTable& table, experiment::Workshop& workshop,
+KernelSpec read_user_kernel(const TomlTable& table, experiment::Workshop& workshop,
                             Experiment& settings) {
   const fs::path file = place_source(table, settings);
   const std::vector<std::string> arguments = place_arguments(table);
@@ -97,7 +97,7 @@ KernelSpec read_user_kernel(const KeyTable& table, experiment::Workshop& worksho
   return kernel;
 }
 
-std::string edited_source(const KeyTable& table, std::string source) {
+std::string edited_source(const TomlTable& table, std::string source) {
   source = table.text("edited_source").value_or(source);
   const std::vector<std::string> pairs = table.texts("replace");
   for (size_t i = 0; i < pairs.size(); i += 2) {
@@ -114,14 +114,14 @@ std::string edited_source(const KeyTable& table, std::string source) {
 
 }  // namespace
 
-void write_kernel(KeyWriter& out, const KernelSpec& kernel) {
+void write_kernel(TomlWriter& out, const KernelSpec& kernel) {
   out.text("kernel", kernel.is_built_in ? kernel.name : fs::absolute(kernel.file).string());
   if (kernel.is_built_in) return;
   if (!kernel.entry.empty()) out.text("entry", kernel.entry);
   out.texts("arguments", kernel.argument_texts);
 }
 
-void write_kernel_contents(KeyWriter& out, const std::string& name, const Experiment& launch) {
+void write_kernel_contents(TomlWriter& out, const std::string& name, const Experiment& launch) {
   const KernelSpec& kernel = *launch.kernel;
   if (kernel.is_built_in) {
     if (kernel.is_edited) out.text("edited_source", kernel.source);
@@ -149,7 +149,8 @@ void write_kernel_contents(KeyWriter& out, const std::string& name, const Experi
   write_array(out, *kernel.expected);
 }
 
-std::shared_ptr<const KernelSpec> read_kernel(const KeyTable& table, experiment::Workshop& workshop,
+std::shared_ptr<const KernelSpec> read_kernel(const TomlTable& table,
+                                              experiment::Workshop& workshop,
                                               Experiment& settings) {
   const std::string name = table.required_text("kernel");
   const auto kernel =

@@ -30,7 +30,7 @@ bool every_installation_has(const Workshop& workshop, const GpuProfile& gpu) {
   return fs::exists(file, ignored) && arch::read_profile(file) == gpu;
 }
 
-void write_card(KeyWriter& out, const GpuProfile& gpu) {
+void write_card(TomlWriter& out, const GpuProfile& gpu) {
   out.text("name", gpu.name);
   out.text("card", gpu.card);
   out.plain("year", gpu.year);
@@ -47,9 +47,7 @@ void write_card(KeyWriter& out, const GpuProfile& gpu) {
   }
 }
 
-GpuProfile read_card(const KeyTable& table) {
-  for (const char* const key : {"multiprocessors", "clock_mhz", "dram_gb_per_s"})
-    table.required_text(key);
+GpuProfile read_card(const TomlTable& table) {
   const std::string capability = table.required_text("compute_capability");
   const int number = parse_number<int>(replace_all(capability, ".", "")).value_or(0);
   if (number < 10 || number > 999) table.refuse("compute_capability", R"(must be like "8.6".)");
@@ -57,9 +55,9 @@ GpuProfile read_card(const KeyTable& table) {
                  .card = table.required_text("card"),
                  .year = static_cast<int>(table.integer("year", 0, 2100).value_or(0)),
                  .generation = arch::nearest_generation(number),
-                 .sms = static_cast<int>(*table.integer("multiprocessors", 1, 1024)),
-                 .clock_mhz = *table.number("clock_mhz", 1, 1e4),
-                 .dram_gb_per_s = *table.number("dram_gb_per_s", 0, 1e5),
+                 .sms = static_cast<int>(table.required_integer("multiprocessors", 1, 1024)),
+                 .clock_mhz = table.required_number("clock_mhz", 1, 1e4),
+                 .dram_gb_per_s = table.required_number("dram_gb_per_s", 0, 1e5),
                  .l2_kb = table.number("l2_kb", 0, 4194304).value_or(0),
                  .link_gb_per_s = table.number("link_gb_per_s", 0, 1e4).value_or(0),
                  .sources = table.texts("sources")};
@@ -73,7 +71,7 @@ GpuProfile read_card(const KeyTable& table) {
   return gpu;
 }
 
-GpuProfile read_gpu(const KeyTable& table, Workshop& workshop) {
+GpuProfile read_gpu(const TomlTable& table, Workshop& workshop) {
   if (table.has_table("gpu")) return read_card(*table.table("gpu"));
   const auto name = table.text("gpu");
   if (!name) return workshop.default_profile();
@@ -89,7 +87,7 @@ std::string sides_text(Dim3 sides, uint32_t missing) {
   return sides.y != missing ? fmt::format("{}x{}", sides.x, sides.y) : std::to_string(sides.x);
 }
 
-std::optional<Dim3> read_sides(const KeyTable& table, const std::string& key, uint32_t missing) {
+std::optional<Dim3> read_sides(const TomlTable& table, const std::string& key, uint32_t missing) {
   const auto text = table.text(key);
   if (!text) return std::nullopt;
   return table.blaming(key, [&] { return parse_dim3(*text, "It", missing); });
@@ -99,7 +97,7 @@ std::string plain_size_text(experiment::Size size, const experiment::KernelSpec&
   return replace_all(size_text(size, kernel.sides), "×", "x");
 }
 
-std::optional<experiment::Size> read_size(const KeyTable& table, const std::string& key,
+std::optional<experiment::Size> read_size(const TomlTable& table, const std::string& key,
                                           const experiment::KernelSpec& kernel) {
   const auto text = table.text(key);
   if (!text) return std::nullopt;
@@ -107,7 +105,7 @@ std::optional<experiment::Size> read_size(const KeyTable& table, const std::stri
   return table.blaming(key, [&] { return experiment::parse_size(*text, kernel.sides); });
 }
 
-void write_launch(KeyWriter& out, const Workshop& workshop, const Experiment& launch) {
+void write_launch(TomlWriter& out, const Workshop& workshop, const Experiment& launch) {
   write_kernel(out, *launch.kernel);
   if (!launch.kernel->sides.empty()) out.text("size", plain_size_text(launch.size, *launch.kernel));
   out.text("block", sides_text(launch.block));
@@ -123,7 +121,7 @@ void write_launch(KeyWriter& out, const Workshop& workshop, const Experiment& la
   if (every_installation_has(workshop, launch.gpu)) out.text("gpu", launch.gpu.name);
 }
 
-void write_launch_contents(KeyWriter& out, const std::string& name, const Workshop& workshop,
+void write_launch_contents(TomlWriter& out, const std::string& name, const Workshop& workshop,
                            const Experiment& launch) {
   write_kernel_contents(out, name, launch);
   for (const auto& [parameter, array] : launch.inputs) {
@@ -136,7 +134,7 @@ void write_launch_contents(KeyWriter& out, const std::string& name, const Worksh
   write_card(out, launch.gpu);
 }
 
-Experiment read_launch(const KeyTable& table, Workshop& workshop) {
+Experiment read_launch(const TomlTable& table, Workshop& workshop) {
   Experiment settings{.defines = table.texts("defines"), .gpu = read_gpu(table, workshop)};
   for (const std::string& folder : table.texts("include_folders"))
     settings.include_folders.push_back(table.folder() / folder);
@@ -152,7 +150,7 @@ Experiment read_launch(const KeyTable& table, Workshop& workshop) {
   launch.small_integers = table.flag("small_integers").value_or(false);
   launch.instruction_budget =
       table.integer("budget", 0, INT64_MAX).value_or(launch.instruction_budget);
-  for (const KeyTable& input : table.tables("inputs")) {
+  for (const TomlTable& input : table.tables("inputs")) {
     const size_t index =
         input.integer("parameter", 0, std::ssize(kernel->parameters) - 1).value_or(0);
     launch.inputs[index] = read_array(input);

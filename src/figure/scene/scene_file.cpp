@@ -31,7 +31,7 @@ struct RecordingFile {
 
 /// Writes the keys that differ from `usual`.
 struct Saver {
-  KeyWriter& out;
+  TomlWriter& out;
 
   template <class Value>
   void choice(const char* key, Value value, Value usual, std::string_view names) {
@@ -56,7 +56,7 @@ struct Saver {
 };
 
 struct Loader {
-  const KeyTable& table;
+  const TomlTable& table;
 
   template <class Value>
   void choice(const char* key, Value& value, Value /*usual*/, std::string_view names) {
@@ -109,7 +109,7 @@ void each_key(Keys keys, AnyScene& scene) {
   keys.text("sweep_compare", scene.sweep.compared);
 }
 
-void write_scene(KeyWriter& out, const std::string& name, const Workshop& workshop,
+void write_scene(TomlWriter& out, const std::string& name, const Workshop& workshop,
                  const Scene& scene) {
   out.begin_table(name);
   write_launch(out, workshop, scene.experiment);
@@ -137,9 +137,9 @@ void write_scene(KeyWriter& out, const std::string& name, const Workshop& worksh
   write_launch_contents(out, name, workshop, scene.experiment);
 }
 
-void read_zooms(const KeyTable& zooms, Scene& scene) {
+void read_zooms(const TomlTable& zooms, Scene& scene) {
   for (const std::string& view : zooms.keys()) {
-    const KeyTable zoom = *zooms.table(view);
+    const TomlTable zoom = *zooms.table(view);
     scene.zooms[view] = {zoom.number("scale", 1, 1e12).value_or(1),
                          zoom.number("x", -1, 2).value_or(0.5),
                          zoom.number("y", -1, 2).value_or(0.5)};
@@ -148,7 +148,7 @@ void read_zooms(const KeyTable& zooms, Scene& scene) {
 }
 
 /// A scene is often opened on another machine than the one that it was saved on.
-void fit_to_machine(const KeyTable& table, Workshop& workshop, Scene& scene,
+void fit_to_machine(const TomlTable& table, Workshop& workshop, Scene& scene,
                     std::vector<std::string>& notes) {
   for (const fs::path name : table.texts("recordings")) {
     std::error_code ignored;
@@ -170,7 +170,7 @@ void fit_to_machine(const KeyTable& table, Workshop& workshop, Scene& scene,
   }
 }
 
-Scene read_scene(const KeyTable& table, Workshop& workshop, std::vector<std::string>& notes) {
+Scene read_scene(const TomlTable& table, Workshop& workshop, std::vector<std::string>& notes) {
   Scene scene{.experiment = read_launch(table, workshop)};
   const experiment::KernelSpec& kernel = *scene.experiment.kernel;
   scene.timed_size = read_size(table, "timed_size", kernel).value_or(kernel.timed_size);
@@ -201,7 +201,7 @@ std::shared_ptr<const Recording> open_recording(const fs::path& file) {
 }
 
 std::string scene_text(const Workshop& workshop, const Arrangement& shown) {
-  KeyWriter out;
+  TomlWriter out;
   out.plain("version", scene_version);
   out.choice("layout", static_cast<size_t>(shown.layout.page), pages);
   if (!shown.layout.only.empty()) out.text("view", shown.layout.only);
@@ -210,7 +210,7 @@ std::string scene_text(const Workshop& workshop, const Arrangement& shown) {
   return "# A warpscope scene. Open it with: warpscope FILE.scene\n" + out.result();
 }
 
-Arrangement read_arrangement(Workshop& workshop, const KeyTable& table) {
+Arrangement read_arrangement(Workshop& workshop, const TomlTable& table) {
   Arrangement shown;
   shown.layout.page = static_cast<Page>(table.choice("layout", pages).value_or(0));
   if (const auto view = table.text("view"))
@@ -224,7 +224,7 @@ Arrangement read_arrangement(Workshop& workshop, const KeyTable& table) {
 }
 
 Arrangement parse_scene(Workshop& workshop, std::string_view text, const fs::path& file) {
-  const KeyTable table = KeyTable::parse(text, file, scene_version);
+  const TomlTable table = TomlTable::parse(text, file, scene_version);
   Arrangement shown = read_arrangement(workshop, table);
   table.refuse_others();
   return shown;

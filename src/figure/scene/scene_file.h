@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/toml_table.h"
 #include "figure/layout.h"
 
 /// Scene files. docs/scenes-and-lessons.md describes the format.
@@ -32,8 +33,7 @@ Arrangement open_scene(experiment::Workshop& workshop, const fs::path& file);
 /// For Scene::recordings. A scene file can name only those that were opened with this.
 std::shared_ptr<const experiment::Recording> open_recording(const fs::path& file);
 
-class KeyTable;
 /// The keys of a scene file, which a lesson's step has too.
-Arrangement read_arrangement(experiment::Workshop& workshop, const KeyTable& table);
+Arrangement read_arrangement(experiment::Workshop& workshop, const TomlTable& table);
 
 }  // namespace warpscope::figure

@@ -4,7 +4,7 @@
 
 #include "base/platform.h"
 #include "base/text.h"
-#include "base/toml_file.h"
+#include "base/toml_table.h"
 #include "figure/chart.h"
 #include "figure/topics/topics.h"
 
@@ -35,10 +35,11 @@ Peaks read_peaks() try {
                                       gpu.generation.fp32_lanes, rounded(gpu.clock_mhz / 1e3))});
   }
   for (const TomlTable& cpu : TomlTable::open(assets / "cpus.toml", 1).tables("cpus")) {
-    const double cores = cpu.number("cores", 1, 1e4);
-    const double clock = cpu.number("clock_ghz", 0.1, 100);
-    const double each = cpu.number("operations_a_cycle", 1, 1e4);
-    peaks.cpus.push_back({cpu.text("name"), cpu.number("year", 1990, 2100), cores * clock * each,
+    const double cores = cpu.required_number("cores", 1, 1e4);
+    const double clock = cpu.required_number("clock_ghz", 0.1, 100);
+    const double each = cpu.required_number("operations_a_cycle", 1, 1e4);
+    peaks.cpus.push_back({cpu.required_text("name"), cpu.required_number("year", 1990, 2100),
+                          cores * clock * each,
                           fmt::format("{} cores × {} operations × {} GHz", cores, each, clock)});
   }
   for (std::vector<Peak>* const list : {&peaks.gpus, &peaks.cpus})

@@ -5,8 +5,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/toml_table.h"
+#include "base/toml_writer.h"
 #include "experiment/kernel/expectation.h"
-#include "figure/scene/key_table.h"
 #include "figure/scene/launch_keys.h"
 
 namespace warpscope::ui {
@@ -93,22 +94,21 @@ Experiment launch_of(experiment::Builder& builder, const fs::path& file, const s
 LaunchForm read_form(const fs::path& store) {
   LaunchForm form;
   if (store.empty() || !fs::exists(store)) return form;
-  const auto table = figure::KeyTable::parse(read_text(store), store, 1);
+  const auto table = TomlTable::parse(read_text(store), store, 1);
   for (const auto& [key, field] : fields) form.*field = table.text(key).value_or("");
   if (const auto arguments = table.table("arguments")) {
-    for (const std::string& name : arguments->keys())
-      form.arguments[name] = arguments->required_text(name);
+    for (const std::string& name : arguments->keys()) form.arguments[name] = *arguments->text(name);
   }
   return form;
 }
 
 void write_form(const fs::path& store, const LaunchForm& form) {
   if (store.empty()) return;
-  figure::KeyWriter out;
+  TomlWriter out;
   out.plain("version", 1);
   for (const auto& [key, field] : fields) out.text(key, form.*field);
   out.begin_table("arguments");
-  for (const auto& [name, text] : form.arguments) out.text(figure::toml_quoted(name), text);
+  for (const auto& [name, text] : form.arguments) out.text(toml_quoted(name), text);
   fs::create_directories(store.parent_path());
   replace_file(store, {out.result()});
 }
