@@ -60,6 +60,7 @@ class Desk {
   void set_layout(const figure::Layout& layout);
   void toggle_pin();
   void toggle_sweep() { session_.toggle_sweep(); }
+  void run_anyway() { session_.run_anyway(); }
   void set_texture_route(const std::string& route) { session_.set_texture_route(route); }
 
   // desk_play.cpp

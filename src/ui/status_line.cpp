@@ -63,12 +63,15 @@ bool offer_help(Surroundings& around, bool has_problem) {
   if (!desk.workbench().problem().empty() || desk.workbench().document().has_conflict()) {
     if (around.overlays.shows_editor) return false;
     around.overlays.shows_editor = flow.button("Open the editor", "Ctrl+E", true);
-  } else if (has_problem && exhibit.device && exhibit.outcome.finding) {
+  } else if (exhibit.is_held_back || (has_problem && exhibit.device && exhibit.outcome.finding)) {
     if (flow.button("Find it in the emulator", "The emulator names the line and the thread.",
                     true)) {
       desk.edit([](experiment::Scene& scene) { scene.backend = experiment::Backend::emulator; });
       desk.set_layout({figure::Page::check, {}});
     }
+    if (exhibit.is_held_back &&
+        flow.button("Run it anyway", "A fault on the GPU can stop the drawing in every program."))
+      desk.run_anyway();
   } else if (exhibit.checkup.is_current && !exhibit.checkup.value->reports.empty() &&
              !exhibit.plan->kernel().is_trusted() &&
              (desk.layout().needs() & experiment::needs_check) == 0) {

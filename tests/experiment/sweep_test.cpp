@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "experiment/kernel/edits.h"
 #include "experiment/live/session.h"
-#include "experiment/run/guarded_run.h"
 #include "experiment/run/remote.h"
 #include "support/lab.h"
 
@@ -127,38 +126,6 @@ TEST(Remote, WordsStayWords) {
             "srun|--ntasks=1|--unbuffered|-p|gpu|--comment=a $b|warpscope");
   for (const char* const place : {"ssh:", "ssh:-F", "host", "rsh:host"})
     EXPECT_HAS(error_of([&] { remote_command(place, {"warpscope"}); }), "ssh:HOST");
-}
-
-TEST_F(Lab, AChildThatHangsOrDiesIsReported) {
-  const cuda::Device device{.profile = workshop.profile("h100")};
-  const auto run = [&](const char* script) {
-    run_guarded_by({"sh", "-c", script}, device, built_in("vector-add"), {.time_limit = 0.1}, {});
-  };
-  // An empty map in CBOR says that the kernel is loaded.
-  EXPECT_EQ(finding_of([&] { run(R"(printf '0000000000000001\240'; exec sleep 600)"); }).kind,
-            "hang");
-  EXPECT_HAS(error_of([&] { run("echo no driver >&2; kill -SEGV $$"); }),
-             "status 139. Run 'warpscope doctor'. no driver");
-}
-
-TEST_F(GpuLab, AfterAFaultOrAnEndlessLoopTheNextRunWorks) {
-  const auto run = [&](const std::string& body) {
-    return run_guarded(
-        device(),
-        from_source("__global__ void k(volatile int* out) {" + body + "}", {1}, {4},
-                    {"i32[4]:zeros"}),
-        {.time_limit = 1, .measuring_seconds = 0.02, .logs_blocks = true, .times_transfer = true},
-        {});
-  };
-  EXPECT_EQ(finding_of([&] { run("out[1LL << 40] = 1;"); }).kind, "out-of-bounds");
-  EXPECT_EQ(finding_of([&] { run("while (out[0] == 0) {}"); }).kind, "hang");
-  const auto result =
-      run(R"(out[threadIdx.x] = threadIdx.x; if (threadIdx.x == 2) printf("hello %d\n", 7);)");
-  EXPECT_EQ(values_of(*result.outcome.output()), (std::vector<double>{0, 1, 2, 3}));
-  EXPECT_EQ(result.outcome.printed, "hello 7\n");
-  EXPECT_TRUE(result.speed && result.log && result.transfer);
-  EXPECT_TRUE(on_gpu(built_in("matmul-tiled")).verification->passed)
-      << "this process still has its GPU";
 }
 
 }  // namespace

@@ -129,15 +129,17 @@ TEST_F(OwnKernel, ABuiltInKernelIsEditedButNeverOverwritten) {
   EXPECT_FALSE(exhibit().outcome.value->verification->passed) << "it is still compared with A·B";
 }
 
-TEST_F(OwnKernel, OnAGpuTheWindowOutlivesAFaultAndAnEndlessLoop) {
+TEST_F(OwnKernel, OnAGpuAFaultAndAnEndlessLoopAreHeldBack) {
   if (workshop.devices().usable.empty()) GTEST_SKIP() << workshop.devices().problem;
   drop(replace_all(homework, "out[blockIdx.x * 64 + t]", "out[(1LL << 40) + t]"),
        experiment::Backend::cuda);
   EXPECT_EQ(exhibit().outcome.finding->kind, "out-of-bounds");
+  ASSERT_TRUE(exhibit().is_held_back);
   scratch.write("Übung.cu", replace_all(homework, "__syncthreads();",
                                         "while (((volatile float*)in)[0] < 9) {}"));
   wait_for_source("while");
   EXPECT_EQ(exhibit().outcome.finding->kind, "hang");
+  ASSERT_TRUE(exhibit().is_held_back);
   click({30, 708});
   wait_for([&] { return !exhibit().device && is_complete(); });
   EXPECT_EQ(exhibit().checkup.value->reports.at(0).finding.lines.at(0), 6);
@@ -146,6 +148,24 @@ TEST_F(OwnKernel, OnAGpuTheWindowOutlivesAFaultAndAnEndlessLoop) {
   app->desk().edit([](experiment::Scene& scene) { scene.backend = experiment::Backend::cuda; });
   wait_for([&] { return is_complete(); });
   EXPECT_EQ(exhibit().outcome.value->device, exhibit().device->profile.card);
+  EXPECT_FALSE(exhibit().is_held_back);
+}
+
+TEST_F(OwnKernel, OnAGpuALaunchThatIsHeldBackCanBeRunAnyway) {
+  if (workshop.devices().usable.empty()) GTEST_SKIP() << workshop.devices().problem;
+  drop(homework, experiment::Backend::cuda);
+  // With so small a budget, the rehearsal takes a sound kernel for endless.
+  const auto set_budget = [&](uint64_t budget) {
+    app->desk().edit(
+        [&](experiment::Scene& scene) { scene.experiment.instruction_budget = budget; });
+    wait_for([&] { return exhibit().is_held_back && !exhibit().outcome.problem.empty(); });
+  };
+  set_budget(10);
+  click({230, 708});
+  wait_for([&] { return exhibit().outcome.is_current; });
+  EXPECT_EQ(exhibit().outcome.value->device, exhibit().device->profile.card);
+  EXPECT_FALSE(exhibit().is_held_back);
+  set_budget(11);
 }
 
 TEST(Document, SavingKeepsTheLineEndsAndRevertingKeepsTheText) {

@@ -17,9 +17,10 @@ namespace {
 constexpr uint64_t most_bytes_made_for_a_sample = 64 << 20;
 
 /// Neighbours race, and edges overrun: so a third of the sample is the grid's start, and a third
-/// its end. Blocks that may wait for each other are only taken from the start.
+/// its end. Blocks that may wait for each other are taken from the start, but for the very last.
 uint64_t block_of_sample(uint64_t index, uint64_t count, uint64_t total, bool blocks_communicate) {
   const uint64_t edge = ceil_div(count, 3);
+  if (index + 1 == count) return total - 1;
   if (count == total || blocks_communicate || index < edge) return index;
   if (index >= count - edge) return total - (count - index);
   return edge + (index - edge) * ((total - 2 * edge) / (count - 2 * edge));
@@ -69,8 +70,12 @@ Checkup check_blocks(Builder& builder, const Plan& plan, const CheckOptions& opt
                                   stop);
   }
 
+  // The last block may have waited for one that was left out.
+  const bool excuses_hang = stage.launch->program->blocks_communicate && checkup.is_sample &&
+                            checkup.blocks_checked == count;
   Wording wording(builder, plan, stage);
   for (const sim::Mistake& mistake : checker.mistakes()) {
+    if (excuses_hang && mistake.finding && mistake.finding->kind == "hang") continue;
     Report& report = checkup.reports.emplace_back(wording.finding_of(mistake));
     for (const auto& party : mistake.parties)
       report.culprits.push_back(culprit_of(mistake, party, plan.grid));

@@ -36,6 +36,7 @@ struct Exhibit {
   std::shared_ptr<const Plan> timed_plan;  ///< for the GPU that measures or recorded it
   std::optional<cuda::Device> device;      ///< the GPU that runs it
   bool is_live = false;                    ///< a window is being drawn meanwhile
+  bool is_held_back = false;               ///< from the GPU, by its rehearsal
 
   Latest<Study> study;
   std::shared_ptr<const sim::Moment> moment;  ///< these three are of `study`

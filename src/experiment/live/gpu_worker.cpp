@@ -1,7 +1,7 @@
 #include "experiment/live/gpu_worker.h"
 
 #include "base/sleep.h"
-#include "experiment/run/guarded_run.h"
+#include "experiment/check/rehearsal.h"
 
 namespace warpscope::experiment {
 
@@ -42,6 +42,17 @@ Outcome GpuWorker::with_written_mask(Outcome outcome, const std::stop_token& sto
   return outcome;
 }
 
+GuardedResult GpuWorker::run_untrusted(const Order& order, const Experiment& launch,
+                                       const GuardedOrder& parts, const std::stop_token& stop) {
+  try {
+    if (order.rehearses) rehearse(workshop_.builder(), launch, order.device.profile, stop);
+  } catch (const Fault&) {
+    mailbox_.post(stop, [](Exhibit& exhibit) { exhibit.is_held_back = true; });
+    throw;
+  }
+  return run_guarded(order.device, launch, parts, stop);
+}
+
 void GpuWorker::work_guarded(const Order& order, const std::stop_token& stop) {
   const auto wants = [&](Needs part) { return (order.needs & part) != 0; };
   const bool is_one_launch = order.pictured.size == order.timed.size;
@@ -50,13 +61,13 @@ void GpuWorker::work_guarded(const Order& order, const std::stop_token& stop) {
     if (wants(needs_outcome) && !(times && is_one_launch))
       mailbox_.publish(
           stop, &Exhibit::outcome,
-          with_written_mask(run_guarded(order.device, order.pictured, {}, stop).outcome, stop));
+          with_written_mask(run_untrusted(order, order.pictured, {}, stop).outcome, stop));
     if (!times) return;
-    GuardedResult result = run_guarded(order.device, order.timed,
-                                       {.measuring_seconds = wants(needs_speed) ? 0.3 : 0,
-                                        .logs_blocks = wants(needs_schedule),
-                                        .times_transfer = wants(needs_transfer)},
-                                       stop);
+    GuardedResult result = run_untrusted(order, order.timed,
+                                         {.measuring_seconds = wants(needs_speed) ? 0.3 : 0,
+                                          .logs_blocks = wants(needs_schedule),
+                                          .times_transfer = wants(needs_transfer)},
+                                         stop);
     const Outcome& outcome = result.outcome;
     const arch::GpuProfile& gpu = order.device.profile;
     if (wants(needs_outcome) && is_one_launch)

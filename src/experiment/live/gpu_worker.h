@@ -5,6 +5,7 @@
 #include "experiment/live/job.h"
 #include "experiment/live/mailbox.h"
 #include "experiment/run/gpu_run.h"
+#include "experiment/run/guarded_run.h"
 
 namespace warpscope::experiment {
 
@@ -16,6 +17,7 @@ class GpuWorker {
     Experiment pictured;
     Experiment timed;
     NeedSet needs = 0;
+    bool rehearses = false;
 
     bool operator==(const Order&) const = default;
   };
@@ -39,6 +41,8 @@ class GpuWorker {
   void work(const Order& order, const std::stop_token& stop);
   /// For a kernel that may fault or hang. It is measured once, not again and again.
   void work_guarded(const Order& order, const std::stop_token& stop);
+  GuardedResult run_untrusted(const Order& order, const Experiment& launch,
+                              const GuardedOrder& parts, const std::stop_token& stop);
   /// A GPU does not tell which elements a kernel left out, so the emulator is asked.
   Outcome with_written_mask(Outcome outcome, const std::stop_token& stop);
   Experiment affordable(Experiment experiment, const std::stop_token& stop);

@@ -60,17 +60,28 @@ void Session::show(const Scene& scene, NeedSet needs) {
   exhibit_.device = std::move(device);
   exhibit_.timed_plan = timed_plan;
   needs_ = needs;
+  ask_for_all();
+}
+
+void Session::run_anyway() {
+  risked_ = exhibit_.scene.experiment;
+  asked_.outcome = asked_.speed = asked_.transfer = std::nullopt;
+  asked_.chip.reset();
+  ask_for_all();
+}
+
+void Session::ask_for_all() {
   if (wants(needs_study)) ask_for_study();
   if (wants(needs_outcome)) ask_for_outcome();
   if (wants(needs_speed)) ask_for_speed();
   if (wants(needs_residency)) ask_for_chip();
   if (wants(needs_transfer)) ask_for_transfer();
-  if (wants(needs_check) || scene.finding) ask_for_check();
+  if (wants(needs_check) || exhibit_.scene.finding) ask_for_check();
   ask_gpu(false);
-  surveyor_.show(exhibit_, needs);
+  surveyor_.show(exhibit_, needs_);
 
-  const bool compares_cpu =
-      plan->flops > 0 && (wants(needs_transfer) || (wants(needs_speed) && !exhibit_.device));
+  const bool compares_cpu = exhibit_.plan->flops > 0 &&
+                            (wants(needs_transfer) || (wants(needs_speed) && !exhibit_.device));
   if (compares_cpu && !std::exchange(has_asked_cpu_, true)) {
     cpu_job_.submit([this](const std::stop_token& stop) {
       // It would be unfair to time the CPU while it is busy with the first pictures.
@@ -207,11 +218,16 @@ void Session::wait_for_tiles(const std::stop_token& stop) const {
 void Session::ask_gpu(bool restart) {
   if (!exhibit_.device) {
     if (std::exchange(asked_.gpu, std::nullopt)) gpu_.job().submit({});
+    exhibit_.is_held_back = false;
     return;
   }
   GpuWorker::Order order{*exhibit_.device, exhibit_.scene.experiment,
                          exhibit_.timed_plan->experiment,
-                         needs_ & (needs_outcome | needs_speed | needs_schedule | needs_transfer)};
+                         needs_ & (needs_outcome | needs_speed | needs_schedule | needs_transfer),
+                         is_live_ && risked_ != exhibit_.scene.experiment};
+  if (const auto& last = asked_.gpu;
+      !last || !order.rehearses || last->pictured != order.pictured || last->timed != order.timed)
+    exhibit_.is_held_back = false;
   if (!measures_schedule()) order.needs &= ~needs_schedule;
   if (!is_new(asked_.gpu, order) && !restart) return;
   if (!is_awaited(exhibit_.outcome)) order.needs &= ~needs_outcome;

@@ -26,6 +26,8 @@ class Session {
 
   /// Stops a sweep that is under way, goes on with a stopped one, or repeats a finished one.
   void toggle_sweep();
+  /// Gives the GPU the launch that is held back. Any other is rehearsed again.
+  void run_anyway();
 
   /// Takes in what the jobs have finished.
   const Exhibit& update();
@@ -48,6 +50,7 @@ class Session {
 
   bool wants(Needs part) const { return (needs_ & part) != 0; }
   Recordings recordings() { return workshop_.recordings_after(exhibit_.scene.recordings); }
+  void ask_for_all();
   void ask_for_study();
   void ask_for_outcome();
   void ask_for_speed();
@@ -70,6 +73,7 @@ class Session {
   NeedSet needs_ = 0;
   Exhibit exhibit_;
   Asked asked_;
+  std::optional<Experiment> risked_;
   Stopwatch clock_;
   std::deque<std::shared_ptr<const Study>> recent_studies_;
   std::shared_ptr<const Study> followed_;

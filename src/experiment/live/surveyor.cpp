@@ -27,7 +27,7 @@ void Surveyor::show(Exhibit& exhibit, NeedSet needs) {
   const Experiment timed = scene.timed_experiment();
   const SurveyOptions options{.device = exhibit.device,
                               .recordings = workshop_.recordings_after(scene.recordings),
-                              .spares_long_launches = is_live_};
+                              .gpu_also_draws = is_live_};
   if ((needs & needs_ladder) != 0) ask_for_ladder(exhibit, timed, options);
   if ((needs & needs_roofline) != 0) ask_for_roofline(exhibit, timed, options);
   try {

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "experiment/check/rehearsal.h"
 #include "experiment/run/emulation.h"
 #include "experiment/run/gpu_run.h"
 #include "experiment/run/guarded_run.h"
@@ -69,6 +70,8 @@ void work_on_cpu(Builder& builder, Experiment launch, const SurveyOptions& optio
   if (plan->kernel().is_cublas) return;
   const bool needs_machine_code = options.device || options.counting == Counting::all;
   if (needs_machine_code) builder.build(*plan, cuda::Output::machine_code);
+  if (options.device && options.gpu_also_draws && !plan->kernel().is_trusted())
+    rehearse(builder, launch, launch.gpu, stop);
   if (options.counting == Counting::none) return;
   try {
     trial.facts = count_facts(
@@ -112,8 +115,7 @@ class Bench {
  private:
   void refuse_long_launch(const Experiment& launch, const std::stop_token& stop) {
     constexpr double longest_ms = 1000;  // a desktop's watchdog allows two seconds or more
-    if (launch.kernel->is_cublas ||
-        (!options_.spares_long_launches && !options_.device->has_watchdog))
+    if (launch.kernel->is_cublas || (!options_.gpu_also_draws && !options_.device->has_watchdog))
       return;
     if (affordable_size(probe_, launch, longest_ms, stop) != launch.size)
       fail("This launch would hold the GPU for more than a second. Use a smaller timed size.");

@@ -31,7 +31,7 @@ struct SurveyOptions {
   Recordings recordings;
   Counting counting = Counting::all;  ///< `all` also verifies in the emulator where there is no GPU
   double seconds_a_launch = 0.03;
-  bool spares_long_launches = false;  ///< for a GPU that also draws
+  bool gpu_also_draws = false;  ///< it is then spared long launches, and those that would fault
   bool operator==(const SurveyOptions&) const = default;
 };
 

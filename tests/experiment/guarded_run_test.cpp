@@ -1,0 +1,112 @@
+#include "experiment/run/guarded_run.h"
+
+#include "base/platform.h"
+#include "experiment/check/rehearsal.h"
+#include "experiment/sweep/survey.h"
+#include "support/lab.h"
+
+namespace warpscope::test {
+namespace {
+
+using namespace experiment;
+
+Experiment launch_of(Lab& lab, const std::string& body, Dim3 grid = {1},
+                     const std::string& array = "i32[4]:zeros") {
+  return lab.from_source("__global__ void k(volatile int* out) {" + body + "}", grid, {4}, {array});
+}
+
+void rehearse_on_stand_in(Lab& lab, const Experiment& launch) {
+  rehearse(lab.workshop.builder(), launch, lab.workshop.stand_in_profile(), {});
+}
+
+TEST_F(Lab, ARehearsalHoldsBackWhatWouldFaultOrHang) {
+  for (const auto& [body, kind] : {std::pair{"out[1LL << 40] = 1;", "out-of-bounds"},
+                                   {"*(volatile int*)((char*)out + 2) = 1;", "misaligned"},
+                                   {"while (out[0] == 0) {}", "hang"},
+                                   {"assert(out[0] == 1);", "assertion"},
+                                   {"__trap();", "trap"},
+                                   {"out[0] = threadIdx.x;\nout[-1] = 1;", "out-of-bounds"}}) {
+    Experiment launch = launch_of(*this, body);
+    launch.instruction_budget = 10'000;
+    const Finding finding = finding_of([&] { rehearse_on_stand_in(*this, launch); });
+    EXPECT_EQ(finding.kind, kind);
+    EXPECT_HAS(finding.message, "kept off the GPU");
+  }
+}
+
+TEST_F(Lab, ARehearsalSeesTheEndOfAGridThatItOnlySamples) {
+  const Experiment launch =
+      launch_of(*this, "out[blockIdx.x * 4 + threadIdx.x] = 1;", {1'000'001}, "i32[4000000]:zeros");
+  EXPECT_EQ(finding_of([&] { rehearse_on_stand_in(*this, launch); }).kind, "out-of-bounds");
+}
+
+TEST_F(Lab, ARehearsalDoesNotBlameABlockThatWaitsForOneLeftOut) {
+  Experiment launch = launch_of(
+      *this, "if (blockIdx.x > 0) { while (out[blockIdx.x - 1] == 0) {} } out[blockIdx.x] = 1;",
+      {1'000'000}, "i32[1000000]:zeros");
+  launch.instruction_budget = 10'000;
+  const Checkup checkup = check(workshop.builder(), make_plan(launch), {10'000}, {});
+  EXPECT_TRUE(checkup.is_sample);
+  EXPECT_NO_THROW(rehearse_on_stand_in(*this, launch));
+}
+
+TEST_F(Lab, ARehearsalPassesWrongResultsAndWhatOnlyAGpuCanRun) {
+  const Experiment unsupported = launch_of(*this, R"(asm volatile("pmevent 1;");)");
+  EXPECT_HAS(error_of([&] { emulate(unsupported); }), "does not support");
+  EXPECT_NO_THROW(rehearse_on_stand_in(*this, unsupported));
+  for (const char* const body : {"out[threadIdx.x] = 1;", "out[0] = threadIdx.x;",
+                                 "__shared__ int unset[4]; out[threadIdx.x] = unset[threadIdx.x];"})
+    EXPECT_NO_THROW(rehearse_on_stand_in(*this, launch_of(*this, body))) << body;
+}
+
+TEST_F(GpuLab, AWindowsSweepLeavesOutOnlyTheLaunchesThatOverrun) {
+  std::vector<Experiment> launches(2, launch_of(*this, "out[threadIdx.x] = 1;"));
+  launches[1].block = {8};
+  std::array<Trial, 2> trials;
+  survey(workshop, launches, {.device = device(), .gpu_also_draws = true},
+         [&](size_t index, Trial trial) { trials.at(index) = std::move(trial); }, {});
+  EXPECT_TRUE(trials[0].speed) << trials[0].problem;
+  EXPECT_FALSE(trials[1].speed);
+  EXPECT_HAS(trials[1].problem, "kept off the GPU");
+}
+
+TEST_F(Lab, AChildThatHangsOrDiesIsReported) {
+  const cuda::Device device{.profile = workshop.profile("h100")};
+  const auto run = [&](const char* script) {
+    run_guarded_by({"sh", "-c", script}, device, built_in("vector-add"), {.time_limit = 0.1}, {});
+  };
+  // An empty map in CBOR says that the kernel is loaded.
+  EXPECT_EQ(finding_of([&] { run(R"(printf '0000000000000001\240'; exec sleep 600)"); }).kind,
+            "hang");
+  EXPECT_HAS(error_of([&] { run("echo no driver >&2; kill -SEGV $$"); }),
+             "status 139. Run 'warpscope doctor'. no driver");
+}
+
+TEST_F(GpuLab, AChildBringsBackArraysTextAndTimes) {
+  const auto result = run_guarded(
+      device(),
+      launch_of(
+          *this,
+          R"(out[threadIdx.x] = threadIdx.x; if (threadIdx.x == 2) printf("hello %d\n", 7);)"),
+      {.measuring_seconds = 0.02, .logs_blocks = true, .times_transfer = true}, {});
+  EXPECT_EQ(values_of(*result.outcome.output()), (std::vector<double>{0, 1, 2, 3}));
+  EXPECT_EQ(result.outcome.printed, "hello 7\n");
+  EXPECT_TRUE(result.speed && result.log && result.transfer);
+}
+
+TEST_F(GpuLab, AfterAFaultOrAnEndlessLoopTheNextRunWorks) {
+  if (!environment_variable("WARPSCOPE_TEST_FAULTS"))
+    GTEST_SKIP() << "The GPU may not draw after this test. WARPSCOPE_TEST_FAULTS=1 runs it.";
+  const auto run = [&](const std::string& body) {
+    return run_guarded(device(), launch_of(*this, body), {.time_limit = 1}, {});
+  };
+  EXPECT_EQ(finding_of([&] { run("out[1LL << 40] = 1;"); }).kind, "out-of-bounds");
+  EXPECT_EQ(finding_of([&] { run("while (out[0] == 0) {}"); }).kind, "hang");
+  EXPECT_EQ(values_of(*run("out[threadIdx.x] = threadIdx.x;").outcome.output()),
+            (std::vector<double>{0, 1, 2, 3}));
+  EXPECT_TRUE(on_gpu(built_in("matmul-tiled")).verification->passed)
+      << "this process still has its GPU";
+}
+
+}  // namespace
+}  // namespace warpscope::test
