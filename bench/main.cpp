@@ -27,6 +27,14 @@ Experiment tiled(Workshop& workshop, uint32_t size, uint32_t block) {
   return experiment;
 }
 
+ui::Settings showing(const Scene& scene, figure::Page page, bool playing) {
+  ui::Settings settings;
+  settings.shown.scene = scene;
+  settings.shown.layout.page = page;
+  settings.playing = playing;
+  return settings;
+}
+
 std::string summary(std::vector<double> times) {
   std::ranges::sort(times);
   return fmt::format("median {} ms, 99th percentile {} ms, worst {} ms, of {}",
@@ -128,10 +136,10 @@ void reload(Workshop& workshop) {
   const std::string source = workshop.kernel("matmul-tiled")->source;
   const fs::path file = write_new_file(fs::temp_directory_path() / "reload.cu", source);
   ui::Desk desk(workshop, fonts,
-                {.shown = {{.experiment = tiled(workshop, 64, 16),
-                            .timed_size = {64, 64, 64},
-                            .backend = experiment::Backend::emulator}},
-                 .playing = false},
+                showing({.experiment = tiled(workshop, 64, 16),
+                         .timed_size = {64, 64, 64},
+                         .backend = experiment::Backend::emulator},
+                        figure::Page::overview, false),
                 {});
   desk.open(file);
   std::vector<double> times;
@@ -192,21 +200,20 @@ void time_frames(Workshop& workshop, const ui::Settings& settings,
 void frames(Workshop& workshop) {
   const bool has_gpu = !workshop.devices().usable.empty();
   fmt::print("overview, playing, size {}:\n", has_gpu ? 4096 : 64);
-  time_frames(
-      workshop,
-      {.shown = {{.experiment = tiled(workshop, has_gpu ? 4096 : 64, 16), .sizes_tied = true}}},
-      [&](const experiment::Exhibit& exhibit) {
-        return exhibit.outcome.is_current && exhibit.outcome.value->is_finished() &&
-               (!has_gpu || exhibit.speeds.entries().back().speed);
-      });
+  time_frames(workshop,
+              showing({.experiment = tiled(workshop, has_gpu ? 4096 : 64, 16), .sizes_tied = true},
+                      figure::Page::overview, true),
+              [&](const experiment::Exhibit& exhibit) {
+                return exhibit.outcome.is_current && exhibit.outcome.value->is_finished() &&
+                       (!has_gpu || exhibit.speeds.entries().back().speed);
+              });
   fmt::print("chip, playing a timeline of a million blocks:\n");
-  time_frames(
-      workshop,
-      {.shown = {.scene = {.experiment = tiled(workshop, 64, 4), .timed_size = {4096, 4096, 256}},
-                 .layout = {figure::Page::chip}}},
-      [](const experiment::Exhibit& exhibit) {
-        return exhibit.schedule.is_current && exhibit.transfer.is_current && exhibit.cpu;
-      });
+  time_frames(workshop,
+              showing({.experiment = tiled(workshop, 64, 4), .timed_size = {4096, 4096, 256}},
+                      figure::Page::chip, true),
+              [](const experiment::Exhibit& exhibit) {
+                return exhibit.schedule.is_current && exhibit.transfer.is_current && exhibit.cpu;
+              });
 }
 
 }  // namespace

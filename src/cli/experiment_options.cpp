@@ -46,7 +46,8 @@ Experiment experiment_of_file(experiment::Workshop& workshop, const Options& opt
       .text = experiment::read_source(options.kernel),
       .entry = options.entry,
       .arguments = options.arguments,
-      .launch = {extent_of(options.grid, "--grid"), extent_of(options.block, "--block")}};
+      .launch = experiment::source::LaunchChoice{extent_of(options.grid, "--grid"),
+                                                 extent_of(options.block, "--block")}};
   // A launch that is spelled out has no shared memory but what --shared gives, as in <<<grid,
   // block>>>.
   if (options.shared != 0 || (options.grid && options.block))

@@ -134,7 +134,7 @@ class Linker {
       if (variable.space != Space::shared && variable.space != Space::constant) continue;
       const auto type = program_.debug.symbol_types.find(variable.name);
       symbols_.variable_tags[index] = add_array(
-          {.extent = {variable.name, symbols_.variable_addresses[index], variable.bytes},
+          {.extent = Extent{variable.name, symbols_.variable_addresses[index], variable.bytes},
            .name = ptx::source_name(variable.name),
            .space = variable.space,
            .type = type == program_.debug.symbol_types.end() ? ptx::SourceType{} : type->second});

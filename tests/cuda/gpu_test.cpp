@@ -73,6 +73,17 @@ TEST_F(GpuLab, WhenInteropFailsTheCopyTakesOverAndCudaGoesOn) {
   EXPECT_TRUE(on_gpu(built_in("matmul-naive")).verification->passed);
 }
 
+TEST_F(GpuLab, AMeasurementCanBeCancelledWhateverTheCardIsCalled) {
+  cuda::Device renamed = device();
+  renamed.profile.card = "A name too long to be stored inside its string";
+  experiment::GpuRun run(workshop.builder(), renamed);
+  run.load(built_in("vector-add"), {});
+  std::stop_source source;
+  source.request_stop();
+  EXPECT_THROW(run.measure(0.1, source.get_token()), Cancelled);
+  EXPECT_EQ(run.measure(0.01, {}).origin.device, renamed.profile.card);
+}
+
 TEST_F(GpuLab, ALiveSessionLowersASizeThatWouldRunTooLong) {
   experiment::Session session(workshop, {.is_live = true});
   session.show(

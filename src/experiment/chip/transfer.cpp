@@ -31,7 +31,7 @@ Transfer measure_transfer(GpuRun& gpu, const Experiment& experiment, const std::
   gpu.load(experiment, stop);
   times.pageable = trip(cuda::HostMemory::pageable);
   times.pinned = trip(cuda::HostMemory::pinned);
-  return {{Source::measured, gpu.device().profile.card}, gpu.plan(), times};
+  return {Origin{Source::measured, gpu.device().profile.card}, gpu.plan(), times};
 }
 
 std::optional<uint32_t> overtaking_size(const std::vector<SizeTimes>& gpu,

@@ -37,10 +37,10 @@ std::vector<ptx::SourceVariable> parameters_of(const Build& build) {
   parameters.clear();
   for (const uint32_t index : declared) {
     const ptx::Variable& variable = build.module->variables[index];
-    parameters.push_back(
-        {.name = fmt::format("#{}", parameters.size()),
-         .type = {.kind = is_float(variable.type) ? Kind::real : Kind::signed_integer,
-                  .bytes = static_cast<int>(variable.bytes)}});
+    parameters.push_back({.name = fmt::format("#{}", parameters.size()),
+                          .type = ptx::SourceType{
+                              .kind = is_float(variable.type) ? Kind::real : Kind::signed_integer,
+                              .bytes = static_cast<int>(variable.bytes)}});
   }
   return parameters;
 }

@@ -12,8 +12,8 @@ namespace {
 
 ParameterSpec read_parameter(const TomlTable& table, uint64_t seed, const fs::path& picture) {
   table.allow_only("name type value shape fill texture");
-  ParameterSpec parameter{.argument = {.name = table.required_text("name"),
-                                       .is_texture = table.flag("texture").value_or(false)},
+  ParameterSpec parameter{.argument = Argument{.name = table.required_text("name"),
+                                               .is_texture = table.flag("texture").value_or(false)},
                           .type = static_cast<ElementType>(
                               table.required_choice("type", join(element_type_names(), " ")))};
   if (!table.has("shape")) {

@@ -114,7 +114,8 @@ void Surveyor::ask_for_roofline(Exhibit& exhibit, const Experiment& timed, Surve
   mark_stale(exhibit.roofline);
   roofline_job_.submit([this, timed, options](const std::stop_token& stop) {
     mailbox_.deliver(stop, &Exhibit::roofline, [&] {
-      Roofline roofline{.points = {roofline_launches(workshop_, timed), {}}, .card = timed.gpu};
+      Roofline roofline{.points = Lineup{roofline_launches(workshop_, timed), {}},
+                        .card = timed.gpu};
       find_roofs(roofline, options, stop);
       const auto show = [&](const Trials& trials) {
         roofline.points.trials = trials;

@@ -126,13 +126,11 @@ cuda::Trip GpuRun::round_trip(cuda::HostMemory memory) {
 Speed GpuRun::measure(double most_seconds, const std::stop_token& stop) {
   const arch::GpuProfile& gpu = device_.profile;
   return {
-      {Source::measured, gpu.card},
-      plan_,
+      Origin{Source::measured, gpu.card}, plan_,
       plan_->kernel().is_cublas
           ? blas_->measure(product(), most_seconds, stop)
           : kernel_->measure(launch_, {most_seconds, std::exchange(first_ms_, std::nullopt)}, stop),
-      gpu.peak_gflops(),
-      gpu.dram_gb_per_s};
+      gpu.peak_gflops(), gpu.dram_gb_per_s};
 }
 
 size_t largest_affordable(const std::vector<double>& work, double most_ms,

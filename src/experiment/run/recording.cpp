@@ -34,7 +34,7 @@ std::optional<Speed> speed_under(const Recording& recording, const Subject& subj
   if (blocks == nullptr || !blocks->contains(plan->block())) return std::nullopt;
   const auto error = recording.largest_errors.find(subject);
   return Speed{
-      {Source::recorded, recording.device},
+      Origin{Source::recorded, recording.device},
       plan,
       blocks->at(plan->block()),
       recording.peak_gflops,
