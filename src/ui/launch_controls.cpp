@@ -159,8 +159,10 @@ void draw_card(Flow& flow, Desk& desk) {
   for (const arch::GpuProfile& card : cards)
     names.push_back(card.year > 0 ? fmt::format("{}  {}", card.year, card.card)
                                   : "This machine's " + card.card);
+  const arch::GpuProfile& chosen = desk.scene().experiment.gpu;
+  const bool is_own = std::ranges::count(devices.usable, chosen, &cuda::Device::profile) > 0;
   if (const auto index =
-          flow.choose("##card", desk.scene().experiment.gpu.name, names,
+          flow.choose("##card", is_own ? "this GPU" : chosen.name, names,
                       "The card whose limits and memory rules the pictures follow")) {
     desk.edit([&](Scene& scene) { scene.experiment.gpu = cards[*index]; });
   }

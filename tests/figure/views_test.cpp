@@ -111,7 +111,7 @@ TEST_F(Views, TheSweepAndTheRooflineHaveReadableTextInEveryMode) {
 
 TEST_F(Views, TheLadderIsOfOneCardAndLabelsOtherPrecisions) {
   const std::string ladder = text(scene_of(built_in("matmul-best")), "ladder");
-  EXPECT_HAS(ladder, "Recorded on NVIDIA H200");
+  EXPECT_HAS(ladder, "Recorded on NVIDIA H100");
   EXPECT_HAS(ladder, "of cuBLAS. With double buffering, it is");
   EXPECT_HAS(ladder, "TF32, error 0.02");
   EXPECT_EQ(ladder.find("not recorded"), std::string::npos);
@@ -157,11 +157,23 @@ TEST_F(Views, TheBoardPresetsSumCanBeCheckedByHand) {
   EXPECT_HAS(text(scene, "tiles"), fmt::format("sum = 0{} = {} ", terms, sum));
 }
 
+TEST_F(Views, CardsAreComparedOnlyOnLaunchesThatAllHave) {
+  Scene scene = scene_of(built_in("matmul-tiled"));
+  const auto partial = std::make_shared<experiment::Recording>(*workshop.recordings().front());
+  for (auto& [subject, blocks] : partial->timings)
+    std::erase_if(blocks, [](const auto& timed) { return timed.first != Dim3{8, 8}; });
+  scene.recordings = {partial};
+  const std::string cards = text(scene, "cards");
+  const std::string_view ratio = std::string_view(cards).substr(cards.find(" is ") + 4, 3);
+  EXPECT_TRUE(ratio == "1.0" || ratio.starts_with("1×")) << cards;
+  EXPECT_HAS(cards, "1: H100");
+}
+
 TEST_F(Views, EveryFigureSaysWhereItComesFrom) {
   Scene scene = scene_of(built_in("matmul-tiled"));
   EXPECT_HAS(text(scene, "gflops"), "Recorded on NVIDIA H100");
   for (const char* const view : {"timeline", "transfer"})
-    EXPECT_HAS(text(scene, view), "Recorded on NVIDIA H200");
+    EXPECT_HAS(text(scene, view), "Recorded on NVIDIA H100");
   EXPECT_HAS(text(scene, "gflops"), "This CPU, measured");
   scene.timed_size = {2000, 2000, 2000};
   EXPECT_HAS(text(scene, "gflops"), "not recorded");

@@ -1,3 +1,5 @@
+#include <imgui_internal.h>
+
 #include <ranges>
 
 #include "base/text.h"
@@ -42,6 +44,8 @@ class OwnKernel : public Window {
       return exhibit().plan->kernel().source.find(part) != std::string::npos && is_complete();
     });
   }
+  /// Its buttons are in its first row, however many its text takes.
+  void click_in_status_line(double x) { click({x, ImGui::FindWindowByName("status")->Pos.y + 12}); }
   ui::Workbench& workbench() { return app->desk().workbench(); }
   void type(const std::string& text) {
     workbench().edit([&](ui::Document& document) { document.type(text); });
@@ -140,7 +144,7 @@ TEST_F(OwnKernel, OnAGpuAFaultAndAnEndlessLoopAreHeldBack) {
   wait_for_source("while");
   EXPECT_EQ(exhibit().outcome.finding->kind, "hang");
   ASSERT_TRUE(exhibit().is_held_back);
-  click({30, 708});
+  click_in_status_line(30);
   wait_for([&] { return !exhibit().device && is_complete(); });
   EXPECT_EQ(exhibit().checkup.value->reports.at(0).finding.lines.at(0), 6);
   scratch.write("Übung.cu", homework);
@@ -161,7 +165,7 @@ TEST_F(OwnKernel, OnAGpuALaunchThatIsHeldBackCanBeRunAnyway) {
     wait_for([&] { return exhibit().is_held_back && !exhibit().outcome.problem.empty(); });
   };
   set_budget(10);
-  click({230, 708});
+  click_in_status_line(190);
   wait_for([&] { return exhibit().outcome.is_current; });
   EXPECT_EQ(exhibit().outcome.value->device, exhibit().device->profile.card);
   EXPECT_FALSE(exhibit().is_held_back);

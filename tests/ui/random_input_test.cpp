@@ -17,7 +17,7 @@ size_t memory_in_use() {
   return static_cast<size_t>(mallinfo().uordblks) + mallinfo().hblkhd;
 }
 
-/// Clicks and keys anywhere. Only what would write files outside the scratch folder is held back.
+/// Clicks and keys anywhere. Only what would do harm outside the test is held back.
 void act_at_random(ui::App& app, const fs::path& own_file, std::mt19937& dice) {
   constexpr std::string_view letters = "ABCDEFGKKKLMNOPRTUWXYZ";
   constexpr std::array others{ImGuiKey_Tab,       ImGuiKey_RightArrow, ImGuiKey_LeftArrow,
@@ -33,8 +33,10 @@ void act_at_random(ui::App& app, const fs::path& own_file, std::mt19937& dice) {
   ImGuiIO& io = ImGui::GetIO();
   io.AddKeyEvent(ImGuiMod_Shift, dice() % 3 == 0);
   io.AddKeyEvent(ImGuiMod_Ctrl, dice() % 8 == 0 && key != ImGuiKey_C);
+  // Not the status line's "Run it anyway", which could make a real GPU fault.
+  const unsigned height = app.desk().exhibit().is_held_back ? 600 : 720;
   io.AddMousePosEvent(static_cast<float>(dice() % 1280),
-                      static_cast<float>(dice() % (dice() % 3 == 0 ? 90 : 720)));
+                      static_cast<float>(dice() % (dice() % 3 == 0 ? 90 : height)));
   if (dice() % 8 == 0) io.AddMouseWheelEvent(0, static_cast<float>(dice() % 9) - 3);
   if (dice() % 10 == 0) io.AddInputCharacter("0123456789x;"[dice() % 12]);
   if (dice() % 300 == 0) app.desk().start_lesson(std::to_string(1 + dice() % 15));

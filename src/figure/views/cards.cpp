@@ -48,18 +48,36 @@ std::vector<Curve> curves_of(const experiment::Exhibit& exhibit) {
   return curves;
 }
 
+/// A sweep that is under way, or a partial recording, lacks launches that may be the best.
+bool keep_common_launches(std::vector<Curve>& curves) {
+  bool has_any = false;
+  for (size_t i = 0; i < curves.front().speeds.size(); ++i) {
+    if (std::ranges::all_of(curves,
+                            [&](const Curve& curve) { return curve.speeds[i].has_value(); })) {
+      has_any = true;
+      continue;
+    }
+    for (Curve& curve : curves) curve.speeds[i].reset();
+  }
+  return has_any;
+}
+
 std::string caption_of(const std::vector<Curve>& curves) {
-  std::vector<const Curve*> current;
-  for (const Curve& curve : curves) {
-    if (!curve.is_of_other_source) current.push_back(&curve);
+  std::vector<Curve> current;
+  for (size_t i = 0; i < curves.size(); ++i) {
+    if (curves[i].is_of_other_source) continue;
+    Curve& curve = current.emplace_back(curves[i]);
+    if (std::ranges::count(curves, curve.name, &Curve::name) > 1)
+      curve.name += fmt::format(" ({})", i + 1);
   }
   if (current.empty())
     return "These recordings are of other source code, and say nothing of this kernel.";
   if (current.size() == 1)
     return fmt::format("{} reaches {}. Add your card's recording, to compare.",
-                       current.front()->name, speed_text(current.front()->best()));
-  const auto [slowest, fastest] =
-      std::ranges::minmax(current, {}, [](const Curve* curve) { return curve->best().pace(); });
+                       current.front().name, speed_text(current.front().best()));
+  if (!keep_common_launches(current)) return "These cards have no launch in common.";
+  const auto [slowest, fastest] = std::ranges::minmax_element(
+      current, {}, [](const Curve& curve) { return curve.best().pace(); });
   return fmt::format("At their best, {} is {}× as fast as {}.", fastest->name,
                      rounded(fastest->best().pace() / slowest->best().pace()), slowest->name);
 }
