@@ -157,6 +157,15 @@ TEST_F(Views, TheBoardPresetsSumCanBeCheckedByHand) {
   EXPECT_HAS(text(scene, "tiles"), fmt::format("sum = 0{} = {} ", terms, sum));
 }
 
+TEST_F(Views, TheChosenCardsOwnRecordingComesFirst) {
+  Scene scene = scene_of(built_in("matmul-tiled"));
+  for (const auto& [card, device] : {std::pair{"h200", "H200"}, {"h100", "H100"}}) {
+    scene.experiment.gpu = workshop.profile(card);
+    for (const char* const view : {"timeline", "ladder"})
+      EXPECT_HAS(text(scene, view), std::string("Recorded on NVIDIA ") + device) << view;
+  }
+}
+
 TEST_F(Views, CardsAreComparedOnlyOnLaunchesThatAllHave) {
   Scene scene = scene_of(built_in("matmul-tiled"));
   const auto partial = std::make_shared<experiment::Recording>(*workshop.recordings().front());

@@ -4,6 +4,7 @@
 
 #include "base/platform.h"
 #include "base/sleep.h"
+#include "experiment/sweep/one_card.h"
 
 namespace warpscope::experiment {
 namespace {
@@ -168,26 +169,29 @@ void Session::ask_for_chip() {
   mark_stale(exhibit_.residency);
   mark_stale(exhibit_.schedule);
   const bool models = wants(needs_schedule) && !measures_schedule();
-  chip_job_.submit(
-      [this, timed, registers, models, shelf = recordings()](const std::stop_token& stop) {
-        Builder& builder = workshop_.builder();
-        mailbox_.deliver(stop, &Exhibit::residency,
-                         [&] { return residency_of(builder, make_plan(timed), registers, stop); });
-        if (!models) return;
-        mailbox_.deliver(stop, &Exhibit::schedule, [&] {
-          const auto plan = make_plan(timed);
-          auto recorded = registers ? std::nullopt : recorded_schedule(shelf, plan);
-          if (recorded) return ScheduledLaunch{plan, std::move(*recorded)};
-          const Residency residency = demand_of(builder, plan, registers);
-          if (residency.occupancy.blocks == 0) {
-            throw Fault({"launch-limit",
-                         {},
-                         why_nothing_fits(plan->experiment.gpu, residency.demand) + " (" +
-                             residency.register_note() + ".)"});
-          }
-          return ScheduledLaunch{plan, Schedule::model(*plan, residency.occupancy.blocks)};
-        });
-      });
+  Recordings shelf = recordings();
+  // Cards with the same chip could lend each other a schedule, but the card's own comes first.
+  std::stable_partition(shelf.begin() + std::ssize(exhibit_.scene.recordings), shelf.end(),
+                        [&](const auto& one) { return is_of_card(*one, timed.gpu); });
+  chip_job_.submit([this, timed, registers, models, shelf](const std::stop_token& stop) {
+    Builder& builder = workshop_.builder();
+    mailbox_.deliver(stop, &Exhibit::residency,
+                     [&] { return residency_of(builder, make_plan(timed), registers, stop); });
+    if (!models) return;
+    mailbox_.deliver(stop, &Exhibit::schedule, [&] {
+      const auto plan = make_plan(timed);
+      auto recorded = registers ? std::nullopt : recorded_schedule(shelf, plan);
+      if (recorded) return ScheduledLaunch{plan, std::move(*recorded)};
+      const Residency residency = demand_of(builder, plan, registers);
+      if (residency.occupancy.blocks == 0) {
+        throw Fault({"launch-limit",
+                     {},
+                     why_nothing_fits(plan->experiment.gpu, residency.demand) + " (" +
+                         residency.register_note() + ".)"});
+      }
+      return ScheduledLaunch{plan, Schedule::model(*plan, residency.occupancy.blocks)};
+    });
+  });
 }
 
 void Session::ask_for_transfer() {

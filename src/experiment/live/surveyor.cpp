@@ -94,7 +94,14 @@ void Surveyor::ask_for_ladder(Exhibit& exhibit, const Experiment& timed, SurveyO
   ladder_job_.submit([this, like = timed, options](const std::stop_token& stop) mutable {
     mailbox_.deliver(stop, &Exhibit::ladder, [&] {
       // Speed belongs to the GPU that measures or recorded it, whatever card the pictures follow.
-      like.gpu = options.device ? options.device->profile : workshop_.stand_in_profile();
+      const auto has_its_ladder = [&](const auto& one) {
+        return one->roofs && is_of_card(*one, like.gpu);
+      };
+      if (options.device) {
+        like.gpu = options.device->profile;
+      } else if (std::ranges::none_of(options.recordings, has_its_ladder)) {
+        like.gpu = workshop_.stand_in_profile();
+      }
       const std::vector<Experiment> launches = ladder_launches(workshop_, like);
       const auto show = [&](const Trials& trials) {
         mailbox_.publish(stop, &Exhibit::ladder, Lineup{launches, trials});
