@@ -75,22 +75,25 @@ void tiles(Workshop& workshop) {
     // A workshop of its own has compiled nothing yet.
     Workshop fresh(workshop.data_folder(), config_folder());
     std::optional<experiment::Session> opened;
+    const auto show = [&](uint32_t block) {
+      const Scene scene{.experiment = tiled(fresh, size, block), .timed_size = {2048, 2048, 2048}};
+      const double spent = milliseconds_of([&] {
+        opened->show(scene, figure::Layout{}.needs());
+        while (!opened->update().study.is_current)
+          std::this_thread::sleep_for(std::chrono::microseconds(300));
+      });
+      std::this_thread::sleep_for(std::chrono::milliseconds(400));
+      return spent;
+    };
     for (const std::string_view state :
          {"a new block", "a block shown before", "a block that is only compiled"}) {
-      if (state != "a block shown before")
+      if (state != "a block shown before") {
         opened.emplace(fresh, experiment::Session::Options{.is_live = true});
-      experiment::Session& session = *opened;
-      std::vector<double> times;
-      for (const uint32_t block : {2U, 4U, 5U, 8U, 12U, 16U, 20U, 24U, 28U, 32U}) {
-        const Scene scene{.experiment = tiled(fresh, size, block),
-                          .timed_size = {2048, 2048, 2048}};
-        times.push_back(milliseconds_of([&] {
-          session.show(scene, figure::Layout{}.needs());
-          while (!session.update().study.is_current)
-            std::this_thread::sleep_for(std::chrono::microseconds(300));
-        }));
-        std::this_thread::sleep_for(std::chrono::milliseconds(400));
+        show(3);  // a session's first scene is a start, not a change
       }
+      std::vector<double> times;
+      for (const uint32_t block : {2U, 4U, 5U, 8U, 12U, 16U, 20U, 24U, 28U, 32U})
+        times.push_back(show(block));
       fmt::print("new tiles at size {}, {}: {}\n", size, state, summary(times));
     }
   }
