@@ -41,17 +41,13 @@ Experiment experiment_of_file(experiment::Workshop& workshop, const Options& opt
                               const Experiment& settings) {
   if (options.size)
     fail("--size is for built-in kernels. Give a file's sizes with --arg and --grid.");
-  experiment::UserKernel wish{
+  const experiment::UserKernel wish{
       .file = options.kernel,
       .text = experiment::read_source(options.kernel),
       .entry = options.entry,
       .arguments = options.arguments,
-      .launch = experiment::source::LaunchChoice{extent_of(options.grid, "--grid"),
-                                                 extent_of(options.block, "--block")}};
-  // A launch that is spelled out has no shared memory but what --shared gives, as in <<<grid,
-  // block>>>.
-  if (options.shared != 0 || (options.grid && options.block))
-    wish.launch.shared_bytes = options.shared;
+      .launch = experiment::launch_choice(extent_of(options.grid, "--grid"),
+                                          extent_of(options.block, "--block"), options.shared)};
   const Experiment result = user_experiment(workshop.builder(), wish, settings);
   tell_defaults(options, result);
   return options.board ? on_the_board(result) : result;

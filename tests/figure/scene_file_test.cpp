@@ -141,6 +141,30 @@ expected = { shape = 3, fill = "ones" })");
   EXPECT_EQ(output_of(back), (std::vector<double>{-98, -96, -94}));
 }
 
+TEST_F(SceneFile, WhatItLeavesOpenOfAUsersKernelComesFromTheHostCode) {
+  scratch.write("fill.cu", R"(__global__ void fill(float* out, float value) {
+  extern __shared__ float spare[];
+  out[blockIdx.x * blockDim.x + threadIdx.x] = value;
+}
+int main() {
+  float* out;
+  cudaMalloc(&out, 6 * sizeof(float));
+  fill<<<3, 2, 64>>>(out, 7);
+})");
+  const std::string start = "version = 1\n[scene]\nkernel = 'fill.cu'\n";
+  const Arrangement bare = parse(start);
+  for (const Scene& scene : {bare.scene, parse(scene_text(workshop, bare)).scene,
+                             parse(start + "arguments = ['f32[6]:zeros']").scene,
+                             parse(start + "arguments = ['f32[6]:zeros', '7']").scene}) {
+    EXPECT_EQ(scene.experiment.grid, Dim3{3});
+    EXPECT_EQ(scene.experiment.shared_bytes, 64U);
+    EXPECT_EQ(output_of(scene), std::vector<double>(6, 7));
+  }
+  const Scene spelled_out = parse(start + "grid = 1\nblock = 6").scene;
+  EXPECT_EQ(spelled_out.experiment.block, Dim3{6});
+  EXPECT_EQ(spelled_out.experiment.shared_bytes, 0U);
+}
+
 TEST_F(SceneFile, CarriesEditsAndInputsOfABuiltInKernel) {
   Scene scene{.experiment = built_in("vector-add", "3")};
   scene.experiment.kernel =

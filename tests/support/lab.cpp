@@ -63,10 +63,9 @@ Experiment Lab::built_in(const std::string& name, const std::string& size,
 
 Experiment Lab::from_file(const fs::path& file, const std::string& entry, Dim3 grid, Dim3 block,
                           const std::vector<std::string>& arguments) {
-  Experiment result{.block = block, .grid = grid, .gpu = workshop.profile("h100")};
-  result.kernel = std::make_shared<const experiment::KernelSpec>(
-      load_user_kernel(workshop.builder(), file, entry, arguments, result));
-  return result;
+  const experiment::UserKernel wish{file, experiment::read_source(file), entry, arguments,
+                                    experiment::launch_choice(grid, block, 0)};
+  return user_experiment(workshop.builder(), wish, {.gpu = workshop.profile("h100")});
 }
 
 Experiment Lab::from_source(const std::string& source, Dim3 grid, Dim3 block,

@@ -95,12 +95,6 @@ ArraySpec flattened(const ArraySpec& table) {
   return spec_of(std::move(vector));
 }
 
-[[noreturn]] void refuse_count(const KernelSpec& kernel, const std::vector<std::string>& names,
-                               size_t given) {
-  fail("{}({}) has {}, and got {}. Give one --arg for each, in order.", kernel.title,
-       join(names, ", "), counted(names.size(), "parameter"), counted(given, "argument"));
-}
-
 source::Slot slot_of(const ptx::SourceVariable& parameter, uint64_t bytes,
                      const std::optional<Argument>& given) {
   const ptx::SourceType& type = parameter.type;
@@ -147,6 +141,13 @@ SourceSummary summarise_source(const fs::path& file, const std::string& text,
   return summary;
 }
 
+source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
+                                   uint32_t shared_bytes) {
+  source::LaunchChoice choice{grid, block};
+  if (shared_bytes != 0 || (grid && block)) choice.shared_bytes = shared_bytes;
+  return choice;
+}
+
 Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment settings) {
   KernelSpec kernel{.name = wish.file.filename().string(),
                     .file = wish.file,
@@ -158,10 +159,14 @@ Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment 
                                             .output = cuda::Output::debug_ptx});
   kernel.title = ptx::source_name(build->kernel->name);
   const std::vector<ptx::SourceVariable> parameters = parameters_of(*build);
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const ptx::SourceVariable& parameter : parameters) names.push_back(parameter.name);
-  if (wish.arguments.size() > parameters.size()) refuse_count(kernel, names, wish.arguments.size());
+  if (wish.arguments.size() > parameters.size()) {
+    std::vector<std::string> names;
+    names.reserve(parameters.size());
+    for (const ptx::SourceVariable& parameter : parameters) names.push_back(parameter.name);
+    fail("{}({}) has {}, and got {}. Give one --arg for each, in order.", kernel.title,
+         join(names, ", "), counted(names.size(), "parameter"),
+         counted(wish.arguments.size(), "argument"));
+  }
 
   kernel.argument_texts = wish.arguments;
   kernel.argument_texts.resize(parameters.size());
@@ -196,17 +201,6 @@ Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment 
   settings.shared_bytes = defaults.shared_bytes;
   settings.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
   return settings;
-}
-
-KernelSpec load_user_kernel(Builder& builder, const fs::path& file, const std::string& entry,
-                            const std::vector<std::string>& arguments, const Experiment& settings) {
-  KernelSpec kernel =
-      *user_experiment(builder, {file, read_source(file), entry, arguments}, settings).kernel;
-  if (arguments.size() == kernel.parameters.size()) return kernel;
-  std::vector<std::string> names;
-  names.reserve(kernel.parameters.size());
-  for (const ParameterSpec& parameter : kernel.parameters) names.push_back(parameter.argument.name);
-  refuse_count(kernel, names, arguments.size());
 }
 
 void replace_inputs(Experiment& experiment, const std::vector<std::string>& arguments,

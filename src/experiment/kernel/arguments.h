@@ -32,17 +32,17 @@ struct UserKernel {
   source::LaunchChoice launch;
 };
 
+/// What options or a scene's keys decide of a launch. One that is spelled out has no shared memory
+/// but `shared_bytes`, as in <<<grid, block>>>; in any other, 0 leaves that open too.
+source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
+                                   uint32_t shared_bytes);
+
 /// `settings` with the kernel, and with defaults for all that was left open. The arguments that it
 /// ends up with are in KernelSpec::argument_texts.
 Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment settings);
 
 /// A file's text, in any encoding; refuses one beyond the limit of size.
 std::string read_source(const fs::path& file);
-
-/// Compiles a user's file to learn its parameters, which must all be given. `settings` has the
-/// macros, folders and GPU.
-KernelSpec load_user_kernel(Builder& builder, const fs::path& file, const std::string& entry,
-                            const std::vector<std::string>& arguments, const Experiment& settings);
 
 /// Replaces the first arrays of a built-in kernel. Their shapes set the size, and must agree with
 /// it where `size_is_given`.

@@ -15,6 +15,7 @@ namespace {
 using experiment::ArraySpec;
 using experiment::Experiment;
 using experiment::KernelSpec;
+using experiment::source::LaunchChoice;
 
 bool names_data_file(const std::string& argument) {
   const std::string extension = lower_case(fs::path(argument).extension().string());
@@ -77,24 +78,40 @@ std::vector<std::string> place_arguments(const TomlTable& table) {
   return arguments;
 }
 
-KernelSpec read_user_kernel(const TomlTable& table, experiment::Workshop& workshop,
-                            Experiment& settings) {
-  const fs::path file = place_source(table, settings);
-  const std::vector<std::string> arguments = place_arguments(table);
-  const std::string entry = table.text("entry").value_or("");
-  KernelSpec kernel = table.blaming("kernel", [&] {
-    return load_user_kernel(workshop.builder(), file, entry, arguments, settings);
+Experiment read_user_kernel(const TomlTable& table, experiment::Workshop& workshop,
+                            Experiment settings, const LaunchChoice& given) {
+  experiment::UserKernel wish{.launch = given};
+  wish.file = place_source(table, settings);
+  wish.arguments = place_arguments(table);
+  wish.entry = table.text("entry").value_or("");
+  Experiment launch = table.blaming("kernel", [&] {
+    wish.text = experiment::read_source(wish.file);
+    return user_experiment(workshop.builder(), wish, settings);
   });
-  if (kernel.argument_texts.empty()) kernel.argument_texts = arguments;
   if (const auto expected = table.table("expected")) {
+    KernelSpec kernel = *launch.kernel;
     kernel.expected = read_array(*expected);
     kernel.reference = "expected";
     if (!kernel.output ||
         experiment::element_count(kernel.expected->shape) !=
             experiment::element_count(kernel.parameters[*kernel.output].argument.array->shape))
       table.refuse("expected", "must have as many elements as the kernel's output.");
+    launch.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
   }
-  return kernel;
+  return launch;
+}
+
+Experiment read_built_in(const TomlTable& table, experiment::Workshop& workshop,
+                         const Experiment& settings, const LaunchChoice& given) {
+  const std::string name = table.required_text("kernel");
+  Experiment launch = default_experiment(
+      table.blaming("kernel", [&] { return workshop.kernel(name); }), settings.gpu);
+  launch.defines = settings.defines;
+  launch.include_folders = settings.include_folders;
+  launch.block = given.block.value_or(launch.block);
+  launch.grid = given.grid;
+  launch.shared_bytes = given.shared_bytes.value_or(0);
+  return launch;
 }
 
 std::string edited_source(const TomlTable& table, std::string source) {
@@ -149,16 +166,15 @@ void write_kernel_contents(TomlWriter& out, const std::string& name, const Exper
   write_array(out, *kernel.expected);
 }
 
-std::shared_ptr<const KernelSpec> read_kernel(const TomlTable& table,
-                                              experiment::Workshop& workshop,
-                                              Experiment& settings) {
-  const std::string name = table.required_text("kernel");
-  const auto kernel =
-      name.find_first_of("./") == std::string::npos
-          ? table.blaming("kernel", [&] { return workshop.kernel(name); })
-          : std::make_shared<const KernelSpec>(read_user_kernel(table, workshop, settings));
-  std::string source = edited_source(table, kernel->source);
-  return source == kernel->source ? kernel : with_source(*kernel, std::move(source));
+Experiment read_kernel(const TomlTable& table, experiment::Workshop& workshop,
+                       const Experiment& settings, const LaunchChoice& given) {
+  const bool is_file = table.required_text("kernel").find_first_of("./") != std::string::npos;
+  Experiment launch = is_file ? read_user_kernel(table, workshop, settings, given)
+                              : read_built_in(table, workshop, settings, given);
+  std::string source = edited_source(table, launch.kernel->source);
+  if (source != launch.kernel->source)
+    launch.kernel = with_source(*launch.kernel, std::move(source));
+  return launch;
 }
 
 }  // namespace warpscope::figure

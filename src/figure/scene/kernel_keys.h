@@ -2,6 +2,7 @@
 
 #include "base/toml_table.h"
 #include "base/toml_writer.h"
+#include "experiment/source/defaults.h"
 #include "experiment/workshop.h"
 
 /// A kernel in a scene file: a built-in one by name, and a user's with all that it is made from.
@@ -12,10 +13,11 @@ void write_kernel(TomlWriter& out, const experiment::KernelSpec& kernel);
 void write_kernel_contents(TomlWriter& out, const std::string& name,
                            const experiment::Experiment& launch);
 
-/// `settings` has the macros, folders and card. Where the carried copy of a user's kernel is used,
-/// its folders are cleared.
-std::shared_ptr<const experiment::KernelSpec> read_kernel(const TomlTable& table,
-                                                          experiment::Workshop& workshop,
-                                                          experiment::Experiment& settings);
+/// `settings`, which has the macros, folders and card, with the kernel and its launch. Defaults
+/// fill what `given` leaves open. Where the carried copy of a user's kernel is used, the folders
+/// go.
+experiment::Experiment read_kernel(const TomlTable& table, experiment::Workshop& workshop,
+                                   const experiment::Experiment& settings,
+                                   const experiment::source::LaunchChoice& given);
 
 }  // namespace warpscope::figure

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "experiment/kernel/arguments.h"
 #include "figure/scene/array_keys.h"
 #include "figure/scene/kernel_keys.h"
 
@@ -138,15 +139,12 @@ Experiment read_launch(const TomlTable& table, Workshop& workshop) {
   Experiment settings{.defines = table.texts("defines"), .gpu = read_gpu(table, workshop)};
   for (const std::string& folder : table.texts("include_folders"))
     settings.include_folders.push_back(table.folder() / folder);
-  const auto kernel = read_kernel(table, workshop, settings);
-
-  Experiment launch = default_experiment(kernel, settings.gpu);
-  launch.defines = settings.defines;
-  launch.include_folders = settings.include_folders;
+  Experiment launch =
+      read_kernel(table, workshop, settings,
+                  experiment::launch_choice(read_sides(table, "grid"), read_sides(table, "block"),
+                                            table.integer("shared", 0, UINT32_MAX).value_or(0)));
+  const auto& kernel = launch.kernel;
   launch.size = read_size(table, "size", *kernel).value_or(launch.size);
-  launch.block = read_sides(table, "block").value_or(launch.block);
-  launch.grid = read_sides(table, "grid");
-  launch.shared_bytes = table.integer("shared", 0, UINT32_MAX).value_or(0);
   launch.small_integers = table.flag("small_integers").value_or(false);
   launch.instruction_budget =
       table.integer("budget", 0, INT64_MAX).value_or(launch.instruction_budget);
