@@ -51,12 +51,12 @@ std::string caption_of(const Panel& panel, const SweepStory& story) {
   return fmt::format("Trying {} of {} launches…", grouped(done + 1), grouped(all));
 }
 
-std::string explanation_of(const SweepStory& story) {
+std::string explanation_of(const SweepStory& story, bool is_live) {
   const Trial* const other = story.trial(story.other);
   const Trial* const current = story.trial(story.current);
   if (other != nullptr && !other->problem.empty()) return other->problem;
-  if (other == nullptr || current == nullptr || story.other == story.current)
-    return "Click a cell to use it, and point at another to compare the two.";
+  if (other == nullptr || current == nullptr)
+    return is_live ? "Click a cell to use it, and point at another to compare the two." : "";
   return explain_difference(*current, story.label(*story.current), *other,
                             story.label(*story.other));
 }
@@ -128,7 +128,7 @@ SweepStory::SweepStory(const Panel& panel) : sweep(panel.exhibit.sweep.value), g
   current = grid.place_of(*panel.exhibit.timed_plan);
   other = panel.pointed.sweep_place;
   if (!other || other >= grid.places.size()) other = grid.place_called(panel.scene.sweep.compared);
-  if (!other || other == current) other = fastest;
+  if (!other || other == current) other = fastest == current ? std::nullopt : fastest;
 }
 
 const Trial* SweepStory::trial(std::optional<size_t> place) const {
@@ -175,7 +175,7 @@ void draw_sweep(Panel& panel) {
                              static_cast<double>(sweep.trials.size())),
                 canvas.theme().accent);
   }
-  const std::string explanation = explanation_of(story);
+  const std::string explanation = explanation_of(story, panel.exhibit.is_live);
   const size_t kept_lines = room.w > 50 * canvas.em() ? 2 : 3;
   const auto lines =
       static_cast<double>(std::max(canvas.wrap(explanation, room.w, {}).size(), kept_lines));
