@@ -1,4 +1,5 @@
 #include "base/platform.h"
+#include "experiment/kernel/edits.h"
 #include "experiment/live/session.h"
 #include "figure/layout.h"
 #include "figure/png.h"
@@ -107,6 +108,29 @@ TEST_F(Views, TheSweepAndTheRooflineHaveReadableTextInEveryMode) {
   EXPECT_HAS(text(scene, "roofline"), "all sectors that the kernel asks for");
   scene.experiment.gpu = workshop.profile("gtx480");
   EXPECT_HAS(text(scene, "roofline"), "Speeds modelled") << "an H100's points do not belong there";
+}
+
+TEST_F(Views, AnExportedSweepComparesNoLaunchWithItselfAndAsksForNoClick) {
+  const std::string words = text(scene_of(built_in("matmul-tiled", "64", "32x32")), "sweep");
+  EXPECT_HAS(words, "32×32 is the fastest");
+  EXPECT_EQ(words.find("Click"), std::string::npos);
+  const size_t occupancy = words.find("100%");
+  ASSERT_NE(occupancy, std::string::npos);
+  EXPECT_EQ(words.rfind("100%"), occupancy);
+}
+
+TEST_F(Views, LongCodeIsSetInColumnsAndSaysWhenItIsCutShort) {
+  Scene scene = scene_of(built_in("matmul-tiled"));
+  const Figure whole = picture(scene, {.only = "code"});
+  expect_readable(whole, 20);
+  EXPECT_HAS(text_of(whole), "C[row * N + col] = sum;");
+  EXPECT_EQ(text_of(whole).find("does not fit"), std::string::npos);
+
+  auto& kernel = scene.experiment.kernel;
+  std::string source = kernel->source;
+  for (int line = 0; line < 500; ++line) source += "// more\n";
+  kernel = with_source(*kernel, source);
+  EXPECT_HAS(text(scene, "code"), "The rest of the file does not fit.");
 }
 
 TEST_F(Views, TheLadderIsOfOneCardAndLabelsOtherPrecisions) {

@@ -16,7 +16,7 @@ void draw_bare_source(Panel& panel) {
     source.remove_prefix(source.find('\n') + 1);
   const Rect room = panel.frame(fmt::format("The source of {}.", kernel.name),
                                 {"As written; nothing here is measured"});
-  draw_code(canvas, room, source, code_size(canvas, room, source));
+  draw_code_in_columns(canvas, room, source);
 }
 
 }  // namespace warpscope::figure

@@ -13,6 +13,7 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 constexpr double code_leading = 1.3;
+constexpr double least_letters_in_column = 60;
 
 Pen cell_pen(double size, size_t row) { return {size, row == 0 ? Font::bold : Font::regular}; }
 
@@ -64,6 +65,41 @@ std::vector<ListingRow> rows_of_code(const Canvas& canvas, std::string_view sour
                         [columns](int) { return columns; });
 }
 
+/// Above this size, code that has to be broken or set in columns is better made smaller.
+double small_code_size(const Canvas& canvas) { return 0.8 * canvas.style().small; }
+
+void draw_code_row(Canvas& canvas, const Rect& strip, const ListingRow& row, double size) {
+  const Theme& theme = canvas.theme();
+  const std::array colours{theme.ink, theme.keyword, theme.accent, theme.comment};  // by Token
+  Point at{strip.x + size / 2, strip.centre().y};
+  for (const ListingRow::Piece& piece : row.pieces)
+    at.x +=
+        canvas.text(at, piece.text, {size, Font::mono, colours[static_cast<size_t>(piece.token)]});
+}
+
+struct CodeColumns {
+  double size = 0;
+  size_t count = 1;
+  size_t rows_in_each = 0;
+  std::vector<ListingRow> rows;
+
+  bool holds_all() const { return rows.size() <= count * rows_in_each; }
+};
+
+/// The fewest columns that hold `source` at that size, or else as many as there is room for.
+CodeColumns columns_at(const Canvas& canvas, const Rect& room, std::string_view source,
+                       double size) {
+  const double least_width = least_letters_in_column * canvas.width("m", {size, Font::mono});
+  CodeColumns columns{
+      .size = size,
+      .rows_in_each = static_cast<size_t>(std::max(room.h, 0.0) / (code_leading * size))};
+  for (;; ++columns.count) {
+    const auto count = static_cast<double>(columns.count);
+    columns.rows = rows_of_code(canvas, source, room.w / count, size);
+    if (columns.holds_all() || room.w / (count + 1) < least_width) return columns;
+  }
+}
+
 }  // namespace
 
 void draw_table(Canvas& canvas, Rect room, const Rows& rows) {
@@ -93,7 +129,7 @@ double code_size(const Canvas& canvas, const Rect& room, std::string_view source
   const auto fits = [&](double size) {
     const std::vector<ListingRow> rows = rows_of_code(canvas, source, room.w, size);
     return code_leading * size * static_cast<double>(rows.size()) <= room.h &&
-           (size <= 0.8 * canvas.style().small || std::ranges::all_of(rows, &ListingRow::is_first));
+           (size <= small_code_size(canvas) || std::ranges::all_of(rows, &ListingRow::is_first));
   };
   double size = std::round(1.6 * canvas.em());
   while (size > canvas.style().tiny && !fits(size)) --size;
@@ -102,8 +138,6 @@ double code_size(const Canvas& canvas, const Rect& room, std::string_view source
 
 std::map<int, Rect> draw_code(Canvas& canvas, Rect room, std::string_view source, double size,
                               const std::map<int, Colour>& marks) {
-  const Theme& theme = canvas.theme();
-  const std::array colours{theme.ink, theme.keyword, theme.accent, theme.comment};  // by Token
   std::map<int, Rect> places;
   for (const ListingRow& row : rows_of_code(canvas, source, room.w, size)) {
     if (room.h + 0.01 < code_leading * size) break;
@@ -112,12 +146,34 @@ std::map<int, Rect> draw_code(Canvas& canvas, Rect room, std::string_view source
     place.h = strip.bottom() - place.y;
     if (const auto mark = marks.find(row.line); mark != marks.end())
       canvas.fill(strip, mark->second);
-    Point at{strip.x + size / 2, strip.centre().y};
-    for (const ListingRow::Piece& piece : row.pieces)
-      at.x += canvas.text(at, piece.text,
-                          {size, Font::mono, colours[static_cast<size_t>(piece.token)]});
+    draw_code_row(canvas, strip, row, size);
   }
   return places;
+}
+
+void draw_code_in_columns(Canvas& canvas, const Rect& room, std::string_view source) {
+  if (const double size = code_size(canvas, room, source); size > small_code_size(canvas)) {
+    draw_code(canvas, room, source, size);
+    return;
+  }
+  CodeColumns columns = columns_at(canvas, room, source, canvas.style().small);
+  while (!columns.holds_all() && columns.size > canvas.style().tiny)
+    columns = columns_at(canvas, room, source, columns.size - 1);
+  const size_t places = std::min(columns.rows.size(), columns.count * columns.rows_in_each);
+  const size_t in_each = ceil_div(places, columns.count);
+  const double width = room.w / static_cast<double>(columns.count);
+  const double height = code_leading * columns.size;
+  for (size_t i = 0; i < places; ++i) {
+    const size_t column = i / in_each;
+    const Rect strip{room.x + width * static_cast<double>(column),
+                     room.y + height * static_cast<double>(i % in_each), width, height};
+    if (i + 1 == places && !columns.holds_all()) {
+      canvas.label(strip.inset(columns.size / 2, 0), {"The rest of the file does not fit."},
+                   {columns.size, Font::bold, canvas.theme().warning});
+    } else {
+      draw_code_row(canvas, strip, columns.rows[i], columns.size);
+    }
+  }
 }
 
 void draw_tile(Canvas& canvas, const Rect& rect, Colour colour, const std::string& name,
