@@ -83,6 +83,8 @@ bool Catalogue::match(const Pattern& pattern, std::string_view text, Holes& hole
        end != nowhere && fits_hole(text.substr(0, end));
        end = is_last ? nowhere : text.find(next, end + 1)) {
     if (takes_number && !is_quantity(text.substr(0, end))) continue;
+    // What stands before a colon is a heading, and no part of the pattern's first hole.
+    if (holes.empty() && part.empty() && text.substr(0, end).find(": ") != nowhere) break;
     holes.push_back(text.substr(0, end));
     if (match(pattern, text.substr(end), holes)) return true;
     holes.pop_back();
@@ -109,12 +111,22 @@ std::optional<std::string> Catalogue::by_pattern(std::string_view text) const {
       const size_t index = parse_number<size_t>(inside.substr(0, inside.find('!'))).value_or(next);
       next = index + 1;
       if (index < holes.size())
-        out += inside.ends_with('!') ? std::string(holes[index]) : convert(holes[index]);
+        out += inside.ends_with('!') ? as_name(holes[index]) : convert(holes[index]);
       rest.remove_prefix(close + 1);
     }
     return out;
   }
   return std::nullopt;
+}
+
+void Catalogue::note_missed(std::string_view text) const {
+  if (has_word(text) && missed_.size() < 1000) missed_.emplace(text);
+}
+
+std::string Catalogue::as_name(std::string_view text) const {
+  // Several words are more likely a phrase that the wrong pattern has taken for a name.
+  if (text.find(' ') != nowhere) note_missed(text);
+  return std::string(text);
 }
 
 std::string Catalogue::with_own_numbers(std::string_view text) const {
@@ -169,7 +181,7 @@ std::string Catalogue::convert(std::string_view text) const {
   }
   if (std::string_view(".):").find(text.back()) != nowhere)
     return convert(text.substr(0, text.size() - 1)) + text.back();
-  if (has_word(text) && missed_.size() < 1000) missed_.emplace(text);
+  note_missed(text);
   return with_own_numbers(text);
 }
 

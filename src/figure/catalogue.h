@@ -36,6 +36,8 @@ class Catalogue {
 
   std::string convert(std::string_view text) const;
   std::optional<std::string> by_pattern(std::string_view text) const;
+  void note_missed(std::string_view text) const;
+  std::string as_name(std::string_view text) const;
   std::string with_own_numbers(std::string_view text) const;
   static bool match(const Pattern& pattern, std::string_view text, Holes& holes);
 

@@ -16,9 +16,19 @@ TEST(Catalogue, TranslatesHolesSentencesAndNumbersButNotNames) {
   EXPECT_EQ(words.translate("1,024 blocks cover 2 blocks. Done."),
             "2 blocks wird von 1.024 Blöcke bedeckt. Fertig.");
   EXPECT_EQ(words.translate("0.25 and 3,1 in v1.2 of 13.0.1"), "0,25 and 3,1 in v1.2 of 13.0.1");
-  EXPECT_EQ(words.missed(), std::set<std::string>{"0.25 and 3,1 in v1.2 of 13.0.1"});
+  EXPECT_EQ(words.missed(), (std::set<std::string>{"0.25 and 3,1 in v1.2 of 13.0.1", "2 blocks"}));
   EXPECT_HAS(error_of([&] { figure::Catalogue(scratch.write("bad.txt", "< one\n< two\n")); }),
              "line 2");
+}
+
+TEST(Catalogue, ANameDoesNotSwallowTheWordsAroundIt) {
+  const figure::Catalogue words(find_data_folder() / "assets/translations/de.txt");
+  EXPECT_EQ(words.translate("Tiled matrix product: matmul-tiled, size 64, blocks of 16×16"),
+            "Gekacheltes Matrixprodukt: matmul-tiled, Größe 64, Blöcke von 16×16");
+  EXPECT_EQ(words.translate("new since matmul-naive: tiles in shared memory"),
+            "neu seit matmul-naive: Kacheln im Shared Memory");
+  EXPECT_EQ(words.translate("The array out equals the CPU's result."),
+            "Das Array out gleicht dem Ergebnis der CPU.");
 }
 
 TEST(Catalogue, EveryGermanEntryKeepsAllThatItsHolesHold) {

@@ -134,11 +134,13 @@ void draw_ladder(Panel& panel) {
     Rect line = room.cut_top(height);
     const bool is_current = rung.kernel.name == current;
     const Pen pen{size_of_text, is_current ? Font::bold : Font::regular};
+    Pen name_pen = pen;
+    name_pen.is_verbatim = true;
     const std::string problem = ladder.trials[i] ? ladder.trials[i]->problem : "";
     canvas.hit(line,
                {.tooltip = rung.kernel.title + (problem.empty() ? "" : "\n" + problem),
                 .kernel = rung.kernel.is_cublas ? std::nullopt : std::optional(rung.kernel.name)});
-    canvas.label(line.cut_left(names, 0.7 * canvas.em()), {rung.name()}, pen);
+    canvas.label(line.cut_left(names, 0.7 * canvas.em()), {rung.name()}, name_pen);
     if (ideas > 0)
       canvas.label(line.cut_left(ideas, 0.7 * canvas.em()), {rung.kernel.idea},
                    {size_of_text, Font::regular, theme.muted});

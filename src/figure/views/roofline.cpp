@@ -145,8 +145,9 @@ void draw_spots(Canvas& canvas, const Chart& chart, Labels& labels, const std::v
   for (const Spot& spot : spots) {
     if (!is_current(spot) && first_is_current && spot.name == spots.front().name) continue;
     labels.put(place(spot), spot.name,
-               {0, is_current(spot) ? Font::bold : Font::regular,
-                is_current(spot) ? theme.ink : theme.muted});
+               {.font = is_current(spot) ? Font::bold : Font::regular,
+                .colour = is_current(spot) ? theme.ink : theme.muted,
+                .is_verbatim = true});
   }
 }
 
