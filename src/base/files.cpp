@@ -129,4 +129,8 @@ fs::path write_new_file(const fs::path& path, std::string_view content) {
   }
 }
 
+bool looks_like_path(std::string_view name) {
+  return name.find_first_of("./") != std::string_view::npos;
+}
+
 }  // namespace warpscope

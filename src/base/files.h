@@ -25,4 +25,7 @@ void replace_file(const fs::path& path, std::initializer_list<std::string_view> 
 /// Writes `path`, or "name-2.ext" and so on where it exists. Returns the name it took.
 fs::path write_new_file(const fs::path& path, std::string_view content);
 
+/// Tells a user's file from the name of something built in, which has no dot and no slash.
+bool looks_like_path(std::string_view name);
+
 }  // namespace warpscope

@@ -55,9 +55,7 @@ Experiment experiment_of_file(experiment::Workshop& workshop, const Options& opt
 
 Experiment experiment_of_built_in(experiment::Workshop& workshop, const Options& options,
                                   const Experiment& settings) {
-  Experiment result = default_experiment(workshop.kernel(options.kernel), settings.gpu);
-  result.defines = settings.defines;
-  result.include_folders = settings.include_folders;
+  Experiment result = built_in_experiment(workshop.kernel(options.kernel), settings);
   result.shared_bytes = options.shared;
   if (options.board) result = on_the_board(result);
   result.block = extent_of(options.block, "--block").value_or(result.block);
@@ -91,9 +89,9 @@ Experiment experiment_of(experiment::Workshop& workshop, const Options& options)
                             .include_folders = options.include_folders,
                             .gpu = options.gpu ? workshop.profile(*options.gpu)
                                                : workshop.default_profile(options.device)};
-  const bool is_file = options.kernel.find_first_of("./") != std::string::npos;
-  Experiment result = is_file ? experiment_of_file(workshop, options, settings)
-                              : experiment_of_built_in(workshop, options, settings);
+  Experiment result = looks_like_path(options.kernel)
+                          ? experiment_of_file(workshop, options, settings)
+                          : experiment_of_built_in(workshop, options, settings);
   result.instruction_budget = options.budget.value_or(result.instruction_budget);
   if (options.expect) result = with_expectation(result, *options.expect);
   return without_barriers(result, options.without_barriers);

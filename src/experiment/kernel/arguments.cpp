@@ -203,6 +203,14 @@ Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment 
   return settings;
 }
 
+Experiment built_in_experiment(std::shared_ptr<const KernelSpec> kernel,
+                               const Experiment& settings) {
+  Experiment launch = default_experiment(std::move(kernel), settings.gpu);
+  launch.defines = settings.defines;
+  launch.include_folders = settings.include_folders;
+  return launch;
+}
+
 void replace_inputs(Experiment& experiment, const std::vector<std::string>& arguments,
                     bool size_is_given) {
   const KernelSpec& kernel = *experiment.kernel;

@@ -41,6 +41,10 @@ source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3>
 /// ends up with are in KernelSpec::argument_texts.
 Experiment user_experiment(Builder& builder, const UserKernel& wish, Experiment settings);
 
+/// A built-in kernel with its own size and block, and the macros, folders and card of `settings`.
+Experiment built_in_experiment(std::shared_ptr<const KernelSpec> kernel,
+                               const Experiment& settings);
+
 /// A file's text, in any encoding; refuses one beyond the limit of size.
 std::string read_source(const fs::path& file);
 

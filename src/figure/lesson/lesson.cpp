@@ -75,7 +75,7 @@ LessonStep read_step(experiment::Workshop& workshop, const TomlTable& table,
 
 fs::path file_of(const experiment::Workshop& workshop, const fs::path& user_folder,
                  const std::string& name) {
-  if (name.find_first_of("./") != std::string::npos) return name;
+  if (looks_like_path(name)) return name;
   std::vector<std::string> names;
   for (const LessonEntry& entry : list_lessons(workshop, user_folder, "en")) {
     if (entry.name == name || std::to_string(entry.number) == name) return entry.file;

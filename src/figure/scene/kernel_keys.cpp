@@ -104,10 +104,8 @@ Experiment read_user_kernel(const TomlTable& table, experiment::Workshop& worksh
 Experiment read_built_in(const TomlTable& table, experiment::Workshop& workshop,
                          const Experiment& settings, const LaunchChoice& given) {
   const std::string name = table.required_text("kernel");
-  Experiment launch = default_experiment(
-      table.blaming("kernel", [&] { return workshop.kernel(name); }), settings.gpu);
-  launch.defines = settings.defines;
-  launch.include_folders = settings.include_folders;
+  Experiment launch =
+      built_in_experiment(table.blaming("kernel", [&] { return workshop.kernel(name); }), settings);
   launch.block = given.block.value_or(launch.block);
   launch.grid = given.grid;
   launch.shared_bytes = given.shared_bytes.value_or(0);
@@ -168,9 +166,9 @@ void write_kernel_contents(TomlWriter& out, const std::string& name, const Exper
 
 Experiment read_kernel(const TomlTable& table, experiment::Workshop& workshop,
                        const Experiment& settings, const LaunchChoice& given) {
-  const bool is_file = table.required_text("kernel").find_first_of("./") != std::string::npos;
-  Experiment launch = is_file ? read_user_kernel(table, workshop, settings, given)
-                              : read_built_in(table, workshop, settings, given);
+  Experiment launch = looks_like_path(table.required_text("kernel"))
+                          ? read_user_kernel(table, workshop, settings, given)
+                          : read_built_in(table, workshop, settings, given);
   std::string source = edited_source(table, launch.kernel->source);
   if (source != launch.kernel->source)
     launch.kernel = with_source(*launch.kernel, std::move(source));
