@@ -10,8 +10,7 @@
 namespace warpscope {
 namespace {
 
-/// The fragments, the flow where it has a shape of its own, or else the tiles. Nobody could read
-/// their words.
+/// The kernel's best picture without its words, which nobody could read.
 Figure figure_of(Resources& resources, const Fonts& fonts, const LaunchConfig& config, bool dark,
                  const std::stop_token& stop) {
   Scene scene{
@@ -22,14 +21,12 @@ Figure figure_of(Resources& resources, const Fonts& fonts, const LaunchConfig& c
   }
   Session session(resources, {.stop = stop});
   const Results results = settle(session, scene, needs_analysis | needs_best_picture);
-  const bool shows_flow = results.flow.value && results.flow.value->has_structure();
-  const char* const view = results.shows_fragments() ? "fragments" : shows_flow ? "flow" : "tiles";
   Figure large = make_picture(fonts,
                               {.width = 2 * Thumbnails::width,
                                .height = 2 * Thumbnails::height,
                                .dark = dark,
                                .is_bare = true},
-                              {.only = view}, results, nullptr);
+                              {.only = std::string(best_picture_of(results))}, results, nullptr);
   std::erase_if(large.shapes,
                 [](const Primitive& shape) { return std::holds_alternative<Text>(shape); });
   Figure small{.width = Thumbnails::width, .height = Thumbnails::height};

@@ -73,12 +73,7 @@ std::string_view view_in(const Slot& slot, const Layout& layout, const Results& 
   if (const auto& traced = results.analysis.value;
       traced && traced->tiles.empty() && traced->launch->allocations.empty())
     return "code";
-  if (results.shows_fragments()) return "fragments";
-  if (!results.may_show_flow()) return slot.view;
-  const auto& flow = results.flow.value;
-  const bool says_more =
-      flow && flow->has_structure() && flow->launch->name == results.launch->name;
-  return says_more || results.scene.detail == Detail::flow ? "flow" : slot.view;
+  return best_picture_of(results);
 }
 
 const RecordedLaunch& subject_of(const View& view, const Results& results) {
@@ -113,6 +108,15 @@ void draw_half(Canvas& canvas, const Rect& area, const Layout& layout, const Res
 }
 
 }  // namespace
+
+std::string_view best_picture_of(const Results& results) {
+  if (results.shows_fragments()) return "fragments";
+  if (!results.may_show_flow()) return "tiles";
+  const auto& flow = results.flow.value;
+  const bool says_more =
+      flow && flow->has_structure() && flow->launch->name == results.launch->name;
+  return says_more || results.scene.detail == Detail::flow ? "flow" : "tiles";
+}
 
 std::vector<std::string> view_names(const Layout& layout) {
   std::vector<std::string> names;

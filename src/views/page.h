@@ -8,6 +8,8 @@ namespace warpscope {
 
 std::vector<std::string> view_names(const Layout& layout);
 NeedSet needs_of(const Layout& layout);
+/// Which of the fragments, the flow and the tiles says most about the kernel.
+std::string_view best_picture_of(const Results& results);
 
 /// Draws the views into `area` of the canvas's figure. With `pinned`, that stands on the left.
 void draw_layout(Canvas& canvas, const Rect& area, const Layout& layout, const Results& results,
