@@ -106,9 +106,9 @@ std::vector<bool> shared_rows(const std::vector<KernelTopic>& topics, size_t col
 }
 
 /// The widest pictures with which all topics show without scrolling.
-float width_without_scrolling(const std::vector<KernelTopic>& topics, size_t columns) {
+float width_without_scrolling(const std::vector<KernelTopic>& topics,
+                              const std::vector<bool>& shares_row, size_t columns) {
   const float spacing = ImGui::GetStyle().ItemSpacing.y;
-  const std::vector<bool> shares_row = shared_rows(topics, columns);
   float room = ImGui::GetWindowHeight() - ImGui::GetStyle().WindowPadding.y -
                ImGui::GetCursorPosY() + spacing;
   size_t rows = 0;
@@ -130,10 +130,10 @@ std::optional<std::string> draw_kernels(AppState& app, ImageTextures& images) {
   const float room = ImGui::GetContentRegionAvail().x - em;
   const auto columns = static_cast<size_t>(std::clamp(room / (8.6F * em), 1.0F, 6.0F));
   const float widest = std::floor((room + gap) / static_cast<float>(columns) - gap);
-  const float fitting = width_without_scrolling(app.topics(), columns);
+  const std::vector<bool> shares_row = shared_rows(app.topics(), columns);
+  const float fitting = width_without_scrolling(app.topics(), shares_row, columns);
   const bool names_fit = fitting >= 7.8F * em;
   const float width = names_fit ? std::min(fitting, widest) : widest;
-  const std::vector<bool> shares_row = shared_rows(app.topics(), columns);
   std::optional<std::string> chosen;
   std::vector<std::string> names;
   for (size_t place = 0; place < shares_row.size(); ++place) {
