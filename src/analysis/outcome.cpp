@@ -1,23 +1,14 @@
 #include "analysis/outcome.h"
 
 #include <cmath>
-#include <cstring>
 
 namespace warpscope {
 namespace {
 
-/// Floats are nearly all there is, and decoding each would be slow.
-double quickly_at(const Array& array, uint64_t index) {
-  if (array.type() != ElementType::f32) return array.at(index);
-  float value = 0;
-  std::memcpy(&value, array.bytes().data() + index * sizeof value, sizeof value);
-  return value;
-}
-
 void find_not_finite(const Array& array, OutputArray& output) {
   constexpr size_t most_listed = 256;
   for (uint64_t index = 0; is_real(array.type()) && index < array.count(); ++index) {
-    const double value = quickly_at(array, index);
+    const double value = array.at(index);
     if (std::isfinite(value) || array.is_unset(index)) continue;
     ++(std::isnan(value) ? output.nans : output.infinities);
     if (output.first_not_finite.size() < most_listed) output.first_not_finite.push_back(index);
@@ -30,7 +21,7 @@ Range range_of(const Array& array) {
   Range range{INFINITY, -INFINITY};
   const uint64_t step = (array.count() >> 20) | 1;  // odd, so that it does not keep to some columns
   for (uint64_t index = 0; index < array.count(); index += step) {
-    if (const double value = quickly_at(array, index); std::isfinite(value)) {
+    if (const double value = array.at(index); std::isfinite(value)) {
       range = {std::min(range.least, value), std::max(range.most, value)};
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
@@ -70,7 +71,13 @@ class Array {
   std::span<uint8_t> bytes() { return {bytes_.get(), count_ * element_bytes_}; }
   std::span<const uint8_t> bytes() const { return {bytes_.get(), count_ * element_bytes_}; }
 
-  double at(uint64_t index) const { return decode_element(type_, &bytes_[index * element_bytes_]); }
+  double at(uint64_t index) const {
+    const uint8_t* const element = &bytes_[index * element_bytes_];
+    if (type_ != ElementType::f32) return decode_element(type_, element);
+    float value = 0;  // floats are nearly all there is, and a call for each would be slow
+    std::memcpy(&value, element, sizeof value);
+    return value;
+  }
   Exact exactly_at(uint64_t index) const;
   void set(uint64_t index, double value) {
     encode_element(type_, value, &bytes_[index * element_bytes_]);
