@@ -177,18 +177,21 @@ void Canvas::heat_map(HeatMap map) {
 }
 
 double Canvas::width(const Message& text, const Pen& pen) const {
+  return width_as_drawn(with_joined_accents(text.in(style_.translator)), pen);
+}
+
+double Canvas::width_as_drawn(std::string_view words, const Pen& pen) const {
   double length = 0;
-  for_each_run(fonts_, text.in(style_.translator), pen.font,
-               [&](std::string_view run, Font font, bool) {
-                 length += fonts_.width(run, font, size_of(pen));
-               });
+  for_each_run(fonts_, words, pen.font, [&](std::string_view run, Font font, bool) {
+    length += fonts_.width(run, font, size_of(pen));
+  });
   return length;
 }
 
 double Canvas::text(Point anchor, const Message& text, const Pen& pen) {
   constexpr double half_capital = 0.35;
   const std::string words = with_joined_accents(text.in(style_.translator));
-  const double length = width(words, pen);
+  const double length = width_as_drawn(words, pen);
   Point next{std::round(anchor.x - length * static_cast<int>(pen.align) / 2),
              std::round(anchor.y + half_capital * size_of(pen))};
   const size_t first = figure_.shapes.size();

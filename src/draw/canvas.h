@@ -142,6 +142,7 @@ class Canvas {
  private:
   uint64_t in_view(uint64_t key) const { return key + figure_.views.size(); }
   void note_dropped(const std::string& words);
+  double width_as_drawn(std::string_view words, const Pen& pen) const;
   double size_of(const Pen& pen) const { return pen.size > 0 ? pen.size : style_.small; }
 
   Figure& figure_;
