@@ -24,6 +24,7 @@ std::shared_ptr<const KernelSpec> KernelLibrary::find(const std::string& name) {
 }
 
 std::shared_ptr<const KernelSpec> KernelLibrary::cublas(const std::string& name) {
+  if (const std::scoped_lock lock(mutex_); cublas_.contains(name)) return cublas_.at(name);
   KernelSpec library = *find("matmul-naive");
   library.name = name;
   library.title = "cuBLAS";
