@@ -23,6 +23,24 @@ std::vector<std::string> operator+(std::vector<std::string> first,
   return first;
 }
 
+/// Adds the way out of failures that the compiler's `log` explains poorly.
+Message with_advice(Message failure, std::string_view log) {
+  const auto mentions = [&](std::string_view words) {
+    return log.find(words) != std::string_view::npos;
+  };
+  if (mentions("Unresolved extern") || mentions("#20044") || mentions("separate compilation")) {
+    failure = failure + "\n" +
+              tr("warpscope does not link device code across files (-rdc), and has no "
+                 "launches from a kernel. Put shared device code into a header.");
+  }
+  if (mentions("extended character")) {
+    failure = failure + "\n" +
+              tr("Code from a slide or a web page can have no-break spaces, dashes and "
+                 "curly quotes. Type them again.");
+  }
+  return failure;
+}
+
 std::string content_hash(const fs::path& file) {
   std::error_code missing;
   return fs::is_regular_file(file, missing)
@@ -130,20 +148,8 @@ std::string ProgramBuilder::compile(const std::string& source,
                                     const std::vector<std::string>& more) const {
   const auto [status, text] = tools_.run(words_to_compile(source) + more, folder_, stop_);
   if (status == 0) return text;
-  const bool is_separate = text.find("Unresolved extern") != std::string::npos ||
-                           text.find("#20044") != std::string::npos ||
-                           text.find("separate compilation") != std::string::npos;
-  throw CompileError(
-      tr("{} does not compile:\n{}", source, trim(text)) +
-          (is_separate
-               ? "\n" + tr("warpscope does not link device code across files (-rdc), and has no "
-                           "launches from a kernel. Put shared device code into a header.")
-               : "") +
-          (text.find("extended character") != std::string::npos
-               ? "\n" + tr("Code from a slide or a web page can have no-break spaces, dashes and "
-                           "curly quotes. Type them again.")
-               : ""),
-      diagnostics_in(text, source));
+  throw CompileError(with_advice(tr("{} does not compile:\n{}", source, trim(text)), text),
+                     diagnostics_in(text, source));
 }
 
 std::string ProgramBuilder::refresh_object(const std::string& source, fs::path& object) const {
