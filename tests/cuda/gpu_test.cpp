@@ -103,8 +103,9 @@ TEST_F(GpuLab, AMeasurementCanBeCancelledWhateverTheCardIsCalled) {
 
 TEST_F(GpuLab, ALiveSessionLowersASizeThatWouldRunTooLong) {
   Session session(resources, {.is_live = true});
-  session.show({.config = built_in("matmul-tiled", "64", "1x1"), .timed_size = {8192, 8192, 8192}},
-               needs_speed);
+  Scene scene{.config = built_in("matmul-tiled", "64", "1x1"), .timed_size = {8192, 8192, 8192}};
+  scene.config.gpu = device().profile;
+  session.show(scene, needs_speed);
   const auto speed = session.finish().speeds.entries().back().speed;
   ASSERT_TRUE(speed) << session.results().speed.problem.message;
   EXPECT_EQ(speed->origin.source, Source::measured);

@@ -77,6 +77,16 @@ TEST_F(WithAStandInGpu, AUsersKernelRunsOnceForAllParts) {
   EXPECT_EQ(results.speeds.entries().back().speed->timing.median_ms, 2);
 }
 
+TEST_F(WithAStandInGpu, OnlyASceneForItsOwnCardIsMeasured) {
+  Scene scene = show("out[0] = 1;").scene;
+  for (const auto& [card, source] :
+       {std::pair{"h200", Source::modelled}, std::pair{"h100", Source::measured}}) {
+    scene.config.gpu = resources.profile(card);
+    session.show(scene, needs_speed);
+    EXPECT_EQ(session.finish().speeds.entries().back().speed->origin.source, source) << card;
+  }
+}
+
 TEST_F(WithAStandInGpu, AFaultIsNotRunAgainForEachPart) {
   gpus->faults = true;
   const Results& results = show("out[0] = 1;");

@@ -43,6 +43,7 @@ class Scratch {
 /// A fixture that compiles and runs kernels.
 class Lab : public ::testing::Test {
  public:
+  /// Launches are for an H100. A session measures only those for the machine's own card.
   LaunchConfig built_in(const std::string& name, const std::string& size = "",
                         const std::string& block = "");
   LaunchConfig from_file(const fs::path& file, const std::string& entry, Dim3 grid, Dim3 block,

@@ -29,7 +29,10 @@ TEST_F(Window, OnAGpuTheCopyRouteDrawsTheSameAndSaysSo) {
 
 TEST_F(Window, OnAGpuItMeasuresAgainAndAgainWhilePlaying) {
   if (resources.devices().usable.empty()) GTEST_SKIP() << resources.devices().problem;
-  open({});
+  LaunchConfig config = built_in("matmul-tiled");
+  config.gpu = resources.default_profile();
+  open({.shown = {.scene = {.config = config}}});
+  ASSERT_TRUE(results().is_measured);
   press(ImGuiKey_Space);
   const auto measures_on = [&] { return results().speeds.entries().back().rates.size() >= 20; };
   wait_for(measures_on);
@@ -39,7 +42,6 @@ TEST_F(Window, OnAGpuItMeasuresAgainAndAgainWhilePlaying) {
   EXPECT_HAS(text_of(app->figure()), "than 16×16");
   EXPECT_HAS(text_of(app->figure()), "Measured");
   press(ImGuiKey_3);
-  app->state().edit([&](Scene& scene) { scene.config.gpu = resources.default_profile(); });
   wait_for([&] { return results().schedule.is_current && results().transfer.is_current; });
   EXPECT_EQ(results().schedule.value->schedule.origin().source, Source::measured);
 }
