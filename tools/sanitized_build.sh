@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 
 # build_sanitized FOLDER SANITIZERS TARGET, where FOLDER lies in the usual build's.
+# What runs afterwards has its cache in FOLDER.
 build_sanitized() {
   local project environment
   project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -15,4 +16,6 @@ build_sanitized() {
   "$environment/bin/ninja" --quiet -C "$1" -j "$(nproc)" "$3"
   # The tests compile a user's kernel in a child process, which need not be instrumented.
   ln -sf ../warpscope "$1/warpscope"
+  # The CPU's speed is remembered, and a sanitized build measures a tenth of it.
+  export XDG_CACHE_HOME=$1/cache
 }
