@@ -47,7 +47,11 @@ enum class FindingKind : uint8_t {
   missing_sync,
   stream_race,
   memset_value,
-  api_error
+  api_error,
+  grid_too_small,
+  not_finite,
+  leak,
+  stale_error
 };
 
 /// In English, it is the kind's name in JSON.
@@ -72,7 +76,11 @@ inline Message name_of(FindingKind kind) {
                              phrase("missing-sync"),
                              phrase("stream-race"),
                              phrase("memset-value"),
-                             phrase("api-error")};
+                             phrase("api-error"),
+                             phrase("grid-too-small"),
+                             phrase("not-finite"),
+                             phrase("leak"),
+                             phrase("stale-error")};
   return names[static_cast<size_t>(kind)];
 }
 

@@ -134,7 +134,7 @@ void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
     json.at(1).get_to(run.launches.back().ms);
   } else if (kind == finding_record) {
     auto found = json.get<ProgramFinding>();
-    expect(found.finding.kind <= FindingKind::api_error &&
+    expect(found.finding.kind <= FindingKind::stale_error &&
            !found.finding.message.english().empty());
     if (found.launch >= std::ssize(run.launches)) found.launch = -1;
     run.findings.push_back(std::move(found));
