@@ -105,6 +105,7 @@ int exec_program(Resources& resources, const Options& options) {
                        .instruction_budget = options.scene.settings().config.instruction_budget,
                        .history_bytes = given.history_mib * mebibyte,
                        .kept_launch = given.kept_launch,
+                       .uses_real_clock = given.uses_real_clock,
                        .shares_input = true,
                        .on_errors = [](std::string_view text) { write_to(stderr, text); }};
   if (!options.json) how.on_output = [](std::string_view text) { write_to(stdout, text); };

@@ -119,6 +119,8 @@ void add_exec(CLI::App& app, Options& options) {
   for (const char* const key : {"gpu", "defines", "include_folders", "budget"})
     add_scene_option(app, scene_option(key), options);
   app.add_flag("--check", exec.checks, "Look for bugs in host and device code");
+  app.add_flag("--real-clock", exec.uses_real_clock,
+               "The program's clocks show the emulator's real time");
   app.add_flag("--sandbox", exec.is_sandboxed,
                "Confine building and running to the current folder");
   app.add_option("--time-limit", exec.seconds, "Seconds that it may run; 60 in a sandbox")

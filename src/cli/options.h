@@ -16,6 +16,7 @@ struct ExecOptions {
   std::vector<std::string> nvcc_options;
   std::vector<std::string> arguments;
   bool checks = false;
+  bool uses_real_clock = false;
   bool is_sandboxed = false;
   std::optional<double> seconds;
   uint64_t memory_mib = 4096;

@@ -118,7 +118,8 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
                        options.checks,
                        options.instruction_budget,
                        sandbox ? 0 : options.history_bytes,
-                       options.kept_launch};
+                       options.kept_launch,
+                       options.uses_real_clock};
   start_run_file(order.run_file);
   write_new_file(order.card_file, profile_text(options.gpu));
   // Whatever the program puts in its place, this name stays that of a plain file.

@@ -12,6 +12,7 @@ struct ExecutionOptions {
   uint64_t instruction_budget = 0;
   uint64_t history_bytes = usual_history_bytes;
   int kept_launch = -1;
+  bool uses_real_clock = false;
   std::optional<double> seconds;
   std::optional<SandboxLimits> sandbox;
   bool shares_input = false;

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, address, width, height, depth, pitch
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOrder, run_file, card_file, checks, instruction_budget,
-                                   history_bytes, kept_launch)
+                                   history_bytes, kept_launch, uses_real_clock)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, file, folder, options, ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramCommand, files, options, arguments, folder)

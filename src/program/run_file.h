@@ -18,6 +18,7 @@ struct RunOrder {
   uint64_t instruction_budget = 0;
   uint64_t history_bytes = 0;  ///< for the launches' data
   int kept_launch = -1;        ///< its data is kept, however large
+  bool uses_real_clock = false;
 };
 
 /// The variable of the environment that holds the order's text.
