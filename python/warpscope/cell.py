@@ -33,7 +33,7 @@ def read_line(line: str) -> tuple[argparse.Namespace, list[str], list[str]]:
     parser = Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("--check", action="store_true")
     parser.add_argument("--view", default="window")
-    parser.add_argument("--launch", default="0")
+    parser.add_argument("--launch")
     parser.add_argument("--height", type=int, default=720)
     parser.add_argument("--lang", default="en")
     own, others = parser.parse_known_args(words[:end])
@@ -73,7 +73,9 @@ def run_cell(line: str, cell: str) -> None:
         if has_main(cell):
             status = run(["exec", *given, *(["--check"] if own.check else []), *arguments], here)
             card = options[options.index("--gpu") :][:2] if "--gpu" in options else []
-            export += [str(file), "--launch", own.launch, "--layout", "program", *card]
+            # A page that names a launch carries no other launch's data.
+            launch = [] if own.launch is None else ["--launch", own.launch]
+            export += [str(file), *launch, "--layout", "program", *card]
         else:
             status = run(["check" if own.check else "run", *given], here)
             export += [*given, *(["--layout", "check"] if own.check else [])]

@@ -1,20 +1,27 @@
 #include "platform/base64.h"
 
-#include <simdutf.h>
+// Boost's has no library to link, so the engine of live pages compiles this same file.
+#include <boost/beast/core/detail/base64.hpp>
 
 namespace warpscope {
 
+namespace base64 = boost::beast::detail::base64;
+
 std::string to_base64(std::string_view bytes) {
-  std::string text(simdutf::base64_length_from_binary(bytes.size()), '\0');
-  simdutf::binary_to_base64(bytes.data(), bytes.size(), text.data());
+  std::string text(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(text.data(), bytes.data(), bytes.size());
   return text;
 }
 
 std::optional<std::string> from_base64(std::string_view text) {
-  std::string bytes(simdutf::maximal_binary_length_from_base64(text.data(), text.size()), '\0');
-  const simdutf::result result = simdutf::base64_to_binary(text.data(), text.size(), bytes.data());
-  if (result.error != simdutf::SUCCESS) return std::nullopt;
-  bytes.resize(result.count);
+  std::string letters(text);
+  std::erase_if(letters,
+                [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); });
+  const size_t unpadded = letters.find_last_not_of('=') + 1;
+  std::string bytes(letters.size(), '\0');
+  const auto [written, read] = base64::decode(bytes.data(), letters.data(), unpadded);
+  if (read != unpadded || unpadded % 4 == 1) return std::nullopt;
+  bytes.resize(written);
   return bytes;
 }
 
