@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -42,13 +43,17 @@ class AnyQuery {
   virtual void stop() = 0;
   /// The next refresh starts the work again for the same key.
   virtual void repeat() = 0;
+  /// Whether the work has given up since the last call, although nobody had asked it to stop.
+  bool take_interruption() { return is_interrupted_.exchange(false); }
   void cancel() { job_.submit({}); }
 
  protected:
   void submit(Job::Work work) { job_.submit(std::move(work)); }
+  void note_interruption() { is_interrupted_ = true; }
 
  private:
   Needs need_;
+  std::atomic<bool> is_interrupted_ = false;
   Job job_;
 };
 
@@ -179,6 +184,7 @@ class Query final : public AnyQuery {
           key, {stop, [&](Value part) { deliver(stop, Latest<Value>(std::move(part))); }});
       result.is_current = true;
     } catch (const Cancelled&) {
+      if (!stop.stop_requested()) note_interruption();
       return;
     } catch (const std::exception& error) {
       result.problem = problem_of(error);

@@ -83,6 +83,13 @@ void Session::run_anyway() {
   refresh();
 }
 
+void Session::resume_interrupted() {
+  for (const auto& query : queries_) {
+    if (query->take_interruption()) query->repeat();
+  }
+  refresh();
+}
+
 void Session::set_playing(bool playing) {
   if (std::exchange(is_playing_, playing) == playing) return;
   gpu_.set_repeating(playing);

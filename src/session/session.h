@@ -33,6 +33,9 @@ class Session {
   void toggle_sweep();
   /// Gives the GPU the launch that is held back. Any other is rehearsed again.
   void run_anyway();
+  /// Starts the work again that has given up by itself, as it does in a live page while the code
+  /// that it needs is being downloaded.
+  void resume_interrupted();
 
   /// Takes in what the queries have finished.
   const Results& update();

@@ -31,7 +31,8 @@ std::vector<Rung> rungs_of(const Lineup& ladder) {
     const Trial* const trial = ladder.trials[i].get();
     const Speed* const speed = trial != nullptr && trial->speed ? &*trial->speed : nullptr;
     rungs.push_back({*ladder.launches[i].kernel, speed,
-                     trial == nullptr ? "…"
+                     trial == nullptr        ? "…"
+                     : trial->is_not_carried ? tr("not in this page")
                      : !trial->problem.empty() || !trial->why_not_predicted.empty()
                          ? tr("cannot run")
                      : trial->verdict                      ? tr("wrong result")

@@ -29,7 +29,11 @@ Message summary_of(const SweepStory& story) {
   }
   const Speed& best = *sweep.trials[*fastest]->speed;
   const Trial* const current = story.trial(story.current);
-  Message start = tr("{} is the fastest, at {}.", story.label(*fastest), speed_text(best));
+  Message start =
+      story.not_carried() > 0
+          ? tr("Of the launches in this page, {} is the fastest, at {}.", story.label(*fastest),
+               speed_text(best))
+          : tr("{} is the fastest, at {}.", story.label(*fastest), speed_text(best));
   if (current == nullptr || !current->speed || story.current == fastest) return start;
   return start + " " +
          tr("This launch reaches {} of that.", percent(current->speed->pace() / best.pace()));
@@ -48,6 +52,7 @@ Message explanation_of(const SweepStory& story, bool is_live) {
   const Trial* const other = story.trial(story.other);
   const Trial* const current = story.trial(story.current);
   if (other != nullptr && !other->problem.empty()) return other->problem;
+  if (other != nullptr && other->is_not_carried && !other->speed) return other->why_not_predicted;
   if (other == nullptr || current == nullptr)
     return is_live ? tr("Click a cell to use it, and point at another to compare the two.") : "";
   return explain_difference(*current, story.label(*story.current), *other,
@@ -110,6 +115,14 @@ const Trial* SweepStory::trial(std::optional<size_t> place) const {
   return place ? sweep->trials[*place].get() : nullptr;
 }
 
+size_t SweepStory::not_carried() const {
+  size_t count = 0;
+  for (size_t place = 0; place < sweep->trials.size(); ++place) {
+    if (trial(place) != nullptr && trial(place)->is_not_carried && !value(place)) ++count;
+  }
+  return count;
+}
+
 std::optional<double> SweepStory::value(size_t place) const {
   const Trial* const one = trial(place);
   if (one == nullptr) return std::nullopt;
@@ -124,6 +137,7 @@ Hover SweepStory::hover(size_t place) const {
   if (one->speed) found.tooltip += ": " + speed_text(*one->speed);
   if (one->prediction) found.tooltip += "\n" + one->prediction->verdict();
   if (!one->problem.empty()) found.tooltip += "\n" + one->problem;
+  if (one->is_not_carried) found.tooltip += "\n" + one->why_not_predicted;
   if (one->verdict && !one->verdict->passed)
     found.tooltip += "\n" + tr("Wrong: {}", one->verdict->complaint);
   for (const FactKind& kind : fact_kinds()) {

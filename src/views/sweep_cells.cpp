@@ -119,6 +119,7 @@ void draw_sweep_table(Canvas& canvas, const SweepStory& story, Rect room) {
       return has_failed(trial.get()) && trial->verdict.has_value() == is_wrong;
     });
   };
+  if (story.not_carried() > 0) legend.push_back({tr("not in this page"), theme.well});
   if (has_any(false)) legend.push_back({tr("cannot run"), theme.rule, true});
   if (has_any(true)) legend.push_back({tr("wrong result"), theme.warning, true});
   draw_legend(canvas, room, legend);

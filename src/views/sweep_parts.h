@@ -24,6 +24,8 @@ struct SweepStory {
   /// Null while it waits.
   const Trial* trial(std::optional<size_t> place) const;
   std::optional<double> value(size_t place) const;
+  /// How many cells stay empty because a live page lacks their code.
+  size_t not_carried() const;
   Message value_name() const { return fact != nullptr ? Message(fact->title) : speed_unit; }
   Hover hover(size_t place) const;
 };

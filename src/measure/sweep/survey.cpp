@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "launch/not_carried.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
 #include "platform/system.h"
@@ -57,6 +58,9 @@ Verdict verify_in_emulator(Compiler& compiler,
 void attempt(Trial& trial, const std::function<void()>& work) {
   try {
     work();
+  } catch (const NotCarried& missing) {
+    trial.is_not_carried = true;
+    trial.why_not_predicted = missing.message();
   } catch (const Error& problem) {
     trial.problem = message_of(problem);
   }
@@ -94,6 +98,8 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
     trial.prediction =
         std::make_shared<const Prediction>(predict(compiler, resolved, std::nullopt, stop));
     if (lacks_speed) trial.speed = speed_of(trial.prediction);
+  } catch (const NotCarried&) {
+    throw;
   } catch (const Error& problem) {
     trial.why_not_predicted = message_of(problem);
   }

@@ -27,6 +27,8 @@ struct Trial {
   std::shared_ptr<const Prediction> prediction;
   Message why_not_predicted;
   bool is_recorded_for_other_source = false;
+  /// A live page lacks its code, as `why_not_predicted` says. A recording may still give its speed.
+  bool is_not_carried = false;
 };
 
 struct SurveyOptions {
