@@ -132,6 +132,7 @@ Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunc
   prediction.flops =
       blame.flops * static_cast<double>(launch->grid.volume()) / static_cast<double>(blocks);
   prediction.conflict_share = blame.conflict_share;
+  prediction.advice_facts = blame.advice_facts;
   prediction.lines = blame.lines;
   prediction.limit = binding_limit(prediction);
   prediction.traffic = memory.traffic();

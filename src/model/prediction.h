@@ -3,6 +3,7 @@
 #include <array>
 
 #include "model/residency.h"
+#include "model/time/advice_facts.h"
 #include "model/time/limit.h"
 #include "model/time/traffic.h"
 
@@ -20,6 +21,7 @@ struct Prediction {
   MemoryTraffic traffic;
   double flops = 0;           ///< that the kernel executes, apart from tensor cores
   double conflict_share = 0;  ///< of the time that shared memory is busy
+  AdviceFacts advice_facts;
   std::vector<std::string> unknown_instructions;
   bool is_extrapolated = false;  ///< from the start of a long block
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/time/advice_facts.h"
 #include "model/time/limit.h"
 #include "model/time/memory_model.h"
 
@@ -12,6 +13,7 @@ struct Blame {
   double flops = 0;
   double conflict_share = 0;
   std::vector<std::string> unknown_instructions;
+  AdviceFacts advice_facts;
 };
 
 Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const MemoryModel& memory,
