@@ -24,6 +24,8 @@ struct Allocation {
   ArraySpec content;
   bool is_output = false;
   std::vector<Pointer> pointers;
+  /// Where the kernel takes `content` as structures, such as `float4`: ".x", ".y" and so on.
+  std::vector<std::string> members;
 
   bool operator==(const Allocation&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "launch/element_types.h"
+
 namespace warpscope {
 
 uint64_t RecordedLaunch::array_bytes() const {
@@ -34,8 +36,13 @@ std::optional<size_t> RecordedLaunch::parameter_into(size_t allocation, int64_t 
 
 std::string RecordedLaunch::element_name(size_t allocation, Cell cell) const {
   const Allocation& array = allocations[allocation];
-  if (array.content.shape.size() == 1) return fmt::format("{}[{}]", array.name, cell.column);
-  return fmt::format("{}[{}][{}]", array.name, cell.row, cell.column);
+  const Shape& shape = array.content.shape;
+  if (shape.size() == 1) return array.name + subscript_of(cell.column, array.members);
+  // A row that is no longer than one structure has no index of its own in the source.
+  if (!array.members.empty() &&
+      (shape.back() == array.members.size() || shape.back() % array.members.size() != 0))
+    return array.name + subscript_of(cell.row * shape.back() + cell.column, array.members);
+  return fmt::format("{}[{}]{}", array.name, cell.row, subscript_of(cell.column, array.members));
 }
 
 Message RecordedLaunch::description() const {

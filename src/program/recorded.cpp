@@ -5,6 +5,7 @@
 
 #include "analysis/block_analysis.h"
 #include "base/text.h"
+#include "launch/element_types.h"
 #include "program/program_code.h"
 
 namespace warpscope {
@@ -41,15 +42,13 @@ Parameter parameter_of(size_t index, const std::vector<uint8_t>& bytes,
   return parameter;
 }
 
-void take_type(ArraySpec& array, const ptx::SourceType& type) {
-  using Kind = ptx::SourceType::Kind;
-  const auto element = find_element_type(type.kind == Kind::real             ? 'f'
-                                         : type.kind == Kind::signed_integer ? 'i'
-                                                                             : 'u',
-                                         type.bytes);
-  if (!element || type.kind == Kind::other) return;
+void take_type(Allocation& allocation, const ptx::SourceType& type) {
+  const auto element = element_type_of(type);
+  if (!element) return;
+  ArraySpec& array = allocation.content;
   reshape(array, *element,
           type.extents.empty() ? row_bytes_of(array) : element_count(type.extents) * type.bytes);
+  if (array.type == *element) allocation.members = type.members.names;
 }
 
 /// Arrays that a structure points to get its members' names and types.
@@ -69,7 +68,7 @@ void name_members(RecordedLaunch& launch, const Parameter& parameter,
     for (size_t i = 0; i < addresses.size(); ++i) {
       Allocation& array = launch.allocations[i];
       if (address - addresses[i] >= array.content.bytes()) continue;
-      take_type(array.content, member.type);
+      take_type(array, member.type);
       if (address == addresses[i])
         array.name = declared.name + (declared.type.is_pointer ? "->" : ".") + member.name;
     }
@@ -166,8 +165,7 @@ void name_parameters(RecordedLaunch& launch, const Build& debug_build) {
   for (size_t i = 0; i < launch.parameters.size(); ++i) {
     launch.parameters[i].name = declared[i].name;
     const Pointer* const pointer = launch.parameters[i].as_pointer();
-    if (pointer != nullptr)
-      take_type(launch.allocations[pointer->allocation].content, declared[i].type);
+    if (pointer != nullptr) take_type(launch.allocations[pointer->allocation], declared[i].type);
     name_members(launch, launch.parameters[i], declared[i]);
   }
 }

@@ -43,6 +43,24 @@ std::string register_name(uint64_t number) {
   return name;
 }
 
+/// Fills `names` from `first` on with those of the numbers in one member of a structure. The member
+/// is an array if it has `extents`, and each of its elements has the numbers `inner`.
+void name_numbers(const std::string& member, const std::vector<uint64_t>& extents,
+                  const std::vector<std::string>& inner, uint64_t first,
+                  std::vector<std::string>& names) {
+  for (uint64_t at = first; !inner.empty() && at < names.size(); ++at) {
+    std::string suffix = inner[(at - first) % inner.size()];
+    uint64_t element = (at - first) / inner.size();
+    for (size_t axis = extents.size(); axis-- > 0;) {
+      if (extents[axis] == 0) return;
+      suffix.insert(0, "[" + std::to_string(element % extents[axis]) + "]");
+      element /= extents[axis];
+    }
+    if (element > 0) return;
+    names[at] = member + suffix;
+  }
+}
+
 class Reader {
  public:
   explicit Reader(const Module& module)
@@ -136,7 +154,37 @@ class Reader {
     return known->second;
   }
 
-  SourceType type_of(const Entry& owner) const {
+  /// `nesting` counts the structures around `structure`.
+  SourceType::Members members_of(const Entry& structure, int nesting) const {
+    constexpr uint64_t most_names = 64;
+    const auto [known, is_new] = members_.try_emplace(&structure);
+    if (!is_new || nesting > deepest_chain) return known->second;
+    SourceType::Members all;
+    for (const size_t child : structure.children) {
+      const Entry& part = entries_.at(child);
+      // A static member has no place in the structure.
+      if ((part.tag != member_tag && part.tag != inheritance) ||
+          attribute(part, at_member_location) == nullptr)
+        continue;
+      const SourceType type = type_of(part, nesting + 1);
+      const SourceType::Members own = type.kind == SourceType::Kind::other
+                                          ? type.members
+                                          : SourceType::Members{type.kind, type.bytes, {""}};
+      if (own.bytes <= 0 || number(structure, at_byte_size) % own.bytes != 0) return {};
+      if (all.bytes == 0) {
+        const uint64_t count = number(structure, at_byte_size) / own.bytes;
+        all = {own.kind, own.bytes, {}};
+        if (count <= most_names) all.names.assign(count, ".(padding)");
+      }
+      if (own.kind != all.kind || own.bytes != all.bytes) return {};
+      const Value* const name = part.tag == member_tag ? attribute(part, at_name) : nullptr;
+      name_numbers(name != nullptr && !name->text.empty() ? "." + name->text : "", type.extents,
+                   own.names, offset_of(part) / own.bytes, all.names);
+    }
+    return known->second = all;
+  }
+
+  SourceType type_of(const Entry& owner, int nesting = 0) const {
     SourceType type;
     const Entry* entry = entry_at(number(owner, at_type));
     for (int depth = 0; entry != nullptr && depth < deepest_chain; ++depth) {
@@ -164,6 +212,8 @@ class Reader {
         if (name != nullptr && name->text == "__half") type.kind = SourceType::Kind::real;
         type.holds_pointer = holds_pointer(*entry);
         if (entry->tag == enumeration_type) type.kind = SourceType::Kind::signed_integer;
+        if (type.kind == SourceType::Kind::other && !type.holds_pointer)
+          type.members = members_of(*entry, nesting);
         break;
       }
       entry = entry_at(number(*entry, at_type));
@@ -271,6 +321,7 @@ class Reader {
   std::map<size_t, Entry> entries_;
   std::map<std::string, Place> labels_;
   mutable std::map<const Entry*, bool> pointer_holders_;
+  mutable std::map<const Entry*, SourceType::Members> members_;
 };
 
 }  // namespace

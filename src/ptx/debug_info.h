@@ -12,12 +12,21 @@ namespace warpscope::ptx {
 struct SourceType {
   enum class Kind : uint8_t { other, boolean, signed_integer, unsigned_integer, real, texture };
 
+  /// The numbers in a structure whose members all have one type, such as `float4`.
+  struct Members {
+    Kind kind = Kind::other;  ///< stays so for any other structure
+    int bytes = 0;            ///< of one number
+    /// ".x", ".y" and so on, in the order of memory. Empty for a very large structure.
+    std::vector<std::string> names;
+  };
+
   Kind kind = Kind::other;  ///< of the element, for an array or pointer
   int bytes = 0;            ///< of the element
   bool is_pointer = false;
   bool holds_pointer = false;     ///< the element is one, or is a structure with one
   bool is_const = false;          ///< the element cannot be written
   std::vector<uint64_t> extents;  ///< {16, 17} for float[16][17]
+  Members members;                ///< of the element
 };
 
 /// Instructions `begin` to `end` of a function.
