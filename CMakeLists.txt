@@ -70,7 +70,7 @@ warpscope_library(sim PUBLIC warpscope_arch warpscope_ptx)
 warpscope_library(data PUBLIC warpscope_platform PRIVATE PNG::PNG warpscope::jpeg)
 warpscope_library(launch PUBLIC warpscope_sim warpscope_data)
 warpscope_library(kernels PUBLIC warpscope_launch)
-warpscope_library(analysis PUBLIC warpscope_launch)
+warpscope_library(analysis PUBLIC warpscope_launch PRIVATE warpscope_kernels)
 warpscope_library(model PUBLIC warpscope_analysis)
 warpscope_library(program PUBLIC warpscope_model PRIVATE nlohmann_json::nlohmann_json)
 warpscope_library(measure PUBLIC warpscope_kernels warpscope_model

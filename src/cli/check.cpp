@@ -16,7 +16,8 @@ void print_as_json(const ResolvedLaunch& launch, const Checkup& checkup) {
   json["findings"] = Json::array();
   for (const Report& report : checkup.reports)
     json["findings"].push_back(finding_json(report.finding));
-  for (const Finding& warning : checkup.warnings) json["warnings"].push_back(finding_json(warning));
+  for (const Report& warning : checkup.warnings)
+    json["warnings"].push_back(finding_json(warning.finding));
   print_json(json);
 }
 
@@ -36,7 +37,8 @@ void print_as_text(const ResolvedLaunch& launch, const Checkup& checkup) {
   };
   for (const Report& report : checkup.reports)
     print(report.finding, name_of(report.finding.kind).english());
-  for (const Finding& warning : checkup.warnings) print(warning, "warning");
+  for (const Report& warning : checkup.warnings) print(warning.finding, "warning");
+  if (checkup.has_intended_race) fmt::print("{}\n", intended_race_note());
   fmt::print("{}: {} in {} of {}.\n", launch.description(),
              checkup.reports.empty() ? verbatim("no findings")
                                      : counted(checkup.reports.size(), "{} finding", "{} findings"),
@@ -44,13 +46,30 @@ void print_as_text(const ResolvedLaunch& launch, const Checkup& checkup) {
              counted(launch.grid.volume(), "{} block", "{} blocks"));
 }
 
+/// A scaled-down launch lacks most of the file's blocks, and one of those may take a path of its
+/// own.
+void add_findings_of_stated_launch(Checkup& checkup, Resources& resources,
+                                   const RecordedLaunch& scaled) {
+  const std::optional<RecordedLaunch> stated = unscaled(scaled);
+  if (!stated || !checkup.reports.empty()) return;
+  checkup.reports =
+      check(resources.compiler(), std::make_shared<const RecordedLaunch>(*stated),
+            {.most_instructions = instructions_for_a_quick_check / 10}, resources.closing())
+          .reports;
+  for (Report& report : checkup.reports)
+    report.finding.message =
+        compose("{} {}", tr("In the file's own grid of {} blocks.", extent_text(stated->grid)),
+                report.finding.message);
+}
+
 }  // namespace
 
 int check_kernel(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
   const auto launch = resolve(config_of(resources, options));
-  const Checkup checkup =
+  Checkup checkup =
       check(resources.compiler(), launch, {.listener = waiting->listener()}, resources.closing());
+  add_findings_of_stated_launch(checkup, resources, *launch);
   waiting.reset();
   options.json ? print_as_json(*launch, checkup) : print_as_text(*launch, checkup);
   return checkup.reports.empty() ? success : found_mistake;

@@ -39,6 +39,13 @@ LineTable::LineTable(std::string_view ptx, std::string_view main_file)
   }
 }
 
+void LineTable::follow_users_files(const std::function<bool(const std::string&)>& is_users_file) {
+  users_files_.emplace();
+  for (const auto& [number, name] : files_) {
+    if (is_users_file(unescaped(name))) users_files_->insert(number);
+  }
+}
+
 void LineTable::start_function(bool is_kernel) {
   line_ = 0;
   function_file_ = 0;
@@ -53,8 +60,9 @@ void LineTable::read_location(Tokens& tokens) {
     return Place{tokens.take_integer(), tokens.take_integer(), tokens.take_integer()};
   };
   const Place place = read_place();
-  if (function_file_ == 0) function_file_ = place[0];
-  if (follows_kernels_ && is_in_kernel_) main_file_ = function_file_;
+  if (function_file_ == 0 && (!users_files_ || users_files_->contains(place[0])))
+    function_file_ = place[0];
+  if (users_files_ || (follows_kernels_ && is_in_kernel_)) main_file_ = function_file_;
   int caller = 0;
   while (tokens.accept(",")) {
     if (tokens.accept("inlined_at")) {
@@ -69,7 +77,7 @@ void LineTable::read_location(Tokens& tokens) {
   const int line = place[0] == main_file_ ? static_cast<int>(place[1]) : caller;
   line_of_place_[place] = line;
   // Line 0 marks code that the compiler made up; it stays with its neighbours.
-  if (line > 0) line_ = line;
+  if (line > 0 || (users_files_ && place[0] != main_file_)) line_ = line;
 }
 
 }  // namespace warpscope::ptx

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string_view>
 
 #include "ptx/tokens.h"
@@ -14,6 +17,8 @@ class LineTable {
   /// Looks through `ptx` for the number of the file called `main_file`.
   LineTable(std::string_view ptx, std::string_view main_file);
 
+  /// See parse_with_users_lines.
+  void follow_users_files(const std::function<bool(const std::string&)>& is_users_file);
   /// Reads what follows ".loc".
   void read_location(Tokens& tokens);
   void start_function(bool is_kernel);
@@ -30,6 +35,7 @@ class LineTable {
   int line_ = 0;
   std::map<uint64_t, std::string_view> files_;
   uint64_t function_file_ = 0;
+  std::optional<std::set<uint64_t>> users_files_;
   bool follows_kernels_;
   bool is_in_kernel_ = false;
 };

@@ -27,7 +27,7 @@ std::string on_one_line(std::string_view text) {
 
 class Parser {
  public:
-  Parser(std::string_view ptx, std::string_view main_file) : tokens_(ptx), lines_(ptx, main_file) {}
+  Parser(std::string_view ptx, LineTable lines) : tokens_(ptx), lines_(std::move(lines)) {}
 
   Module read_module() && {
     while (!tokens_.at_end()) read_top_level();
@@ -260,7 +260,14 @@ class Parser {
 }  // namespace
 
 Module parse(std::string_view ptx, std::string_view main_file) {
-  return Parser(ptx, main_file).read_module();
+  return Parser(ptx, LineTable(ptx, main_file)).read_module();
+}
+
+Module parse_with_users_lines(std::string_view ptx,
+                              const std::function<bool(const std::string&)>& is_users_file) {
+  LineTable lines(ptx, "");
+  lines.follow_users_files(is_users_file);
+  return Parser(ptx, std::move(lines)).read_module();
 }
 
 }  // namespace warpscope::ptx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "ptx/module.h"
@@ -9,5 +10,11 @@ namespace warpscope::ptx {
 /// `main_file` is the name under which the source was compiled; instructions get its lines. If it
 /// is empty, each kernel has the lines of its own file, and other functions have none.
 Module parse(std::string_view ptx, std::string_view main_file);
+
+/// For a library's kernels, into which the user's functors and lambdas are inlined. Each function
+/// gets the lines and the name of the first file in it that `is_users_file` accepts. The library's
+/// own instructions have line 0, unless the user's code has called them.
+Module parse_with_users_lines(std::string_view ptx,
+                              const std::function<bool(const std::string&)>& is_users_file);
 
 }  // namespace warpscope::ptx

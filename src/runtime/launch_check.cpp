@@ -1,6 +1,8 @@
 #include "runtime/launch_check.h"
 
-#include "analysis/check/check.h"
+#include <algorithm>
+#include <functional>
+
 #include "base/text.h"
 #include "program/recorded.h"
 #include "runtime/runtime.h"
@@ -8,17 +10,36 @@
 namespace warpscope::runtime {
 namespace {
 
-/// A kernel that is launched over and over gets a smaller sample once it has had this many.
-constexpr uint64_t instructions_for_a_kernel = instructions_for_a_quick_check;
-constexpr uint64_t instructions_for_a_repeat = 200'000;
-
 bool stops_kernel(FindingKind kind) {
   using enum FindingKind;
   return kind == out_of_bounds || kind == misaligned || kind == use_after_free ||
          kind == host_pointer || kind == assertion || kind == trap || kind == barrier_divergence;
 }
 
+ProgramFinding lead_for(const LiveKernel& kernel, const Doer& doer) {
+  ProgramFinding found{.places = {doer.where}, .launch = doer.launch};
+  found.finding.message = tr("In {}, launched on line {}.", kernel.name, doer.where.line);
+  return found;
+}
+
+/// The optimiser may also load a shared variable for threads that then do not use it.
+bool gains_from_debug_build(const Report& report) {
+  return report.needs_confirmation ||
+         std::ranges::any_of(report.culprits, [](const Culprit& culprit) {
+           return culprit.location && culprit.location->in_shared;
+         });
+}
+
+/// Without --check, a fault is left to the launch itself, which knows whether a GPU would notice
+/// it.
+void drop_faults(Checkup& checkup) {
+  std::erase_if(checkup.reports, std::mem_fn(&Report::stops_kernel));
+}
+
 }  // namespace
+
+LaunchCheck::LaunchCheck(Runtime& runtime)
+    : runtime_(runtime), codes_(runtime), budget_(runtime.order.checks) {}
 
 void LaunchCheck::report_fill(const LiveAllocation& allocation, const SuspectFill& fill,
                               ElementType type, const Doer* doer) {
@@ -59,38 +80,165 @@ void LaunchCheck::judge_fills(const RecordedLaunch& recorded, const Reachable& r
 
 void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
   const LiveKernel& kernel = *launch.kernel;
-  if (kernel.is_of_library)
-    return runtime_.journal.note(
-        tr("In the kernels of libraries such as Thrust, only bad addresses were looked for."));
-  const Reachable reachable = *find_reachable(runtime_, launch);
-  const auto recorded = std::make_shared<RecordedLaunch>(recorded_now(runtime_, launch, reachable));
-  const auto build = kernel.code->build(*recorded, Output::debug_ptx);
-  name_parameters(*recorded, *build);
-  judge_fills(*recorded, reachable, *build, doer);
+  tally_.of_libraries += kernel.is_of_library ? 1 : 0;
+  std::optional<CheckOptions> options = budget_.options_for(kernel, launch.is_cooperative);
+  if (options && !codes_.of(kernel)) return;
+  const auto reachable =
+      options ? find_reachable(runtime_, launch,
+                               kernel.may_load_pointers ? budget_.bytes_to_search() : UINT64_MAX)
+              : std::nullopt;
+  if (!reachable) {
+    ++tally_.unchecked;
+    if (short_grids_.is_new(launch))
+      short_grids_.add(launch, {}, launch.pointed_at(runtime_.allocations), {});
+    return;
+  }
+  const std::shared_ptr<CheckedCode>& code = codes_.of(kernel);
+  const Subject subject{
+      launch, doer, *reachable,
+      std::make_shared<RecordedLaunch>(recorded_now(runtime_, launch, *reachable)), *code};
+  subject.recorded->module = CheckedCode::module_of(code);
+  // Until a -G build names the parameters, each goes by the name that its array has on the host.
+  for (Parameter& parameter : subject.recorded->parameters) {
+    if (const Pointer* const pointer = parameter.as_pointer()) {
+      const std::string& array = subject.recorded->allocations[pointer->allocation].name;
+      if (pointer->offset == 0) parameter.name = array;
+    }
+  }
+  uint64_t searched = 0;
+  for (const LiveAllocation* const array : reachable->arrays)
+    searched += kernel.may_load_pointers ? array->bytes : array->written ? array->bytes / 8 : 0;
+  budget_.charge_setup(searched);
 
-  uint64_t& checked = instructions_checked_[&kernel];
-  const bool is_full = checked < instructions_for_a_kernel;
-  const Checkup checkup = warpscope::check(
-      *kernel.code, recorded,
-      {.most_instructions = is_full ? instructions_for_a_quick_check : instructions_for_a_repeat},
-      {});
-  checked += checkup.instructions;
-  if (checkup.is_sample)
-    runtime_.journal.note(
-        tr("In launches of {}, only a sample of the blocks was checked for races and unset values, "
-           "with those at the grid's edges.",
-           kernel.name));
-  if (launch.is_cooperative)
-    runtime_.journal.note(
-        tr("{} was checked for races and unset values only up to its first grid.sync().",
-           kernel.name));
+  const bool is_in_full = budget_.is_in_full(kernel) && !kernel.is_of_library;
+  if (kernel.is_of_library) {
+    options->code = Output::optimised_ptx;
+    options->is_of_library = true;
+    options->names_shared_elements = false;
+  }
+  const Checkup checkup = options->code == Output::debug_ptx ? check_thoroughly(subject, *options)
+                                                             : check_quickly(subject, *options);
+  count(kernel, checkup);
+  report(subject, checkup, is_in_full);
+  if (!kernel.is_of_library && !launch.is_cooperative) look_for_short_grid(subject);
+}
 
+Checkup LaunchCheck::check_thoroughly(const Subject& subject, const CheckOptions& options) {
+  Compiler& compiler = *subject.recorded->module.own_compiler;
+  const auto build = compiler.build(*subject.recorded, Output::debug_ptx);
+  name_parameters(*subject.recorded, *build);
+  judge_fills(*subject.recorded, subject.reachable, *build, subject.doer);
+  Checkup checkup = warpscope::check(compiler, subject.recorded, options, {});
+  budget_.charge(*subject.launch.kernel, checkup);
+  return checkup;
+}
+
+Checkup LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& options) {
+  const LiveKernel& kernel = *subject.launch.kernel;
+  Checkup checkup;
+  try {
+    checkup =
+        warpscope::check(*subject.recorded->module.own_compiler, subject.recorded, options, {});
+  } catch (const Error&) {
+    return checkup;  // the launch itself says what the emulator cannot run
+  }
+  budget_.charge(kernel, checkup);
+  if (!runtime_.order.checks) drop_faults(checkup);
+  for (std::vector<Report>* const reports : {&checkup.reports, &checkup.warnings}) {
+    std::erase_if(*reports, [&](const Report& report) {
+      return !suspected_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
+    });
+  }
+  if (std::ranges::none_of(checkup.reports, gains_from_debug_build) &&
+      std::ranges::none_of(checkup.warnings, gains_from_debug_build))
+    return checkup;
+  std::optional<Checkup> confirmed = confirm(subject, checkup, options);
+  for (const auto reports : {&Checkup::reports, &Checkup::warnings}) {
+    // What a second check that was cut short has not reached may still be certain.
+    std::erase_if(checkup.*reports, [&](const Report& report) {
+      return (report.needs_confirmation && !report.stops_kernel) ||
+             (confirmed && !confirmed->is_sample);
+    });
+    if (confirmed)
+      (checkup.*reports)
+          .insert((checkup.*reports).begin(), (*confirmed.*reports).begin(),
+                  (*confirmed.*reports).end());
+  }
+  return checkup;
+}
+
+std::optional<Checkup> LaunchCheck::confirm(const Subject& subject, const Checkup& suspicion,
+                                            CheckOptions options) try {
+  const LiveKernel& kernel = *subject.launch.kernel;
+  if (kernel.is_of_library || !codes_.compiles_quickly(kernel) ||
+      !budget_.take_debug_build(kernel.unit))
+    return std::nullopt;
+  options.code = Output::debug_ptx;
+  options.work_limit /= 2;
+  options.most_instructions = options.work_limit / 4;
+  options.surveyed_instructions = 0;
+  for (const std::vector<Report>* const reports : {&suspicion.reports, &suspicion.warnings}) {
+    for (const Report& report : *reports) {
+      for (const Culprit& culprit : report.culprits)
+        options.wanted_blocks.push_back(subject.recorded->grid.linear_of(culprit.block));
+    }
+  }
+  Checkup checkup = check_thoroughly(subject, options);
+  drop_faults(checkup);
+  return checkup;
+} catch (const Error&) {
+  return std::nullopt;  // the program's files may have changed since it was built
+}
+
+void LaunchCheck::look_for_short_grid(const Subject& subject) {
+  const LiveKernel& kernel = *subject.launch.kernel;
+  if (!short_grids_.is_new(subject.launch)) return;
+  GridCoverage coverage;
+  // Blocks behind a bad access say nothing about the size.
+  if (const uint64_t most = budget_.instructions_to_probe(kernel);
+      most > 0 && !subject.launch.has_fault_reported) {
+    coverage = find_grid_coverage(*subject.recorded, subject.code.as_run(),
+                                  short_grids_.wants_reach(subject.launch), most);
+    budget_.charge_probe(kernel, coverage.instructions);
+  }
+  short_grids_.add(subject.launch, coverage, subject.reachable.arrays,
+                   lead_for(kernel, subject.doer));
+}
+
+void LaunchCheck::count(const LiveKernel& kernel, const Checkup& checkup) {
+  if (checkup.has_intended_race) runtime_.journal.note(intended_race_note());
+  if (checkup.blocks_checked == 0) {
+    ++tally_.unchecked;
+  } else if (!checkup.is_sample) {
+    ++tally_.whole;
+    return;
+  } else {
+    ++(checkup.has_every_path && !checkup.is_cut_short ? tally_.sampled : tally_.in_part);
+  }
+  tally_.partly_checked_kernels.insert(kernel.name);
+}
+
+bool LaunchCheck::is_first_report(const Subject& subject, const Report& report) {
+  const SourceLine array =
+      report.allocation ? subject.reachable.arrays[*report.allocation]->where : SourceLine();
+  // Launches of other sizes show other pairs of a race condition's lines.
+  bool has_new_line = report.finding.lines.empty();
+  bool has_known_line = false;
+  for (const int line : report.finding.lines) {
+    const bool is_new =
+        reported_.emplace(report.finding.kind, SourceLine{subject.code.file(), line}, array).second;
+    (is_new ? has_new_line : has_known_line) = true;
+  }
+  return has_new_line && (report.finding.kind != FindingKind::race || !has_known_line);
+}
+
+void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is_in_full) {
   const auto found_in = [&](const Finding& finding) {
-    ProgramFinding found{finding, {}, doer.launch};
-    found.finding.message = compose(
-        "{} {}", tr("In {}, launched on line {}.", kernel.name, doer.where.line), finding.message);
-    for (const int line : finding.lines) found.places.push_back({kernel.file, line});
-    found.places.push_back(doer.where);
+    ProgramFinding found = lead_for(*subject.launch.kernel, subject.doer);
+    found.finding.kind = finding.kind;
+    found.finding.message += " " + finding.message;
+    for (const int line : finding.lines)
+      found.places.insert(found.places.end() - 1, {subject.code.file(), line});
     return found;
   };
   bool has_bad_pointer = false;
@@ -100,20 +248,72 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
       continue;
     has_bad_pointer = has_bad_pointer || report.finding.kind == FindingKind::host_pointer ||
                       report.finding.kind == FindingKind::use_after_free;
+    if (runtime_.order.checks && stops_kernel(report.finding.kind))
+      subject.launch.has_fault_reported = true;
+    if (!is_first_report(subject, report)) continue;
     ProgramFinding found = found_in(report.finding);
-    if (is_full) found.in_check = static_cast<int>(&report - checkup.reports.data());
-    if (report.allocation) found.places.push_back(reachable.arrays[*report.allocation]->where);
-    for (const auto& [address, name] : reachable.data.state.freed) {
+    found.is_warning = !runtime_.order.checks;
+    if (is_in_full) found.in_check = static_cast<int>(&report - checkup.reports.data());
+    if (report.allocation)
+      found.places.push_back(subject.reachable.arrays[*report.allocation]->where);
+    for (const auto& [address, name] : subject.reachable.data.state.freed) {
       if (report.finding.kind == FindingKind::use_after_free)
         found.places.push_back(*runtime_.allocations.find(address)->freed_at);
     }
-    launch.has_fault_reported = launch.has_fault_reported || stops_kernel(report.finding.kind);
     runtime_.journal.report(std::move(found));
   }
-  for (const Finding& warning : checkup.warnings) {
-    ProgramFinding found = found_in(warning);
+  for (const Report& warning : checkup.warnings) {
+    if (!is_first_report(subject, warning)) continue;
+    ProgramFinding found = found_in(warning.finding);
     found.is_warning = true;
     runtime_.journal.report(std::move(found));
+  }
+}
+
+void LaunchCheck::finish() {
+  // A program that has stopped early may not have come to the launch for the rest.
+  for (ProgramFinding& found :
+       runtime_.has_faulted() ? std::vector<ProgramFinding>() : short_grids_.findings()) {
+    found.is_warning = !runtime_.order.checks;
+    runtime_.journal.report(std::move(found));
+  }
+  note_what_was_left_out();
+}
+
+void LaunchCheck::note_what_was_left_out() {
+  const auto launches = [](uint64_t count) { return counted(count, "{} launch", "{} launches"); };
+  const uint64_t partly = tally_.sampled + tally_.in_part;
+  if (!runtime_.order.checks && partly + tally_.unchecked > 0) {
+    runtime_.journal.note(
+        tr("The quick check for race conditions and unset values covered {} in full, {} in part "
+           "and {} not at all, and only in optimized code. --check examines every launch as it is "
+           "written.",
+           launches(tally_.whole), grouped(partly), grouped(tally_.unchecked)));
+  } else if (!runtime_.order.checks && tally_.whole > 0) {
+    runtime_.journal.note(
+        tr("The quick check for race conditions and unset values covered every block, but only in "
+           "optimized code, so mistakes that the compiler removes were not checked. --check "
+           "examines the code as it is written."));
+  } else if (partly + tally_.unchecked > 0) {
+    constexpr size_t most_names = 3;
+    const std::set<std::string>& names = tally_.partly_checked_kernels;
+    const Message kernels = names.size() > most_names
+                                ? counted(names.size(), "{} kernel", "{} kernels")
+                                : join_with_and({names.begin(), names.end()});
+    runtime_.journal.note(
+        tally_.in_part + tally_.unchecked == 0
+            ? tr("In {} of {}, only a sample of the blocks was checked for race conditions and "
+                 "unset values. It had the grid's edges, and a block for each path through the "
+                 "code.",
+                 launches(partly), kernels)
+            : tr("In {} of {}, only a sample of the work was checked for race conditions and unset "
+                 "values, so a block that takes a path of its own may have been missed.",
+                 launches(partly + tally_.unchecked), kernels));
+  }
+  if (tally_.of_libraries > 0) {
+    runtime_.journal.note(tr(
+        "In the kernels of libraries such as Thrust, the library's own code was checked only for "
+        "bad addresses."));
   }
 }
 

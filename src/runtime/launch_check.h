@@ -1,11 +1,15 @@
 #pragma once
 
+#include "runtime/check_budget.h"
+#include "runtime/checked_code.h"
 #include "runtime/hazards.h"
-#include "runtime/pending_launch.h"
+#include "runtime/short_grids.h"
 
 namespace warpscope::runtime {
 
-/// Checks each launch before it runs, on a copy of its memory and with its code as it is written.
+/// Checks each launch before it runs, on a copy of its memory. With --check, it runs the code as it
+/// is written. Without, it runs the optimised code for as long as its budget lasts, and makes a -G
+/// build only to confirm what may be the optimiser's doing.
 class LaunchCheck {
  public:
   /// A fill with a byte that was most likely meant as the numbers' value.
@@ -15,20 +19,58 @@ class LaunchCheck {
     uint8_t byte = 0;
   };
 
-  explicit LaunchCheck(Runtime& runtime) : runtime_(runtime) {}
+  explicit LaunchCheck(Runtime& runtime);
 
   void check(PendingLaunch& launch, const Doer& doer);
+  /// Reports what only the end of the program shows, and says what was not checked.
+  void finish();
   /// It is reported once the allocation is known to hold numbers wider than a byte.
   void suspect(const LiveAllocation& allocation, SuspectFill fill, std::optional<ElementType> type);
 
  private:
+  /// A launch that is being checked.
+  struct Subject {
+    PendingLaunch& launch;
+    const Doer& doer;
+    const Reachable& reachable;
+    std::shared_ptr<RecordedLaunch> recorded;
+    const CheckedCode& code;
+  };
+  /// How many launches were checked how far.
+  struct Tally {
+    uint64_t whole = 0;
+    uint64_t sampled = 0;  ///< with a block for every path
+    uint64_t in_part = 0;
+    uint64_t unchecked = 0;
+    uint64_t of_libraries = 0;  ///< with or without code of the user's
+    std::set<std::string> partly_checked_kernels;
+  };
+
+  Checkup check_thoroughly(const Subject& subject, const CheckOptions& options);
+  Checkup check_quickly(const Subject& subject, const CheckOptions& options);
+  /// Checks the suspect blocks again as they are written. Nothing if that takes too long.
+  std::optional<Checkup> confirm(const Subject& subject, const Checkup& suspicion,
+                                 CheckOptions options);
+  void look_for_short_grid(const Subject& subject);
+  void count(const LiveKernel& kernel, const Checkup& checkup);
+  void report(const Subject& subject, const Checkup& checkup, bool is_in_full);
+  /// Whether the bug has not been reported for an earlier launch.
+  bool is_first_report(const Subject& subject, const Report& report);
+  void note_what_was_left_out();
   void report_fill(const LiveAllocation& allocation, const SuspectFill& fill, ElementType type,
                    const Doer* doer);
   void judge_fills(const RecordedLaunch& recorded, const Reachable& reachable, const Build& build,
                    const Doer& doer);
 
   Runtime& runtime_;
-  std::map<const LiveKernel*, uint64_t> instructions_checked_;
+  CheckedCodes codes_;
+  CheckBudget budget_;
+  ShortGrids short_grids_;
+  Tally tally_;
+  /// A kind of finding, a line in a kernel, and where the array that it concerns was allocated.
+  std::set<std::tuple<FindingKind, SourceLine, SourceLine>> reported_;
+  /// What the optimised code has shown so far, whether it was confirmed or not.
+  std::set<std::tuple<const LiveKernel*, FindingKind, std::vector<int>>> suspected_;
   std::map<const LiveAllocation*, SuspectFill> fills_;
 };
 

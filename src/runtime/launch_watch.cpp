@@ -28,10 +28,12 @@ bool is_within_slack(const sim::Context& context, const sim::Group& group,
 
 bool Overruns::forgives(const sim::Context& context, const sim::Op& op, const sim::BadAccess& bad) {
   const std::scoped_lock lock(mutex_);
-  if (bad.group.space == ptx::Space::global) address = bad.group.address(bad.lane);
-  if (!bad.is_outside || !is_within_slack(context, bad.group, bad)) return false;
-  if (!first) first = sim::finding_about(context, op, bad);
-  return true;
+  const bool is_forgiven = bad.is_outside && is_within_slack(context, bad.group, bad);
+  if (is_forgiven && (first || has_stopped_)) return true;
+  address = bad.group.space == ptx::Space::global ? bad.group.address(bad.lane) : 0;
+  if (is_forgiven) first = sim::finding_about(context, op, bad);
+  has_stopped_ = !is_forgiven;
+  return is_forgiven;
 }
 
 ByteSet* Footprints::bytes_for(const sim::Context& context, const sim::Op& op, uint64_t address) {

@@ -13,10 +13,11 @@ class Overruns : public sim::Observer {
   bool forgives(const sim::Context& context, const sim::Op& op, const sim::BadAccess& bad) override;
 
   std::optional<Finding> first;
-  uint64_t address = 0;  ///< of the latest bad access of global memory, forgiven or not
+  uint64_t address = 0;  ///< of the access that stopped the launch, or else of `first`
 
  private:
   std::mutex mutex_;
+  bool has_stopped_ = false;
 };
 
 /// Notes which bytes of global memory a launch uses. For one thread.

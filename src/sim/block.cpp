@@ -141,10 +141,30 @@ void Block::run_a_round(GlobalMemory& global, const Outputs& outputs) {
     if (!warps_[warp].is_ready()) continue;
     // The first one gets far ahead, so that an endless loop uses up one budget and not all.
     advance(warp, moved ? turn : 32 * turn, global, outputs);
+    if (outputs.pauses_at_grid_barrier && warps_[warp].waits_for_grid) return;
     if (!barriers_.empty()) open_barriers(global, outputs);
     moved = true;
   }
   if (!moved) report_deadlock();
+}
+
+bool Block::is_at_grid_barrier() const {
+  return std::ranges::any_of(warps_, &Warp::waits_for_grid);
+}
+
+void Block::leave_grid_barrier(GlobalMemory& global, const Outputs& outputs) {
+  for (Warp& warp : warps_) warp.waits_for_grid = false;
+  open_barriers(global, outputs);
+}
+
+void Block::shift_threads(uint32_t step) {
+  const std::vector<std::string>& names = launch_->program->specials;
+  const auto name = std::ranges::find(names, "%tid.x");
+  if (name == names.end()) return;
+  for (Warp& warp : warps_) {
+    for (uint32_t& index : warp.specials[first_special_row + (name - names.begin())].word)
+      index += step;
+  }
 }
 
 void Block::end_early() {
@@ -170,7 +190,8 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
   } while (warp.executed < until && warp.tickets == tickets && warp.is_ready() &&
            std::ranges::none_of(barriers_, [&](const Barrier& one) { return is_complete(one); }));
   if (warp.paths.empty()) ++finished_warps_;
-  if (warp.waits_for_grid && launch_->grid.volume() > 1) end_early();
+  if (warp.waits_for_grid && !outputs.pauses_at_grid_barrier && launch_->grid.volume() > 1)
+    end_early();
 }
 
 /// The emulator's inner loop. It returns wherever another path may have to run.

@@ -19,6 +19,13 @@ class Block {
   /// Each warp that is ready has one turn.
   void run_a_round(GlobalMemory& global, const Outputs& outputs);
 
+  /// Whether it has paused at grid.sync(); see Outputs::pauses_at_grid_barrier.
+  bool is_at_grid_barrier() const;
+  /// Lets it go on, once all other blocks have arrived.
+  void leave_grid_barrier(GlobalMemory& global, const Outputs& outputs);
+  /// Adds `step` to threadIdx.x, to find out what further threads would do if there were any.
+  void shift_threads(uint32_t step);
+
   /// Executes up to `most` instructions of a ready warp.
   void advance(uint32_t warp, uint64_t most, GlobalMemory& global, const Outputs& outputs);
   /// Lets warps pass the barriers that are complete. Returns whether there was one.

@@ -45,6 +45,8 @@ struct Outputs {
   std::string* printed = nullptr;  ///< takes what printf writes, up to most_printed_bytes
   /// The other blocks of a cooperative launch run too. If not, a block ends at its grid.sync().
   bool is_among_all_blocks = false;
+  /// A block that runs without the others does not end there, but waits for leave_grid_barrier().
+  bool pauses_at_grid_barrier = false;
 };
 
 /// All that a handler can reach.

@@ -42,25 +42,6 @@ std::vector<BasicBlock> find_blocks(Program& program, const Routine& routine) {
   return blocks;
 }
 
-/// Also for a call of a function that has a barrier, as a group's sync() does.
-bool waits_at_barrier(const Program& program, const Op& op) {
-  std::set<uint32_t> seen;
-  for (std::vector pending{&op}; !pending.empty();) {
-    const Op& next = *pending.back();
-    pending.pop_back();
-    if (next.flow == Flow::barrier) return true;
-    if (next.flow != Flow::call || next.source[0].bank != Bank::constants) continue;
-    const Row* const address = &program.constants[next.source[0].slot];
-    const uint32_t index =
-        program.routine_at(address[0].word[0] | uint64_t{address[1].word[0]} << 32);
-    if (index == 0 || !seen.insert(index).second) continue;
-    const Routine& callee = program.routines[index];
-    for (const Op& inner : std::span(program.ops).subspan(callee.first_op, callee.op_count))
-      pending.push_back(&inner);
-  }
-  return false;
-}
-
 /// Orders strongly connected components topologically, and each loop's inside in the same way.
 class Ranker {
  public:
@@ -177,37 +158,6 @@ std::vector<int> lines_of_loops(const Program& program, uint32_t pc) {
     }
   }
   return lines;
-}
-
-int loop_lacking_barrier(const Program& program, int first_line, int second_line) {
-  const auto passes = [&](const Op& op) { return !waits_at_barrier(program, op); };
-  const auto is_on = [&](int line, const Op& op) {
-    return op.line == line && (op.role >= Role::load || op.flow == Flow::call);
-  };
-  // The instruction on `to` that one on `from` reaches without a barrier, and that one.
-  const auto way = [&](int from, int to) -> std::optional<std::pair<const Op*, const Op*>> {
-    for (const Op& start : program.ops) {
-      if (!is_on(from, start)) continue;
-      for (const uint32_t pc : reachable(program, start.pc, passes)) {
-        if (is_on(to, program.ops[pc])) return std::pair(&start, &program.ops[pc]);
-      }
-    }
-    return std::nullopt;
-  };
-  const auto back = first_line < second_line ? way(second_line, first_line) : std::nullopt;
-  if (!back || way(first_line, second_line)) return 0;
-  const auto [second, first] = *back;
-  const Op* head = nullptr;
-  for (const uint32_t pc : reachable(program, second->pc)) {
-    const Op& op = program.ops[pc];
-    if (op.rank <= first->rank && op.loop_end > second->rank &&
-        (head == nullptr || op.rank > head->rank))
-      head = &op;
-  }
-  if (head == nullptr || first->rank > second->rank) return 0;
-  // The moves that begin a loop carry the lines of its variables, and its branch that of its head.
-  while (head->flow == Flow::next) ++head;
-  return head->line == 0 ? first_line : std::min(head->line, first_line);
 }
 
 void rank_instructions(Program& program, const Routine& routine) {

@@ -19,10 +19,6 @@ std::set<uint32_t> reachable(const Program& program, uint32_t pc,
 /// The lines of the loops around `pc`, in the order of their importance: first those that decide.
 std::vector<int> lines_of_loops(const Program& program, uint32_t pc);
 
-/// Where a barrier stands between `first_line` and the later `second_line`, but none on the way
-/// round their loop and back: the line on which that loop starts. Otherwise 0.
-int loop_lacking_barrier(const Program& program, int first_line, int second_line);
-
 /// Sets starts_block, rank and loop_end of a routine's instructions.
 ///
 /// Ranks order the code so that both sides of a branch come before their join, and a whole loop

@@ -128,12 +128,12 @@ class Linker {
     });
     for (const uint32_t index : tagged) {
       const ptx::Variable& variable = module_.variables[index];
-      const auto type = program_.debug.symbol_types.find(variable.name);
+      const auto type = program_.debug->symbol_types.find(variable.name);
       symbols_.variable_tags[index] = add_array(
           {.extent = Extent{variable.name, symbols_.variable_addresses[index], variable.bytes},
            .name = ptx::source_name(variable.name),
            .space = variable.space,
-           .type = type == program_.debug.symbol_types.end() ? ptx::SourceType{} : type->second});
+           .type = type == program_.debug->symbol_types.end() ? ptx::SourceType{} : type->second});
     }
     for (uint32_t routine = 0; routine < program_.routines.size(); ++routine) tag_locals(routine);
   }
@@ -141,8 +141,8 @@ class Linker {
   /// PTX has one block for all of a function's arrays; only DWARF knows where each lies.
   void tag_locals(uint32_t index) {
     const Routine& routine = program_.routines[index];
-    const auto named = program_.debug.variables.find(routine.function->name);
-    if (named == program_.debug.variables.end()) return;
+    const auto named = program_.debug->variables.find(routine.function->name);
+    if (named == program_.debug->variables.end()) return;
     for (const ptx::SourceVariable& variable : named->second) {
       const ptx::SourceType& type = variable.type;
       uint64_t bytes = type.is_pointer || type.extents.empty() ? 0 : type.bytes;

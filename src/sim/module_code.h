@@ -20,7 +20,8 @@ class ModuleCode {
                                          const Placement& placement) const {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<const Program>& known = programs_[{symbol, placement}];
-    if (!known) known = load_program(module_, symbol, placement, vectors_);
+    if (!debug_) debug_ = std::make_shared<const ptx::DebugInfo>(read_debug_info(*module_));
+    if (!known) known = load_program(module_, debug_, symbol, placement, vectors_);
     return known;
   }
 
@@ -28,6 +29,7 @@ class ModuleCode {
   std::shared_ptr<const ptx::Module> module_;
   Vectors vectors_;
   mutable std::mutex mutex_;
+  mutable std::shared_ptr<const ptx::DebugInfo> debug_;
   mutable std::map<std::pair<std::string, Placement>, std::shared_ptr<const Program>> programs_;
 };
 

@@ -45,6 +45,9 @@ class Observer {
   /// A lane's printf takes `bytes` of its local memory as a value.
   virtual void prints(const Context& /*context*/, const Op& /*op*/, int /*lane*/,
                       uint32_t /*offset*/, uint32_t /*bytes*/) {}
+  /// A lane's printf has a conversion, such as "%zu", that printf on a GPU does not support.
+  virtual void on_unsupported_format(const Context& /*context*/, const Op& /*op*/,
+                                     std::string_view /*conversion*/) {}
   /// Lanes pass a fence, or commit or await their asynchronous copies.
   virtual void orders(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/) {}
   /// Lanes pass a __syncwarp, shuffle or vote, together with Context::participants.

@@ -52,6 +52,10 @@ class ObserverList final : public Observer {
               uint32_t bytes) override {
     for (Observer* const one : all_) one->prints(context, op, lane, offset, bytes);
   }
+  void on_unsupported_format(const Context& context, const Op& op,
+                             std::string_view conversion) override {
+    for (Observer* const one : all_) one->on_unsupported_format(context, op, conversion);
+  }
   void orders(const Context& context, const Op& op, LaneMask lanes) override {
     for (Observer* const one : all_) one->orders(context, op, lanes);
   }

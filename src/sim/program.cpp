@@ -123,11 +123,12 @@ uint64_t Program::parameter_bytes() const {
 Vectors best_vectors() { return has_wide_vectors() ? Vectors::wide : Vectors::portable; }
 
 std::shared_ptr<const Program> load_program(const std::shared_ptr<const ptx::Module>& module,
+                                            const std::shared_ptr<const ptx::DebugInfo>& debug,
                                             const std::string& symbol, const Placement& placement,
                                             Vectors vectors) {
   auto program = std::make_shared<Program>();
   program->module = module;
-  program->debug = read_debug_info(*module);
+  program->debug = debug;
   program->constants.resize(2);  // what an unset Ref reads: zero
   Assembly assembly{
       *program, link(*program, kernel_called(*module, symbol), placement), vectors, {{0, 0}}};

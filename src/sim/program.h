@@ -70,7 +70,7 @@ struct Placement {
 /// A kernel and all that it calls, ready to run. Routine 0 is the kernel.
 struct Program {
   std::shared_ptr<const ptx::Module> module;
-  ptx::DebugInfo debug;
+  std::shared_ptr<const ptx::DebugInfo> debug;  ///< of the whole module
 
   std::vector<Op> ops;
   std::vector<Routine> routines;
@@ -109,6 +109,7 @@ Vectors best_vectors();
 /// Decodes kernel `symbol`, all of whose variables `placement` has. An instruction that the
 /// emulator lacks fails when it runs.
 std::shared_ptr<const Program> load_program(const std::shared_ptr<const ptx::Module>& module,
+                                            const std::shared_ptr<const ptx::DebugInfo>& debug,
                                             const std::string& symbol, const Placement& placement,
                                             Vectors vectors = best_vectors());
 

@@ -53,8 +53,8 @@ std::vector<Lifetime> find_lifetimes(Program& program, const Routine& routine, s
     });
   }
   // A variable of the source stays readable after its last use.
-  const auto named = program.debug.variables.find(routine.function->name);
-  if (named == program.debug.variables.end()) return lifetimes;
+  const auto named = program.debug->variables.find(routine.function->name);
+  if (named == program.debug->variables.end()) return lifetimes;
   for (const ptx::SourceVariable& variable : named->second) {
     for (const auto& place : variable.registers) lifetimes[place.reg].is_temporary = false;
   }

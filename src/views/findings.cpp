@@ -123,7 +123,9 @@ void draw_notes(Panel& panel, const Checkup& checkup, Rect& room) {
     room.cut_top(canvas.space(Space::small));
     canvas.paragraph(room, text, {.colour = colour});
   };
-  for (const Finding& warning : checkup.warnings) draw(warning.message, canvas.theme().warning);
+  for (const Report& warning : checkup.warnings)
+    draw(warning.finding.message, canvas.theme().warning);
+  if (checkup.has_intended_race) draw(intended_race_note(), canvas.theme().muted);
   for (const Message& note : panel.results.launch->extras.guesswork.notes)
     draw(note, canvas.theme().muted);
 }

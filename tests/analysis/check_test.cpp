@@ -6,62 +6,10 @@
 #include <thread>
 
 #include "base/text.h"
-#include "support/lab.h"
+#include "support/checks.h"
 
 namespace warpscope::test {
 namespace {
-
-/// A file of tests/data/bugs, whose README explains the marks.
-struct Specimen {
-  explicit Specimen(const fs::path& path) : file(path) {
-    const std::string text = read_text(path);
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      ++number;
-      if (line.starts_with("// launch ")) launch = fixed_launch = line.substr(10);
-      if (line.starts_with("// fixed launch ")) fixed_launch = line.substr(16);
-      if (line.starts_with("// expect ")) kind = line.substr(10);
-      if (line.ends_with("// <-")) marked.insert(number);
-    }
-  }
-
-  fs::path file;
-  std::string launch;
-  std::string fixed_launch;
-  std::string kind;
-  std::set<int> marked;
-};
-
-class Check : public Lab {
- protected:
-  LaunchConfig config_of(const Specimen& specimen, bool fixed) {
-    const auto words = split(fixed ? specimen.fixed_launch : specimen.launch, ' ');
-    LaunchConfig result =
-        from_file(specimen.file, "", parse_dim3(words[0], verbatim("grid")),
-                  parse_dim3(words[1], verbatim("block")), {"f32[65536]:iota", "f32[65536]:zeros"});
-    if (words.size() > 2) result.shared_bytes = *parse_number<uint32_t>(words[2]);
-    if (fixed) result.defines = {"FIXED=1"};
-    result.instruction_budget = 200'000;
-    return result;
-  }
-  LaunchConfig specimen(const std::string& name) {
-    return config_of(Specimen(data_file("bugs/" + name + ".cu")), false);
-  }
-
-  Checkup checked(const LaunchConfig& config, const CheckOptions& options = {}) {
-    try {
-      return check(resources.compiler(), resolve(config), options, {});
-    } catch (const Fault& fault) {
-      return {.reports = {{fault.finding()}}};
-    }
-  }
-
-  static std::string messages_of(const Checkup& checkup) {
-    std::string text;
-    for (const auto& report : checkup.reports) text += report.finding.message.english() + "\n";
-    return text;
-  }
-};
 
 TEST_F(Check, EachMistakeGetsItsKindAtAMarkedLineAndItsCorrectionNothing) {
   const std::vector<fs::path> files = files_in(data_file("bugs"), ".cu");
@@ -86,6 +34,7 @@ TEST_F(Check, NoBuiltInKernelHasAFinding) {
   for (const std::string& name : resources.kernels().names()) {
     const Checkup checkup = checked(built_in(name), {.most_instructions = 2'000'000});
     EXPECT_EQ(messages_of(checkup), "") << name;
+    EXPECT_EQ(messages_of({.reports = checkup.warnings}), "") << name;
     EXPECT_GT(checkup.blocks_checked, 0U) << name;
   }
   EXPECT_EQ(messages_of(checked(built_in("matmul-tiled", "37x21x50", "12x5"))), "");
@@ -176,6 +125,81 @@ TEST_F(Check, ASampleOfAHugeGridIncludesItsEdge) {
   EXPECT_TRUE(checkup.is_sample);
   EXPECT_LT(checkup.blocks_checked, 10'000U);
   EXPECT_HAS(messages_of(checkup), "thread 255 of block 3999999 writes out[1023999999]");
+}
+
+TEST_F(Check, ASampleHasTheOneBlockThatTakesAPathOfItsOwn) {
+  const auto sampled = [&](const std::string& statements) {
+    const Checkup checkup = checked(
+        from_source("__device__ unsigned tickets;\n__global__ void k(const int* in, int* out) {\n"
+                    "int i = blockIdx.x * 32 + threadIdx.x;\n" +
+                        statements + "\n}",
+                    {3000}, {32}, {"i32[96000]:iota", "i32[96000]:zeros"}),
+        {.most_instructions = 20'000});
+    EXPECT_LT(checkup.blocks_checked, 300U);
+    EXPECT_TRUE(checkup.has_every_path);
+    return messages_of(checkup);
+  };
+  EXPECT_HAS(sampled("out[blockIdx.x == 1777 ? i / 2 * 2 : i] = i;"), "In block 1777, ");
+  EXPECT_HAS(sampled("float x;\nif (in[i] != 40000) x = i;\nout[i] = x;"), "of block 1250 stores");
+  // The other thread is in a block that is neither a neighbour nor in the sample.
+  EXPECT_HAS(sampled("out[i] = 1;\nif (in[i] == 40000) out[70000] = 2;"), "of block 2187 writes");
+  // Only a run of all blocks has a last one.
+  EXPECT_HAS(sampled("if (threadIdx.x > 0) return;\nout[i] = 1;\nif (atomicAdd(&tickets, 1) == "
+                     "2999)\nout[1] = out[32];"),
+             "__threadfence()");
+  EXPECT_EQ(sampled("out[i] = in[i] == 40000 ? 1 : 2;"), "");
+}
+
+TEST_F(Check, AnInfinityOrNanIsAWarningOnlyIfArithmeticMakesItAndItIsStored) {
+  const auto warned_lines = [&](const std::string& statements) {
+    const Checkup checkup = checked(
+        from_source("#include <cuda_fp16.h>\n__global__ void k(const float* in, float* out) { "
+                    "__shared__ float s[32]; int t = threadIdx.x; float x = in[t];\n" +
+                        statements + "\n}",
+                    {1}, {32}, {"f32[32]:iota", "f32[32]:zeros"}));
+    EXPECT_EQ(messages_of(checkup), "") << statements;
+    EXPECT_LE(checkup.warnings.size(), 1U) << statements;
+    if (checkup.warnings.empty()) return std::vector<int>();
+    EXPECT_EQ(checkup.warnings[0].finding.kind, FindingKind::not_finite);
+    return checkup.warnings[0].finding.lines;
+  };
+  for (const char* const faulty :
+       {"float y = 1 / x;\nout[t] = y + 1;", "float y = logf(x);\nout[t] = -y;",
+        "double y = exp(100.0 * x);\nout[t] = y / y;",
+        "float y = sqrtf(5 - x);\natomicAdd(out, y);",
+        "s[t] = expf(4 * x); __syncthreads();\nout[t] = s[31 - t];",
+        "half y = x * 4000;\n((half*)out)[t] = y;"})
+    EXPECT_EQ(warned_lines(faulty), (std::vector{3, 4})) << faulty;
+  for (const char* const harmless :
+       {"float y = 1 / (1 + expf(4 * x));\nout[t] = y + (t < 5 ? 0 : -INFINITY);",
+        "float y = t < 5 ? x : -INFINITY;\nout[t] = logf(-y) + 1;",
+        "float y = 1 / x;\nout[t] = isinf(y) ? 0 : y;", "float y = 1 / x;\nout[t] = fminf(y, 9);"})
+    EXPECT_EQ(warned_lines(harmless), std::vector<int>()) << harmless;
+}
+
+TEST_F(Check, ABarrierThatOnlyAPartOfABlockReachesIsAWarning) {
+  const auto warnings_for = [&](const std::string& statements) {
+    const Checkup checkup = checked(from_source(
+        "__global__ void k(float* out) {\n" + statements + "\n}", {1}, {40}, {"f32[40]:zeros"}));
+    EXPECT_EQ(messages_of(checkup), "");
+    return messages_of({.reports = checkup.warnings});
+  };
+  EXPECT_HAS(
+      warnings_for("if (threadIdx.x < 16) {\n__syncthreads();\nout[threadIdx.x] = 1;\n}"),
+      "Only a part of block 0 reaches the barrier on line 3: thread 0 waits there, but thread 16");
+  EXPECT_HAS(warnings_for("if (threadIdx.x == 39) return;\n__syncthreads();"),
+             "thread 39 has ended");
+  EXPECT_EQ(warnings_for("__syncthreads();\nif (threadIdx.x > 0) return;\n*out = 1;"), "");
+}
+
+TEST_F(Check, OverrunsOfOneArrayOnSeveralLinesAreOneFinding) {
+  const Checkup checkup = checked(from_source(
+      "__global__ void k(const float* in, float* out) {\nfloat x = in[threadIdx.x + 1];\nx += "
+      "in[threadIdx.x + 2];\nx += in[threadIdx.x + 3];\nout[threadIdx.x + 1] = x;\n}",
+      {1}, {32}, {"f32[32]", "f32[32]"}));
+  ASSERT_EQ(checkup.reports.size(), 2U) << messages_of(checkup);
+  EXPECT_EQ(checkup.reports[0].finding.lines, (std::vector{2, 3, 4}));
+  EXPECT_EQ(checkup.reports[1].finding.lines, std::vector{5});
 }
 
 TEST_F(Check, TheBudgetCanBeRaisedAndGrowsWithABuiltInKernelsWork) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/check/wording.h"
+#include "analysis/check/reports.h"
+#include "analysis/check/sampling.h"
+#include "analysis/check/source_hints.h"
 #include "analysis/emulation.h"
 #include "base/text.h"
 #include "launch/limits.h"
@@ -13,112 +15,169 @@
 namespace warpscope {
 namespace {
 
-/// Larger arrays are generated on demand where only a sample of the blocks may run.
-constexpr uint64_t most_bytes_made_for_a_sample = 64 << 20;
+/// One check of a launch. It starts again whenever its checker has missed reads.
+class GridCheck {
+ public:
+  GridCheck(Compiler& compiler, const RecordedLaunch& launch, const CheckOptions& options,
+            const std::stop_token& stop)
+      : compiler_(compiler), launch_(launch), options_(options), stop_(stop) {}
 
-/// Neighbours race, and edges overrun: so a third of the sample is the grid's start, and a third
-/// its end. Blocks that may wait for each other are taken from the start, but for the very last.
-uint64_t block_of_sample(uint64_t index, uint64_t count, uint64_t total, bool blocks_communicate) {
-  const uint64_t edge = ceil_div(count, 3);
-  if (index + 1 == count) return total - 1;
-  if (count == total || blocks_communicate || index < edge) return index;
-  if (index >= count - edge) return total - (count - index);
-  return edge + (index - edge) * ((total - 2 * edge) / (count - 2 * edge));
-}
-
-Culprit culprit_of(const sim::Mistake& mistake, const sim::Mistake::Party& party, Dim3 grid) {
-  using Kind = sim::Mistake::Kind;
-  Culprit culprit{.block = grid.index_of(party.block),
-                  .thread = party.mark.thread,
-                  .line = party.mark.line,
-                  .writes = is_write(party.mark.deed),
-                  .step = party.mark.step,
-                  .ends_run = mistake.kind == Kind::out_of_bounds ||
-                              mistake.kind == Kind::misaligned || mistake.kind == Kind::fault};
-  if (mistake.space == ptx::Space::shared || mistake.space == ptx::Space::global)
-    culprit.location = {mistake.space == ptx::Space::shared, mistake.address};
-  return culprit;
-}
-
-bool endangers_gpu(const sim::Mistake& mistake) {
-  using Kind = sim::Mistake::Kind;
-  // What is 0 here can be any address there, or any number of rounds.
-  if (mistake.kind == Kind::undefined_value)
-    return mistake.use != sim::Use::stored && mistake.use != sim::Use::printed;
-  return mistake.kind != Kind::race && mistake.kind != Kind::uninitialized_read &&
-         mistake.kind != Kind::shared_alias;
-}
-
-Checkup check_blocks(Compiler& compiler, const RecordedLaunch& launch, const CheckOptions& options,
-                     const std::set<uint32_t>& mixed_buffers, const std::stop_token& stop) {
-  const auto build = compiler.build(launch, Output::debug_ptx, stop);
-  check_compiled_launch(launch, *build, build->program()->static_shared_bytes);
-  const bool may_sample = options.most_instructions != UINT64_MAX;
-  const bool is_virtual = may_sample && launch.array_bytes() > most_bytes_made_for_a_sample;
-  const uint64_t free_bytes = available_memory();
-  if (!may_sample) check_emulated_grid(launch);
-  if (!is_virtual) check_fits(launch, free_bytes, tr("this computer's"));
-  const auto arrays =
-      is_virtual ? std::vector<std::shared_ptr<Array>>() : make_arrays(launch, stop);
-  LoadedLaunch loaded = load_launch(launch, *build, is_virtual ? nullptr : &arrays);
-
-  sim::Checker checker(*loaded.launch, loaded.device, mixed_buffers,
-                       build->compiled.unset_variables);
-  const uint64_t total = launch.grid.volume();
-  bool goes_on = checker.check_block(0, stop);
-  const uint64_t count = std::clamp<uint64_t>(
-      options.most_instructions / std::max<uint64_t>(checker.instructions(), 1),
-      std::min<uint64_t>(total, 2), total);
-  Checkup checkup{
-      .blocks_checked = 1, .is_sample = count < total, .budget = loaded.launch->budget()};
-  for (; goes_on && checkup.blocks_checked < count; ++checkup.blocks_checked) {
-    if (options.listener) options.listener("blocks", checkup.blocks_checked, count);
-    if (checker.memory_bytes() > free_bytes / 2) {
-      fail("Checking all that this kernel writes needs more than {} of memory. Use smaller arrays.",
-           bytes_text(free_bytes / 2.0));
+  Checkup run() {
+    for (;;) {
+      try {
+        return attempt();
+      } catch (const sim::Checker::ReadsWereMissed& missed) {
+        mixed_buffers_.insert(missed.region);
+      }
     }
-    goes_on = checker.check_block(block_of_sample(checkup.blocks_checked, count, total,
-                                                  loaded.launch->program->blocks_communicate),
-                                  stop);
   }
 
-  checkup.instructions = checker.instructions();
-  checkup.printed = checker.printed().substr(0, sim::most_printed_bytes / 4);
+  /// Whether a block has taken a path that a sample cannot judge, as it depends on all other blocks
+  /// or may race with any of them.
+  bool needs_all_blocks() const { return needs_all_blocks_; }
+  uint64_t surveyed_instructions() const { return survey_ ? survey_->instructions : 0; }
 
-  // The last block may have waited for one that was left out.
-  const bool excuses_hang = loaded.launch->program->blocks_communicate && checkup.is_sample &&
-                            checkup.blocks_checked == count;
-  Wording wording(compiler, launch, *build, loaded, stop);
-  for (const sim::Mistake& mistake : checker.mistakes()) {
-    if (excuses_hang && mistake.finding && mistake.finding->kind == FindingKind::hang) continue;
-    // A program's own run has a far larger budget, and says whether its launch ends.
-    if (launch.program && !launch.program->has_hung && mistake.finding &&
-        mistake.finding->kind == FindingKind::hang && !options.is_rehearsal) {
-      checkup.is_sample = true;
-      continue;
+ private:
+  uint64_t work_left() const { return options_.work_limit - std::min(options_.work_limit, work_); }
+
+  Checkup attempt() {
+    // Larger arrays are generated on demand where only a sample of the blocks may run.
+    constexpr uint64_t most_bytes_made_for_a_sample = 64 << 20;
+    const auto build = compiler_.build(launch_, options_.code, stop_);
+    check_compiled_launch(launch_, *build, build->program()->static_shared_bytes);
+    const bool may_sample = options_.most_instructions != UINT64_MAX;
+    const uint64_t work_of_copy = launch_.array_bytes() / bytes_copied_for_a_unit_of_work;
+    const bool is_virtual = may_sample && (launch_.array_bytes() > most_bytes_made_for_a_sample ||
+                                           work_of_copy > work_left() / 8);
+    free_bytes_ = available_memory();
+    if (!may_sample) check_emulated_grid(launch_);
+    if (!is_virtual) check_fits(launch_, free_bytes_, tr("this computer's"));
+    const auto arrays =
+        is_virtual ? std::vector<std::shared_ptr<Array>>() : make_arrays(launch_, stop_);
+    LoadedLaunch loaded = load_launch(launch_, *build, is_virtual ? nullptr : &arrays);
+    work_ += (is_virtual ? 0 : work_of_copy) + work_of_an_op * loaded.launch->program->ops.size();
+
+    sim::Checker checker(*loaded.launch, loaded.device, mixed_buffers_, hints_for(launch_, *build),
+                         work_left());
+    Checkup checkup{.budget = loaded.launch->budget()};
+    has_skipped_blocks_ = false;
+    try {
+      if (loaded.launch->is_cooperative()) {
+        checker.check_cooperative_grid(stop_);
+        checkup.blocks_checked = launch_.grid.volume();
+      } else {
+        check_blocks(checker, loaded.launch->program->blocks_communicate, checkup);
+      }
+    } catch (const sim::Checker::ReadsWereMissed&) {
+      work_ += checker.work();
+      throw;
     }
-    if (mistake.is_only_copied && wording.is_in_structure(mistake)) continue;
-    const bool is_warning = mistake.kind == sim::Mistake::Kind::deep_stack && !options.is_rehearsal;
-    if (is_warning &&
-        static_cast<double>(mistake.array_bytes) <= launch.extras.host_limits.stack_bytes)
-      continue;
-    const auto doubt =
-        options.is_rehearsal ? std::nullopt : doubt_about(mistake, launch, *build, stop);
-    const Finding finding = as_question(wording.finding_of(mistake), doubt);
-    if (is_warning) {
-      checkup.warnings.push_back(finding);
-      continue;
-    }
-    Report& report = checkup.reports.emplace_back(
-        Report{.finding = finding, .endangers_gpu = endangers_gpu(mistake), .doubt = doubt});
-    report.allocation = loaded.allocation_at(mistake.kind == sim::Mistake::Kind::out_of_bounds
-                                                 ? mistake.address
-                                                 : sim::region_address(mistake.origin.region));
-    for (const auto& party : mistake.parties)
-      report.culprits.push_back(culprit_of(mistake, party, launch.grid));
+    checkup.work = work_ + checker.work();
+    checkup.is_cut_short = checker.has_reached_limit();
+    checkup.is_sample = checkup.is_sample || checkup.is_cut_short;
+    checkup.printed = checker.printed().substr(0, sim::most_printed_bytes / 4);
+    add_reports(checkup, checker, compiler_, launch_, *build, loaded, options_, has_skipped_blocks_,
+                stop_);
+    return checkup;
   }
-  std::ranges::stable_sort(checkup.reports, {},
-                           [](const Report& report) { return report.finding.lines; });
+
+  /// The blocks of a grid of which only about `count` can be checked.
+  std::vector<uint64_t> choose_sample(uint64_t count, bool blocks_communicate) {
+    if (!survey_ && options_.surveyed_instructions > 0 && !launch_.module.is_trusted) {
+      survey_ = survey_paths(launch_, *compiler_.build(launch_, Output::optimised_ptx, stop_),
+                             options_.surveyed_instructions, stop_);
+    }
+    std::vector<uint64_t> unusual = options_.wanted_blocks;
+    if (survey_) {
+      const auto usual = sample_of_blocks(launch_.grid, count, blocks_communicate, {});
+      const std::span found(survey_->unusual_blocks);
+      needs_all_blocks_ =
+          std::ranges::any_of(found.first(survey_->new_decisions), [&](uint64_t block) {
+            return blocks_communicate || !std::ranges::binary_search(usual, block);
+          });
+      // Each comes with up to four neighbours.
+      std::ranges::copy(found.first(std::min<uint64_t>(found.size(), count / 5 + 2)),
+                        std::back_inserter(unusual));
+    }
+    return sample_of_blocks(launch_.grid, count, blocks_communicate, unusual);
+  }
+
+  void check_blocks(sim::Checker& checker, bool blocks_communicate, Checkup& checkup) {
+    const uint64_t total = launch_.grid.volume();
+    bool goes_on = checker.check_block(0, stop_);
+    checkup.blocks_checked = 1;
+    uint64_t count =
+        std::clamp<uint64_t>(options_.most_instructions / std::max<uint64_t>(checker.work(), 1),
+                             std::min<uint64_t>(total, 2), total);
+    std::vector<uint64_t> sample;
+    if (count < total && goes_on) {
+      sample = choose_sample(count, blocks_communicate);
+      count = sample.size();
+    }
+    checkup.is_sample = count < total;
+    checkup.has_every_path =
+        survey_ && survey_->is_complete &&
+        std::ranges::all_of(
+            std::span(survey_->unusual_blocks).first(survey_->new_decisions),
+            [&](uint64_t block) { return std::ranges::binary_search(sample, block); });
+    for (; goes_on && checkup.blocks_checked < count; ++checkup.blocks_checked) {
+      if (options_.listener) options_.listener("blocks", checkup.blocks_checked, count);
+      if (checker.memory_bytes() > free_bytes_ / 2) {
+        fail(
+            "Checking all that this kernel writes needs more than {} of memory. Use smaller "
+            "arrays.",
+            bytes_text(free_bytes_ / 2.0));
+      }
+      const uint64_t block =
+          sample.empty() ? checkup.blocks_checked : sample[checkup.blocks_checked];
+      has_skipped_blocks_ = block != checkup.blocks_checked;
+      goes_on = checker.check_block(block, stop_);
+    }
+  }
+
+  // See sim::Checker::work.
+  static constexpr uint64_t bytes_copied_for_a_unit_of_work = 32;
+  static constexpr uint64_t work_of_an_op =
+      16;  ///< for each instruction of the code, to prepare it
+
+  Compiler& compiler_;
+  const RecordedLaunch& launch_;
+  const CheckOptions& options_;
+  const std::stop_token& stop_;
+  std::set<uint32_t> mixed_buffers_;
+  std::optional<PathSurvey> survey_;
+  uint64_t work_ = 0;  ///< besides that of the present checker
+  uint64_t free_bytes_ = 0;
+  bool has_skipped_blocks_ = false;
+  bool needs_all_blocks_ = false;
+};
+
+/// Looks for race conditions in all blocks of the optimised code, which is several times shorter.
+void add_races_of_all_blocks(Checkup& checkup, Compiler& compiler, const RecordedLaunch& launch,
+                             CheckOptions options, const std::stop_token& stop) try {
+  options.code = Output::optimised_ptx;
+  options.most_instructions = UINT64_MAX;
+  options.work_limit = options.surveyed_instructions;
+  Checkup whole = GridCheck(compiler, launch, options, stop).run();
+  checkup.work += whole.work;
+  for (Report& report : whole.reports) {
+    if (report.finding.kind == FindingKind::race) checkup.reports.push_back(std::move(report));
+  }
+} catch (const Error&) {
+  return;  // it needs too much memory, and the sample's verdict stands
+}
+
+Checkup check_launch_in_emulator(Compiler& compiler, const RecordedLaunch& launch,
+                                 const CheckOptions& options, const std::stop_token& stop) {
+  // Checking an instruction takes several units of work.
+  constexpr uint64_t work_of_a_checked_instruction = 6;
+  GridCheck grid_check(compiler, launch, options, stop);
+  Checkup checkup = grid_check.run();
+  checkup.surveyed_instructions = grid_check.surveyed_instructions();
+  if (checkup.reports.empty() && grid_check.needs_all_blocks() &&
+      options.code == Output::debug_ptx &&
+      checkup.surveyed_instructions < options.surveyed_instructions / work_of_a_checked_instruction)
+    add_races_of_all_blocks(checkup, compiler, launch, options, stop);
   return checkup;
 }
 
@@ -132,18 +191,14 @@ bool touches(const sim::Request& request, int lane, const Culprit& culprit) {
 }  // namespace
 
 Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-              const CheckOptions& options, const std::stop_token& stop) {
-  for (std::set<uint32_t> mixed_buffers;;) {
-    try {
-      if (!launch->program) check_registers(compiler, *launch, stop);  // its runtime has
-      return check_blocks(compiler, *launch, options, mixed_buffers, stop);
-    } catch (const sim::Checker::ReadsWereMissed& missed) {
-      mixed_buffers.insert(missed.region);
-    } catch (const Fault& fault) {
-      const auto doubt = doubt_about_refusal(compiler, *launch, stop);
-      return {.reports = {Report{.finding = as_question(fault.finding(), doubt), .doubt = doubt}}};
-    }
-  }
+              const CheckOptions& options, const std::stop_token& stop) try {
+  if (!launch->program) check_registers(compiler, *launch, stop);  // its runtime has
+  return check_launch_in_emulator(compiler, *launch, options, stop);
+} catch (const Fault& fault) {
+  const auto doubt = doubt_about_refusal(compiler, *launch, stop);
+  return {
+      .reports = {Report{
+          .finding = as_question(fault.finding(), doubt), .doubt = doubt, .stops_kernel = true}}};
 }
 
 Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/check/source_hints.h"
 #include "analysis/emulation.h"
 #include "base/text.h"
 #include "sim/check/checker.h"
@@ -86,7 +87,7 @@ std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const RecordedLau
       // An update or a missing barrier is wrong in any launch. Two threads on one element may only
       // mean that the kernel was written for fewer.
       const auto& [first, second] = std::pair(mistake.parties[0], mistake.parties[1]);
-      if (mistake.cause != sim::RaceCause::unordered || !is_write(first.mark.deed) ||
+      if (mistake.race.cause != sim::RaceCause::unordered || !is_write(first.mark.deed) ||
           !is_write(second.mark.deed) || first.mark.line != second.mark.line)
         return std::nullopt;
       if (mistake.space == ptx::Space::global) parts.numbers();
@@ -98,6 +99,7 @@ std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const RecordedLau
                  ? parts.block().doubt()
                  : std::nullopt;
     case Kind::deep_stack:
+    case Kind::not_finite:
       return parts.numbers().doubt();
     default:
       return std::nullopt;
@@ -126,7 +128,7 @@ bool recurs(const Mistake& mistake, RecordedLaunch launch, const Build& build,
   for (uint32_t i = 0; i < loaded.device.memory().buffer_count(); ++i)
     all_buffers.insert(loaded.device.memory().first_region() + i);
 
-  sim::Checker checker(*loaded.launch, loaded.device, all_buffers, build.compiled.unset_variables);
+  sim::Checker checker(*loaded.launch, loaded.device, all_buffers, hints_for(launch, build));
   for (const uint64_t block : blocks) {
     if (!checker.check_block(block, stop)) break;
   }
@@ -140,9 +142,8 @@ bool recurs(const Mistake& mistake, RecordedLaunch launch, const Build& build,
 /// Tries the same blocks, counted from the nearer edge, of the grid that the file really launches.
 bool recurs_unscaled(Mistake mistake, const RecordedLaunch& launch, const Build& build,
                      const std::stop_token& stop) try {
-  const auto& stated = launch.extras.stated_launch;
-  if (!stated || launch.block != stated->block || launch.grid != launch.extras.guesswork.grid)
-    return false;
+  const std::optional<RecordedLaunch> stated = unscaled(launch);
+  if (!stated) return false;
   for (Mistake::Party& party : mistake.parties) {
     Dim3 index = launch.grid.index_of(party.block);
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
@@ -151,12 +152,7 @@ bool recurs_unscaled(Mistake mistake, const RecordedLaunch& launch, const Build&
     }
     party.block = stated->grid.linear_of(index);
   }
-  RecordedLaunch real = launch;
-  real.grid = stated->grid;
-  real.shared_bytes = stated->shared_bytes;
-  real.parameters = stated->parameters;
-  real.allocations = stated->allocations;
-  return !mistake.parties.empty() && recurs(mistake, real, build, stop);
+  return !mistake.parties.empty() && recurs(mistake, *stated, build, stop);
 } catch (const Fault&) {
   return false;
 }
@@ -212,6 +208,20 @@ std::optional<Doubt> doubt_about_data(const Mistake& mistake, const RecordedLaun
 }
 
 }  // namespace
+
+std::optional<RecordedLaunch> unscaled(const RecordedLaunch& launch) {
+  const auto& stated = launch.extras.stated_launch;
+  if (!stated || launch.block != stated->block || launch.grid != launch.extras.guesswork.grid)
+    return std::nullopt;
+  RecordedLaunch real = launch;
+  real.grid = stated->grid;
+  real.shared_bytes = stated->shared_bytes;
+  real.parameters = stated->parameters;
+  real.allocations = stated->allocations;
+  real.extras.guesswork.grid.reset();
+  real.extras.guesswork.sizes.clear();
+  return real;
+}
 
 std::optional<Doubt> doubt_about(const Mistake& mistake, const RecordedLaunch& launch,
                                  const Build& build, const std::stop_token& stop) {

@@ -14,6 +14,9 @@ struct Doubt {
   Message guess;  ///< names it, and says how to replace it
 };
 
+/// The launch that the file states, if `launch` is a scaled-down form of it.
+std::optional<RecordedLaunch> unscaled(const RecordedLaunch& launch);
+
 /// To see whether made-up data is to blame, it runs the mistake's blocks again on other data.
 std::optional<Doubt> doubt_about(const sim::Mistake& mistake, const RecordedLaunch& launch,
                                  const Build& build, const std::stop_token& stop);

@@ -10,8 +10,10 @@ void rehearse(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& l
   constexpr uint64_t most_instructions = instructions_for_a_quick_check / 6;
   Checkup checkup;
   try {
-    checkup = check(compiler, launch,
-                    {.most_instructions = most_instructions, .is_rehearsal = true}, stop);
+    checkup = check(
+        compiler, launch,
+        {.most_instructions = most_instructions, .surveyed_instructions = 0, .is_rehearsal = true},
+        stop);
   } catch (const Error&) {
     return;
   }

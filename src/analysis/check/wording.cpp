@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "sim/calls.h"
-#include "sim/flow.h"
 #include "sim/ops/access.h"
 
 namespace warpscope {
@@ -31,7 +30,19 @@ std::pair<Shape, int64_t> layout_of(const ptx::SourceType& type, uint64_t bytes)
   return {{bytes / element}, element};
 }
 
+/// Those of its threads and its further ones, in order.
+std::vector<int> all_lines_of(const sim::Mistake& mistake) {
+  std::set<int> distinct(mistake.further_lines.begin(), mistake.further_lines.end());
+  for (const auto& party : mistake.parties) distinct.insert(party.mark.line);
+  distinct.erase(0);
+  return {distinct.begin(), distinct.end()};
+}
+
 }  // namespace
+
+Message also_on(const std::set<int>& lines) {
+  return tr("The same mistake also shows on {}.", lines_text(lines));
+}
 
 std::string Wording::Place::element() const {
   int64_t index = floor_div(offset, element_bytes);
@@ -101,9 +112,9 @@ std::optional<Wording::Place> Wording::place_of(const sim::Mistake& mistake) {
       return place_in_allocation(*index, mistake);
     const ptx::Variable* const variable = loaded_.device.variable_at(mistake.address);
     if (variable == nullptr) return std::nullopt;
-    const auto type = program.debug.symbol_types.find(variable->name);
+    const auto type = program.debug->symbol_types.find(variable->name);
     return place(ptx::source_name(variable->name),
-                 type == program.debug.symbol_types.end() ? ptx::SourceType{} : type->second,
+                 type == program.debug->symbol_types.end() ? ptx::SourceType{} : type->second,
                  variable->bytes, offset);
   }
   if (mistake.array != nullptr && mistake.space != ptx::Space::shared)
@@ -111,18 +122,34 @@ std::optional<Wording::Place> Wording::place_of(const sim::Mistake& mistake) {
                  mistake.offset);
   if (mistake.space != ptx::Space::shared) return std::nullopt;
 
-  const sim::Extent* extent = mistake.array != nullptr ? &mistake.array->extent : nullptr;
-  for (const sim::Extent& other : program.shared_arrays) {
-    if (mistake.array == nullptr && other.offset <= mistake.address) extent = &other;
-  }
+  const sim::Extent* const extent = shared_array_of(mistake);
   if (extent == nullptr) return std::nullopt;
-  if (!shared_types_) shared_types_.emplace(compiler_, launch_, stop_);
-  return place(ptx::source_name(extent->symbol), shared_types_->of(extent->symbol, extent->bytes),
+  if (!shared_types_ && may_compile_) shared_types_.emplace(compiler_, launch_, stop_);
+  return place(ptx::source_name(extent->symbol),
+               shared_types_ ? shared_types_->of(extent->symbol, extent->bytes) : ptx::SourceType{},
                extent->bytes == 0 ? loaded_.launch->dynamic_shared_bytes : extent->bytes,
                static_cast<int32_t>(mistake.address - extent->offset));
 }
 
+const sim::Extent* Wording::shared_array_of(const sim::Mistake& mistake) const {
+  if (mistake.array != nullptr) return &mistake.array->extent;
+  const sim::Extent* extent = nullptr;
+  for (const sim::Extent& other : loaded_.launch->program->shared_arrays) {
+    if (other.offset <= mistake.address) extent = &other;
+  }
+  return extent;
+}
+
+uint64_t Wording::array_of(const sim::Mistake& mistake) const {
+  if (mistake.space == ptx::Space::global)
+    return sim::region_address(sim::region_of(mistake.address));
+  const sim::Extent* const extent = shared_array_of(mistake);
+  return extent == nullptr ? 0 : text_hash(extent->symbol) + extent->offset;
+}
+
 bool Wording::is_in_structure(const sim::Mistake& mistake) {
+  if (mistake.space == ptx::Space::shared && !shared_types_ && build_.module->is_debug)
+    shared_types_.emplace(compiler_, launch_, stop_);
   const auto place = place_of(mistake);
   return place && place->is_structure;
 }
@@ -131,8 +158,10 @@ Message Wording::lead_of(const sim::Mistake::Party& party) const {
   return tr("Line {}: thread {} of block {}", party.mark.line, thread_of(party), block_of(party));
 }
 
-std::string Wording::element_of(const sim::Mistake& mistake) {
+Message Wording::element_of(const sim::Mistake& mistake) {
   const auto place = place_of(mistake);
+  if (place && mistake.space == ptx::Space::shared && !shared_types_)
+    return tr("byte {} of {}", place->offset, place->name);
   return place ? place->element() : fmt::format("{:#x}", mistake.address);
 }
 
@@ -144,76 +173,68 @@ std::string Wording::block_of(const sim::Mistake::Party& party) const {
   return index_text(launch_.grid.index_of(party.block), launch_.grid);
 }
 
-Message Wording::race_message(const sim::Mistake& mistake) {
-  const auto& first = mistake.parties[0];
-  const auto& second = mistake.parties[1];
-  const std::string element = element_of(mistake);
+Message Wording::race_message(const RaceBug& bug) {
+  const auto& first = bug.example.parties[0];
+  const auto& second = bug.example.parties[1];
+  const Message element = element_of(bug.example);
+  const auto [ahead, behind] = std::minmax(
+      first, second, [](const auto& a, const auto& b) { return a.mark.line < b.mark.line; });
+  if (ahead.mark.line == 0) {
+    return tr(
+        "Thread {} of block {} {} {} on line {}, and the library's own code {} it in another "
+        "thread, in either order.",
+        thread_of(behind), block_of(behind), verb_of(behind.mark), element, behind.mark.line,
+        verb_of(ahead.mark));
+  }
   if (first.mark.deed == Deed::copy) {
     return tr(
         "In block {}, thread {} {} {} on line {} while the asynchronous copy that thread {} "
-        "started on line {} may still be under way. Wait for the copy first, and then at a "
-        "barrier.",
+        "started on line {} may still be under way.",
         block_of(first), thread_of(second), verb_of(second.mark), element, second.mark.line,
         thread_of(first), first.mark.line);
   }
   if (first.block != second.block) {
     return tr(
-        "Thread {} of block {} {} {} on line {}, and thread {} of block {} {} it on line {}. {}",
+        "Thread {} of block {} {} {} on line {}, and thread {} of block {} {} it on line {}, in "
+        "either order.",
         thread_of(first), block_of(first), verb_of(first.mark), element, first.mark.line,
-        thread_of(second), block_of(second), verb_of(second.mark), second.mark.line,
-        race_remedy(mistake));
+        thread_of(second), block_of(second), verb_of(second.mark), second.mark.line);
   }
-  const auto [ahead, behind] = std::minmax(
-      first, second, [](const auto& a, const auto& b) { return a.mark.line < b.mark.line; });
-  const int loop =
-      mistake.cause == sim::RaceCause::unordered
-          ? loop_lacking_barrier(*loaded_.launch->program, ahead.mark.line, behind.mark.line)
-          : 0;
-  if (loop != 0) {
+  if (bug.is_between_iterations && ahead.mark.line != behind.mark.line) {
     return tr(
         "In block {}, thread {} {} {} on line {}, while thread {} is already in the next round, "
-        "and {} it on line {}. Put __syncthreads() at the end of the loop that starts on line {}.",
+        "and {} it on line {}.",
         block_of(first), thread_of(behind), verb_of(behind.mark), element, behind.mark.line,
         thread_of(ahead), is_write(ahead.mark.deed) ? tr("overwrites") : tr("reads"),
-        ahead.mark.line, loop);
+        ahead.mark.line);
   }
   return tr(
-      "In block {}, thread {} {} {} on line {}, and thread {} {} it on line {}, in either order. "
-      "{}",
+      "In block {}, thread {} {} {} on line {}, and thread {} {} it on line {}, in either order.",
       block_of(first), thread_of(first), verb_of(first.mark), element, first.mark.line,
-      thread_of(second), verb_of(second.mark), second.mark.line, race_remedy(mistake));
+      thread_of(second), verb_of(second.mark), second.mark.line);
 }
 
-Message Wording::race_remedy(const sim::Mistake& mistake) const {
-  const auto& first = mistake.parties[0];
-  const auto& second = mistake.parties[1];
-  switch (mistake.cause) {
-    case sim::RaceCause::update:
-      return tr(
-          "Each reads the element, changes it and writes it back, so one change can be lost: use "
-          "an atomic, such as atomicAdd.");
-    case sim::RaceCause::block_scope:
-      return tr(
-          "An atomic of block scope is atomic only within its block: leave out the _block, or use "
-          "thread_scope_device.");
-    case sim::RaceCause::relaxed_flag:
-      return tr(
-          "The flag between the two is read with memory_order_relaxed, which orders nothing else: "
-          "use memory_order_acquire.");
-    case sim::RaceCause::unordered:
-      break;
-  }
-  if (first.block != second.block)
-    return tr("Blocks run in any order: give each its own elements, or launch a second kernel.");
-  if (first.mark.line == second.mark.line) {
-    return is_write(first.mark.deed) && is_write(second.mark.deed)
-               ? tr("Give each thread its own element, or let only one write.")
-               : tr("Read into a variable, wait at __syncthreads(), and write only then.");
-  }
-  return first.mark.thread / warp_size == second.mark.thread / warp_size
-             ? tr("Even the lanes of one warp need not move in step: put __syncwarp() or "
-                  "__syncthreads() between the two.")
-             : tr("Put __syncthreads() between the two.");
+Finding Wording::finding_of(const RaceBug& bug) {
+  Finding finding{FindingKind::race, all_lines_of(bug.example), race_message(bug)};
+  std::set<int> others(finding.lines.begin(), finding.lines.end());
+  for (const auto& party : bug.example.parties) others.erase(party.mark.line);
+  if (!others.empty()) finding.message += " " + also_on(others);
+  finding.message += " " + bug.advice;
+  return finding;
+}
+
+Message Wording::not_finite_message(const sim::Mistake& mistake) const {
+  const auto& party = mistake.parties.front();
+  const Message lead =
+      tr("The arithmetic on line {} makes an infinity or a NaN from finite values.",
+         mistake.origin.line);
+  const Message stored = party.mark.line == 0
+                             ? tr("The library then stores it.")
+                             : tr("Thread {} of block {} stores it on line {}.", thread_of(party),
+                                  block_of(party), party.mark.line);
+  return compose("{} {} {}", lead, stored,
+                 tr("Whatever is computed from it is spoiled too. Look for an overflow, a division "
+                    "by zero, or an argument outside a function's domain."));
 }
 
 Message Wording::undefined_value_message(const sim::Mistake& mistake) const {
@@ -266,7 +287,7 @@ Message Wording::bad_access_message(const sim::Mistake& mistake) {
   const auto& party = mistake.parties.front();
   const auto place = place_of(mistake);
   const Message lead = compose("{} {}", lead_of(party), verb_of(party.mark));
-  const std::string element = element_of(mistake);
+  const Message element = element_of(mistake);
   if (mistake.kind == Kind::misaligned) {
     return tr("{0} {1} bytes at {2}. Such an access must start at a multiple of {1} bytes.", lead,
               mistake.width, element);
@@ -326,6 +347,21 @@ Message Wording::barrier_message(const sim::Mistake& mistake) const {
                "goes on to line {}. Move the barrier to where every thread reaches it."),
         first.mark.line, second.mark.line);
   }
+  if (mistake.kind == Kind::partial_barrier) {
+    return tr(
+        "Only a part of block {} reaches the barrier on line {}: thread {} waits there, but thread "
+        "{} has ended without it. GPUs since Volta do not wait for threads that have ended, but "
+        "older ones may hang, and those threads do none of their work around the barrier. Let "
+        "every "
+        "thread reach the barrier, and put only the work under the condition.",
+        block_of(first), first.mark.line, thread_of(first), thread_of(second));
+  }
+  if (mistake.kind == Kind::skipped_grid_barrier) {
+    return tr(
+        "Block {} waits at the grid.sync() on line {}, but block {} has ended without it, so the "
+        "wait never ends. Let every thread of the grid call grid.sync() equally often.",
+        block_of(first), first.mark.line, block_of(second));
+  }
   if (mistake.kind == Kind::absent_lane) {
     return say(
         phrase("In block {}, thread {} waits on line {} for thread {}, which its mask names, but "
@@ -345,11 +381,9 @@ Message Wording::barrier_message(const sim::Mistake& mistake) const {
 
 Finding Wording::finding_of(const sim::Mistake& mistake) {
   if (mistake.finding) return *mistake.finding;
-  std::set<int> distinct(mistake.further_lines.begin(), mistake.further_lines.end());
-  for (const auto& party : mistake.parties) distinct.insert(party.mark.line);
-  distinct.erase(0);
-  const std::vector<int> lines(distinct.begin(), distinct.end());
-  if (mistake.kind == Kind::race) return {FindingKind::race, lines, race_message(mistake)};
+  const std::vector<int> lines = all_lines_of(mistake);
+  if (mistake.kind == Kind::not_finite)
+    return {FindingKind::not_finite, lines, not_finite_message(mistake)};
   if (const FindingKind kind = kind_of_stray(loaded_.device.memory(), mistake.address);
       mistake.kind == Kind::out_of_bounds && kind != FindingKind::out_of_bounds)
     return {kind, lines, stray_message(mistake, kind)};

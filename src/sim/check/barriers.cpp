@@ -31,8 +31,9 @@ BarrierJudge::BarrierJudge(const Launch& launch)
       has_barriers_(std::ranges::count(launch.program->ops, Flow::barrier, &Op::flow) > 0) {}
 
 void BarrierJudge::start_block() {
-  last_work_.assign(launch_.warp_count(), Row{});
-  present_.assign(launch_.warp_count(), all_lanes);
+  warps_.clear();
+  for (auto left = static_cast<int>(launch_.block.volume()); left > 0; left -= warp_size)
+    warps_.push_back({.present = first_lanes(left)});
 }
 
 void BarrierJudge::note_work(const Context& context, const Op& op, LaneMask lanes) {
@@ -44,7 +45,7 @@ void BarrierJudge::note_work(const Context& context, const Op& op, LaneMask lane
     pc = frame->call_pc;
   Row row;
   row.word.fill(pc);
-  commit(last_work_[context.warp_index], row, lanes);
+  commit(warps_[context.warp_index].last_work, row, lanes);
 }
 
 std::optional<Mistake> BarrierJudge::judge(const Block& block, uint32_t number) {
@@ -73,20 +74,25 @@ std::optional<Mistake> BarrierJudge::judge(const Block& block, uint32_t number) 
 std::optional<Mistake> BarrierJudge::find_skipper(const Block& block, const Mark& waiter,
                                                   uint32_t barrier_pc) {
   const std::vector<Op>& ops = launch_.program->ops;
+  std::optional<Mistake> partial;
   for (uint32_t index = 0; index < block.warps().size(); ++index) {
     const Warp& warp = block.warps()[index];
-    for (const int lane : EachLane(std::exchange(present_[index], warp.live) & ~warp.live)) {
-      const uint32_t pc = last_work_[index].word[lane];
-      if (pc == 0 || !lies_behind(barrier_pc, pc)) continue;
-      const Mark skipper{.step = static_cast<uint32_t>(warp.executed),
-                         .line = ops[pc].line,
-                         .thread = static_cast<uint16_t>(index * warp_size + lane)};
-      return Mistake{.kind = Mistake::Kind::skipped_barrier,
-                     .parties = {{.mark = waiter}, {.mark = skipper}},
-                     .further_lines = {ops[barrier_pc].line}};
+    for (const int lane : EachLane(std::exchange(warps_[index].present, warp.live) & ~warp.live)) {
+      const uint32_t pc = warps_[index].last_work.word[lane];
+      const bool skips = pc != 0 && lies_behind(barrier_pc, pc);
+      if (!skips && partial) continue;
+      const Mark absent{.step = static_cast<uint32_t>(warp.executed),
+                        .line = skips ? ops[pc].line : 0,
+                        .thread = static_cast<uint16_t>(index * warp_size + lane)};
+      Mistake mistake{
+          .kind = skips ? Mistake::Kind::skipped_barrier : Mistake::Kind::partial_barrier,
+          .parties = {{.mark = waiter}, {.mark = absent}},
+          .further_lines = {ops[barrier_pc].line}};
+      if (skips) return mistake;
+      partial = std::move(mistake);
     }
   }
-  return std::nullopt;
+  return partial;
 }
 
 bool BarrierJudge::lies_behind(uint32_t barrier_pc, uint32_t pc) {

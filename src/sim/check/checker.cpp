@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "sim/calls.h"
 #include "sim/check/polling.h"
@@ -15,41 +16,90 @@ using ptx::Space;
 /// A loop that has run off its array may never end.
 constexpr uint32_t most_bad_accesses = 10'000;
 
+// What some events cost beyond their instruction; see Checker::work.
+constexpr uint64_t work_of_a_followed_lane = 1;
+constexpr uint64_t work_of_a_local_access = 8;
+constexpr uint64_t work_of_a_call = 32;
+constexpr uint64_t work_of_a_collective = 16;
+constexpr uint64_t work_of_a_matrix_product = 1024;
+constexpr uint64_t work_of_a_starting_warp = 16;
+
+bool is_signal(const Op& op) {
+  return op.ordering >= Ordering::is_volatile && op.ordering <= Ordering::release;
+}
+
 }  // namespace
 
 Checker::Checker(const Launch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
-                 const std::map<int, std::string>& suspect_lines)
+                 const SourceHints& hints, uint64_t work_limit)
     : launch_(launch),
       global_(device.memory()),
       observers_(device.observers()),
-      block_(launch, first_index),
+      work_limit_(work_limit),
       order_(launch.block.volume()),
-      races_(launch, order_),
+      handovers_(order_),
+      has_flags_(std::ranges::any_of(launch.program->ops, is_signal)),
+      races_(launch, order_, handovers_),
       barriers_(launch),
       undefined_(launch, std::bind_front(&Checker::report_use, this)),
+      non_finite_(*launch.program, hints.math_lines, undefined_),
       aliases_(launch),
+      has_diverged_(launch.program->ops.size()),
       buffers_(global_.first_region() + global_.buffer_count()) {
   observers_.add(*this);
+  switch_block(0);
   for (const uint32_t region : mixed_buffers) buffers_.at(region) = BufferState::followed;
-  for (const Op& op : launch.program->ops) is_suspect_.push_back(suspect_lines.contains(op.line));
+  for (const Op& op : launch.program->ops)
+    is_suspect_.push_back(hints.suspect_lines.contains(op.line));
 }
 
-bool Checker::check_block(uint64_t linear_index, const std::stop_token& stop) {
-  blocks_.push_back(linear_index);
-  order_.start_block();
+Outputs Checker::outputs() {
+  return {.counters = &counters_,
+          .observer = observers_.entry(),
+          .printed = &printed_,
+          .pauses_at_grid_barrier = true};
+}
+
+void Checker::switch_block(size_t slot) {
+  if (slot == slots_.size()) slots_.emplace_back(launch_, first_index);
+  block_ = &slots_[slot];
+  races_.switch_block(slot);
+  barriers_.switch_block(slot);
+  undefined_.switch_block(slot);
+  aliases_.switch_block(slot);
+}
+
+void Checker::start_block(uint64_t linear_index) {
+  races_.start_block();
   barriers_.start_block();
   undefined_.start_block();
   aliases_.start_block();
+  block_->restart(launch_.grid.index_of(linear_index));
+  extra_work_ +=
+      launch_.shared_bytes() / 256 +
+      launch_.warp_count() * (work_of_a_starting_warp + launch_.program->routines.front().rows / 2);
+}
+
+void Checker::start_stretch(uint64_t linear_index) {
+  blocks_.push_back(linear_index);
+  order_.start_block();
+  handovers_.start_block();
+  non_finite_.start_block();
   if (printed_.size() >= most_printed_bytes / 2) printed_.resize(most_printed_bytes / 4);
-  block_.restart(launch_.grid.index_of(linear_index));
   bad_accesses_ = 0;
   has_lost_stores_ = false;
   faulted_.reset();
+}
+
+bool Checker::run_stretch(const std::stop_token& stop) {
+  const auto is_over = [&] { return block_->has_finished() || block_->is_at_grid_barrier(); };
   bool hangs = false;
   try {
-    block_.run(global_,
-               {.counters = &counters_, .observer = observers_.entry(), .printed = &printed_},
-               stop);
+    while (!is_over() && work() < work_limit_) {
+      check_cancelled(stop);
+      block_->run_a_round(global_, outputs());
+    }
+    has_reached_limit_ = !is_over();
   } catch (const Fault& fault) {
     hangs = fault.finding().kind == FindingKind::hang;
     // A GPU would have stopped at the bad access, so what follows from it is not another mistake.
@@ -59,8 +109,47 @@ bool Checker::check_block(uint64_t linear_index, const std::stop_token& stop) {
       add(std::move(mistake));
     }
   }
-  races_.end_block(block_.has_finished(), has_lost_stores_);
-  return !hangs;
+  races_.end_block(is_over(), has_lost_stores_);
+  return !hangs && !has_reached_limit_;
+}
+
+bool Checker::check_block(uint64_t linear_index, const std::stop_token& stop) {
+  start_block(linear_index);
+  start_stretch(linear_index);
+  return run_stretch(stop);
+}
+
+void Checker::check_cooperative_grid(const std::stop_token& stop) {
+  for (bool is_first_stretch = true;; is_first_stretch = false) {
+    std::optional<Mistake::Party> waiting;
+    std::optional<Mistake::Party> ended;
+    for (uint64_t index = 0; index < launch_.grid.volume(); ++index) {
+      switch_block(index);
+      start_stretch(index);
+      is_first_stretch ? start_block(index) : block_->leave_grid_barrier(global_, outputs());
+      if (!run_stretch(stop)) return;
+      if (block_->is_at_grid_barrier()) {
+        if (!waiting) waiting = {index, at_grid_barrier_};
+      } else if (block_->has_finished()) {
+        if (!ended) ended = Mistake::Party{.block = index};
+      } else {
+        return;  // the block has faulted
+      }
+    }
+    if (waiting && ended)
+      mistakes_[{MistakeKind::skipped_grid_barrier, 0, 0, false}] = {
+          .kind = MistakeKind::skipped_grid_barrier, .parties = {*waiting, *ended}};
+    if (!waiting || ended) return;
+    order_.pass_grid_barrier();
+  }
+}
+
+SeenLines Checker::seen_lines() const {
+  SeenLines seen = seen_;
+  for (const Op& op : launch_.program->ops) {
+    if (has_diverged_[op.pc]) seen.divergent_branches.insert(op.line);
+  }
+  return seen;
 }
 
 void Checker::add(Mistake mistake) {
@@ -70,6 +159,7 @@ void Checker::add(Mistake mistake) {
     lines[i] = mistake.parties[i].mark.line;
   }
   if (mistake.kind == MistakeKind::skipped_barrier) lines[1] = 0;
+  if (mistake.kind == MistakeKind::partial_barrier) lines = {};
   // One value that was never set spoils all that is made of it.
   if (const Origin& origin = mistake.origin; mistake.kind == MistakeKind::undefined_value) {
     if (origin.variable != nullptr) lines = {-origin.variable->line, 0};
@@ -113,7 +203,26 @@ bool Checker::is_followed(const Op& op, const Group& group) {
   return use == BufferState::followed;
 }
 
+void Checker::note_handover(const Op& op, const Group& group, uint32_t warp, const Mark& mark) {
+  // Most volatile loads read data, but any volatile store may set a flag.
+  if (mark.deed != Deed::atomic_read && mark.deed != Deed::atomic_write) {
+    if (mark.deed == Deed::volatile_write)
+      handovers_.note_flag_set(group.address(0), mark.line, warp, group.lanes);
+    return handovers_.note_data(mark.line, warp, group.lanes);
+  }
+  if (op.role != Role::store)
+    handovers_.note_flag_read(group.address(0), mark.line, warp, group.lanes);
+  if (op.role != Role::load)
+    handovers_.note_flag_set(group.address(0), mark.line, warp, group.lanes);
+}
+
 void Checker::accesses(const Context& context, const Op& op, const Group& group) {
+  if (launch_.is_cooperative() && region_of(group.address(0)) == region_of(*launch_.grid_barrier)) {
+    at_grid_barrier_ = mark_now(context, op, std::countr_zero(group.lanes));
+    seen_.barriers[static_cast<size_t>(RaceScope::grid)].insert(at_grid_barrier_.line);
+    return;
+  }
+  extra_work_ += work_of_a_local_access;
   barriers_.note_work(context, op, group.lanes);
   undefined_.accesses(context, op, group);
   if (group.space == Space::shared && aliases_.has_several_names()) {
@@ -122,8 +231,8 @@ void Checker::accesses(const Context& context, const Op& op, const Group& group)
   }
   if (!is_followed(op, group)) return;
   const uint32_t warp = context.warp_index;
-  const bool is_signal = op.ordering >= Ordering::is_volatile && op.ordering <= Ordering::release;
-  if (is_signal && op.role != Role::store) {
+  extra_work_ += work_of_a_followed_lane * std::popcount(group.lanes) * ceil_div(group.width, 4);
+  if (is_signal(op) && op.role != Role::store) {
     for (const int lane : EachLane(group.lanes))
       order_.read_flag(group.address(lane), warp * warp_size + lane, op.acquires,
                        op.is_block_scoped);
@@ -134,10 +243,12 @@ void Checker::accesses(const Context& context, const Op& op, const Group& group)
       order_.pass_warp_barrier(warp, all_lanes, all_lanes, true);
   };
   meet();
-  races_.note(context, op, group, mark_now(context, op, std::countr_zero(group.lanes)));
+  const Mark mark = mark_now(context, op, std::countr_zero(group.lanes));
+  races_.note(context, op, group, mark);
+  if (has_flags_) note_handover(op, group, warp, mark);
   meet();
   if (op.ordering == Ordering::release) order_.fence(warp, group.lanes, !op.is_block_scoped);
-  if (is_signal && op.role != Role::load && order_.release(warp, group.lanes)) {
+  if (is_signal(op) && op.role != Role::load && order_.release(warp, group.lanes)) {
     for (const int lane : EachLane(group.lanes)) {
       order_.set_flag(group.address(lane), op.is_block_scoped);
       // The lanes of one atomic instruction take their turns too.
@@ -168,17 +279,23 @@ void Checker::faults(const Context& context, const Op& op, int lane) {
 }
 
 void Checker::accesses_local(const Context& context, const Op& op, const Group& group) {
+  extra_work_ += work_of_a_local_access * op.count;
   undefined_.accesses(context, op, group);
 }
 
 void Checker::executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken) {
-  if (op.flow == Flow::branch && op.guard != true_predicate)
+  if (op.flow == Flow::branch && op.guard != true_predicate) {
     barriers_.note_work(context, op, lanes);
+    if (taken != 0 && taken != lanes) has_diverged_[op.pc] = true;
+  }
+  if (op.flow == Flow::call) extra_work_ += work_of_a_call;
+  if (op.role == Role::multiply_matrices) extra_work_ += work_of_a_matrix_product;
   if (op.flow == Flow::leave && taken != 0) note_recursion(context, op, taken);
   if (is_suspect_[op.pc] && taken != 0) {
     is_suspect_[op.pc] = false;
     suspects_.try_emplace(op.line, blocks_.back(), mark_now(context, op, std::countr_zero(taken)));
   }
+  if (!has_found_non_finite_) non_finite_.executes(context, op, taken);
   undefined_.executes(context, op, lanes, taken);
 }
 
@@ -189,7 +306,10 @@ void Checker::prints(const Context& context, const Op& op, int lane, uint32_t of
 
 void Checker::report_use(const Context& context, const Op& op, int lane, const Origin& origin,
                          Use use, std::optional<uint64_t> copied_to) {
-  add({.kind = MistakeKind::undefined_value,
+  const bool is_not_finite = origin.kind == Origin::Kind::not_finite;
+  if (is_not_finite && std::exchange(has_found_non_finite_, true)) return;
+  extra_work_ += work_of_a_local_access;
+  add({.kind = is_not_finite ? MistakeKind::not_finite : MistakeKind::undefined_value,
        .parties = {{.mark = mark_now(context, op, lane)}},
        .space = copied_to ? Space::global : Space::generic,
        .address = copied_to.value_or(0),
@@ -238,6 +358,9 @@ void Checker::look_for_absent_lanes(const Context& context, const Op& op, LaneMa
 }
 
 void Checker::met(const Context& context, const Op& op, LaneMask lanes) {
+  extra_work_ += work_of_a_collective;
+  if (op.ordering == Ordering::warp_barrier)
+    seen_.barriers[static_cast<size_t>(RaceScope::warp)].insert(context.line_of(op));
   look_for_absent_lanes(context, op, lanes);
   undefined_.met(context, op, lanes);
   for (const int lane : EachLane(lanes)) {
@@ -252,15 +375,19 @@ void Checker::met(const Context& context, const Op& op, LaneMask lanes) {
     const auto mask = static_cast<LaneMask>(context.value(op.source[0], first));
     const LaneMask partners = (mask & context.participants) | lane_bit(first);
     order_.share_flags(context.warp_index, lanes & partners, partners);
-    if (op.ordering == Ordering::warp_barrier)
-      order_.pass_warp_barrier(context.warp_index, lanes & partners, partners,
-                               partners == context.warp.live);
+    const bool is_whole = partners == context.warp.live;
+    op.ordering == Ordering::warp_barrier
+        ? order_.pass_warp_barrier(context.warp_index, lanes & partners, partners, is_whole)
+        : order_.exchange(context.warp_index, partners, is_whole);
     lanes &= ~partners;
   }
 }
 
 void Checker::arrived(const Context& context, const Op& op, LaneMask lanes) {
-  if (context.value(op.source[1], std::countr_zero(lanes)) == 0) return;
+  if (context.value(op.source[1], std::countr_zero(lanes)) == 0) {
+    seen_.barriers[static_cast<size_t>(RaceScope::block)].insert(context.line_of(op));
+    return;
+  }
   // A barrier for some of the threads acts as a flag that each of them sets.
   order_.fence(context.warp_index, lanes, false);
   order_.release(context.warp_index, lanes);
@@ -318,7 +445,7 @@ std::vector<Mistake> Checker::mistakes() const {
     return mistake;
   };
   for (const auto& race : races_.races())
-    add_access(MistakeKind::race, race.address, {race.earlier, race.later}).cause = race.cause;
+    add_access(MistakeKind::race, race.address, {race.earlier, race.later}).race = race.facts;
   for (const auto& [line, unset] : races_.unset_reads())
     add_access(MistakeKind::uninitialized_read, unset.address, {unset.read}).is_only_copied =
         !undefined_.uses_shared_read(line);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <stop_token>
 
 #include "sim/check/barriers.h"
+#include "sim/check/non_finite_values.h"
 #include "sim/check/races.h"
 #include "sim/check/shared_aliases.h"
 #include "sim/check/undefined_values.h"
@@ -12,7 +14,21 @@
 
 namespace warpscope::sim {
 
-/// Runs blocks of a -G build one after another, and collects their mistakes.
+/// What only the source can tell a checker.
+struct SourceHints {
+  /// There the compiler has seen a variable read before it is set, and may have put any constant in
+  /// its place.
+  std::map<int, std::string> suspect_lines;
+  std::set<int> math_lines;  ///< see NonFiniteValues
+};
+
+/// What the checked threads have shown of the code's structure, for advice about barriers.
+struct SeenLines {
+  std::array<std::set<int>, 3> barriers;  ///< by the RaceScope that they order
+  std::set<int> divergent_branches;       ///< at which the lanes of one warp have parted
+};
+
+/// Runs blocks one after another, and collects their mistakes. It finds most in a -G build.
 class Checker : private Observer {
  public:
   /// Thrown when a buffer is written whose reads were not followed. Start again with it among
@@ -22,19 +38,25 @@ class Checker : private Observer {
     uint32_t region;
   };
 
-  /// `launch` and `device` must outlive it. `mixed_buffers` holds regions. On
-  /// `suspect_lines` the compiler has seen a variable read before it is set, and may have put any
-  /// constant in its place.
+  /// `launch` and `device` must outlive it. `mixed_buffers` holds regions. It stops soon after
+  /// work() has passed `work_limit`.
   Checker(const Launch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
-          const std::map<int, std::string>& suspect_lines);
+          const SourceHints& hints, uint64_t work_limit = UINT64_MAX);
 
-  /// Returns false if the block hung, after which more blocks would only waste time.
+  /// Returns false if the block hung or reached the limit, after which more blocks would only waste
+  /// time.
   bool check_block(uint64_t linear_index, const std::stop_token& stop);
+  /// Checks a cooperative launch whole: all blocks run up to a grid.sync() before any goes on.
+  void check_cooperative_grid(const std::stop_token& stop);
 
   std::vector<Mistake> mistakes() const;
   /// Its first quarter of most_printed_bytes has no gaps.
   const std::string& printed() const { return printed_; }
   uint64_t instructions() const { return counters_.instructions; }
+  /// A measure of the time taken that is the same in every run. Its unit is a plain instruction.
+  uint64_t work() const { return counters_.instructions + extra_work_; }
+  bool has_reached_limit() const { return has_reached_limit_; }
+  SeenLines seen_lines() const;
   uint64_t memory_bytes() const { return races_.memory_bytes(); }
 
  private:
@@ -53,6 +75,13 @@ class Checker : private Observer {
   void arrived(const Context& context, const Op& op, LaneMask lanes) override;
   void opens(const Block& block, uint32_t number, bool is_for_all) override;
 
+  Outputs outputs();
+  void switch_block(size_t slot);
+  void start_block(uint64_t linear_index);
+  /// Starts the part of a block's run that lasts until its end or its next grid.sync().
+  void start_stretch(uint64_t linear_index);
+  bool run_stretch(const std::stop_token& stop);
+  void note_handover(const Op& op, const Group& group, uint32_t warp, const Mark& mark);
   Mark mark_now(const Context& context, const Op& op, int lane);
   Deed deed_of(const Op& op, uint32_t thread);
   bool is_followed(const Op& op, const Group& group);
@@ -66,13 +95,23 @@ class Checker : private Observer {
   const Launch& launch_;
   GlobalMemory& global_;
   ObserverList observers_;
-  Block block_;
+  std::deque<Block> slots_;  ///< only a cooperative launch has several
+  Block* block_ = nullptr;
   Counters counters_;
+  uint64_t extra_work_ = 0;
+  uint64_t work_limit_;
+  bool has_reached_limit_ = false;
   Order order_;
+  Handovers handovers_;
+  bool has_flags_;
   RaceFinder races_;
   BarrierJudge barriers_;
   UndefinedValues undefined_;
+  NonFiniteValues non_finite_;
+  bool has_found_non_finite_ = false;
   SharedAliases aliases_;
+  SeenLines seen_;
+  std::vector<bool> has_diverged_;          ///< by instruction
   std::vector<bool> is_suspect_;            ///< by instruction, until it has run
   std::map<int, Mistake::Party> suspects_;  ///< by line: the first thread that ran it
   std::optional<Mistake> deepest_stack_;
@@ -88,6 +127,7 @@ class Checker : private Observer {
   uint32_t bad_accesses_ = 0;
   bool has_lost_stores_ = false;
   std::optional<Mark> faulted_;
+  Mark at_grid_barrier_;
 };
 
 }  // namespace warpscope::sim

@@ -16,6 +16,23 @@ enum class RaceCause : uint8_t {
   relaxed_flag,  ///< the later thread has read a flag, but not acquired it
 };
 
+/// How far apart the threads of a race condition can be, and so which barrier would order them.
+enum class RaceScope : uint8_t { warp, block, grid };
+
+/// One thread sets a flag after its access, and the other reads that flag before its own.
+struct Handover {
+  int setting_line = 0;
+  int reading_line = 0;
+};
+
+/// What is known of a race condition besides its two accesses.
+struct RaceFacts {
+  RaceCause cause = RaceCause::unordered;
+  RaceScope scope = RaceScope::warp;
+  bool is_within_one_execution = false;  ///< of a line that both reads and writes
+  std::optional<Handover> unfenced_handover;
+};
+
 /// Where an undefined value comes from.
 struct Origin {
   enum class Kind : uint8_t {
@@ -24,6 +41,7 @@ struct Origin {
     shared,       ///< the race finder reports the read
     global,       ///< of `region`
     absent_lane,  ///< a shuffle's source took no part
+    not_finite,   ///< it is defined, but arithmetic on `line` made it infinite or NaN
   };
   Kind kind = Kind::variable;
   bool is_computed = false;  ///< it has been more than copied
@@ -46,10 +64,13 @@ struct Mistake {
     misaligned,
     uninitialized_read,
     different_barriers,
-    skipped_barrier,  ///< the second party went past the first one's barrier
-    absent_lane,      ///< the first party's mask names the second, which waits elsewhere
+    skipped_barrier,       ///< the second party went past the first one's barrier
+    partial_barrier,       ///< the second party had ended before the first one's barrier
+    skipped_grid_barrier,  ///< the second party's block ended while the first waits at grid.sync()
+    absent_lane,           ///< the first party's mask names the second, which waits elsewhere
     outside_own_mask,
     undefined_value,  ///< see `origin` and `use`
+    not_finite,       ///< the party stores what `origin` made
     shared_alias,     ///< the second party wrote `other_array` over what the first put in `array`
     deep_stack,       ///< a recursion needs about `array_bytes`
     fault,            ///< see `finding`
@@ -74,7 +95,7 @@ struct Mistake {
 
   const TaggedArray* other_array = nullptr;
 
-  RaceCause cause = RaceCause::unordered;
+  RaceFacts race;
   bool is_only_copied = false;  ///< the unset value, which is fine within a structure
   Origin origin;
   Use use = Use::operand;

@@ -38,6 +38,18 @@ void Order::pass_barrier() {
   acquired_by_all_ = acquired_by_any_;
 }
 
+void Order::pass_grid_barrier() {
+  grid_barrier_ = ++now_;
+  published_by_block_.clear();
+}
+
+void Order::exchange(uint32_t warp, LaneMask partners, bool is_whole) {
+  ++now_;
+  if (is_whole) warp_exchanges_[warp] = now_;
+  for (const int lane : EachLane(is_whole ? 0 : partners))
+    threads_[warp * warp_size + lane].exchanged = now_;
+}
+
 void Order::pass_warp_barrier(uint32_t warp, LaneMask lanes, LaneMask partners, bool is_whole) {
   ++now_;
   if (is_whole) {

@@ -15,7 +15,8 @@ namespace warpscope::sim {
 using Stamp = uint32_t;
 
 /// Knows which earlier accesses a thread can rely on, in whatever order a GPU runs the threads.
-/// Blocks come one after another.
+/// Blocks come one after another. In a cooperative launch, each stretch of a block between two
+/// calls of grid.sync() counts as a block of its own.
 ///
 /// Barriers and __syncwarp are followed exactly. For a fence and an atomic, it is enough that the
 /// access was published, and that the thread has since read any flag that was set later. That can
@@ -34,8 +35,18 @@ class Order {
   /// Whether what thread `by` did at `stamp` comes before what `thread` of this block does now.
   bool precedes(Stamp stamp, uint32_t by, uint32_t thread) const {
     if (is_in_this_block(stamp) && (by == thread || stamp < known_of(by, thread))) return true;
-    return has_seen_flag_after(stamp, thread) && is_published(stamp, by);
+    return stamp < grid_barrier_ || (has_seen_flag_after(stamp, thread) && is_published(stamp, by));
   }
+  /// Whether both threads have since taken part in one shuffle or vote. That does not make a store
+  /// visible, but a load that comes before it cannot see a store that follows it.
+  bool have_exchanged_after(Stamp stamp, uint32_t by, uint32_t thread) const {
+    if (by / warp_size != thread / warp_size || !is_in_this_block(stamp)) return false;
+    const Stamp own = threads_[thread].exchanged;
+    return stamp < warp_exchanges_[thread / warp_size] ||
+           (stamp < own && own == threads_[by].exchanged);
+  }
+  /// Whether a fence and a flag have made what thread `by` did at `stamp` visible to this block.
+  bool is_published(Stamp stamp, uint32_t by) const;
   bool has_seen_flag_after(Stamp stamp, uint32_t thread) const {
     return stamp < std::max(threads_[thread].acquired, acquired_by_all_);
   }
@@ -47,6 +58,9 @@ class Order {
 
   void start_block();
   void pass_barrier();
+  void pass_grid_barrier();
+  /// `partners` take part in a shuffle or vote. `is_whole` if no live lane is missing.
+  void exchange(uint32_t warp, LaneMask partners, bool is_whole);
   /// `lanes` pass a __syncwarp that `partners` take part in. `is_whole` if no live lane is missing.
   void pass_warp_barrier(uint32_t warp, LaneMask lanes, LaneMask partners, bool is_whole);
   /// A lane that has seen a flag can tell its partners so.
@@ -72,6 +86,7 @@ class Order {
     std::array<Stamp, 2> fenced{};       ///< by Scope
     std::array<Stamp, 2> published{};
     Stamp own_fence = 0;
+    Stamp exchanged = 0;  ///< with only a part of its warp
     Stamp acquired = 0;
     Stamp glimpsed = 0;  ///< the latest flag that it has read without acquiring
   };
@@ -85,13 +100,14 @@ class Order {
     return std::max(
         {barrier_, warp_barriers_[thread / warp_size], threads_[thread].met[other % warp_size]});
   }
-  bool is_published(Stamp stamp, uint32_t by) const;
   void learn(uint32_t thread, Stamp stamp);
 
   Stamp now_ = 0;
   std::vector<Stamp> block_starts_;
   Stamp barrier_ = 0;
+  Stamp grid_barrier_ = 0;
   std::array<Stamp, 32> warp_barriers_{};
+  std::array<Stamp, 32> warp_exchanges_{};
   std::vector<Thread> threads_;
 
   bool has_fence_ = false;  ///< in this block

@@ -1,6 +1,7 @@
 #include "sim/check/races.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/ops/combine.h"
 
@@ -25,12 +26,22 @@ uint32_t stored_value(const Context& context, const Op& op, int lane, uint32_t o
 
 }  // namespace
 
-RaceFinder::RaceFinder(const Launch& launch, Order& order)
-    : order_(order), shadow_(launch.shared_bytes()), copies_(launch.block.volume()) {}
+RaceFinder::RaceFinder(const Launch& launch, Order& order, const Handovers& handovers)
+    : order_(order),
+      handovers_(handovers),
+      is_cooperative_(launch.is_cooperative()),
+      shadow_(launch.shared_bytes()) {}
 
-/// Shared memory is not cleared between blocks; the marks of earlier ones just do not count.
+void RaceFinder::switch_block(size_t slot) {
+  shadow_.switch_block(slot);
+  parked_copies_.switch_to(slot, copies_);
+}
+
+/// Shared memory is not cleared between blocks; the marks of earlier ones just do not count. The
+/// blocks of a cooperative launch do not share their marks.
 inline bool RaceFinder::is_set(const Mark& mark, uint64_t address) const {
-  return is_in_shared(address) ? order_.is_in_this_block(mark.stamp) : mark.stamp != 0;
+  return is_in_shared(address) && !is_cooperative_ ? order_.is_in_this_block(mark.stamp)
+                                                   : mark.stamp != 0;
 }
 
 inline bool RaceFinder::is_unordered(const Mark& earlier, const Mark& later,
@@ -38,6 +49,34 @@ inline bool RaceFinder::is_unordered(const Mark& earlier, const Mark& later,
   return is_set(earlier, address) &&
          (earlier.deed == Deed::copy ||
           !order_.precedes(earlier.stamp, earlier.thread, later.thread));
+}
+
+void RaceFinder::add_race(const Mark& earlier, const Mark& later, uint64_t address,
+                          bool is_out_of_scope) {
+  const RaceScope scope = !order_.is_in_this_block(earlier.stamp) ? RaceScope::grid
+                          : earlier.thread / warp_size != later.thread / warp_size
+                              ? RaceScope::block
+                              : RaceScope::warp;
+  const auto [first, second] = std::minmax(earlier.line, later.line);
+  const auto [entry, is_new] = races_.try_emplace({first, second, is_in_shared(address)});
+  Race& example = entry->second;
+  RaceFacts& facts = example.facts;
+  if (scope == RaceScope::warp && first == second && !is_write(earlier.deed) &&
+      earlier.step > previous_store_step_)
+    facts.is_within_one_execution = true;
+  // An example whose threads are close together would suggest a barrier that is too weak.
+  if (!is_new && scope <= facts.scope) return;
+  example.address = address;
+  example.earlier = earlier;
+  example.later = later;
+  facts.scope = scope;
+  facts.cause = is_out_of_scope ? RaceCause::block_scope
+                : order_.has_only_glimpsed(earlier.stamp, earlier.thread, later.thread)
+                    ? RaceCause::relaxed_flag
+                    : RaceCause::unordered;
+  const bool may_lack_fence = !is_atomic(earlier.deed) && !is_atomic(later.deed) &&
+                              !order_.is_published(earlier.stamp, earlier.thread);
+  facts.unfenced_handover = may_lack_fence ? handovers_.between(earlier, later) : std::nullopt;
 }
 
 inline void RaceFinder::compare(const Mark& earlier, const Mark& later, uint64_t address) {
@@ -48,19 +87,10 @@ inline void RaceFinder::compare(const Mark& earlier, const Mark& later, uint64_t
   // The atomic that sets a flag comes after its fence, but before whoever has read that flag.
   if (earlier.deed == Deed::atomic_write && order_.has_seen_flag_after(earlier.stamp, later.thread))
     return;
-  const auto [first, second] = std::minmax(earlier.line, later.line);
-  const Race race{address, earlier, later,
-                  is_out_of_scope ? RaceCause::block_scope
-                  : order_.has_only_glimpsed(earlier.stamp, earlier.thread, later.thread)
-                      ? RaceCause::relaxed_flag
-                      : RaceCause::unordered};
-  Race& example = races_.try_emplace({first, second, is_in_shared(address)}, race).first->second;
-  // An example within one warp would suggest that __syncwarp is enough.
-  const auto is_within_warp = [&](const Race& one) {
-    return one.earlier.thread / warp_size == one.later.thread / warp_size &&
-           order_.is_in_this_block(one.earlier.stamp);
-  };
-  if (is_within_warp(example) && !is_within_warp(race)) example = race;
+  if (!is_write(earlier.deed) &&
+      order_.have_exchanged_after(earlier.stamp, earlier.thread, later.thread))
+    return;
+  add_race(earlier, later, address, is_out_of_scope);
 }
 
 inline void RaceFinder::compare(const std::vector<Witnesses>& earlier, uint32_t cell,
@@ -139,7 +169,10 @@ void RaceFinder::write(ShadowPage& page, uint64_t address, const Mark& mark, uin
   } else {
     if (last.value != value || mark.deed != Deed::copy) compare(last.mark, mark, address);
     compare(page.reads, cell, mark, address);
-    if (!page.reads.empty()) page.reads[cell] = {};
+    // A read that races with this write may race with later ones too, on other lines.
+    for (Mark& read : page.reads.empty() ? std::span<Mark>() : std::span<Mark>(page.reads[cell])) {
+      if (!is_unordered(read, mark, address)) read = {};
+    }
     if (!page.atomics.empty()) page.atomics[cell] = {};
     if (!page.block_atomics.empty()) page.block_atomics[cell] = {};
   }
@@ -169,6 +202,9 @@ void RaceFinder::note(const Context& context, const Op& op, const Group& group, 
       group.space == ptx::Space::shared &&
       (op.role == Role::load || (is_update && combination != Combination::exchange));
   const int read_on_line = op.role == Role::store ? line_of_own_read(context, group) : 0;
+  if (op.role != Role::load)
+    previous_store_step_ = std::exchange(
+        store_steps_[static_cast<uint64_t>(mark.line) * warp_size + context.warp_index], mark.step);
   for (const int lane : EachLane(group.lanes)) {
     mark.thread = context.warp_index * warp_size + lane;
     const uint64_t start = group.address(lane);
@@ -226,7 +262,7 @@ void RaceFinder::end_block(bool is_complete, bool has_lost_stores) {
   }
   early_reads_.clear();
   agreers_.clear();
-  for (Copies& copies : copies_) copies.under_way.clear();
+  store_steps_.clear();
 }
 
 std::vector<RaceFinder::Race> RaceFinder::races() const {
@@ -237,9 +273,9 @@ std::vector<RaceFinder::Race> RaceFinder::races() const {
   for (const auto& [lines, race] : races_) {
     if (is_guess(race.earlier, race.later) || is_guess(race.later, race.earlier)) continue;
     races.push_back(race);
-    if (race.cause == RaceCause::unordered && updating_lines_.contains(race.earlier.line) &&
+    if (race.facts.cause == RaceCause::unordered && updating_lines_.contains(race.earlier.line) &&
         updating_lines_.contains(race.later.line))
-      races.back().cause = RaceCause::update;
+      races.back().facts.cause = RaceCause::update;
   }
   return races;
 }

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "sim/check/mistake.h"
+#include "sim/check/handovers.h"
 #include "sim/ops/access.h"
 
 namespace warpscope::sim {
@@ -19,16 +19,18 @@ class RaceFinder {
     uint64_t address;
     Mark earlier;
     Mark later;
-    RaceCause cause = RaceCause::unordered;
+    RaceFacts facts;
   };
   struct UnsetRead {
     uint64_t address;
     Mark read;
   };
 
-  /// Both must outlive it.
-  RaceFinder(const Launch& launch, Order& order);
+  /// All must outlive it.
+  RaceFinder(const Launch& launch, Order& order, const Handovers& handovers);
 
+  /// See Parking.
+  void switch_block(size_t slot);
   /// `mark` is complete but for the thread.
   void note(const Context& context, const Op& op, const Group& group, Mark mark);
   void commit_copies(uint32_t thread) { ++copies_[thread].open_group; }
@@ -36,6 +38,7 @@ class RaceFinder {
   void await_copies(uint32_t thread, uint64_t groups_left);
   /// Of a block that was cut short, only the reads before its last barrier are surely too early.
   void end_block(bool is_complete, bool has_lost_stores);
+  void start_block() { copies_.clear(); }
 
   std::vector<Race> races() const;
   const std::map<int, UnsetRead>& unset_reads() const { return unset_reads_; }
@@ -55,6 +58,7 @@ class RaceFinder {
   bool is_set(const Mark& mark, uint64_t address) const;
   bool is_unordered(const Mark& earlier, const Mark& later, uint64_t address) const;
   void compare(const Mark& earlier, const Mark& later, uint64_t address);
+  void add_race(const Mark& earlier, const Mark& later, uint64_t address, bool is_out_of_scope);
   void compare(const std::vector<Witnesses>& earlier, uint32_t cell, const Mark& later,
                uint64_t address);
   void add_witness(Witnesses& witnesses, const Mark& mark, uint64_t address) const;
@@ -67,8 +71,14 @@ class RaceFinder {
   void update(ShadowPage& page, uint64_t address, const Mark& mark, bool is_swap);
 
   Order& order_;
+  const Handovers& handovers_;
+  bool is_cooperative_;
   Shadow shadow_;
-  std::vector<Copies> copies_;                               ///< by thread
+  std::map<uint32_t, Copies> copies_;  ///< by thread
+  Parking<std::map<uint32_t, Copies>> parked_copies_;
+  /// By line and warp of this block: the step of its latest store.
+  std::unordered_map<uint64_t, uint32_t> store_steps_;
+  uint32_t previous_store_step_ = 0;  ///< on the line and in the warp of the store that is noted
   std::unordered_map<uint64_t, std::bitset<1024>> agreers_;  ///< of this block, by address
   /// This block's first read of each unset address. A write that races with it takes it out: a
   /// barrier is missing then, and not the write.

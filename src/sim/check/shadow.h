@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/check/order.h"
+#include "sim/check/parking.h"
 
 namespace warpscope::sim {
 
@@ -65,6 +66,13 @@ class Shadow {
  public:
   explicit Shadow(uint64_t shared_bytes) : shared_(shared_bytes / ShadowPage::bytes + 1) {}
 
+  /// Gives each slot shared memory of its own.
+  void switch_block(size_t slot) {
+    const size_t pages = shared_.size();
+    parking_.switch_to(slot, shared_);
+    shared_.resize(pages);
+  }
+
   ShadowPage& page_of(uint64_t address) {
     const uint64_t number = address / ShadowPage::bytes;
     if (number < shared_.size()) return shared_[number];
@@ -82,6 +90,7 @@ class Shadow {
 
  private:
   std::vector<ShadowPage> shared_;
+  Parking<std::vector<ShadowPage>> parking_;
   std::unordered_map<uint64_t, ShadowPage> global_;
   uint64_t latest_number_ = 0;
   ShadowPage* latest_ = nullptr;

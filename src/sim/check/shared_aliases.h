@@ -18,6 +18,8 @@ class SharedAliases {
 
   bool has_several_names() const { return has_several_names_; }
   void start_block();
+  /// See Parking.
+  void switch_block(size_t slot) { parking_.switch_to(slot, bytes_); }
   /// `mark` is complete but for the thread. The parties' blocks are left to fill in.
   std::optional<Mistake> note(const Context& context, const Op& op, const Group& group, Mark mark);
 
@@ -35,6 +37,7 @@ class SharedAliases {
   const Launch& launch_;
   bool has_several_names_;
   std::vector<Byte> bytes_;
+  Parking<std::vector<Byte>> parking_;
 };
 
 }  // namespace warpscope::sim

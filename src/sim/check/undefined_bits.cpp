@@ -90,8 +90,10 @@ BitRule::BitRule(const Op& op) {
   const ptx::Instruction& instruction = *op.instruction;
   const auto row =
       std::ranges::find(kinds, instruction.opcode, &std::pair<std::string_view, Kind>::first);
-  if (row == kinds.end()) return;
   const std::vector<Type> types = instruction.types();
+  gives_real_ = !types.empty() && is_float(types.front()) && op.destination_count > 0 &&
+                op.destination[0].bank == Bank::registers;
+  if (row == kinds.end()) return;
   if (types.empty() ||
       (row->second == Kind::convert && std::ranges::any_of(types, ptx::is_float)) ||
       (row->second == Kind::permute && instruction.modifiers.size() > 1))

@@ -60,6 +60,8 @@ class BitRule {
   /// first result, given those of its sources. Nothing for one that computes.
   std::optional<uint64_t> apply(const Context& context, const Op& op, int lane,
                                 std::span<const Undefined> sources) const;
+  /// Whether its result is a floating-point number.
+  bool gives_real() const { return gives_real_; }
 
  private:
   // clang-format off
@@ -70,6 +72,7 @@ class BitRule {
   // clang-format on
 
   Kind kind_ = Kind::compute;
+  bool gives_real_ = false;
   int width_ = 0;  ///< of the result, in bits
   ptx::Type source_type_ = ptx::Type::b32;
 };

@@ -12,20 +12,16 @@ namespace {
 using OriginKind = Origin::Kind;
 using ptx::Space;
 
-/// The variable that has byte `offset` of a thread's local memory.
-const ptx::SourceVariable* local_variable_at(const Context& context, uint32_t offset) {
-  const Program& program = *context.launch.program;
-  const Frame* frame = &context.warp.frames[context.path.frame];
-  while (frame->first_local_byte > offset) frame = &context.warp.frames[frame->caller];
-  const Routine& routine = program.routines[frame->routine];
-  const auto named = program.debug.variables.find(routine.function->name);
-  if (named == program.debug.variables.end()) return nullptr;
+/// The variable that has byte `offset` of a frame of `routine`.
+const ptx::SourceVariable* local_variable_at(const Program& program, const Routine& routine,
+                                             uint32_t offset) {
+  const auto named = program.debug->variables.find(routine.function->name);
+  if (named == program.debug->variables.end()) return nullptr;
   for (const ptx::SourceVariable& variable : named->second) {
     uint64_t bytes = variable.type.is_pointer ? 8 : variable.type.bytes;
     for (const uint64_t side : variable.type.extents) bytes *= variable.type.is_pointer ? 1 : side;
     for (const auto& [number, block] : routine.locals) {
-      if (block.symbol == variable.symbol &&
-          offset - frame->first_local_byte - block.offset - variable.offset < bytes)
+      if (block.symbol == variable.symbol && offset - block.offset - variable.offset < bytes)
         return &variable;
     }
   }
@@ -111,14 +107,13 @@ class UndefinedValues::Operands {
 UndefinedValues::UndefinedValues(const Launch& launch, Report report)
     : launch_(launch),
       report_(std::move(report)),
-      warps_(launch.warp_count()),
       rules_(launch.program->ops.begin(), launch.program->ops.end()),
       reached_(launch.program->ops.size()) {
   const Program& program = *launch.program;
   for (uint32_t index = 0; index < program.routines.size(); ++index) {
     const Routine& routine = program.routines[index];
-    const auto named = program.debug.variables.find(routine.function->name);
-    if (named == program.debug.variables.end()) continue;
+    const auto named = program.debug->variables.find(routine.function->name);
+    if (named == program.debug->variables.end()) continue;
     for (const ptx::SourceVariable& variable : named->second) {
       for (const auto& place : variable.registers) {
         const Ref ref = routine.register_places[place.reg];
@@ -156,7 +151,36 @@ void UndefinedValues::open_frame(OfWarp& warp, const Frame& frame) const {
   }
 }
 
+void UndefinedValues::switch_block(size_t slot) {
+  parked_warps_.switch_to(slot, warps_);
+  parked_shared_.switch_to(slot, shared_);
+}
+
+LaneMask UndefinedValues::followed_lanes(const Context& context, Ref operand) {
+  return Operands(*this, context).undefined_lanes(operand);
+}
+
+void UndefinedValues::follow_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes,
+                                        int line) {
+  const Undefined value{
+      UINT32_MAX, number_of({.kind = OriginKind::not_finite, .is_computed = true, .line = line})};
+  for (const int lane : EachLane(lanes)) {
+    warps_[warp].registers.set(row, lane, value);
+    if (is_wide) warps_[warp].registers.set(row + 1, lane, value);
+  }
+}
+
+void UndefinedValues::forget_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes) {
+  UndefinedRows& registers = warps_[warp].registers;
+  for (const int lane : EachLane(lanes)) {
+    if (!is_not_finite(registers.get(row, lane))) continue;
+    registers.define(row, lane_bit(lane));
+    if (is_wide) registers.define(row + 1, lane_bit(lane));
+  }
+}
+
 void UndefinedValues::start_block() {
+  warps_.resize(launch_.warp_count());
   for (OfWarp& warp : warps_) open_frame(warp, {.lanes = all_lanes});
   shared_.open(0, launch_.shared_bytes());
 }
@@ -166,7 +190,12 @@ void UndefinedValues::use(const Context& context, const Op& op, int lane, Undefi
   if (!value) return;
   const Origin& origin = origins_[value.origin];
   const bool is_copy = how == Use::stored && !origin.is_computed;
-  if (origin.kind == OriginKind::shared) {
+  if (origin.kind == OriginKind::not_finite) {
+    // A few bits that were taken out of it, such as its sign, are not a number any more.
+    constexpr int narrowest_real = 16;
+    if ((how == Use::stored || how == Use::operand) && std::popcount(value.bits) >= narrowest_real)
+      report_(context, op, lane, origin, how, std::nullopt);
+  } else if (origin.kind == OriginKind::shared) {
     if (!is_copy) used_shared_reads_.insert(origin.line);
   } else if ((origin.kind != OriginKind::member && origin.kind != OriginKind::global) || !is_copy) {
     report_(context, op, lane, origin, how, std::nullopt);
@@ -247,13 +276,16 @@ void UndefinedValues::compute(const Context& context, const Op& op, LaneMask lan
                                                    ? own
                                                    : variable_in(op.destination[0])});
       }
-      first = source;
+      if (!first || is_not_finite(first) || !is_not_finite(source)) first = source;
     }
     const auto moved =
         rules_[op.pc].apply(context, op, lane, std::span(sources).first(op.source_count));
     if (op.role == Role::select && moved)
       first = sources[context.value(op.source[2], lane) != 0 ? 0 : 1];
-    const Undefined result = moved ? Undefined{*moved, first.origin} : computed(context, op, first);
+    const bool ends_here = is_not_finite(first) && !rules_[op.pc].gives_real();
+    const Undefined result = moved       ? Undefined{*moved, first.origin}
+                             : ends_here ? Undefined{}
+                                         : computed(context, op, first);
     // Of the instructions that move bits, only the one that unpacks has several results.
     const int part = moved && op.destination_count > 1 ? op.element_bytes : 8;
     for (int i = 0; i < op.destination_count; ++i) {
@@ -334,13 +366,23 @@ Undefined UndefinedValues::load_local(const Context& context, int lane, uint32_t
                                       uint32_t bytes) {
   Undefined value = warps_[context.warp_index].local.get(local_index(offset, lane), bytes);
   if (!value || value.origin != 0) return value;
-  const ptx::SourceVariable* const variable =
-      local_variable_at(context, offset + std::countr_zero(value.bits) / 8);
-  const bool is_plain =
-      variable != nullptr &&
-      (variable->type.is_pointer || variable->type.kind != ptx::SourceType::Kind::other);
-  return {value.bits, number_of({.kind = is_plain ? OriginKind::variable : OriginKind::member,
-                                 .variable = variable})};
+  const uint32_t byte = offset + std::countr_zero(value.bits) / 8;
+  const Frame* frame = &context.warp.frames[context.path.frame];
+  while (frame->first_local_byte > byte) frame = &context.warp.frames[frame->caller];
+  // Structures with padding are passed around all the time, so the search is made only once.
+  const auto [known, is_new] =
+      local_origins_.try_emplace(uint64_t{frame->routine} << 32 | (byte - frame->first_local_byte));
+  if (is_new) {
+    const Program& program = *launch_.program;
+    const ptx::SourceVariable* const variable = local_variable_at(
+        program, program.routines[frame->routine], byte - frame->first_local_byte);
+    const bool is_plain =
+        variable != nullptr &&
+        (variable->type.is_pointer || variable->type.kind != ptx::SourceType::Kind::other);
+    known->second = number_of(
+        {.kind = is_plain ? OriginKind::variable : OriginKind::member, .variable = variable});
+  }
+  return {value.bits, known->second};
 }
 
 void UndefinedValues::follow_global(const Context& context, const Op& op, const Group& group) {

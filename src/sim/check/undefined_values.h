@@ -11,7 +11,9 @@
 namespace warpscope::sim {
 
 /// Follows values that nothing has set through registers, calls, shuffles, and
-/// memory. Copying one or computing with it is harmless, until the result is used.
+/// memory. Copying one or computing with it is harmless, until the result is used. An infinity or
+/// NaN that NonFiniteValues has seen arise travels in the same way, and only storing it counts as a
+/// use.
 class UndefinedValues {
  public:
   /// `copied_to` is the global address of a member that is stored by itself, and unchanged.
@@ -22,10 +24,19 @@ class UndefinedValues {
   UndefinedValues(const Launch& launch, Report report);
 
   void start_block();
+  /// See Parking.
+  void switch_block(size_t slot);
   void executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken);
   void accesses(const Context& context, const Op& op, const Group& group);
   void met(const Context& context, const Op& op, LaneMask lanes);
   void prints(const Context& context, const Op& op, int lane, uint32_t offset, uint32_t bytes);
+
+  /// The lanes in which an operand of the running instruction is being followed.
+  LaneMask followed_lanes(const Context& context, Ref operand);
+  /// Starts to follow the register at `row` of a warp, which `line` has made infinite or NaN.
+  void follow_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes, int line);
+  /// Stops following it, unless it is undefined.
+  void forget_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes);
 
   /// Whether some instruction of `line` has had an undefined operand.
   bool has_reached(int line) const;
@@ -55,15 +66,21 @@ class UndefinedValues {
   /// All of `value`'s bits, after an instruction that computes.
   Undefined computed(const Context& context, const Op& op, Undefined value);
   uint16_t number_of(const Origin& origin);
+  bool is_not_finite(Undefined value) const {
+    return origins_[value.origin].kind == Origin::Kind::not_finite;
+  }
 
   const Launch& launch_;
   Report report_;
   std::vector<OfWarp> warps_;
   std::vector<BitRule> rules_;  ///< by instruction
   UndefinedBytes shared_;
+  Parking<std::vector<OfWarp>> parked_warps_;
+  Parking<UndefinedBytes> parked_shared_;
   std::map<uint32_t, ByteSet> stored_;  ///< by region, of buffers that started partly unwritten
   std::vector<Origin> origins_{Origin{}};
   std::map<Origin, uint16_t> numbers_{{Origin{}, 0}};
+  std::unordered_map<uint64_t, uint16_t> local_origins_;  ///< by routine and byte of its frame
   /// By routine and row.
   std::map<std::pair<uint32_t, uint32_t>, const ptx::SourceVariable*> variables_;
   std::vector<bool> reached_;  ///< by instruction

@@ -198,8 +198,8 @@ std::vector<VariableValue> variables_of(const Tracer& state, uint32_t thread) {
   for (; frame->depth > 0 && program.ops[pc].line == 0; frame = &warp.frames[frame->caller])
     pc = frame->call_pc;
   const auto variables =
-      program.debug.variables.find(program.routines[frame->routine].function->name);
-  if (variables == program.debug.variables.end()) return {};
+      program.debug->variables.find(program.routines[frame->routine].function->name);
+  if (variables == program.debug->variables.end()) return {};
   return FrameReader(state, warp, *frame, pc, lane).read(variables->second);
 }
 

@@ -1,0 +1,229 @@
+#include "analysis/check/grid_coverage.h"
+
+#include <algorithm>
+
+#include "analysis/loaded_launch.h"
+#include "sim/block.h"
+
+namespace warpscope {
+namespace {
+
+/// The global memory that one instruction accesses in one block.
+struct AddressRange {
+  uint64_t first = UINT64_MAX;
+  uint64_t last = 0;  ///< the start of the last element
+  int line = 0;
+  bool is_bad = false;
+
+  bool operator==(const AddressRange&) const = default;
+};
+
+class BlockRanges : public sim::Observer {
+ public:
+  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override {
+    if (group.space != ptx::Space::global) return;
+    const uint64_t high = uint64_t{group.high} << 32;
+    AddressRange& range = by_pc[op.pc];
+    range.first = std::min(range.first, high | group.least);
+    range.last = std::max(range.last, (high | group.most) + group.width - op.element_bytes);
+    range.line = context.line_of(op);
+    for (const uint64_t address : wanted) {
+      if ((op.role != sim::Role::load) != wants_writes) break;
+      for (const int lane : EachLane(group.lanes))
+        has_wanted = has_wanted || address - group.address(lane) < group.width;
+    }
+  }
+  bool forgives(const sim::Context& /*context*/, const sim::Op& op,
+                const sim::BadAccess& bad) override {
+    by_pc[op.pc].is_bad = true;
+    is_unguarded =
+        is_unguarded || op.role == sim::Role::load || bad.group.space != ptx::Space::global;
+    return true;
+  }
+
+  std::map<uint32_t, AddressRange> by_pc;
+  bool is_unguarded = false;  ///< it reads outside an array, so no size check protects it
+  std::vector<uint64_t> wanted;
+  bool wants_writes = false;
+  bool has_wanted = false;
+};
+
+class GridProber {
+ public:
+  GridProber(const RecordedLaunch& recorded, const Build& build, uint64_t most_instructions)
+      : loaded_(load_launch(recorded, build)), launch_(*loaded_.launch), most_(most_instructions) {
+    launch_.renews_budget = launch_.counts_traffic = false;
+  }
+
+  uint64_t instructions() const { return counters_.instructions; }
+
+  std::optional<MissedElements> find_missed() {
+    const auto reads = [&](const std::string& name) {
+      return std::ranges::count(launch_.program->specials, name) > 0;
+    };
+    const bool has_block_index =
+        std::ranges::any_of(launch_.program->specials,
+                            [](const std::string& name) { return name.starts_with("%ctaid"); });
+    for (const auto& [name, side] :
+         {std::pair('x', &Dim3::x), std::pair('y', &Dim3::y), std::pair('z', &Dim3::z)}) {
+      side_ = side;
+      shifts_threads_ = name == 'x' && !has_block_index && launch_.grid.volume() == 1;
+      if (!reads(std::string(shifts_threads_ ? "%tid." : "%ctaid.") + name)) continue;
+      if (auto missed = find_missed_along_side()) {
+        missed->axis = name;
+        return missed;
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::map<size_t, std::pair<uint64_t, uint64_t>> find_reach() {
+    std::map<size_t, std::pair<uint64_t, uint64_t>> reached;
+    for (const uint64_t index : {uint64_t{0}, launch_.grid.volume() - 1}) {
+      for (const auto& [pc, range] : run(launch_.grid.index_of(index)).by_pc) {
+        const auto allocation = loaded_.allocation_at(range.first);
+        if (!allocation) continue;
+        auto& [begin, end] = reached.try_emplace(*allocation, UINT64_MAX, 0).first->second;
+        begin = std::min<uint64_t>(begin, sim::offset_in_region(range.first));
+        end = std::max<uint64_t>(
+            end, sim::offset_in_region(range.last) + launch_.program->ops[pc].element_bytes);
+      }
+    }
+    return reached;
+  }
+
+ private:
+  /// Throws Fault once the instructions are used up.
+  BlockRanges run(Dim3 index, BlockRanges ranges = {}, uint32_t thread_shift = 0) {
+    constexpr uint64_t cost_of_a_warp = 32;
+    counters_.instructions += cost_of_a_warp * launch_.warp_count();
+    launch_.instruction_budget =
+        (most_ - std::min(most_, instructions())) / launch_.warp_count() + 1;
+    sim::GlobalMemory memory = loaded_.device.memory();
+    sim::Block block(launch_, index);
+    block.shift_threads(thread_shift);
+    block.run(memory, {.counters = &counters_, .observer = &ranges}, {});
+    return ranges;
+  }
+
+  /// The block at `position` along the side, which may lie beyond the grid.
+  BlockRanges run_at(uint64_t position, Dim3 index = first_index) {
+    if (shifts_threads_) return run(index, {}, position * launch_.block.x);
+    index.*side_ = position;
+    return run(index);
+  }
+
+  /// Whether a real block reads or writes one of `addresses`. Where the grid is large, its corners
+  /// tell: the first block of a grid-stride loop does what the block behind the last would do.
+  bool is_reached(std::vector<uint64_t> addresses, bool writes) {
+    BlockRanges search;
+    search.wanted = std::move(addresses);
+    search.wants_writes = writes;
+    const uint64_t before = instructions();
+    const uint64_t total = launch_.grid.volume();
+    Dim3 corner = first_index;
+    corner.*side_ = launch_.grid.*side_ - 1;
+    for (const Dim3 index : {first_index, corner, launch_.grid.index_of(total - 1)}) {
+      if (run(index, search).has_wanted) return true;
+    }
+    const uint64_t affordable =
+        (most_ - std::min(most_, instructions())) / (instructions() - before);
+    for (uint64_t index = 1; index + 1 < total && total <= affordable; ++index) {
+      if (run(launch_.grid.index_of(index), search).has_wanted) return true;
+    }
+    return false;
+  }
+
+  /// The last block that executes the access `pc`, if a size check ends it within its array.
+  std::optional<std::pair<uint64_t, AddressRange>> find_end(uint32_t pc, uint64_t busy,
+                                                            AddressRange range) {
+    const uint64_t furthest = INT32_MAX / launch_.block.*side_;
+    for (uint64_t idle = 0; idle != busy + 1;) {
+      const uint64_t position = idle == 0 ? std::min(2 * busy, furthest) : (busy + idle) / 2;
+      if (position <= busy) return std::nullopt;
+      const BlockRanges there = run_at(position);
+      const auto found = there.by_pc.find(pc);
+      if (there.is_unguarded || (found != there.by_pc.end() && found->second.is_bad))
+        return std::nullopt;
+      if (found == there.by_pc.end()) {
+        idle = position;
+      } else {
+        busy = position;
+        range = found->second;
+      }
+    }
+    return std::pair(busy, range);
+  }
+
+  std::optional<MissedElements> find_missed_along_side() {
+    const uint64_t blocks = launch_.grid.*side_;
+    const BlockRanges next = run_at(blocks);
+    if (next.is_unguarded || next.by_pc.empty()) return std::nullopt;
+    const BlockRanges last = run_at(blocks - 1);
+    const std::vector<sim::Op>& ops = launch_.program->ops;
+    const auto is_store = [&](const auto& entry) {
+      return ops[entry.first].role == sim::Role::store;
+    };
+    // If the results have a size check of their own and are complete, spare inputs do not matter.
+    if (std::ranges::any_of(last.by_pc, is_store) && std::ranges::none_of(next.by_pc, is_store))
+      return std::nullopt;
+    for (const sim::Role role : {sim::Role::store, sim::Role::load}) {
+      for (const auto& [pc, range] : next.by_pc) {
+        const auto real = last.by_pc.find(pc);
+        if (ops[pc].role != role || range.is_bad || real == last.by_pc.end() ||
+            real->second == range)
+          continue;
+        const auto end = find_end(pc, blocks, range);
+        const auto allocation = end ? loaded_.allocation_at(end->second.last) : std::nullopt;
+        if (!allocation) continue;
+        if (is_reached({range.first, end->second.last}, role == sim::Role::store)) {
+          if (role == sim::Role::store) return std::nullopt;
+          continue;
+        }
+        // Where the grid has further sides, their last block has the very last element.
+        const BlockRanges corner =
+            run_at(end->first, launch_.grid.index_of(launch_.grid.volume() - 1));
+        const auto furthest = corner.by_pc.find(pc);
+        const uint64_t address = furthest != corner.by_pc.end() && !furthest->second.is_bad &&
+                                         loaded_.allocation_at(furthest->second.last) == allocation
+                                     ? furthest->second.last
+                                     : end->second.last;
+        return MissedElements{.allocation = *allocation,
+                              .last_offset = static_cast<uint64_t>(sim::offset_in_region(address)),
+                              .element_bytes = ops[pc].element_bytes,
+                              .line = range.line,
+                              .is_written = role == sim::Role::store,
+                              .blocks = blocks,
+                              .blocks_needed = end->first + 1,
+                              .ignores_block_index = shifts_threads_};
+      }
+    }
+    return std::nullopt;
+  }
+
+  LoadedLaunch loaded_;
+  sim::Launch launch_;
+  uint64_t most_;
+  sim::Counters counters_;
+  uint32_t Dim3::* side_ = &Dim3::x;
+  bool shifts_threads_ = false;
+};
+
+}  // namespace
+
+GridCoverage find_grid_coverage(const RecordedLaunch& launch, const Build& build, bool wants_reach,
+                                uint64_t most_instructions) {
+  GridProber prober(launch, build, most_instructions);
+  GridCoverage coverage;
+  try {
+    coverage.missed = prober.find_missed();
+    if (wants_reach || coverage.missed) coverage.reached = prober.find_reach();
+    coverage.is_known = true;
+  } catch (const Error&) {
+    coverage = {};  // a block that the program never launches may do anything
+  }
+  coverage.instructions = prober.instructions();
+  return coverage;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,365 @@
+#include "analysis/check/race_advice.h"
+
+#include <algorithm>
+
+#include "analysis/check/barrier_plan.h"
+#include "base/text.h"
+
+namespace warpscope {
+namespace {
+
+constexpr std::string_view intended_mark = "warpscope: intended race";
+
+/// Those that come first take in the race conditions on their lines that no barrier would cure.
+enum class Cure : uint8_t {
+  fence,
+  device_scope,
+  acquire,
+  await_copy,
+  atomic,
+  own_element,
+  barrier
+};
+
+struct RaceGroup {
+  Cure cure;
+  std::vector<sim::Mistake> races;
+};
+
+std::set<int> lines_in(const std::vector<sim::Mistake>& races) {
+  std::set<int> lines;
+  for (const sim::Mistake& race : races) {
+    for (const auto& party : race.parties) lines.insert(party.mark.line);
+  }
+  lines.erase(0);
+  return lines;
+}
+
+Message lines_of_places(const BarrierPlan::Places& places) {
+  std::set<int> lines;
+  for (const Statement* const place : places) lines.insert(place->first_line());
+  return lines_text(lines);
+}
+
+/// As the source has it.
+std::string_view spelling_of(source::Tokens tokens) {
+  return {tokens.front().text.begin(), tokens.back().text.end()};
+}
+
+/// "atomicAdd(&sum[i], x)" for "sum[i] += x;" or "sum[i]++;". Empty for any other statement.
+std::string as_atomic_add(const Statement* statement) {
+  if (statement == nullptr || statement->kind != Statement::Kind::simple ||
+      statement->tokens.size() < 4 || statement->first_line() != statement->last_line())
+    return {};
+  const source::Tokens tokens = statement->tokens.first(statement->tokens.size() - 1);
+  const auto call = [](source::Tokens target, std::string_view value) {
+    if (target.front() == "(" && source::closing(target, 0) + 1 == target.size())
+      target = source::inside(target, 0);
+    return target.size() > 1 && target.front() == "*"
+               ? fmt::format("atomicAdd({}, {})", spelling_of(target.subspan(1)), value)
+           : target.empty() ? std::string()
+                            : fmt::format("atomicAdd(&{}, {})", spelling_of(target), value);
+  };
+  if (tokens[0] == "+" && tokens[1] == "+") return call(tokens.subspan(2), "1");
+  for (size_t at = 0; at + 1 < tokens.size() && tokens[at] != "="; ++at) {
+    if (source::is_one_of(tokens[at].text, {"(", "["})) {
+      at = source::closing(tokens, at);
+    } else if (at > 0 && tokens[at] == "+" && tokens[at + 1] == "=" && at + 2 < tokens.size()) {
+      return call(tokens.first(at), spelling_of(tokens.subspan(at + 2)));
+    } else if (at > 0 && tokens[at] == "+" && tokens[at + 1] == "+" && at + 2 == tokens.size()) {
+      return call(tokens.first(at), "1");
+    }
+  }
+  return {};
+}
+
+Message how_to_mark() {
+  return tr("If the race condition is intended, say so on its line with the comment // {}",
+            intended_mark);
+}
+
+Message advice_around(const Statement& obstacle) {
+  const int line = obstacle.first_line();
+  if (obstacle.kind == Statement::Kind::branch) {
+    return tr(
+        "A barrier must not go there, because not all threads may take the branch on line {}. End "
+        "the branch after the first access, wait at a barrier outside it, and continue in a second "
+        "branch with the same condition. Or write the results to a second array.",
+        line);
+  }
+  if (obstacle.kind == Statement::Kind::loop) {
+    return tr(
+        "A barrier must not go there, because the threads may run the loop on line {} a different "
+        "number of times. Write the results to a second array, or give all threads the same number "
+        "of iterations first.",
+        line);
+  }
+  return tr(
+      "A barrier must not go there, because the {} on line {} may keep some threads from reaching "
+      "it. Write the results to a second array, or first replace that statement with a condition "
+      "around each access.",
+      obstacle.tokens.front().text, line);
+}
+
+Message advice_from(const BarrierPlan& plan) {
+  constexpr std::array<std::string_view, 3> barriers{"__syncwarp()", "__syncthreads()",
+                                                     "cooperative_groups::this_grid().sync()"};
+  const std::string_view barrier = barriers[static_cast<size_t>(plan.scope)];
+  std::vector<Message> sentences;
+  if (plan.scope == sim::RaceScope::warp)
+    sentences.push_back(tr("Even the threads of one warp need not run in lockstep."));
+  if (!plan.splits.empty()) {
+    sentences.push_back(
+        tr("Split the assignment on {0}: compute the new value into a variable, call {1}, store "
+           "the value, and call {1} again.",
+           lines_of_places(plan.splits), barrier));
+  }
+  if (!plan.before.empty()) {
+    sentences.push_back(
+        plan.before.size() == 1 && plan.splits.empty()
+            ? tr("Put {} between the two, before {}.", barrier, lines_of_places(plan.before))
+            : tr("Put {} before {}.", barrier, lines_of_places(plan.before)));
+  }
+  for (const Statement* const loop : plan.loop_ends) {
+    sentences.push_back(
+        tr("Put {} at the end of the loop that starts on line {}.", barrier, loop->first_line()));
+  }
+  BarrierPlan::Places unbraced;
+  for (const Statement* const split : plan.splits) {
+    if (split->parent->kind != Statement::Kind::block) unbraced.push_back(split);
+  }
+  for (const Statement* const loop : plan.loop_ends) {
+    if (loop->children.front()->kind != Statement::Kind::block)
+      unbraced.push_back(loop->children.front());
+  }
+  if (!unbraced.empty())
+    sentences.push_back(
+        tr("The statement on {} needs braces around it for that.", lines_of_places(unbraced)));
+  return join(sentences, " ");
+}
+
+class RaceAdviser {
+ public:
+  explicit RaceAdviser(const RaceSetting& setting)
+      : setting_(setting), statements_(setting.source), planner_(statements_, setting.seen) {}
+
+  std::vector<RaceBug> bugs_of(const std::vector<sim::Mistake>& races) const {
+    std::vector<RaceGroup> groups;
+    groups.reserve(races.size());
+    for (const sim::Mistake& race : races) groups.push_back({cure_of(race), {race}});
+    std::ranges::stable_sort(groups, {}, &RaceGroup::cure);
+    merge(groups, [&](const RaceGroup& one, const RaceGroup& other) {
+      return one.cure == other.cure && share_array(one, other) &&
+             (one.cure != Cure::barrier || lacks_barrier(one) == lacks_barrier(other));
+    });
+    merge(groups, [&](const RaceGroup& one, const RaceGroup& other) { return covers(one, other); });
+    std::vector<RaceBug> bugs;
+    bugs.reserve(groups.size());
+    for (const RaceGroup& group : groups) bugs.push_back(bug_of(group));
+    return bugs;
+  }
+
+ private:
+  template <class Belong>
+  static void merge(std::vector<RaceGroup>& groups, Belong belong_together) {
+    for (size_t one = 0; one < groups.size(); ++one) {
+      for (size_t other = one + 1; other < groups.size(); ++other) {
+        if (!belong_together(groups[one], groups[other])) continue;
+        std::ranges::copy(groups[other].races, std::back_inserter(groups[one].races));
+        groups.erase(groups.begin() + other);
+        other = one;
+      }
+    }
+  }
+
+  bool share_array(const RaceGroup& one, const RaceGroup& other) const {
+    return setting_.array_of(one.races.front()) == setting_.array_of(other.races.front());
+  }
+
+  /// No barrier exists that the threads of its race conditions could share.
+  bool lacks_barrier(const RaceGroup& group) const {
+    return setting_.is_of_library ||
+           (!setting_.is_cooperative && group.races.front().race.scope == sim::RaceScope::grid);
+  }
+
+  /// Whether the change that cures `one` is also the one for `other`.
+  bool covers(const RaceGroup& one, const RaceGroup& other) const {
+    const auto has_plan = [&](const RaceGroup& group) {
+      return group.cure == Cure::barrier && !lacks_barrier(group) &&
+             planner_.plan_for(group.races).is_safe();
+    };
+    std::vector<sim::Mistake> both = one.races;
+    std::ranges::copy(other.races, std::back_inserter(both));
+    if (has_plan(one) && has_plan(other)) {
+      return planner_.plan_for(both).size() <
+             planner_.plan_for(one.races).size() + planner_.plan_for(other.races).size();
+    }
+    if (one.cure == Cure::fence && other.cure == Cure::fence)
+      return fence_line(one.races.front()) == fence_line(other.races.front());
+    const bool share_line =
+        lines_in(both).size() < lines_in(one.races).size() + lines_in(other.races).size();
+    // Once the blocks have elements of their own, or a second array, a barrier may not be needed.
+    if (one.cure == Cure::barrier && other.cure == Cure::barrier)
+      return share_line && (share_array(one, other) || has_plan(one) == has_plan(other));
+    return share_line && (one.cure == other.cure || (share_array(one, other) && !has_plan(other)));
+  }
+
+  /// The line before which a fence belongs; 0 where none is missing.
+  int fence_line(const sim::Mistake& race) const {
+    const auto& handover = race.race.unfenced_handover;
+    if (!handover) return 0;
+    const Statement* const reader = statements_.at(handover->reading_line);
+    const Statement* setter = statements_.at(handover->setting_line);
+    // An atomic whose result is dropped only counts; nothing waits for it.
+    if (reader == nullptr || setter == nullptr || reader->tokens.front().text.starts_with("atomic"))
+      return 0;
+    while (setter->kind != Statement::Kind::function && !setter->starts_line)
+      setter = setter->parent;
+    while (setter->kind != Statement::Kind::function &&
+           setter->parent->kind != Statement::Kind::block)
+      setter = setter->parent;
+    const Statement* const access = statements_.at(race.parties[0].mark.line);
+    // The fence must come after the access, so in a function such as unlock(), before its call.
+    if (setter->kind == Statement::Kind::function) setter = setter->parent;
+    return setter == nullptr || (access != nullptr && setter->contains(*access))
+               ? handover->setting_line
+               : setter->first_line();
+  }
+
+  Cure cure_of(const sim::Mistake& race) const {
+    const sim::Mark& first = race.parties[0].mark;
+    const sim::Mark& second = race.parties[1].mark;
+    if (first.deed == sim::Deed::copy) return Cure::await_copy;
+    if (race.race.cause == sim::RaceCause::block_scope) return Cure::device_scope;
+    if (race.race.cause == sim::RaceCause::relaxed_flag) return Cure::acquire;
+    if (fence_line(race) != 0) return Cure::fence;
+    if (race.race.cause == sim::RaceCause::update) return Cure::atomic;
+    return first.line == second.line && is_write(first.deed) && is_write(second.deed)
+               ? Cure::own_element
+               : Cure::barrier;
+  }
+
+  Message advice_for_updates(const RaceGroup& group) const {
+    const std::set<int> lines = lines_in(group.races);
+    const std::string call = lines.size() == 1 ? as_atomic_add(statements_.at(*lines.begin())) : "";
+    const Message why =
+        tr("Each thread reads the element, changes it and writes it back, so one change can be "
+           "lost.");
+    return call.empty()
+               ? why + " " +
+                     tr("Use an atomic function, such as atomicAdd, atomicMax or atomicCAS.") +
+                     " " + how_to_mark()
+               : why + " " + tr("Use an atomic function: {}.", call);
+  }
+
+  Message advice_without_plan(const RaceGroup& group, const sim::Mistake& example) const {
+    const bool is_across_blocks = example.race.scope == sim::RaceScope::grid;
+    switch (group.cure) {
+      case Cure::fence: {
+        std::set<int> lines;
+        for (const sim::Mistake& race : group.races) lines.insert(fence_line(race));
+        lines.erase(0);
+        return tr(
+            "The flag or counter on line {} is meant to order the two, but without a fence another "
+            "thread can see it change before the first access has taken effect. Put "
+            "__threadfence() before {}.",
+            example.race.unfenced_handover->setting_line, lines_text(lines));
+      }
+      case Cure::device_scope:
+        return tr(
+            "An atomic of block scope is atomic only within its block: leave out the _block, or "
+            "use "
+            "thread_scope_device.");
+      case Cure::acquire:
+        return tr(
+            "The flag between the two is read with memory_order_relaxed, which orders nothing "
+            "else: "
+            "use memory_order_acquire.");
+      case Cure::await_copy:
+        return tr("Wait for the copy first, and then at a barrier that all threads reach.");
+      case Cure::atomic:
+        return advice_for_updates(group);
+      case Cure::own_element:
+        return (is_across_blocks && !setting_.is_of_library
+                    ? tr("Blocks run in any order: give each its own elements, or let only one "
+                         "write.")
+                    : tr("Give each thread its own element, or let only one write.")) +
+               " " + how_to_mark();
+      case Cure::barrier:
+        break;
+    }
+    return (setting_.is_of_library
+                ? tr("The library runs this code for many elements at once, in any order. Write "
+                     "the results to a second array.")
+                : tr("Blocks run in any order, and no barrier holds back another block. Write the "
+                     "results to a second array, or do the later access in a second kernel.")) +
+           " " + how_to_mark();
+  }
+
+  RaceBug bug_of(const RaceGroup& group) const {
+    RaceBug bug{*std::ranges::max_element(group.races, {}, [&](const sim::Mistake& race) {
+      return std::pair(cure_of(race) == group.cure, race.race.scope);
+    })};
+    const std::set<int> lines = lines_in(group.races);
+    bug.example.further_lines.assign(lines.begin(), lines.end());
+    if (group.cure != Cure::barrier || lacks_barrier({group.cure, {bug.example}})) {
+      bug.advice = advice_without_plan(group, bug.example);
+      return bug;
+    }
+    const BarrierPlan plan = planner_.plan_for(group.races);
+    if (plan.is_safe()) {
+      bug.advice = advice_from(plan);
+      bug.is_between_iterations =
+          plan.size() == 1 && plan.loop_ends.size() == 1 &&
+          bug.example.race.scope != sim::RaceScope::grid &&
+          std::ranges::all_of(bug.example.parties, [&](const auto& party) {
+            return plan.loop_ends[0]->contains(*statements_.at(party.mark.line));
+          });
+    } else {
+      bug.advice = (plan.obstacle != nullptr
+                        ? advice_around(*plan.obstacle)
+                        : tr("Separate the two accesses with a barrier, at a place that all "
+                             "threads reach, or write the results to a second array.")) +
+                   " " + how_to_mark();
+    }
+    return bug;
+  }
+
+  const RaceSetting& setting_;
+  Statements statements_;
+  BarrierPlanner planner_;
+};
+
+}  // namespace
+
+std::vector<RaceBug> find_race_bugs(const std::vector<sim::Mistake>& races,
+                                    const RaceSetting& setting) {
+  return races.empty() ? std::vector<RaceBug>() : RaceAdviser(setting).bugs_of(races);
+}
+
+bool is_intended(const sim::Mistake& race, std::string_view source) {
+  if (source.find(intended_mark) == std::string_view::npos) return false;
+  const std::vector<std::string_view> lines = split(source, '\n');
+  const auto is_marked = [&](int line, bool must_be_alone) {
+    if (line < 1 || line > std::ssize(lines)) return false;
+    const std::string_view text = trim(lines[line - 1]);
+    const size_t comment = std::min(text.find("//"), text.find("/*"));
+    return text.find(intended_mark, comment) != std::string_view::npos &&
+           (!must_be_alone || comment == 0);
+  };
+  return std::ranges::any_of(race.parties, [&](const sim::Mistake::Party& party) {
+    return is_marked(party.mark.line, false) || is_marked(party.mark.line - 1, true);
+  });
+}
+
+Message lines_text(const std::set<int>& lines) {
+  if (lines.size() == 1) return tr("line {}", *lines.begin());
+  std::vector<std::string> numbers;
+  numbers.reserve(lines.size());
+  for (const int line : lines) numbers.push_back(std::to_string(line));
+  const std::string last = numbers.back();
+  numbers.pop_back();
+  return tr("lines {} and {}", join(numbers, ", "), last);
+}
+
+}  // namespace warpscope

@@ -1,0 +1,76 @@
+#include "runtime/checked_code.h"
+
+#include <algorithm>
+
+#include "ptx/parser.h"
+#include "runtime/runtime.h"
+
+namespace warpscope::runtime {
+
+CheckedCode::CheckedCode(const LiveKernel& kernel, std::shared_ptr<const ptx::Module> module,
+                         std::string file, const std::string& source)
+    : compiler_(kernel.code),
+      as_run_(std::make_shared<const Build>(Compiled(), std::move(module), kernel.symbol)),
+      file_(std::move(file)),
+      source_(source) {}
+
+Module CheckedCode::module_of(const std::shared_ptr<CheckedCode>& code) {
+  return {.file = code->file_, .source = {code, &code->source_}, .own_compiler = code};
+}
+
+std::shared_ptr<const Build> CheckedCode::build_kernel(const Module& module,
+                                                       const std::string& entry, int capability,
+                                                       Output output, const std::stop_token& stop) {
+  return output == Output::optimised_ptx
+             ? as_run_
+             : compiler_->build_kernel(module, entry, capability, output, stop);
+}
+
+const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LiveKernel& kernel) {
+  const auto [known, is_new] = codes_.try_emplace(&kernel);
+  if (is_new) {
+    known->second = kernel.is_of_library
+                        ? find_users_code(kernel)
+                        : std::make_shared<CheckedCode>(kernel, kernel.launch.program->module,
+                                                        kernel.file, kernel.source);
+  }
+  return known->second;
+}
+
+std::string CheckedCodes::path_of(const LiveModule& module, const std::string& file) const {
+  return (fs::path(module.unit->folder) / file).lexically_normal();
+}
+
+std::shared_ptr<CheckedCode> CheckedCodes::find_users_code(const LiveKernel& kernel) {
+  const LiveModule& module = *kernel.module;
+  std::shared_ptr<const ptx::Module>& parsed = with_users_lines_[&module];
+  if (!parsed) {
+    parsed = std::make_shared<const ptx::Module>(
+        ptx::parse_with_users_lines(module.unit->ptx, [&](const std::string& file) {
+          return !runtime_.tools.is_library_file(path_of(module, file));
+        }));
+  }
+  for (const sim::Routine& routine : kernel.launch.program->routines) {
+    const auto function =
+        std::ranges::find(parsed->functions, routine.function->name, &ptx::Function::name);
+    if (function->file.empty()) continue;
+    const std::string file = path_of(module, function->file);
+    return std::make_shared<CheckedCode>(kernel, parsed, file, runtime_.host_code.source(file));
+  }
+  return nullptr;
+}
+
+bool CheckedCodes::compiles_quickly(const LiveKernel& kernel) const {
+  constexpr size_t most_ptx_bytes = 256 << 10;
+  const std::string& ptx = kernel.module->unit->ptx;
+  const std::string& source = kernel.source;
+  // The PTX names the files from which code was inlined.
+  const auto is_used = [&](std::string_view header) {
+    return ptx.find(header) != std::string::npos || source.find(header) != std::string::npos;
+  };
+  return ptx.size() <= most_ptx_bytes &&
+         std::ranges::none_of(
+             std::array{"thrust/", "cub/", "cooperative_groups", "cuda/std/", "<cuda/"}, is_used);
+}
+
+}  // namespace warpscope::runtime

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/modules.h"
+
+namespace warpscope::runtime {
+
+/// The code of one kernel as its checks need it. Its optimised build is the PTX that runs, so it
+/// takes no compiler. For a library's kernel, that build has the lines of the user's functor.
+class CheckedCode final : public Compiler {
+ public:
+  /// `source` must outlive it.
+  CheckedCode(const LiveKernel& kernel, std::shared_ptr<const ptx::Module> module, std::string file,
+              const std::string& source);
+
+  /// A module with this as its compiler.
+  static Module module_of(const std::shared_ptr<CheckedCode>& code);
+
+  std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
+                                            int capability, Output output,
+                                            const std::stop_token& stop) override;
+  int nearest_target(int capability) const override {
+    return compiler_->nearest_target(capability);
+  }
+  /// The user's file, whose lines the code has.
+  const std::string& file() const { return file_; }
+  const Build& as_run() const { return *as_run_; }
+
+ private:
+  std::shared_ptr<ProgramCode> compiler_;
+  std::shared_ptr<const Build> as_run_;
+  std::string file_;
+  const std::string& source_;
+};
+
+/// Finds the code of each kernel once.
+class CheckedCodes {
+ public:
+  explicit CheckedCodes(Runtime& runtime) : runtime_(runtime) {}
+
+  /// Null for a library's kernel that has none of the user's code in it.
+  const std::shared_ptr<CheckedCode>& of(const LiveKernel& kernel);
+  /// Whether nvcc makes a -G build of the kernel's file in a fraction of a second. It needs many
+  /// seconds for a file that uses one of CUDA's template libraries.
+  bool compiles_quickly(const LiveKernel& kernel) const;
+
+ private:
+  std::string path_of(const LiveModule& module, const std::string& file) const;
+  std::shared_ptr<CheckedCode> find_users_code(const LiveKernel& kernel);
+
+  Runtime& runtime_;
+  std::map<const LiveKernel*, std::shared_ptr<CheckedCode>> codes_;
+  std::map<const LiveModule*, std::shared_ptr<const ptx::Module>> with_users_lines_;
+};
+
+}  // namespace warpscope::runtime

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "sim/check/mistake.h"
+
+namespace warpscope::sim {
+
+/// Recognises data that is handed over through a flag, a lock or a ticket. If such accesses race,
+/// then the cure is a fence, and not a barrier.
+class Handovers {
+ public:
+  /// `order` must outlive it.
+  explicit Handovers(const Order& order) : order_(order) {}
+
+  void start_block();
+  /// `lanes` of `warp` access data on `line`.
+  void note_data(int line, uint32_t warp, LaneMask lanes);
+  /// The same for an atomic or volatile access of `address`.
+  void note_flag_set(uint64_t address, int line, uint32_t warp, LaneMask lanes);
+  void note_flag_read(uint64_t address, int line, uint32_t warp, LaneMask lanes);
+
+  /// `later` is the access that is being made now.
+  std::optional<Handover> between(const Mark& earlier, const Mark& later) const;
+
+ private:
+  /// The threads of this block that have executed a line.
+  struct Visit {
+    uint64_t flag = 0;
+    int line = 0;
+    Stamp first = 0;
+    std::array<LaneMask, 32> lanes{};  ///< by warp
+  };
+
+  void add_visit(std::vector<Visit>& visits, uint64_t flag, int line, uint32_t warp,
+                 LaneMask lanes) const;
+  bool is_known_to(const Visit& visit, uint32_t warp, LaneMask lanes) const {
+    return (visit.lanes[warp] & lanes) != 0 || order_.is_before_barrier(visit.first);
+  }
+
+  const Order& order_;
+  std::vector<Visit> data_;
+  std::vector<Visit> flag_reads_;
+  /// By the line of a data access: the flags that were set after it and their lines, in that order.
+  std::map<int, std::vector<std::pair<uint64_t, int>>> flags_after_;
+};
+
+}  // namespace warpscope::sim
