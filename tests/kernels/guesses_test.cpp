@@ -188,7 +188,7 @@ TEST_F(Guesses, ARecursionPastTheDefaultStackGetsAWarning) {
     EXPECT_TRUE(checkup.reports.empty());
     return checkup.warnings;
   };
-  EXPECT_HAS(warnings_for("", 100).at(0).message, "cudaLimitStackSize");
+  EXPECT_HAS(warnings_for("", 100).at(0).finding.message, "cudaLimitStackSize");
   EXPECT_TRUE(warnings_for("", 3).empty());
   EXPECT_TRUE(warnings_for("cudaDeviceSetLimit(cudaLimitStackSize, 1 << 16);", 100).empty());
 }
