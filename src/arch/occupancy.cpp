@@ -69,6 +69,18 @@ Occupancy occupancy_of(const Generation& generation, const Demand& demand) {
   return occupancy;
 }
 
+int carveout_kb(const Generation& generation, int percent, const Demand& demand) {
+  const int most = generation.shared_kb_per_sm;
+  if (generation.capability < 70) return most;
+  const int wanted_bytes =
+      std::max(percent * most * 1024 / 100, occupancy_of(generation, demand).block_shared_bytes);
+  for (const int size : {0, 8, 16, 32, 64, 100, 132, 164, 196}) {
+    const bool is_supported = size <= most && (generation.capability != 75 || size >= 32);
+    if (is_supported && size * 1024 >= wanted_bytes) return size;
+  }
+  return most;
+}
+
 Message why_nothing_fits(const GpuProfile& gpu, const Demand& demand) {
   const Generation& generation = gpu.generation;
   const Occupancy occupancy = occupancy_of(generation, demand);

@@ -40,6 +40,10 @@ struct Occupancy {
 /// A block that needs more than 48 KB of shared memory is taken to have opted in.
 Occupancy occupancy_of(const Generation& generation, const Demand& demand);
 
+/// The shared memory in KB that a multiprocessor sets aside when a kernel prefers `percent` of the
+/// most. From compute capability 7.0, that is the next supported size that also holds one block.
+int carveout_kb(const Generation& generation, int percent, const Demand& demand);
+
 /// For a demand of which no block fits: the limit that it breaks, and the way out.
 Message why_nothing_fits(const GpuProfile& gpu, const Demand& demand);
 

@@ -9,7 +9,7 @@
 namespace warpscope::arch {
 namespace {
 
-constexpr int profile_version = 3;
+constexpr int profile_version = 4;
 
 Generation read_generation(const TomlTable& file) {
   const std::string capability = file.required_text("compute_capability");
@@ -32,7 +32,17 @@ Constants GpuProfile::constants() const {
   return all;
 }
 
-void read_model_tables(const TomlTable& card, GpuProfile& gpu) {
+void read_optional_tables(const TomlTable& card, GpuProfile& gpu) {
+  if (const auto table = card.table("reported")) {
+    gpu.reported = {
+        .name = table->text("name").value_or(""),
+        .memory_bytes = table->integer("memory_bytes", 0, int64_t{1} << 42).value_or(0),
+        .bus_bits = static_cast<int>(table->integer("bus_bits", 0, 65536).value_or(0)),
+        .memory_clock_mhz = table->number("memory_clock_mhz", 0, 1e5).value_or(0),
+        .copy_engines = static_cast<int>(table->integer("copy_engines", 0, 64).value_or(0)),
+        .has_ecc = table->flag("ecc").value_or(false)};
+    table->refuse_others();
+  }
   if (const auto timing = card.table("timing")) {
     for (const ConstantKey& key : constant_keys()) {
       const std::string name(key.name);
@@ -48,7 +58,16 @@ void read_model_tables(const TomlTable& card, GpuProfile& gpu) {
   }
 }
 
-void write_model_tables(TomlWriter& out, const std::string& prefix, const GpuProfile& gpu) {
+void write_optional_tables(TomlWriter& out, const std::string& prefix, const GpuProfile& gpu) {
+  if (const ReportedProperties& reported = gpu.reported; reported != ReportedProperties()) {
+    out.begin_table(prefix + "reported");
+    out.text("name", reported.name);
+    out.plain("memory_bytes", reported.memory_bytes);
+    out.plain("bus_bits", reported.bus_bits);
+    out.plain("memory_clock_mhz", reported.memory_clock_mhz);
+    out.plain("copy_engines", reported.copy_engines);
+    out.plain("ecc", reported.has_ecc);
+  }
   if (!gpu.timing.empty()) out.begin_table(prefix + "timing");
   for (const auto& [name, value] : gpu.timing) out.plain(name, value);
   if (!gpu.validation) return;
@@ -62,7 +81,7 @@ GpuProfile read_profile(const fs::path& file) {
   const TomlTable table = TomlTable::open(file, profile_version);
   table.allow_only(
       "version card year compute_capability multiprocessors clock_mhz dram_gb_per_s l2_kb "
-      "link_gb_per_s memory_gb sources timing validation");
+      "link_gb_per_s memory_gb sources reported timing validation");
   GpuProfile gpu{.name = file.stem().string(),
                  .card = table.required_text("card"),
                  .year = static_cast<int>(table.integer("year", 2006, 2100).value_or(0)),
@@ -74,7 +93,7 @@ GpuProfile read_profile(const fs::path& file) {
                  .link_gb_per_s = table.number("link_gb_per_s", 0.1, 10000).value_or(0),
                  .memory_gb = table.number("memory_gb", 0.01, 4096).value_or(0),
                  .sources = table.required_texts("sources")};
-  read_model_tables(table, gpu);
+  read_optional_tables(table, gpu);
   return gpu;
 }
 
@@ -95,7 +114,7 @@ std::string profile_text(const GpuProfile& gpu) {
   if (gpu.link_gb_per_s != 0) out.plain("link_gb_per_s", gpu.link_gb_per_s);
   if (gpu.memory_gb != 0) out.plain("memory_gb", gpu.memory_gb);
   out.texts("sources", gpu.sources);
-  write_model_tables(out, "", gpu);
+  write_optional_tables(out, "", gpu);
   return out.result();
 }
 

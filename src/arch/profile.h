@@ -25,6 +25,19 @@ struct Validation {
   bool operator==(const Validation&) const = default;
 };
 
+/// What cudaGetDeviceProperties reports of a GPU besides the figures that the models use. An empty
+/// name or a 0 means that the profile does not give the value.
+struct ReportedProperties {
+  std::string name;
+  int64_t memory_bytes = 0;
+  int bus_bits = 0;
+  double memory_clock_mhz = 0;
+  int copy_engines = 0;
+  bool has_ecc = false;
+
+  bool operator==(const ReportedProperties&) const = default;
+};
+
 /// One card.
 struct GpuProfile {
   std::string name;  ///< for --gpu
@@ -40,6 +53,7 @@ struct GpuProfile {
   std::vector<std::string> sources;
   std::map<std::string, double> timing;  ///< the constants that are not its generation's
   std::optional<Validation> validation;
+  ReportedProperties reported;
 
   Constants constants() const;
   /// NVIDIA halves the rate of tensor instructions with float sums on the cards of this brand.
@@ -53,8 +67,8 @@ struct GpuProfile {
 GpuProfile read_profile(const fs::path& file);
 std::string profile_text(const GpuProfile& gpu);
 
-/// The tables `timing` and `validation`, which a scene's card has too.
-void read_model_tables(const TomlTable& card, GpuProfile& gpu);
-void write_model_tables(TomlWriter& out, const std::string& prefix, const GpuProfile& gpu);
+/// The tables `reported`, `timing` and `validation`, which a scene's GPU has too.
+void read_optional_tables(const TomlTable& card, GpuProfile& gpu);
+void write_optional_tables(TomlWriter& out, const std::string& prefix, const GpuProfile& gpu);
 
 }  // namespace warpscope::arch

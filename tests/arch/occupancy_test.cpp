@@ -121,7 +121,7 @@ TEST_F(Lab, ABadProfileIsRefusedWithItsFileLineAndKey) {
         {"Übungskarte", "", "bad.toml:2: 'card' must be some text"},
         {"l2_kb", "l2_mb", "bad.toml:8: 'l2_mb' is not a known key"},
         {"31.5", "31,5", "bad.toml:9: 'link_gb_per_s = 31,5' is not valid TOML"},
-        {"version = 1", "version = 4", "bad.toml:1: 'version' is newer"}}) {
+        {"version = 1", "version = 5", "bad.toml:1: 'version' is newer"}}) {
     const fs::path file =
         scratch.write("bad.toml", replace_all(read_text(data_file("profile-v1.toml")), from, to));
     EXPECT_HAS(error_of([&] { arch::read_profile(file); }), complaint);

@@ -203,7 +203,7 @@ TEST_F(SceneFile, AMistakeIsNamedWithItsLine) {
   const std::string start = "version = 1\n[scene]\nkernel = 'heat'\n";
   for (const auto& [text, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"", "'version' is missing"},
-           {"version = 4", "a.scene:1: 'version' is newer"},
+           {"version = 5", "a.scene:1: 'version' is newer"},
            {"version = 1", "'scene' is missing"},
            {start + "blokc = 4", "a.scene:4: 'blokc' is not a known key"},
            {start + "block = '64x64'", "a.scene:4: 'block' cannot be used"},

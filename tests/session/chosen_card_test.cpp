@@ -111,6 +111,24 @@ TEST_F(ChosenCard, ProfilesOfBothVersionsOpenAndTravelInScenes) {
   EXPECT_HAS(error_of([&] { arch::read_profile(misspelt); }), "l3_latency");
 }
 
+TEST_F(ChosenCard, ReportedPropertiesTravelInProfilesAndScenesAndFitTheBandwidth) {
+  Arrangement shown{.scene = scene_on(data_file("profile-v4.toml"))};
+  const arch::GpuProfile& gpu = shown.scene.config.gpu;
+  const arch::ReportedProperties expected{
+      "NVIDIA GeForce RTX 3060", 6225002496, 192, 7501, 2, true};
+  EXPECT_EQ(gpu.reported, expected);
+  EXPECT_EQ(arch::read_profile(scratch.write("profile-v4.toml", profile_text(gpu))), gpu);
+  for (const fs::path& scene : {data_file("scene-v4.scene"),
+                                fs::path(scratch.write("a.scene", scene_text(resources, shown)))})
+    EXPECT_EQ(open_scene(resources, check_view_name, scene).scene.config.gpu.reported, expected);
+  // Memory moves data on both edges of its clock.
+  for (const arch::GpuProfile& built_in : resources.profiles()) {
+    EXPECT_NEAR(2e-3 * built_in.reported.memory_clock_mhz * built_in.reported.bus_bits / 8,
+                built_in.dram_gb_per_s, 0.005 * built_in.dram_gb_per_s)
+        << built_in.name;
+  }
+}
+
 TEST_F(CommandLine, PredictGivesATimeItsCauseAndTheTraffic) {
   folder.write(
       "scale.cu",

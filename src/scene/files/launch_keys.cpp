@@ -94,7 +94,7 @@ GpuProfile read_card(const TomlTable& table) {
     const int most = limit == &Generation::threads_per_block ? 1024 : 8 * std::max(value, 1024);
     value = static_cast<int>(table.integer(key, least, most).value_or(value));
   }
-  read_model_tables(table, gpu);
+  read_optional_tables(table, gpu);
   table.refuse_others();
   return gpu;
 }
@@ -131,7 +131,7 @@ void write_launch_contents(TomlWriter& out, const std::string& name, const Resou
   if (name_of_card(resources, launch)) return;
   out.begin_table(name + ".gpu");
   write_card(out, launch.gpu);
-  write_model_tables(out, name + ".gpu.", launch.gpu);
+  write_optional_tables(out, name + ".gpu.", launch.gpu);
 }
 
 LaunchConfig read_launch(const TomlTable& table, SceneFolder& folder, Resources& resources) {

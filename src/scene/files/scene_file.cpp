@@ -10,7 +10,7 @@
 namespace warpscope {
 namespace {
 
-constexpr int scene_version = 3;
+constexpr int scene_version = 4;
 constexpr uint64_t largest_scene_bytes = 128 << 20;
 
 /// Frees a recording, and knows until then where it came from.
