@@ -6,6 +6,7 @@
 #include "analysis/loaded_launch.h"
 #include "base/text.h"
 #include "model/time/blame.h"
+#include "model/time/long_blocks.h"
 #include "model/time/replay.h"
 
 namespace warpscope {
@@ -69,45 +70,15 @@ Limit binding_limit(const Prediction& prediction) {
   return limit_at(std::max_element(busy.begin() + resource_count + 1, busy.end()));
 }
 
-}  // namespace
-
-double Prediction::unit_ms(Limit one) const {
-  return one == Limit::shared || one == Limit::l1 ? ms_of(Limit::shared) + ms_of(Limit::l1)
-                                                  : ms_of(one);
-}
-
-double Prediction::waves() const {
-  return static_cast<double>(launch().grid.volume()) /
-         (launch().gpu.sms * residency.occupancy.blocks);
-}
-
-void refuse_to_predict_cublas() {
-  fail("cuBLAS has no source to predict from. Choose a card that it was recorded on.");
-}
-
-Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                   std::optional<int> registers, const std::stop_token& stop) {
-  if (launch->extras.is_cublas) refuse_to_predict_cublas();
-  const arch::GpuProfile& gpu = launch->gpu;
-  if (launch->extras.precision == "FP64" && gpu.generation.capability < 13)
-    fail("The {} has no double precision. Choose a card from 2008 on.", gpu.card);
-  Prediction prediction{.residency = occupancy_on_card(compiler, launch, registers, stop)};
-  const Residency& residency = prediction.residency;
-  const LoadedLaunch loaded =
-      load_launch(*launch, *compiler.build(*launch, Output::machine_code, stop));
-  residency.check_fit();
-
-  SampledLaunch sampled{*loaded.launch,
-                        loaded.device.memory(),
-                        gpu,
-                        gpu.constants(),
-                        assemble(*loaded.launch->program, gpu),
-                        residency.demand.registers};
-  Samples samples = sample_blocks(sampled, residency.occupancy.blocks, stop);
+/// The time of the sampled part of the grid, as if it were launched alone.
+Prediction predict_from(const Residency& residency, const SampledLaunch& sampled, Samples& samples,
+                        const std::stop_token& stop) {
+  const arch::GpuProfile& gpu = sampled.gpu;
+  Prediction prediction{.residency = residency};
   const MemoryModel memory(sampled, samples, residency.occupancy);
   add_memory_to_stages(samples, memory);
 
-  const uint64_t blocks = ceil_div(launch->grid.volume(), gpu.sms);
+  const uint64_t blocks = ceil_div(sampled.part.size.volume(), gpu.sms);
   const SmLoad load{samples.spread, blocks,
                     static_cast<int>(std::min<uint64_t>(residency.occupancy.blocks, blocks)),
                     sampled.constants.block_start_cycles * gpu.sms};
@@ -130,7 +101,7 @@ Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunc
   busy(Limit::instruction_latency) = (1 - replayed.memory_waits - replayed.barrier_waits) * running;
   prediction.ms = busy(Limit::launch) + running;
   prediction.flops =
-      blame.flops * static_cast<double>(launch->grid.volume()) / static_cast<double>(blocks);
+      blame.flops * static_cast<double>(sampled.part.size.volume()) / static_cast<double>(blocks);
   prediction.conflict_share = blame.conflict_share;
   prediction.advice_facts = blame.advice_facts;
   prediction.lines = blame.lines;
@@ -138,6 +109,71 @@ Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunc
   prediction.traffic = memory.traffic();
   prediction.unknown_instructions = blame.unknown_instructions;
   prediction.is_extrapolated = samples.is_extrapolated();
+  return prediction;
+}
+
+/// A launch lasts until its longest blocks have finished, and they may then be its bottleneck.
+void add_long_blocks(Prediction& whole, const Prediction& alone, const LongBlocks& blocks) {
+  const double start_ms = blocks.start_share * (whole.ms - whole.ms_of(Limit::launch));
+  if (alone.ms > whole.ms) {
+    whole.busy_ms = alone.busy_ms;
+    whole.lines = alone.lines;
+    whole.limit = alone.limit;
+    whole.conflict_share = alone.conflict_share;
+    whole.advice_facts = alone.advice_facts;
+  }
+  whole.ms = std::max(whole.ms, start_ms + alone.ms);
+  whole.is_extrapolated = whole.is_extrapolated || alone.is_extrapolated;
+  if (blocks.are_sampled) return;
+  whole.flops += alone.flops;
+  whole.traffic += alone.traffic;
+}
+
+}  // namespace
+
+double Prediction::unit_ms(Limit one) const {
+  return one == Limit::shared || one == Limit::l1 ? ms_of(Limit::shared) + ms_of(Limit::l1)
+                                                  : ms_of(one);
+}
+
+double Prediction::waves() const {
+  return static_cast<double>(launch().grid.volume()) /
+         (launch().gpu.sms * residency.occupancy.blocks);
+}
+
+void refuse_to_predict_cublas() {
+  fail("cuBLAS has no source to predict from. Choose a card that it was recorded on.");
+}
+
+Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+                   std::optional<int> registers, const std::stop_token& stop,
+                   std::optional<Dim3> longest_block) {
+  if (launch->extras.is_cublas) refuse_to_predict_cublas();
+  const arch::GpuProfile& gpu = launch->gpu;
+  if (launch->extras.precision == "FP64" && gpu.generation.capability < 13)
+    fail("The {} has no double precision. Choose a card from 2008 on.", gpu.card);
+  const Residency residency = occupancy_on_card(compiler, launch, registers, stop);
+  const LoadedLaunch loaded =
+      load_launch(*launch, *compiler.build(*launch, Output::machine_code, stop));
+  residency.check_fit();
+
+  const MachineCode code = assemble(*loaded.launch->program, gpu);
+  const auto sampled_over = [&](GridPart part) {
+    return SampledLaunch{*loaded.launch, loaded.device.memory(),     gpu, gpu.constants(),
+                         code,           residency.demand.registers, part};
+  };
+  SampledLaunch whole = sampled_over({.size = launch->grid});
+  Samples samples = sample_blocks(whole, residency.occupancy.blocks, stop);
+  Prediction prediction = predict_from(residency, whole, samples, stop);
+  for (const LongBlocks& found : find_long_blocks(whole, samples, longest_block, stop)) {
+    SampledLaunch part = sampled_over(found.part);
+    try {
+      Samples own = sample_blocks(part, residency.occupancy.blocks, stop);
+      add_long_blocks(prediction, predict_from(residency, part, own, stop), found);
+    } catch (const Error&) {
+      continue;  // These blocks wait for others, which a sample runs without.
+    }
+  }
   return prediction;
 }
 

@@ -52,8 +52,10 @@ Message what_changed(const Prediction& one, const Message& name, const Predictio
 
 [[noreturn]] void refuse_to_predict_cublas();
 
-/// Without `registers`, the compiler says how many a thread has.
+/// Without `registers`, the compiler says how many a thread has. A caller that has run the whole
+/// grid can name its `longest_block`, which a sample might miss.
 Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                   std::optional<int> registers, const std::stop_token& stop);
+                   std::optional<int> registers, const std::stop_token& stop,
+                   std::optional<Dim3> longest_block = std::nullopt);
 
 }  // namespace warpscope

@@ -7,10 +7,22 @@ namespace warpscope::model {
 
 using Control = MachineOp::Control;
 
+void advance_all_warps(sim::Block& block, sim::GlobalMemory& memory, const sim::Outputs& outputs) {
+  constexpr uint64_t turn = 256;
+  bool has_moved = false;
+  for (uint32_t warp = 0; warp < block.warps().size(); ++warp) {
+    if (!block.warps()[warp].is_ready()) continue;
+    block.advance(warp, turn, memory, outputs);
+    block.open_barriers(memory, outputs);
+    has_moved = true;
+  }
+  if (!has_moved) block.report_deadlock();
+}
+
 BlockSample::BlockSample(SampledLaunch& sampled, Dim3 index)
     : sampled_(sampled),
       memory_(sampled.memory),
-      block_(sampled.launch, index),
+      block_(sampled.launch, sampled.part.index_in_grid(index)),
       warps_(sampled.launch.warp_count(),
              // About ten registers hold addresses and sums.
              {StageBuilder(sampled.code, sampled.constants, std::max(sampled.registers - 10, 4)),
@@ -20,20 +32,12 @@ BlockSample::BlockSample(SampledLaunch& sampled, Dim3 index)
               .instructions = std::vector<BlockRecord::AtInstruction>(patterns_.size())} {}
 
 void BlockSample::run(uint64_t most_effort, const std::stop_token& stop) {
-  constexpr uint64_t turn = 256;  // short, so that all warps have come about equally far
   constexpr size_t most_written_bytes = 96 << 20;
   const sim::Outputs outputs{&counters_, nullptr, nullptr, this};
   while (!has_finished() && effort() < most_effort &&
          memory_.bytes_kept_aside() < most_written_bytes) {
     check_cancelled(stop);
-    bool has_moved = false;
-    for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
-      if (!block_.warps()[warp].is_ready()) continue;
-      block_.advance(warp, turn, memory_, outputs);
-      block_.open_barriers(memory_, outputs);
-      has_moved = true;
-    }
-    if (!has_moved) block_.report_deadlock();
+    advance_all_warps(block_, memory_, outputs);
   }
 }
 

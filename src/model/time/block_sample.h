@@ -22,6 +22,16 @@ struct Site {
   bool is_local() const { return region == sim::local_region; }
 };
 
+/// A box of blocks within a launch's grid.
+struct GridPart {
+  Dim3 origin{0, 0, 0};
+  Dim3 size;
+
+  Dim3 index_in_grid(Dim3 index) const {
+    return {origin.x + index.x, origin.y + index.y, origin.z + index.z};
+  }
+};
+
 /// What all sampled blocks of a launch have in common.
 struct SampledLaunch {
   const sim::Launch& launch;
@@ -30,6 +40,7 @@ struct SampledLaunch {
   arch::Constants constants;
   MachineCode code;
   int registers;
+  GridPart part;  ///< The blocks that are modelled. A sample's index counts from its origin.
   std::vector<Site> sites;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> site_numbers;  ///< by instruction and region
 };
@@ -60,6 +71,9 @@ struct BlockRecord {
   double progress = 1;  ///< the share of the block that all this is
   uint64_t effort = 0;  ///< instructions and lines
 };
+
+/// Gives each warp that is ready a short turn, so that all warps come about equally far.
+void advance_all_warps(sim::Block& block, sim::GlobalMemory& memory, const sim::Outputs& outputs);
 
 /// Runs one block in the emulator, with a memory of its own, and records it.
 class BlockSample final : sim::Observer {

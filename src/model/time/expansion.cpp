@@ -97,6 +97,16 @@ Expansion conversion(Type to, Type from, const ptx::Instruction& instruction, in
   return has_own_path ? on_integer_pipe : Expansion{.issued = 1, .special = 1, .special_links = 1};
 }
 
+/// Arithmetic on FP16 values is slow on some generations. Nothing where it is as fast as FP32.
+std::optional<Expansion> slow_half_arithmetic(int capability) {
+  // Before 5.3, the operands are converted to FP32, and the result is converted back.
+  if (capability < 53)
+    return Expansion{.issued = 4, .fp32 = 1, .special = 3, .plain_links = 1, .special_links = 2};
+  // 6.1 gives 2 results a cycle, against 128 in FP32.
+  if (capability == 61) return Expansion{.issued = 1, .fp32 = 64, .plain_links = 2.5};
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Expansion> expansion_of(const ptx::Instruction& instruction, int capability) {
@@ -108,7 +118,8 @@ std::optional<Expansion> expansion_of(const ptx::Instruction& instruction, int c
     if ((row.operands == Class::any || row.operands == operands) &&
         (row.modifier.empty() || instruction.has(row.modifier)) &&
         std::ranges::count(split(row.opcodes, ' '), instruction.opcode) > 0)
-      return row.expansion;
+      return row.operands == Class::half ? slow_half_arithmetic(capability).value_or(row.expansion)
+                                         : row.expansion;
   }
   return std::nullopt;
 }

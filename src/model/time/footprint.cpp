@@ -200,7 +200,7 @@ double Footprint::blocks_within(double bytes) const {
 
 AllocationUse use_of(const SampledLaunch& sampled, const Samples& samples, uint32_t region,
                      bool of_loads, uint64_t granule) {
-  const Dim3 grid = sampled.launch.grid;
+  const Dim3 grid = sampled.part.size;
   std::map<std::optional<Strides>, std::vector<bool>> groups;
   for (uint32_t number = 0; number < sampled.sites.size(); ++number) {
     const Site& site = sampled.sites[number];

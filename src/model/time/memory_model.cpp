@@ -50,7 +50,7 @@ double busiest_atomic_cycles(const Samples& samples, double blocks) {
 MemoryModel::MemoryModel(const SampledLaunch& sampled, const Samples& samples,
                          const arch::Occupancy& occupancy)
     : sampled_(sampled) {
-  const auto blocks = static_cast<double>(sampled.launch.grid.volume());
+  const auto blocks = static_cast<double>(sampled.part.size.volume());
   const double wave = 1.0 * sampled.gpu.sms * occupancy.blocks;
   sms_at_work_ = blocks / std::ceil(blocks / sampled.gpu.sms);
   misses_ = l1_miss_rates(sampled, samples, l1_bytes(sampled, occupancy), blocks / wave);
@@ -60,8 +60,8 @@ MemoryModel::MemoryModel(const SampledLaunch& sampled, const Samples& samples,
 }
 
 void MemoryModel::count_requests(const Samples& samples) {
-  const double blocks_each = static_cast<double>(sampled_.launch.grid.volume()) /
-                             static_cast<double>(samples.spread.size());
+  const double blocks_each =
+      static_cast<double>(sampled_.part.size.volume()) / static_cast<double>(samples.spread.size());
   std::map<const BlockRecord*, double> weights;
   for (const BlockRecord* const block : samples.spread)
     weights[block] += blocks_each / block->progress;
@@ -91,7 +91,7 @@ void MemoryModel::count_requests(const Samples& samples) {
 void MemoryModel::model_dram(const Samples& samples, double wave) {
   const arch::Constants& constants = sampled_.constants;
   const arch::GpuProfile& gpu = sampled_.gpu;
-  const Dim3 grid = sampled_.launch.grid;
+  const Dim3 grid = sampled_.part.size;
   const auto blocks = static_cast<double>(grid.volume());
   const auto granule = static_cast<uint64_t>(constants.dram_granule);
   const double room = gpu.l2_kb * 1024 * constants.l2_share;

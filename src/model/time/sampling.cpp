@@ -20,7 +20,7 @@ constexpr uint64_t glance = 10'000;
 class Sampler {
  public:
   Sampler(SampledLaunch& sampled, const std::stop_token& stop)
-      : sampled_(sampled), grid_(sampled.launch.grid), stop_(stop) {}
+      : sampled_(sampled), grid_(sampled.part.size), stop_(stop) {}
 
   Samples run(int blocks_per_sm) {
     const Dim3 middle{(grid_.x - 1) / 2, (grid_.y - 1) / 2, (grid_.z - 1) / 2};

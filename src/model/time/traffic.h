@@ -14,6 +14,18 @@ struct MemoryTraffic {
   double dram_write_bytes = 0;
   double cold_dram_write_bytes = 0;
 
+  MemoryTraffic& operator+=(const MemoryTraffic& other) {
+    load_sectors += other.load_sectors;
+    lane_bytes += other.lane_bytes;
+    l2_read_sectors += other.l2_read_sectors;
+    l2_write_sectors += other.l2_write_sectors;
+    cold_dram_read_bytes += other.cold_dram_read_bytes;
+    dram_read_bytes += other.dram_read_bytes;
+    dram_write_bytes += other.dram_write_bytes;
+    cold_dram_write_bytes += other.cold_dram_write_bytes;
+    return *this;
+  }
+
   /// Of the bytes in the sectors that move, the share that lanes have asked for.
   double sector_use() const { return lane_bytes / (32 * (load_sectors + l2_write_sectors)); }
   double l1_hit_rate() const { return load_sectors > 0 ? 1 - l2_read_sectors / load_sectors : 0; }
