@@ -34,8 +34,10 @@ struct Launch {
   /// does.
   bool renews_budget = false;
   bool counts_traffic = true;  ///< a run that needs only the result is faster without
-  // Only a program's launches have these two.
-  uint64_t heap = 0;  ///< the address of its buffer
+  // Only a program's launches set these four.
+  uint32_t sm_count = 1;
+  std::optional<size_t> printf_buffer_bytes;  ///< without it, most_printed_bytes
+  uint64_t heap = 0;                          ///< the address of its buffer
   /// Where grid.sync() counts the blocks; 0 for a launch that is not cooperative.
   std::optional<uint64_t> grid_barrier;
 

@@ -30,8 +30,12 @@ constexpr auto specials = std::to_array<Special>({
      [](const Place& at) {
        return Dim3{static_cast<uint32_t>(at.launch.generation.warps_per_sm)};
      }},
-    {"%smid", [](const Place&) { return Dim3{0}; }},
-    {"%nsmid", [](const Place&) { return Dim3{1}; }},
+    {"%smid",
+     [](const Place& at) {
+       return Dim3{
+           static_cast<uint32_t>(at.launch.grid.linear_of(at.block_index) % at.launch.sm_count)};
+     }},
+    {"%nsmid", [](const Place& at) { return Dim3{at.launch.sm_count}; }},
     {"%lanemask_eq", [](const Place& at) { return Dim3{lane_bit(at.lane)}; }},
     {"%lanemask_lt", [](const Place& at) { return Dim3{first_lanes(at.lane)}; }},
     {"%lanemask_le", [](const Place& at) { return Dim3{first_lanes(at.lane + 1)}; }},
@@ -52,12 +56,12 @@ const Special* find_special(std::string_view name) {
 
 bool is_special(std::string_view name) { return find_special(name) != nullptr; }
 
-bool follows_block(std::string_view name) { return name.starts_with("%ctaid"); }
+bool follows_block(std::string_view name) { return name.starts_with("%ctaid") || name == "%smid"; }
 
 Row special_row(std::string_view name, const Launch& launch, Dim3 block_index, uint32_t warp) {
   const auto axis = name.ends_with(".y") ? &Dim3::y : name.ends_with(".z") ? &Dim3::z : &Dim3::x;
   Row row{};
-  if (follows_block(name)) {
+  if (name.starts_with("%ctaid")) {
     row.word.fill(block_index.*axis);
     return row;
   }

@@ -1,6 +1,8 @@
-// Single and double precision. An .approx instruction gives the correctly rounded value here.
+// Single and double precision. An .approx instruction has the range and the large errors that it
+// has on a GPU, but its last bits are those of the correctly rounded value.
 
 #include <cmath>
+#include <numbers>
 
 #include "sim/ops/float_modes.h"
 #include "sim/ops/fused_floats.h"
@@ -40,7 +42,14 @@ void multiply_add(Decoder& d) {
 }
 
 void divide(Decoder& d) {
-  d.one_of({"approx", "full"});
+  if (d.one_of({"approx", "full"}) == 0) {
+    // A GPU multiplies by the reciprocal, which it flushes to zero if that is subnormal.
+    return arithmetic(d, Role::other, [&]<class T>(T) {
+      per_lane(d, [](T a, T b) {
+        return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(T{0}, b) : a / b);
+      });
+    });
+  }
   arithmetic(d, Role::other,
              [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a / b); }); });
 }
@@ -91,8 +100,20 @@ void approximate(Decoder& d) {
 }
 
 double reciprocal_root(double a) { return 1 / std::sqrt(a); }
-double sine(double a) { return std::sin(a); }
-double cosine(double a) { return std::cos(a); }
+
+/// The angle that the special function unit works with. It converts the argument to turns, rounding
+/// towards zero, and keeps 25 bits of the fraction, so that large and tiny angles lose their
+/// digits.
+double reduced_angle(double angle) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const double exact = angle * static_cast<float>(1 / turn);
+  auto turns = static_cast<float>(exact);
+  if (std::abs(turns) > std::abs(exact)) turns = std::nextafter(turns, 0.0F);
+  return turn * std::trunc(std::fmod(turns, 1.0F) * 0x1p25) * 0x1p-25;
+}
+
+double sine(double a) { return std::sin(reduced_angle(a)); }
+double cosine(double a) { return std::cos(reduced_angle(a)); }
 double logarithm(double a) { return std::log2(a); }
 double power_of_two(double a) { return std::exp2(a); }
 double hyperbolic_tangent(double a) { return std::tanh(a); }

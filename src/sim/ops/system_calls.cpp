@@ -1,8 +1,7 @@
 #include "sim/ops/system_calls.h"
 
-#include <fmt/printf.h>
-
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 
 #include "sim/heap.h"
@@ -46,6 +45,10 @@ class Caller {
     return value;
   }
 
+  void report_unsupported(std::string_view conversion) const {
+    if (watcher_ != nullptr) watcher_->on_unsupported_format(context_, op_, conversion);
+  }
+
   std::string text(uint64_t address) const {
     if (address == 0) return "(null)";
     std::string text;
@@ -70,76 +73,102 @@ class Values {
   explicit Values(const Caller& caller) : caller_(caller), next_(caller.argument(1)) {}
 
   uint64_t take(int bytes) {
+    ++count_;
     if (next_ == 0) return 0;
     next_ = round_up(next_, bytes) + bytes;
     return caller_.take(next_ - bytes, bytes);
   }
+  int count() const { return count_; }
 
  private:
   const Caller& caller_;
   uint64_t next_;
+  int count_ = 0;
 };
 
-/// `options` is what stands between the % and `conversion`.
-std::string formatted(std::string_view options, char conversion, const Caller& caller,
-                      Values& values) {
-  const bool is_long = options.find_first_of("lzjt") != std::string_view::npos;
-  std::string format = "%";
-  for (const char letter : options) {
-    if (letter == '*') format += std::to_string(static_cast<int32_t>(values.take(4)) % 1000);
-    if (letter != '*' && letter < 'A') format += letter;
-  }
-  format += conversion;
-  int digits = 0;
-  for (const char letter : format) {
-    digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
-    if (digits > 4) return format;  // so wide a field would only use up memory
-  }
-  const auto is_one_of = [&](std::string_view letters) {
-    return letters.find(conversion) != std::string_view::npos;
-  };
-  const int bytes = is_long ? 8 : 4;
-  const int used_bytes = options.ends_with("hh") ? 1 : options.ends_with('h') ? 2 : bytes;
-  try {
-    if (is_one_of("di"))
-      return fmt::sprintf(format,
-                          static_cast<int64_t>(extend(values.take(bytes), used_bytes, true)));
-    if (is_one_of("ouxX"))
-      return fmt::sprintf(format, extend(values.take(bytes), used_bytes, false));
-    if (is_one_of("aAeEfFgG")) return fmt::sprintf(format, std::bit_cast<double>(values.take(8)));
-    if (conversion == 'c') return fmt::sprintf(format, static_cast<char>(values.take(4)));
-    if (conversion == 's') return fmt::sprintf(format, caller.text(values.take(8)));
-  } catch (const fmt::format_error&) {
-    return format;
-  }
-  if (conversion == 'p') return fmt::format("{:#x}", values.take(8));
-  return conversion == '%' ? "%" : format;
+/// A GPU has its text formatted by the host's C library, so the emulator uses that library too.
+template <class Value>
+std::string formatted_by_host(const std::string& format, Value value) {
+  std::string text(std::max(std::snprintf(nullptr, 0, format.c_str(), value), 0), ' ');
+  std::snprintf(text.data(), text.size() + 1, format.c_str(), value);
+  return text;
 }
 
-std::string printed_by(const Caller& caller) {
+/// Formats one conversion, such as "%-8.3lf". Returns nothing if a GPU does not support it.
+std::optional<std::string> formatted(std::string_view conversion, const Caller& caller,
+                                     Values& values) {
+  constexpr size_t most_digits = 4;  // a wider field would only use up memory
+  if (conversion == "%%") return "%";
+  std::string_view rest = conversion.substr(1);
+  const auto take_any_of = [&](std::string_view letters, size_t most) {
+    const std::string taken(rest.substr(0, std::min(rest.find_first_not_of(letters), most)));
+    rest.remove_prefix(taken.size());
+    return taken;
+  };
+  const std::string flags = take_any_of("#0+- ", most_digits + 1);
+  std::string width = take_any_of("*", 1);
+  if (width.empty()) width = take_any_of("0123456789", most_digits);
+  std::string precision = take_any_of(".", 1);
+  if (!precision.empty()) precision += take_any_of("0123456789", most_digits);
+  const bool is_long = !take_any_of("l", 2).empty();
+  const bool is_short = !is_long && !take_any_of("h", 1).empty();
+  const auto is_one_of = [&](std::string_view letters) {
+    return rest.size() == 1 && letters.find(rest.front()) != std::string_view::npos;
+  };
+  if (!is_one_of("diouxXaAeEfFgGcsp")) return std::nullopt;
+
+  if (width == "*") width = std::to_string(static_cast<int32_t>(values.take(4)) % 1000);
+  const std::string start = "%" + flags + width + precision;
+  if (is_one_of("diouxX")) {
+    const int bytes = is_long ? 8 : 4;
+    const uint64_t value = extend(values.take(bytes), is_short ? 2 : bytes, is_one_of("di"));
+    return formatted_by_host(start + "ll" + rest.front(), static_cast<long long>(value));
+  }
+  if (is_one_of("c")) return formatted_by_host(start + 'c', static_cast<int>(values.take(4)));
+  if (is_one_of("s")) return formatted_by_host(start + 's', caller.text(values.take(8)).c_str());
+  if (!is_one_of("p"))
+    return formatted_by_host(start + rest.front(), std::bit_cast<double>(values.take(8)));
+  // The host's own pointers may be narrower than the device's.
+  const uint64_t address = values.take(8);
+  return formatted_by_host("%" + flags + width + 's',
+                           address == 0 ? "(nil)" : fmt::format("{:#x}", address).c_str());
+}
+
+/// A conversion that a GPU does not support is printed as it is written, and takes no value.
+std::string printed_by(const Caller& caller, Values& values) {
   const std::string format = caller.text(caller.argument(0));
-  Values values(caller);
   std::string text;
   for (size_t at = 0; at < format.size(); ++at) {
     const size_t end =
-        format[at] == '%' ? format.find_first_not_of("#0123456789+- .*hlzjt", at + 1) : at;
+        format[at] == '%' ? format.find_first_not_of("#0123456789+- .*hlLzjt", at + 1) : at;
     if (end == at || end == std::string::npos) {
       text += format[at];
       continue;
     }
-    text += formatted(std::string_view(format).substr(at + 1, end - at - 1), format[end], caller,
-                      values);
+    const std::string conversion = format.substr(at, end - at + 1);
+    const auto result = formatted(conversion, caller, values);
+    if (!result) caller.report_unsupported(conversion);
+    text += result.value_or(conversion);
     at = end;
   }
   return text;
 }
 
+/// printf on a GPU returns the number of values that it has taken.
 void print(Context& context, const Op& op, LaneMask lanes) {
   std::string* const printed = context.outputs.printed;
+  const size_t room = context.launch.printf_buffer_bytes.value_or(most_printed_bytes);
+  const std::vector<Extent>& results = context.launch.program->calls[op.target].results;
   for (const int lane : EachLane(lanes)) {
-    if (printed == nullptr || printed->size() >= most_printed_bytes) return;
-    *printed +=
-        printed_by(Caller(context, op, lane)).substr(0, most_printed_bytes - printed->size());
+    if (printed == nullptr || printed->size() >= room) return;
+    const Caller caller(context, op, lane);
+    Values values(caller);
+    *printed += printed_by(caller, values).substr(0, room - printed->size());
+    if (results.empty() || results.front().bytes != 4 || results.front().offset % 4 != 0) continue;
+    const int32_t count = values.count();
+    std::memcpy(
+        &context.warp.local[local_index(context.first_local_byte + results.front().offset, lane)],
+        &count, sizeof count);
   }
 }
 
