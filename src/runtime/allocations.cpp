@@ -22,6 +22,11 @@ bool takes_card(Allocations::Kind kind) {
 
 }  // namespace
 
+size_t LiveAllocation::hash_of_host_content() const {
+  if (!is_on_host()) return 0;
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(data), bytes});
+}
+
 void LiveAllocation::note_written(uint64_t begin, uint64_t end) {
   ++version;
   if (written && end - begin < bytes) written->add(begin, end);

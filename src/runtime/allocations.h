@@ -19,9 +19,12 @@ struct LiveAllocation : ProgramAllocation {
   std::string symbol;  ///< of a variable
   std::optional<SourceLine> freed_at;
   uint64_t version = 0;              ///< grows with each write that the runtime knows of
-  std::shared_ptr<ByteSet> written;  ///< only in a check, and until all of it is
+  std::shared_ptr<ByteSet> written;  ///< null once all of it is, or may be
 
   bool is_on_host() const { return address < sim::end_of_host_memory; }
+  /// The host writes pinned and managed memory without a call, so `version` alone cannot show a
+  /// change there. This is 0 for other memory.
+  size_t hash_of_host_content() const;
   void note_written(uint64_t begin, uint64_t end);
 };
 

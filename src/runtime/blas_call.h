@@ -12,12 +12,23 @@ struct BlasHandle {
   cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
 };
 
+/// A condition on one argument of a routine.
+struct BlasRequirement {
+  int position;  ///< In cuBLAS's message, which does not count the handle; 0 where it prints none.
+  const char* parameter;
+  bool holds;
+};
+
 /// One routine of cuBLAS as it runs, on this CPU. It turns device pointers into ones to the data.
 class BlasCall {
  public:
   /// `routine` runs in the handle's stream, and perhaps again in a graph. It gives its flops.
-  static cublasStatus_t run(const char* name, cublasHandle_t handle, bool are_sizes_valid,
-                            const std::function<double(BlasCall&)>& routine);
+  template <class Real>
+  static cublasStatus_t run(const char* name, cublasHandle_t handle,
+                            std::initializer_list<BlasRequirement> requirements,
+                            const std::function<double(BlasCall&)>& routine) {
+    return run_in(std::is_same_v<Real, double>, name, handle, requirements, routine);
+  }
 
   template <class Real>
   const Real* reads(const Real* matrix, int rows, int columns, int stride) {
@@ -63,6 +74,9 @@ class BlasCall {
  private:
   BlasCall(Runtime& runtime, Underway& work, bool is_on_device)
       : runtime_(runtime), work_(work), is_on_device_(is_on_device) {}
+  static cublasStatus_t run_in(bool is_double, const char* name, cublasHandle_t handle,
+                               std::initializer_list<BlasRequirement> requirements,
+                               const std::function<double(BlasCall&)>& routine);
   static bool has_device_pointers(cublasHandle_t handle);
   void* use(const void* matrix, size_t element_bytes, int rows, int columns, int stride,
             Footprint::Deed deed);

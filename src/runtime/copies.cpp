@@ -31,8 +31,8 @@ bool is_on_card(const Located& side) {
 void note_access(Runtime& runtime, Underway& work, const Located& side, Deed deed, const Rows& rows,
                  const Extent& extent) {
   for (size_t slice = 0; side.allocation != nullptr && slice < extent.slices; ++slice)
-    work.touches(*side.allocation, deed, side.offset + offset_of(rows, 0, slice), extent.row_bytes,
-                 runtime.order.checks, extent.rows, rows.pitch);
+    runtime.note_access(work, *side.allocation, deed, side.offset + offset_of(rows, 0, slice),
+                        extent.row_bytes, extent.rows, rows.pitch);
 }
 
 Message where_is(const Located& side) {
@@ -66,8 +66,7 @@ void check_direction(Runtime& runtime, const Located& to, const Located& from, R
   const auto is_mistaken = [](const Located& side, bool is_said_on_device) {
     return is_on_card(side) && !side.allocation->is_on_host() && !is_said_on_device;
   };
-  if (!runtime.order.checks || (!is_mistaken(to, to_device) && !is_mistaken(from, from_device)))
-    return;
+  if (!is_mistaken(to, to_device) && !is_mistaken(from, from_device)) return;
   const Message message = compose("{} {}",
                                   tr("{} on line {} works only because CUDA knows both pointers.",
                                      runtime.name(), runtime.site().where.line),
@@ -115,6 +114,17 @@ void look_for_count_as_size(Runtime& runtime, const Located& side) {
       {runtime.site().where, array.where});
 }
 
+/// The first byte that nothing has written. In an array of structures, short gaps are padding.
+std::optional<uint64_t> first_gap(const LiveAllocation& array, uint64_t begin, uint64_t end) {
+  const uint64_t longest_padding = element_type_called(array.type) ? 0 : 15;
+  for (auto gap = array.written->find(begin, end, false); gap;) {
+    const uint64_t gap_end = array.written->find(*gap, end, true).value_or(end);
+    if (gap_end - *gap > longest_padding) return gap;
+    gap = array.written->find(gap_end, end, false);
+  }
+  return std::nullopt;
+}
+
 void look_for_unwritten(Runtime& runtime, const Located& to, const Located& from, const Rows& rows,
                         const Extent& extent) {
   const LiveAllocation& array = *from.allocation;
@@ -130,8 +140,8 @@ void look_for_unwritten(Runtime& runtime, const Located& to, const Located& from
         to.bytes, {.finding = Finding{FindingKind::uninitialized_read, {}, message},
                    .places = {runtime.site().where, array.where}});
   }
-  if (const auto byte = array.written->find(from.offset, from.offset + extent.row_bytes, false);
-      byte && extent.rows == 1) {
+  if (const auto byte = first_gap(array, from.offset, from.offset + extent.row_bytes);
+      byte && extent.rows == 1 && runtime.written().is_found) {
     runtime.journal.warn(
         FindingKind::uninitialized_read,
         tr("{} on line {} also copies bytes of {} that nothing has written, from byte {} on. If "
@@ -213,7 +223,7 @@ void copy(Runtime& runtime, Rows to_rows, Rows from_rows, Extent extent, cudaMem
   };
   const auto [first_to, first_from] = sides();
   check_direction(runtime, first_to, first_from, to_rows, from_rows, kind);
-  if (runtime.order.checks && extent.rows == 1) {
+  if (extent.rows == 1) {
     look_for_count_as_size(runtime, is_on_card(first_from) ? first_from : first_to);
     for (const Located& side : {first_to, first_from})
       extent.row_bytes = checked_room_on_host(runtime, side, extent.row_bytes);
@@ -235,6 +245,8 @@ void copy(Runtime& runtime, Rows to_rows, Rows from_rows, Extent extent, cudaMem
                                    .holds_host = holds_host,
                                    .bytes = bytes},
                                   {to.allocation, from.allocation});
+    work.is_staged = from.allocation == nullptr && to.allocation != nullptr &&
+                     !to.allocation->is_on_host() && !runtime.is_launching_graph;
     if (is_on_card(from) && !is_on_card(to))
       look_for_unwritten(runtime, to, from, from_rows, extent);
     for (size_t slice = 0; slice < extent.slices && !runtime.has_faulted(); ++slice) {
@@ -255,7 +267,8 @@ void copy(Runtime& runtime, Rows to_rows, Rows from_rows, Extent extent, cudaMem
 void fill(Runtime& runtime, Rows rows, int value, size_t value_argument, Extent extent,
           std::optional<cudaStream_t> handle) {
   if (extent.row_bytes == 0 || extent.rows == 0 || extent.slices == 0) return;
-  require(extent.row_bytes <= rows.pitch);
+  require(extent.row_bytes <= rows.pitch &&
+          (extent.slices == 1 || extent.rows <= rows.rows_of_a_slice));
   const LiveAllocation* const target =
       locate(runtime, rows.start, span_of(rows, extent)).allocation;
   if (target == nullptr)
@@ -263,7 +276,7 @@ void fill(Runtime& runtime, Rows rows, int value, size_t value_argument, Extent 
         cudaErrorInvalidValue,
         tr("Its pointer leads to the host's memory. Give one from cudaMalloc, or use memset."),
         FindingKind::host_pointer);
-  if (runtime.order.checks && runtime.written().is_found) {
+  if (runtime.written().is_found) {
     const std::string text = runtime.written().argument(value_argument);
     const auto type =
         element_type_called(type_measured_in(runtime.written().argument(value_argument + 1)));

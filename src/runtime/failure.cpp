@@ -55,6 +55,7 @@ constexpr std::array error_rows{
     ROW(ErrorStreamCaptureMerge, "operation would result in a merge of separate capture sequences"),
     ROW(ErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"),
     ROW(ErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
+    ROW(ErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"),
     ROW(ErrorStreamCaptureImplicit, "operation would make the legacy stream depend on a capturing blocking stream"),
     ROW(ErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
     ROW(ErrorUnknown, "unknown error"),

@@ -25,6 +25,12 @@ inline void require(bool holds, cudaError_t code = cudaErrorInvalidValue) {
   if (!holds) throw Failure(code);
 }
 
+/// Whether an enumeration that a program has passed lies between 0 and `last`. C allows any value.
+template <class Enumeration>
+bool is_in_range(Enumeration value, Enumeration last) {
+  return static_cast<unsigned>(value) <= static_cast<unsigned>(last);
+}
+
 /// What `pointer` points at, for a call's result.
 template <class Value>
 Value& result(Value* pointer) {

@@ -18,8 +18,9 @@ Message verb_of(Deed deed) {
   return deed == Deed::reads ? tr("reads") : deed == Deed::writes ? tr("writes") : tr("updates");
 }
 
-Message stream_name(int number) {
-  return number == 0 ? tr("the default stream") : tr("stream {}", number);
+Message stream_name(const Turn& turn) {
+  if (turn.is_in_graph_branch) return tr("a parallel branch of a graph");
+  return turn.stream == 0 ? tr("the default stream") : tr("stream {}", turn.stream);
 }
 
 }  // namespace
@@ -27,13 +28,17 @@ Message stream_name(int number) {
 void Hazards::report_race(const Use& earlier, const Use& later, uint64_t byte) {
   const auto deed_of = [](const Use& use) {
     return tr("{} on line {}, in {}, {}", use.doer.name, use.doer.where.line,
-              stream_name(use.doer.turn.stream), verb_of(use.footprint.deed));
+              stream_name(use.doer.turn), verb_of(use.footprint.deed));
   };
   journal_.report(
       FindingKind::stream_race,
       tr("{} byte {} of {}, and {} it, in either order. Put both into one stream, or let one wait "
          "for an event of the other.",
-         deed_of(earlier), grouped(byte), later.footprint.allocation->name, deed_of(later)),
+         deed_of(earlier), grouped(byte), later.footprint.allocation->name, deed_of(later)) +
+          (earlier.doer.seems_synchronous
+               ? " " + tr("A copy from pageable memory may return before its data has arrived, and "
+                          "a non-blocking stream does not wait for the default stream.")
+               : Message()),
       {later.doer.where, earlier.doer.where, later.footprint.in_kernel,
        earlier.footprint.in_kernel},
       std::max(earlier.doer.launch, later.doer.launch));
@@ -69,8 +74,12 @@ void Hazards::forget(const LiveAllocation& allocation) {
   std::erase_if(uses_, [&](const Use& use) { return use.footprint.allocation == &allocation; });
 }
 
-void Hazards::guard_host_memory(const Progress& host) {
+void Hazards::forget_awaited(const Progress& host) {
   std::erase_if(uses_, [&](const Use& use) { return host.has(use.doer.turn); });
+}
+
+uint64_t Hazards::guard_host_memory() {
+  constexpr uint64_t cost_of_a_guard = 600;
   // What the device writes comes last, since the host may not even read that.
   for (const Deed deed : {Deed::reads, Deed::updates_atomically, Deed::writes}) {
     for (const Use& use : uses_) {
@@ -79,12 +88,20 @@ void Hazards::guard_host_memory(const Progress& host) {
       if (use.footprint.deed != deed || !allocation.is_on_host() ||
           allocation.kind == Allocations::Kind::registered)
         continue;
-      const uint64_t first = use.footprint.bytes->first() / page_bytes * page_bytes;
-      const Guard& guard =
-          guards_.emplace_back(allocation.data + first, use.footprint.bytes->end() - first);
+      const ByteSet& bytes = *use.footprint.bytes;
+      uint64_t first = bytes.first() / page_bytes * page_bytes;
+      uint64_t end = bytes.end();
+      if (!guards_partial_pages_ && allocation.bytes > page_bytes) {
+        if (bytes.count() != end - bytes.first()) continue;
+        first = round_up(bytes.first(), page_bytes);
+        if (end != allocation.bytes) end = end / page_bytes * page_bytes;
+      }
+      if (first >= end) continue;
+      const Guard& guard = guards_.emplace_back(allocation.data + first, end - first);
       mprotect(guard.start, guard.bytes, deed == Deed::reads ? PROT_READ : PROT_NONE);
     }
   }
+  return uses_.size() + cost_of_a_guard * guards_.size();
 }
 
 void Hazards::lift_guards() {

@@ -3,27 +3,18 @@
 #include "runtime/runtime.h"
 
 namespace warpscope::runtime {
-namespace {
-
-size_t hash_of(const LiveAllocation& allocation) {
-  if (!allocation.is_on_host()) return 0;
-  return std::hash<std::string_view>()(
-      {reinterpret_cast<const char*>(allocation.data), allocation.bytes});
-}
-
-}  // namespace
 
 bool History::has_copy(const LiveAllocation& allocation) const {
   const auto copy = copies_.find(&allocation);
   return copy != copies_.end() && copy->second.version == allocation.version &&
-         copy->second.hash == hash_of(allocation);
+         copy->second.hash == allocation.hash_of_host_content();
 }
 
 void History::store(const LiveAllocation& allocation, StoredArray& array) {
   RunWriter& writer = *runtime_.journal.writer();
   if (!has_copy(allocation)) {
     copies_[&allocation] = {
-        allocation.version, hash_of(allocation),
+        allocation.version, allocation.hash_of_host_content(),
         writer.store({array.content.start, array.content.size}),
         array.written.size == 0 ? 0 : writer.store({array.written.start, array.written.size})};
   }

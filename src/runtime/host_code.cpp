@@ -120,10 +120,12 @@ const CallSite& HostCode::site(uintptr_t interrupted) {
     const std::vector<SourceLine>& more =
         own_lines_at(address == interrupted ? address : address - 1);
     lines.insert(lines.end(), more.begin(), more.end());
-    if (lines.size() >= 2) break;
   }
+  size_t path = 0;
+  for (const SourceLine& line : lines)
+    path = path * 1'000'003 + std::hash<std::string>()(line.file) + line.line;
   lines.resize(2);
-  return known->second = {lines[0], lines[1]};
+  return known->second = {lines[0], lines[1], path};
 }
 
 const std::string& HostCode::source(const std::string& file) {

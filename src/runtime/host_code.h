@@ -15,6 +15,7 @@ namespace warpscope::runtime {
 struct CallSite {
   SourceLine where;
   SourceLine caller;  ///< of the function that `where` is in
+  size_t path = 0;    ///< A hash of all the program's own lines on the call stack.
 };
 
 /// The program's debug information and sources.

@@ -8,7 +8,7 @@
 
 namespace warpscope::runtime {
 
-Journal::Journal(const RunOrder& order) {
+Journal::Journal(const RunOrder& order) : checks_(order.checks) {
   if (!order.run_file.empty()) writer_.emplace(order.run_file);
 }
 
@@ -27,6 +27,16 @@ std::optional<uint32_t> Journal::add(const ProgramAllocation& allocation) {
 }
 
 void Journal::report(ProgramFinding found) {
+  found.is_warning = found.is_warning || !checks_;
+  report_fault(std::move(found));
+}
+
+void Journal::report_fault(FindingKind kind, const Message& message,
+                           std::vector<SourceLine> places) {
+  report_fault({.finding = Finding{kind, {}, message}, .places = std::move(places)});
+}
+
+void Journal::report_fault(ProgramFinding found) {
   std::set<SourceLine> distinct;
   std::erase_if(found.places, [&](const SourceLine& place) {
     return place.line == 0 || !distinct.insert(place).second;

@@ -20,8 +20,11 @@ class Journal {
   /// Both return its number, if it has been recorded.
   std::optional<uint32_t> add(const HostCall& call);
   std::optional<uint32_t> add(const ProgramAllocation& allocation);
-  /// Only the first of a kind at the same places counts.
+  /// Only the first of a kind at the same places counts. Without --check, it is only a warning.
   void report(ProgramFinding found);
+  /// For a mistake that would stop the program or its kernel on a GPU, with or without --check.
+  void report_fault(ProgramFinding found);
+  void report_fault(FindingKind kind, const Message& message, std::vector<SourceLine> places);
   void report(FindingKind kind, const Message& message, std::vector<SourceLine> places,
               int launch = -1);
   void warn(FindingKind kind, const Message& message, std::vector<SourceLine> places,
@@ -36,6 +39,7 @@ class Journal {
   void end(const Ending& ending);
 
  private:
+  bool checks_;
   std::optional<RunWriter> writer_;
   uint32_t calls_ = 0;
   uint32_t allocations_ = 0;

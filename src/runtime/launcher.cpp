@@ -1,13 +1,13 @@
 #include "runtime/launcher.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "arch/limits.h"
 #include "arch/occupancy.h"
 #include "base/text.h"
-#include "runtime/launch_watch.h"
 #include "runtime/runtime.h"
-#include "sim/grid.h"
 #include "sim/heap.h"
 
 namespace warpscope::runtime {
@@ -15,42 +15,39 @@ namespace {
 
 constexpr cudaError_t bad_configuration =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-/// Programs run longer kernels than pictures are made of.
-constexpr uint64_t times_the_usual_budget = 64;
-
-cudaError_t error_for(FindingKind kind) {
-  switch (kind) {
-    case FindingKind::misaligned:
-      return cudaErrorMisalignedAddress;
-    case FindingKind::assertion:
-      return cudaErrorAssert;
-    case FindingKind::trap:
-      return cudaErrorLaunchFailure;
-    case FindingKind::hang:
-    case FindingKind::barrier_divergence:
-      return cudaErrorLaunchTimeout;
-    default:
-      return cudaErrorIllegalAddress;
-  }
-}
 
 [[noreturn]] void exceed(cudaError_t code, const Message& why) {
   throw Failure(code, why, FindingKind::launch_limit);
 }
 
+/// A GPU accepts the host's own pointer to registered memory, while the emulator reaches that
+/// memory at another address.
+void translate_registered_pointers(Allocations& allocations, std::vector<uint8_t>& parameter) {
+  for (size_t at = 0; at + sizeof(uint64_t) <= parameter.size(); at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, &parameter[at], sizeof word);
+    const LiveAllocation* const found =
+        word < sim::end_of_host_memory ? allocations.find(word) : nullptr;
+    if (found == nullptr || found->kind != Allocations::Kind::registered) continue;
+    word += found->device_address - found->address;
+    std::memcpy(&parameter[at], &word, sizeof word);
+  }
+}
+
 }  // namespace
 
 int Launcher::resident_blocks(LiveKernel& kernel, int threads, size_t dynamic_shared_bytes) {
-  const arch::Generation& generation = runtime_.gpu.generation;
+  arch::Generation generation = runtime_.gpu.generation;
   if (threads > generation.threads_per_block ||
       std::cmp_greater(dynamic_shared_bytes, kernel.most_dynamic_shared))
     return 0;
   const sim::Program& program = *kernel.launch.program;
-  return occupancy_of(generation,
-                      {threads, runtime_.modules.registers_of(kernel),
-                       static_cast<int>(program.static_shared_bytes + dynamic_shared_bytes),
-                       static_cast<int>(program.parameter_bytes())})
-      .blocks;
+  const arch::Demand demand{threads, runtime_.modules.registers_of(kernel),
+                            static_cast<int>(program.static_shared_bytes + dynamic_shared_bytes),
+                            static_cast<int>(program.parameter_bytes())};
+  generation.shared_kb_per_sm =
+      carveout_kb(generation, runtime_.preferences.shared_memory_percent(kernel), demand);
+  return occupancy_of(generation, demand).blocks;
 }
 
 void Launcher::check_limits(LiveKernel& kernel, const LaunchWish& wish,
@@ -110,19 +107,18 @@ void Launcher::launch(const LaunchWish& wish) {
     require(wish.arguments != nullptr);
     const auto* const value =
         static_cast<const uint8_t*>(wish.arguments[pending.parameters.size()]);
-    pending.parameters.emplace_back(value, value + parameter.bytes);
+    translate_registered_pointers(runtime_.allocations,
+                                  pending.parameters.emplace_back(value, value + parameter.bytes));
   }
   runtime_.submit(wish.stream, [this, pending](Stream& stream) { run(pending, stream); });
 }
 
 uint64_t Launcher::heap_address() {
   if (!has_heap()) {
-    const auto limit = runtime_.limits.find(cudaLimitMallocHeapSize);
     LiveAllocation wish;
     wish.name = "heap";
     wish.kind = Allocations::Kind::heap;
-    wish.bytes =
-        sim::Heap::buffer_bytes(limit == runtime_.limits.end() ? usual_heap_bytes : limit->second);
+    wish.bytes = sim::Heap::buffer_bytes(runtime_.limit(cudaLimitMallocHeapSize));
     heap_ = &runtime_.allocations.add(wish);
   }
   return heap_->address;
@@ -137,107 +133,36 @@ void Launcher::run(PendingLaunch pending, Stream& stream) {
     work.doer.launch = launches_++;
     history_.add(pending, work.doer.launch);
   }
-  double ms = 0;
-  if (!runtime_.has_faulted()) {
-    if (runtime_.order.checks) check_.check(pending, work.doer);
-    const auto predicted = is_timing_ ? times_.predict_ms(pending) : 0;
-    const uint64_t instructions = emulate(pending, work);
-    ms = predicted                ? *predicted
-         : runtime_.has_faulted() ? 0
-                                  : times_.estimate_ms(pending, instructions);
-  }
-  if (work.call) runtime_.journal.writer()->end_launch(pending.shape.outputs, ms);
-  const double threads =
-      1.0 * pending.shape.grid.volume() * round_up(pending.shape.block.volume(), warp_size);
-  runtime_.end(
-      work, Engine::compute, ms,
-      std::min(threads / (runtime_.gpu.sms * runtime_.gpu.generation.warps_per_sm * warp_size),
-               1.0));
+  const LaunchTime time = runtime_.has_faulted() ? LaunchTime() : check_run_and_time(pending, work);
+  if (work.call)
+    runtime_.journal.writer()->end_launch(pending.shape.outputs, is_timing_ ? time.ms : 0);
+  runtime_.end(work, Engine::compute, time.ms, time.share);
+  if (!is_timing_) estimated_until_ms_ = std::max(estimated_until_ms_, stream.end.ms);
 }
 
-uint64_t Launcher::emulate(PendingLaunch& pending, Underway& work) {
-  LiveKernel& kernel = *pending.kernel;
-  const RunOrder& order = runtime_.order;
-  runtime_.modules.refresh_constants(kernel);
-  sim::Launch launch = kernel.launch;
-  launch.grid = pending.shape.grid;
-  launch.block = pending.shape.block;
-  launch.dynamic_shared_bytes = pending.shape.shared_bytes;
-  launch.generation = runtime_.gpu.generation;
-  launch.renews_budget = order.instruction_budget == 0;
-  launch.instruction_budget =
-      launch.renews_budget ? times_the_usual_budget * sim::budget_for_warps(launch.warp_count())
-                           : order.instruction_budget;
-  launch.heap = pending.heap;
-  launch.counts_traffic = false;
+LaunchTime Launcher::check_run_and_time(PendingLaunch& pending, Underway& work) {
+  check_.check(pending, work.doer);
+  const auto known = is_timing_ ? times_.known_time(pending) : std::nullopt;
+  const bool needs_prediction = is_timing_ && !known;
+  if (needs_prediction) times_.before_run(pending);
   if (pending.is_cooperative && grid_barrier_ == 0)
     grid_barrier_ = runtime_.device.add_grid_barrier();
-  launch.grid_barrier = pending.is_cooperative ? grid_barrier_ : 0;
-  if (launch.program->uses_textures) launch.textures = runtime_.textures;
-  for (size_t i = 0; i < pending.parameters.size(); ++i)
-    std::ranges::copy(pending.parameters[i],
-                      launch.parameters.begin() + launch.program->parameters[i].offset);
-
-  Overruns overruns;
-  Footprints footprints(runtime_.allocations, kernel.is_of_library ? "" : kernel.file,
-                        [&](const LiveAllocation& allocation) {
-                          return allocation.kind != Allocations::Kind::heap &&
-                                 (allocation.is_on_host() || runtime_.streams.has_several());
-                        });
-  sim::ObserverList& observers = runtime_.device.observers() = {};
-  observers.add(overruns);
-  if (order.checks) observers.add(footprints);
-  sim::GridRunner runner(launch, runtime_.device,
-                         order.checks ? sim::BlockOrder::one_by_one : sim::BlockOrder::any);
-  try {
-    runner.run(launch.grid.volume(), std::identity(), {});
-    if (overruns.first && !pending.has_fault_reported)
-      report_fault(pending, work.doer, *overruns.first,
-                   runtime_.allocations.near(overruns.address));
-  } catch (const Fault& fault) {
-    runtime_.set_fault(error_for(fault.finding().kind));
-    if (!pending.has_fault_reported)
-      report_fault(pending, work.doer, fault.finding(),
-                   runtime_.allocations.near(overruns.address));
-  } catch (const Error& problem) {
-    throw Error(compose("{} {}",
-                        tr("In {}, launched on line {}.", kernel.name, work.doer.where.line),
-                        problem.message()));
-  }
-  work.footprints = footprints.take();
-  const std::vector<uint8_t> uses = runner.buffer_use().by_buffer;
-  for (uint32_t buffer = 0; buffer < uses.size(); ++buffer) {
-    LiveAllocation* const output =
-        (uses[buffer] & sim::BufferUse::written) == 0
-            ? nullptr
-            : runtime_.allocations.near(sim::region_address(sim::first_live_region + buffer));
-    if (output == nullptr) continue;
-    ++output->version;
-    pending.shape.outputs.push_back(
-        output->kind == Allocations::Kind::registered ? output->device_address : output->address);
-  }
-  if (runner.printed().size() >= sim::most_printed_bytes)
-    runtime_.journal.note(tr("Of a launch of {}, only the first {} of text were printed.",
-                             kernel.name, bytes_text(sim::most_printed_bytes)));
-  runtime_.print_later(work.doer, runner.printed());
-  return runner.counters().instructions;
+  const LaunchStatistics statistics = emulate(
+      runtime_, pending, work, pending.is_cooperative ? grid_barrier_ : 0, needs_prediction);
+  if (runtime_.has_faulted()) return {};
+  if (known) return *known;
+  return needs_prediction ? times_.after_run(pending, statistics)
+                          : times_.estimate(pending, statistics);
 }
 
-void Launcher::report_fault(const PendingLaunch& pending, const Doer& doer, const Finding& fault,
-                            const LiveAllocation* stray) {
-  const LiveKernel& kernel = *pending.kernel;
-  ProgramFinding found{fault, {}, doer.launch};
-  found.is_warning = !runtime_.has_faulted() && !runtime_.order.checks;
-  found.finding.message = compose(
-      "{} {}", tr("In {}, launched on line {}.", kernel.name, doer.where.line), fault.message);
-  if (found.is_warning)
-    found.finding.message +=
-        " " + tr("A GPU may not notice so small an overrun, and here the access was left out.");
-  for (const int line : kernel.is_of_library ? std::vector<int>() : fault.lines)
-    found.places.push_back({kernel.file, line});
-  found.places.push_back(doer.where);
-  if (stray != nullptr) found.places.push_back(stray->freed_at.value_or(stray->where));
-  runtime_.journal.report(std::move(found));
+void Launcher::start_timing() {
+  constexpr double noticeable_ms = 0.05;
+  if (runtime_.clock.is_real() || std::exchange(is_timing_, true) ||
+      estimated_until_ms_ < runtime_.clock.now_ms() + noticeable_ms)
+    return;
+  runtime_.journal.note(
+      tr("A launch was still running when the program started its first timer. The time of that "
+         "launch is only estimated from its instructions."));
 }
 
 }  // namespace warpscope::runtime

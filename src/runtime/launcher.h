@@ -11,7 +11,6 @@ struct Underway;
 
 /// What a launch goes by in the journal, if it fails.
 constexpr const char* launch_name = "<<<>>>";
-constexpr size_t usual_heap_bytes = 8 << 20;
 
 struct LaunchWish {
   const void* function = nullptr;
@@ -32,18 +31,15 @@ class Launcher {
   void launch(const LaunchWish& wish);
   /// On one multiprocessor.
   int resident_blocks(LiveKernel& kernel, int threads, size_t dynamic_shared_bytes);
-  /// From now on, each launch gets the model's time.
-  void start_timing() { is_timing_ = true; }
+  /// From now on, each launch gets the model's prediction, and not just a quick estimate.
+  void start_timing();
   bool has_heap() const { return heap_ != nullptr && !heap_->freed_at; }
   LaunchCheck& check() { return check_; }
 
  private:
   void check_limits(LiveKernel& kernel, const LaunchWish& wish, const ProgramLaunch& shape);
   void run(PendingLaunch pending, Stream& stream);
-  /// Returns the instructions that it has executed.
-  uint64_t emulate(PendingLaunch& pending, Underway& work);
-  void report_fault(const PendingLaunch& pending, const Doer& doer, const Finding& fault,
-                    const LiveAllocation* stray);
+  LaunchTime check_run_and_time(PendingLaunch& pending, Underway& work);
   uint64_t heap_address();
 
   Runtime& runtime_;
@@ -51,6 +47,7 @@ class Launcher {
   LaunchTimes times_;
   LaunchCheck check_;
   bool is_timing_ = false;
+  double estimated_until_ms_ = 0;  ///< When the last launch without a prediction ends.
   int launches_ = 0;
   LiveAllocation* heap_ = nullptr;
   uint64_t grid_barrier_ = 0;

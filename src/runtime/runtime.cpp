@@ -9,7 +9,9 @@
 #include <cstdio>
 
 #include "base/text.h"
+#include "model/copy_time.h"
 #include "platform/system.h"
+#include "runtime/device_attributes.h"
 #include "runtime/host_heap.h"
 #include "runtime/signals.h"
 
@@ -17,12 +19,6 @@ namespace warpscope::runtime {
 namespace {
 
 constexpr int could_not_run = 2;
-constexpr size_t most_failures = 1000;
-
-cudaError_t& thread_error() {
-  thread_local cudaError_t error = cudaSuccess;
-  return error;
-}
 
 RunOrder take_order() {
   const auto text = environment_variable(order_variable);
@@ -47,30 +43,13 @@ arch::GpuProfile card_of(const RunOrder& order, const fs::path& data) {
        name);
 }
 
-uint64_t memory_of(const arch::GpuProfile& gpu) {
-  constexpr double usual_gb = 16;
-  return static_cast<uint64_t>((gpu.memory_gb > 0 ? gpu.memory_gb : usual_gb) * (1 << 30));
-}
-
 }  // namespace
-
-void Underway::touches(LiveAllocation& allocation, Footprint::Deed deed, uint64_t begin,
-                       uint64_t bytes, bool is_checked, uint64_t rows, uint64_t pitch) {
-  if (pitch == bytes) bytes *= std::exchange(rows, 1);
-  if (is_checked && (footprints.empty() || footprints.back().allocation != &allocation ||
-                     footprints.back().deed != deed))
-    footprints.push_back({&allocation, deed, std::make_shared<ByteSet>(allocation.bytes)});
-  for (; rows > 0; --rows, begin += pitch) {
-    if (deed != Footprint::Deed::reads) allocation.note_written(begin, begin + bytes);
-    if (is_checked) footprints.back().bytes->add(begin, begin + bytes);
-  }
-}
 
 Runtime::Runtime()
     : order(take_order()),
       tools(own_data_folder()),
       gpu(card_of(order, tools.data)),
-      allocations(device.memory(), memory_of(gpu)) {
+      allocations(device.memory(), memory_bytes_of(gpu)) {
   if (journal.writer() != nullptr) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setvbuf(stdout, nullptr, _IOLBF,
@@ -101,20 +80,26 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
                          bool needs_device) {
   const std::scoped_lock lock(mutex);
   if (needs_device && sticky_ != cudaSuccess) return sticky_;
+  const ProgramClock::Scope stopped(clock, false);
   const auto outer = std::pair(std::exchange(name_, name), std::exchange(site_, nullptr));
   if (depth_++ == 0) hazards.lift_guards();
   cudaError_t code = cudaSuccess;
   try {
     try {
+      polled_flags.refuse_if_changed(streams.host(), streams.host());
       body(*this);
     } catch (const Failure& failure) {
       code = failure.code;
-      if (code != cudaErrorNotReady) note_failure(failure);
+      if (code != cudaErrorNotReady) errors_.add(failure, code == sticky_);
     }
   } catch (const std::exception& problem) {
     refuse(message_of(problem));
   }
-  if (--depth_ == 0) hazards.guard_host_memory(streams.host());
+  if (!tracking.has_room_for(0)) hazards.forget_all();
+  if (--depth_ == 0) {
+    is_launching_graph = false;
+    tracking.spend(hazards.guard_host_memory());
+  }
   std::tie(name_, site_) = outer;
   return code;
 }
@@ -134,23 +119,14 @@ const CallSite& Runtime::site() {
   return *site_;
 }
 
-void Runtime::note_failure(const Failure& failure) {
-  thread_error() = failure.code;
-  if (failure.code == sticky_) return;  // its kernel has a finding
-  record({.error = error_name(failure.code)}, {});
-  if (failures_.size() < most_failures)
-    failures_.push_back({name_, site().where, failure,
-                         !written().is_discarded && std::string_view(name_) != launch_name});
+cudaError_t Runtime::last_error(bool takes) {
+  const cudaError_t error = errors_.last(takes);
+  return sticky_ != cudaSuccess ? sticky_ : error;
 }
 
-cudaError_t Runtime::last_error(bool takes) {
-  const cudaError_t error = sticky_ != cudaSuccess ? sticky_ : thread_error();
-  if (takes) thread_error() = cudaSuccess;
-  if (failures_.empty() || error == cudaSuccess) return error;
-  // Libraries such as Thrust also ask, only to clear it.
-  for (Unseen& failure : failures_)
-    failure.is_looked_at = failure.is_looked_at || !written().is_discarded;
-  return error;
+size_t Runtime::limit(cudaLimit which) const {
+  const auto set = limits.find(which);
+  return set != limits.end() ? set->second : default_limit(gpu, which);
 }
 
 std::optional<uint32_t> Runtime::record(HostCall call,
@@ -167,7 +143,7 @@ std::optional<uint32_t> Runtime::record(HostCall call,
 }
 
 void Runtime::name_after_source(LiveAllocation& allocation, size_t size_argument) {
-  const auto& [where, caller] = site();
+  const auto& [where, caller, path] = site();
   const std::string& source = host_code.source(where.file);
   const WrittenCall& call = written();
   allocation.where = where;
@@ -190,7 +166,10 @@ LiveAllocation& Runtime::allocate(Allocations::Kind kind, uint64_t bytes, size_t
   wish.address = reinterpret_cast<uintptr_t>(data);
   name_after_source(wish, size_argument);
   LiveAllocation& made = allocations.add(std::move(wish));
-  if (order.checks && !made.is_on_host()) made.written = std::make_shared<ByteSet>(bytes);
+  if (!made.is_on_host() && tracking.has_room_for(0))
+    made.written = std::make_shared<ByteSet>(bytes);
+  leaks_.on_allocation(made, site(), name_);
+  errors_.on_success();
   record({.kind = HostCall::Kind::allocate}, {&made});
   return made;
 }
@@ -200,6 +179,7 @@ void Runtime::free(LiveAllocation& allocation, std::vector<uint32_t> awaited) {
   record({.kind = HostCall::Kind::free, .after = std::move(awaited), .holds_host = waits},
          {&allocation});
   hazards.forget(allocation);
+  leaks_.on_free(allocation);
   allocations.free(allocation, site().where);
 }
 
@@ -218,27 +198,81 @@ void Runtime::submit(cudaStream_t handle, const Work& work) {
 
 Underway Runtime::begin(Stream& stream, HostCall call,
                         const std::vector<LiveAllocation*>& involved) {
-  constexpr double ms_of_a_call = 0.002;
-  streams.host().ms += ms_of_a_call;
+  if (!is_launching_graph) clock.advance_to(clock.now_ms() + ms_of_a_call);
   Progress start = streams.start_in(stream);
-  const Turn turn{stream.number, start.streams[stream.number].done + 1};
+  start.ms = std::max(start.ms, clock.now_ms());
+  const HostCall::Kind kind = call.kind;
   const bool holds_host = call.holds_host;
-  Doer doer{call.name.empty() ? name_ : call.name,
-            order.checks || call.kind == HostCall::Kind::launch ? site().where : SourceLine(), -1,
-            turn};
+  const CallSite& from = site();
+  Doer doer{call.name.empty() ? name_ : call.name, from.where, -1, streams.next_turn(stream),
+            from.caller};
   call.stream = stream.number;
   call.after = start.calls_beyond(streams.host());
-  return {stream, std::move(start), std::move(doer), record(std::move(call), involved), holds_host};
+  return {stream, std::move(start), std::move(doer), record(std::move(call), involved),
+          kind,   holds_host};
+}
+
+void Runtime::note_access(Underway& work, LiveAllocation& allocation, Footprint::Deed deed,
+                          uint64_t begin, uint64_t bytes, uint64_t rows, uint64_t pitch) {
+  constexpr uint64_t bytes_for_a_unit = 512;
+  if (pitch == bytes) bytes *= std::exchange(rows, 1);
+  const bool is_tracked = tracking.spend(rows * (1 + bytes / bytes_for_a_unit));
+  if (!is_tracked) note_untracked(work.doer);
+  std::vector<Footprint>& footprints = work.footprints;
+  if (is_tracked && (footprints.empty() || footprints.back().allocation != &allocation ||
+                     footprints.back().deed != deed))
+    footprints.push_back({&allocation, deed, std::make_shared<ByteSet>(allocation.bytes)});
+  for (; rows > 0; --rows, begin += pitch) {
+    if (deed != Footprint::Deed::reads) allocation.note_written(begin, begin + bytes);
+    if (is_tracked) footprints.back().bytes->add(begin, begin + bytes);
+  }
+}
+
+void Runtime::note_untracked(const Doer& doer) {
+  if (std::exchange(has_noted_untracked_, true)) return;
+  journal.note(
+      tr("To save time, not all work was checked for unset global memory, races between streams "
+         "and missing synchronization, beginning with {} on line {}. --check looks at all of it.",
+         doer.name, doer.where.line));
+}
+
+void Runtime::note_modelled_times() {
+  if (std::exchange(has_noted_times_, true)) return;
+  journal.note(
+      clock.is_real()
+          ? tr("The program's timers and events show the real time of the emulator, which says "
+               "nothing about a GPU.")
+          : tr("The program's timers and events show the host's measured time plus the modelled "
+               "time of the {}. They leave out the time spent emulating, which --real-clock shows.",
+               gpu.card));
 }
 
 void Runtime::end(Underway& work, Engine engine, double ms, double share) {
+  using enum HostCall::Kind;
+  constexpr uint64_t cost_of_a_footprint = 500;
+  polled_flags.refuse_if_changed(streams.host(), work.start);
+  tracking.spend(cost_of_a_footprint * work.footprints.size());
+  work.doer.seems_synchronous = work.is_staged && work.holds_host;
   hazards.add(work.doer, work.start, std::move(work.footprints));
-  streams.finish(work.stream, std::move(work.start), work.doer.turn, work.call, engine, ms, share);
-  if (work.holds_host) wait_for(work.stream.end);
+  Progress done = work.start;
+  // Real time has passed already while the emulator did the work.
+  if (clock.is_real()) done.ms = clock.now_ms();
+  streams.occupy(engine, done, clock.is_real() ? 0 : ms, share, clock.now_ms());
+  streams.finish(work.stream, std::move(done), work.doer.turn, work.call);
+  if (work.kind == launch || work.kind == library) leaks_.on_kernel();
+  if (work.kind != event && work.kind != other) {
+    errors_.on_success();
+    host_timers.on_work(work.doer, !work.holds_host && !work.is_staged && work.kind != fill);
+  }
+  if (work.is_staged)
+    clock.advance_to(work.holds_host ? work.stream.end.ms : clock.now_ms() + ms - modelled_call_ms);
+  if (work.holds_host) wait_for(work.is_staged ? work.start : work.stream.end);
 }
 
 void Runtime::wait_for(const Progress& progress) {
   streams.host().join(progress);
+  clock.advance_to(progress.ms);
+  hazards.forget_awaited(streams.host());
   std::erase_if(printed_, [&](const Printed& printed) {
     if (!streams.host().has(printed.doer.turn)) return false;
     std::fwrite(printed.text.data(), 1, printed.text.size(), stdout);
@@ -253,7 +287,9 @@ void Runtime::print_later(const Doer& doer, std::string text) {
 }
 
 void Runtime::reset() {
-  fault_ = thread_error() = cudaSuccess;
+  fault_ = cudaSuccess;
+  CallErrors::clear();
+  leaks_.report(journal, false);
   record({.kind = HostCall::Kind::wait,
           .after = streams.end_of_all().calls_beyond(streams.host()),
           .holds_host = true});
@@ -266,37 +302,20 @@ void Runtime::reset() {
   modules.reset();
   textures.clear();
   limits.clear();
+  preferences = {.kernel_caches = preferences.kernel_caches};  // a GPU keeps these too
 }
 
 void Runtime::close(int status) {
   const std::scoped_lock lock(mutex);
+  launcher.check().finish();
   journal.report_unreplaced();
-  const auto say = [&](FindingKind kind, const Message& message,
-                       const std::vector<SourceLine>& places, int launch = -1) {
-    order.checks ? journal.report(kind, message, places, launch)
-                 : journal.warn(kind, message, places, launch);
-  };
-  for (const auto& [name, where, failure, is_looked_at] : failures_) {
-    const bool is_launch = std::string_view(name) == launch_name;
-    const Message lead =
-        is_launch ? tr("The launch on line {} fails with {}", where.line, error_name(failure.code))
-                  : tr("{} on line {} fails with {}", name, where.line, error_name(failure.code));
-    const Message reason = failure.reason.empty() ? Message() : " " + failure.reason;
-    // A program that has seen the error and ended well has meant it, unless it has copied wrongly.
-    const bool is_copy = std::string_view(name).starts_with("cudaMemcpy") ||
-                         std::string_view(name).starts_with("cudaMemset");
-    if (order.checks && failure.kind && (!is_looked_at || status != 0 || is_copy))
-      say(*failure.kind, lead + "." + reason, {where, failure.related});
-    if (is_looked_at || (order.checks && failure.kind && !is_launch)) continue;
-    say(FindingKind::api_error,
-        tr("{}, and the program never looks.", lead) +
-            (order.checks && failure.kind ? " " + tr("Call cudaGetLastError() after a launch.")
-                                          : reason),
-        {where});
-  }
+  errors_.report_ignored(status);
+  host_timers.report_suspect();
+  leaks_.report(journal, status == 0);
   if (printed_.empty() || has_faulted()) return;
   const Doer& last = printed_.back().doer;
-  say(FindingKind::missing_sync,
+  journal.report(
+      FindingKind::missing_sync,
       tr("{} from line {} prints, but the program ends without waiting for it, so the text is "
          "lost. Call cudaDeviceSynchronize() before the end.",
          last.name, last.where.line),

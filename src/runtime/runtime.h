@@ -2,12 +2,22 @@
 
 #include <mutex>
 
-#include "runtime/failure.h"
+#include "runtime/call_errors.h"
+#include "runtime/executable_graph.h"
 #include "runtime/hazards.h"
 #include "runtime/host_code.h"
+#include "runtime/host_timers.h"
 #include "runtime/launcher.h"
+#include "runtime/leaks.h"
+#include "runtime/polled_flags.h"
+#include "runtime/preferences.h"
+#include "runtime/program_clock.h"
+#include "runtime/tracking_budget.h"
 
 namespace warpscope::runtime {
+
+/// The modelled time that the host spends in a call that gives the GPU work.
+constexpr double ms_of_a_call = 0.002;
 
 /// Work that has begun in a stream.
 struct Underway {
@@ -15,12 +25,11 @@ struct Underway {
   Progress start;
   Doer doer;
   std::optional<uint32_t> call;
+  HostCall::Kind kind = HostCall::Kind::other;
   bool holds_host = false;
+  /// The host copies pageable memory to a staging buffer, which takes about as long as the upload.
+  bool is_staged = false;
   std::vector<Footprint> footprints;
-
-  /// Notes an access of a range, or of `rows` such ranges. `is_checked` asks for its footprint.
-  void touches(LiveAllocation& allocation, Footprint::Deed deed, uint64_t begin, uint64_t bytes,
-               bool is_checked, uint64_t rows = 1, uint64_t pitch = 0);
 };
 
 struct ArrayShape {
@@ -60,6 +69,13 @@ class Runtime {
   void submit(cudaStream_t handle, const Work& work);
   /// `call` needs only its kind, its bytes and whether it holds the host.
   Underway begin(Stream& stream, HostCall call, const std::vector<LiveAllocation*>& involved = {});
+  /// Notes that `work` accesses a range, or `rows` such ranges.
+  void note_access(Underway& work, LiveAllocation& allocation, Footprint::Deed deed, uint64_t begin,
+                   uint64_t bytes, uint64_t rows = 1, uint64_t pitch = 0);
+  /// Tells the user, once, that the tracking budget has not covered all work.
+  void note_untracked(const Doer& doer);
+  /// Tells the user, once, what the program's clock shows.
+  void note_modelled_times();
   void end(Underway& work, Engine engine, double ms, double share = 1);
   /// The host waits, gets what the kernels have printed, and learns of their faults.
   void wait_for(const Progress& progress);
@@ -68,6 +84,7 @@ class Runtime {
   void set_fault(cudaError_t code) { fault_ = code; }
   bool has_faulted() const { return fault_ != cudaSuccess; }
   cudaError_t last_error(bool takes);
+  size_t limit(cudaLimit which) const;
   void reset();
   /// Reports what only the program's end shows.
   void close(int status);
@@ -76,34 +93,37 @@ class Runtime {
   const RunOrder order;
   const ProgramTools tools;
   const arch::GpuProfile gpu;
+  const arch::Constants constants = gpu.constants();
+  ProgramClock clock{order.uses_real_clock};
   Journal journal{order};
   HostCode host_code{tools};
   sim::Device device{sim::Device::Variables::real, sim::first_live_region};
   Allocations allocations;
   Modules modules{*this};
   Streams streams;
-  Hazards hazards{journal};
+  TrackingBudget tracking{order.checks};
+  Hazards hazards{journal, order.checks};
+  PolledFlags polled_flags;
+  HostTimers host_timers{*this};
   Launcher launcher{*this};
   std::vector<sim::Texture> textures;
   std::map<uint64_t, ArrayShape> arrays;  ///< by address
   std::map<uintptr_t, Graph> graphs;      ///< by handle
-  std::map<cudaLimit, size_t> limits;
+  std::map<uintptr_t, ExecutableGraph> executable_graphs;
+  uintptr_t graphs_made = 0;
+  bool is_launching_graph =
+      false;  ///< True during cudaGraphLaunch, whose nodes cost the host no time.
+  std::map<cudaLimit, size_t> limits;  ///< Those that the program has set.
+  Preferences preferences;
 
  private:
   struct Printed {
     Doer doer;
     std::string text;
   };
-  struct Unseen {
-    const char* name;
-    SourceLine where;
-    Failure failure;
-    bool is_looked_at;
-  };
 
   Runtime();
   cudaError_t run(const char* name, const std::function<void(Runtime&)>& body, bool needs_device);
-  void note_failure(const Failure& failure);
   void name_after_source(LiveAllocation& allocation, size_t size_argument);
 
   const char* name_ = "";
@@ -112,7 +132,10 @@ class Runtime {
   cudaError_t fault_ = cudaSuccess;
   cudaError_t sticky_ = cudaSuccess;
   std::vector<Printed> printed_;
-  std::vector<Unseen> failures_;
+  CallErrors errors_{*this};
+  Leaks leaks_;
+  bool has_noted_untracked_ = false;
+  bool has_noted_times_ = false;
 };
 
 }  // namespace warpscope::runtime

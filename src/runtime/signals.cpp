@@ -29,19 +29,20 @@ const LiveAllocation* device_memory_behind(Runtime& runtime, const siginfo_t& si
 
 void report_stray(Runtime& runtime, const LiveAllocation& allocation, const SourceLine& where) {
   if (!allocation.is_on_host()) {
-    runtime.journal.report(FindingKind::device_pointer,
-                           tr("Line {}: the host follows a pointer to {}, which is in the device's "
-                              "memory. Copy the data with cudaMemcpy, or use cudaMallocManaged.",
-                              where.line, allocation.name),
-                           {where, allocation.where});
+    runtime.journal.report_fault(
+        FindingKind::device_pointer,
+        tr("Line {}: the host follows a pointer to {}, which is in the device's "
+           "memory. Copy the data with cudaMemcpy, or use cudaMallocManaged.",
+           where.line, allocation.name),
+        {where, allocation.where});
   } else if (allocation.freed_at) {
-    runtime.journal.report(
+    runtime.journal.report_fault(
         FindingKind::use_after_free,
         tr("Line {}: the host uses {}, which line {} has freed. Free it after its last use.",
            where.line, allocation.name, allocation.freed_at->line),
         {where, *allocation.freed_at});
   } else {
-    runtime.journal.report(
+    runtime.journal.report_fault(
         FindingKind::out_of_bounds,
         tr("Line {}: the host goes outside {}. Check the index against the size.", where.line,
            allocation.name),
@@ -73,7 +74,11 @@ bool look_into(int number, const siginfo_t& signal, const mcontext_t& machine) {
   const bool is_bad_address = number == SIGSEGV || number == SIGBUS;
   // Another thread may be in a long call, and a program that is being stopped cannot wait for that.
   std::unique_lock lock(runtime.mutex, std::defer_lock);
-  if (is_bad_address) lock.lock();
+  std::optional<ProgramClock::Scope> stopped;
+  if (is_bad_address) {
+    lock.lock();
+    stopped.emplace(runtime.clock, false);
+  }
   alarm(5);  // the program may have broken or locked the heap, which all of this needs
   const SourceLine& where = runtime.host_code.site(machine.gregs[REG_RIP]).where;
   const LiveAllocation* const allocation =

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <regex>
 #include <set>
 
 #include "support/programs.h"
@@ -14,8 +15,10 @@ std::string own_name(const ::testing::TestParamInfo<std::string>& info) { return
 class RecordedProgram : public Exec, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(RecordedProgram, PrintsWhatAnH100Printed) {
-  if (CUDART_VERSION < 13000 && GetParam() == "bad_calls")
-    GTEST_SKIP() << "It was recorded with CUDA 13, which names bad launches differently.";
+  const std::set<std::string> of_cuda_13{"bad_calls", "device_answers", "device_calls",
+                                         "memory_calls"};
+  if (CUDART_VERSION < 13000 && of_cuda_13.contains(GetParam()))
+    GTEST_SKIP() << "It was recorded with CUDA 13, whose calls and error codes differ.";
   const std::string file = GetParam() + ".cu";
   const std::string text = take("programs/" + file);
   const Json recorded = Json::parse(read_text(data_file("programs/h100.json"))).at(file);
@@ -25,8 +28,27 @@ TEST_P(RecordedProgram, PrintsWhatAnH100Printed) {
   EXPECT_EQ(finished.status, recorded["exit_status"]) << finished.errors;
 }
 
+TEST(RecordedPrograms, CallEveryFunctionOfTheRuntime) {
+  std::string programs;
+  for (const auto& entry : fs::directory_iterator(data_file("programs")))
+    programs += entry.path().extension() == ".cu" ? read_text(entry.path()) : "";
+  const std::regex definition(R"(\n(?:cudaError_t|cublasStatus_t|const char\*) (cu\w+)\()");
+  int functions = 0;
+  for (const auto& entry :
+       fs::directory_iterator(fs::canonical(data_file("")) / "../../src/runtime/api")) {
+    const std::string text = read_text(entry.path());
+    for (std::sregex_iterator found(text.begin(), text.end(), definition);
+         found != std::sregex_iterator(); ++found, ++functions)
+      EXPECT_NE(programs.find(found->str(1) + "("), std::string::npos) << found->str(1);
+  }
+  EXPECT_GT(functions, 120);
+}
+
 INSTANTIATE_TEST_SUITE_P(All, RecordedProgram,
-                         ::testing::Values("bad_calls", "bit_masks", "blas_routines",
+                         ::testing::Values("arithmetic_edges", "bad_calls", "bit_masks",
+                                           "blas_arguments", "blas_edges", "blas_routines",
+                                           "device_answers", "device_attributes", "device_calls",
+                                           "memory_calls", "printf_conversions", "stream_calls",
                                            "constant_mask_offset_pointer", "device_features",
                                            "error_codes", "filtered_texture", "hundred_million",
                                            "order_of_printing", "relax_until_settled",

@@ -1,13 +1,45 @@
 // cuBLAS's handles and copies.
 
+#include <algorithm>
+
 #include "runtime/blas_call.h"
 
 namespace warpscope::runtime {
 namespace {
 
+struct StatusWords {
+  cublasStatus_t status;
+  const char* name;
+  const char* text;
+};
+
+/// The texts are those that cuBLAS gives, since programs print them.
+StatusWords words_for(cublasStatus_t status) {
+  // clang-format off
+#define ROW(name, text) StatusWords{CUBLAS_STATUS_##name, "CUBLAS_STATUS_" #name, text}
+  constexpr std::array rows{
+      ROW(SUCCESS, "success"),
+      ROW(NOT_INITIALIZED, "the library was not initialized"),
+      ROW(ALLOC_FAILED, "the resource allocation failed"),
+      ROW(INVALID_VALUE, "an unsupported value or parameter was passed to the function"),
+      ROW(ARCH_MISMATCH, "the function requires an architectural feature absent from the device"),
+      ROW(MAPPING_ERROR, "an access to GPU memory space failed"),
+      ROW(EXECUTION_FAILED, "the function failed to launch on the GPU"),
+      ROW(INTERNAL_ERROR, "an internal operation failed"),
+      ROW(NOT_SUPPORTED, "the requested functionality is not supported"),
+      ROW(LICENSE_ERROR, "the license check failed"),
+  };
+#undef ROW
+  // clang-format on
+  const auto row = std::ranges::find(rows, status, &StatusWords::status);
+  return row != rows.end() ? *row
+                           : StatusWords{status, "unrecognized status", "unrecognized status"};
+}
+
 template <class Use>
-cublasStatus_t with_state(cublasHandle_t handle, Use use) {
+cublasStatus_t with_state(cublasHandle_t handle, Use use, bool has_valid_arguments = true) {
   if (handle == nullptr) return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!has_valid_arguments) return CUBLAS_STATUS_INVALID_VALUE;
   use(state_of(handle));
   return CUBLAS_STATUS_SUCCESS;
 }
@@ -43,40 +75,32 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
   return with_state(handle, [&](BlasHandle& state) { state.stream = stream; });
 }
 cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
-  return with_state(handle, [&](BlasHandle& state) { *stream = state.stream; });
+  return with_state(handle, [&](BlasHandle& state) { *stream = state.stream; }, stream != nullptr);
 }
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
-  return with_state(handle, [&](BlasHandle& state) { state.pointer_mode = mode; });
+  return with_state(
+      handle, [&](BlasHandle& state) { state.pointer_mode = mode; },
+      is_in_range(mode, CUBLAS_POINTER_MODE_DEVICE));
 }
 cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
-  return with_state(handle, [&](BlasHandle& state) { *mode = state.pointer_mode; });
+  return with_state(
+      handle, [&](BlasHandle& state) { *mode = state.pointer_mode; }, mode != nullptr);
 }
-/// A mode only allows less precision, and need not be made use of.
+/// A mode only allows less precision. It changes the modelled time here, and not the result.
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
   return with_state(handle, [&](BlasHandle& state) { state.math_mode = mode; });
 }
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
-  return with_state(handle, [&](BlasHandle& state) { *mode = state.math_mode; });
+  return with_state(handle, [&](BlasHandle& state) { *mode = state.math_mode; }, mode != nullptr);
 }
-cublasStatus_t cublasGetVersion(cublasHandle_t handle, int* version) {
-  return with_state(handle, [&](BlasHandle&) { *version = CUBLAS_VERSION; });
+cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
+  if (version == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
+  *version = CUBLAS_VERSION;
+  return CUBLAS_STATUS_SUCCESS;
 }
 
-const char* cublasGetStatusName(cublasStatus_t status) {
-  switch (status) {
-    case CUBLAS_STATUS_SUCCESS:
-      return "CUBLAS_STATUS_SUCCESS";
-    case CUBLAS_STATUS_NOT_INITIALIZED:
-      return "CUBLAS_STATUS_NOT_INITIALIZED";
-    case CUBLAS_STATUS_INVALID_VALUE:
-      return "CUBLAS_STATUS_INVALID_VALUE";
-    case CUBLAS_STATUS_MAPPING_ERROR:
-      return "CUBLAS_STATUS_MAPPING_ERROR";
-    default:
-      return "CUBLAS_STATUS_EXECUTION_FAILED";
-  }
-}
-const char* cublasGetStatusString(cublasStatus_t status) { return cublasGetStatusName(status); }
+const char* cublasGetStatusName(cublasStatus_t status) { return words_for(status).name; }
+const char* cublasGetStatusString(cublasStatus_t status) { return words_for(status).text; }
 
 cublasStatus_t cublasSetVector(int count, int size, const void* from, int from_step, void* to,
                                int to_step) {

@@ -54,7 +54,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         ptx.substr(ptx.find(".target sm_") + std::string_view(".target sm_").size(), 3);
     cudaFuncAttributes& out = result(attributes) = {};
     out.sharedSizeBytes = program.static_shared_bytes;
-    out.constSizeBytes = kernel.launch.constants->size();
+    for (const ptx::Variable& variable : program.module->variables)
+      out.constSizeBytes += variable.space == ptx::Space::constant ? variable.bytes : 0;
     for (const auto& [variable, extent] : program.routines.front().locals)
       out.localSizeBytes +=
           program.module->variables[variable].space == ptx::Space::local ? extent.bytes : 0;
@@ -64,7 +65,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         parse_number<int>(target.substr(0, target.find_first_not_of("0123456789"))).value_or(0);
     out.binaryVersion = runtime.gpu.generation.capability;
     out.maxDynamicSharedSizeBytes = kernel.most_dynamic_shared;
-    out.preferredShmemCarveout = kernel.carveout;
+    out.preferredShmemCarveout = runtime.preferences.carveout_of(kernel);
   });
 }
 
@@ -77,19 +78,28 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
       kernel.most_dynamic_shared = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= -1 && value <= 100);
-      kernel.carveout = value;
+      runtime.preferences.carveouts[&kernel] = value;
     } else {
+      require(is_in_range(attribute, cudaFuncAttributeMax));
       refuse_feature(tr("clusters"));
     }
   });
 }
 
-// These two are wishes, which a GPU may ignore too.
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*wish*/) {
-  return Runtime::call(__func__, [&](Runtime& runtime) { runtime.modules.kernel(function); });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    const LiveKernel& kernel = runtime.modules.kernel(function);
+    require(is_in_range(preference, cudaFuncCachePreferEqual));
+    runtime.preferences.kernel_caches[&kernel] = preference;
+  });
 }
-cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig /*wish*/) {
-  return Runtime::call(__func__, [&](Runtime& runtime) { runtime.modules.kernel(function); });
+
+/// Only compute capability 3.x had a choice of bank sizes.
+cudaError_t cudaFuncSetSharedMemConfig(const void* function, cudaSharedMemConfig banks) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    runtime.modules.kernel(function);
+    require(is_in_range(banks, cudaSharedMemBankSizeEightByte));
+  });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
@@ -104,7 +114,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    const void* function,
                                                                    int threads, size_t shared_bytes,
-                                                                   unsigned /*flags*/) {
+                                                                   unsigned flags) {
+  if (flags > cudaOccupancyDisableCachingOverride)
+    return Runtime::call(__func__, [](Runtime&) { throw Failure(cudaErrorInvalidValue); });
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
 }
 }

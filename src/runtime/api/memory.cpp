@@ -1,6 +1,7 @@
 // Allocating and freeing.
 
 #include "runtime/copies.h"
+#include "runtime/device_attributes.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -15,6 +16,11 @@ cudaError_t allocate(const char* name, void** pointer, Kind kind, size_t bytes,
   return Runtime::call(name, [&](Runtime& runtime) {
     runtime.streams.forbid_while_capturing();
     require(has_good_flags);
+    if (kind == Kind::managed && attribute_of(runtime.gpu, cudaDevAttrManagedMemory) == 0)
+      throw Failure(cudaErrorNotSupported,
+                    tr("The {} has no managed memory, which needs compute capability 3.0. Use "
+                       "cudaMalloc and cudaMemcpy, or choose a newer GPU.",
+                       runtime.gpu.card));
     result(pointer) = nullptr;
     if (bytes > 0) *pointer = pointer_to(runtime.allocate(kind, bytes).address);
   });
@@ -63,12 +69,37 @@ void refuse_in_capture(const Stream& stream) {
   if (stream.capture) refuse_feature(tr("allocations inside a graph"));
 }
 
-void require_managed(Runtime& runtime, const void* pointer, size_t bytes) {
+const LiveAllocation& require_managed(Runtime& runtime, const void* pointer, size_t bytes) {
   const LiveAllocation* const allocation = locate(runtime, pointer, bytes).allocation;
   require(allocation != nullptr && allocation->kind == Kind::managed);
+  return *allocation;
 }
 
 cudaMemPool_t pool_handle() { return static_cast<cudaMemPool_t>(pointer_to(default_pool)); }
+
+cudaError_t allocate_in_stream(const char* name, void** pointer, size_t bytes, cudaMemPool_t pool,
+                               cudaStream_t stream) {
+  return Runtime::call(name, [&](Runtime& runtime) {
+    require(pool == pool_handle());
+    refuse_in_capture(runtime.streams[stream]);
+    result(pointer) = nullptr;
+    if (bytes > 0) *pointer = pointer_to(runtime.allocate(Kind::device, bytes).address);
+  });
+}
+
+/// `other_device` is the error for a device that is not there, which differs between calls.
+#if CUDART_VERSION >= 13000
+using Location = cudaMemLocation;
+void require_location(Location location, cudaError_t other_device) {
+  require(location.type != cudaMemLocationTypeInvalid);
+  require(location.type != cudaMemLocationTypeDevice || location.id == 0, other_device);
+}
+#else
+using Location = int;
+void require_location(Location location, cudaError_t other_device) {
+  require(location == 0 || location == cudaCpuDeviceId, other_device);
+}
+#endif
 
 }  // namespace
 
@@ -112,16 +143,12 @@ cudaError_t cudaFree(void* pointer) { return free_after_waiting(__func__, pointe
 cudaError_t cudaFreeHost(void* pointer) { return free_after_waiting(__func__, pointer, true); }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    refuse_in_capture(runtime.streams[stream]);
-    result(pointer) = nullptr;
-    if (bytes > 0) *pointer = pointer_to(runtime.allocate(Kind::device, bytes).address);
-  });
+  return allocate_in_stream(__func__, pointer, bytes, pool_handle(), stream);
 }
 
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t /*pool*/,
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
                                     cudaStream_t stream) {
-  return cudaMallocAsync(pointer, bytes, stream);
+  return allocate_in_stream(__func__, pointer, bytes, pool, stream);
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
@@ -133,7 +160,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     // It races with any stream that may still be using the memory.
     Underway work{stream, runtime.streams.start_in(stream),
                   Doer{runtime.name(), runtime.site().where, -1, {stream.number}}};
-    work.touches(allocation, Footprint::Deed::writes, 0, allocation.bytes, runtime.order.checks);
+    runtime.note_access(work, allocation, Footprint::Deed::writes, 0, allocation.bytes);
     runtime.hazards.add(work.doer, work.start, std::move(work.footprints));
     runtime.free(allocation, {});
   });
@@ -147,12 +174,20 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   });
 }
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
-  return cudaDeviceGetDefaultMemPool(pool, device);
+  return Runtime::call(__func__, [&](Runtime&) {
+    require(device == 0);
+    result(pool) = pool_handle();
+  });
 }
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
-                                    void* value) {
-  return Runtime::call(__func__,
-                       [&](Runtime&) { require(pool == pool_handle() && value != nullptr); });
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return Runtime::call(__func__, [&](Runtime&) {
+    require(pool == pool_handle() && value != nullptr);
+    // The statistics cannot be set, but their high-water marks can be reset to 0.
+    const bool is_mark =
+        attribute == cudaMemPoolAttrReservedMemHigh || attribute == cudaMemPoolAttrUsedMemHigh;
+    require(is_mark ? *static_cast<const uint64_t*>(value) == 0
+                    : attribute != 0 && is_in_range(attribute, cudaMemPoolAttrReleaseThreshold));
+  });
 }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes*/) {
   return Runtime::call(__func__, [&](Runtime&) { require(pool == pool_handle()); });
@@ -161,9 +196,11 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes*/) {
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     require(pointer != nullptr && bytes > 0 && flags < 16);
-    require(runtime.allocations.find(pointer) == nullptr &&
-                runtime.allocations.find(static_cast<char*>(pointer) + bytes - 1) == nullptr,
-            cudaErrorHostMemoryAlreadyRegistered);
+    for (const size_t offset : {size_t{0}, bytes - 1}) {
+      if (const auto* const known = runtime.allocations.find(static_cast<char*>(pointer) + offset))
+        throw Failure(known->kind == Kind::registered ? cudaErrorHostMemoryAlreadyRegistered
+                                                      : cudaErrorInvalidValue);
+    }
     runtime.allocate(Kind::registered, bytes, 1, static_cast<uint8_t*>(pointer));
   });
 }
@@ -171,8 +208,8 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
 cudaError_t cudaHostUnregister(void* pointer) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     LiveAllocation* const found = runtime.allocations.find(pointer);
-    require(found != nullptr && found->kind == Kind::registered && found->data == pointer,
-            cudaErrorHostMemoryNotRegistered);
+    require(found == nullptr || found->kind == Kind::registered);
+    require(found != nullptr && found->data == pointer, cudaErrorHostMemoryNotRegistered);
     runtime.free(*found, {});
   });
 }
@@ -204,34 +241,47 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(total) = runtime.allocations.card_bytes();
-    result(free) = *total - runtime.allocations.used_bytes();
+    const Allocations& all = runtime.allocations;
+    if (total != nullptr) *total = all.card_bytes();
+    if (free != nullptr) *free = all.card_bytes() - all.used_bytes();
   });
 }
 
-// Managed memory is in one place here, so these three only check their pointers.
+// Managed memory is in one place here, so these three only check their arguments.
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*to*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, Location to, unsigned flags,
+                                 cudaStream_t stream) {
 #else
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*to*/,
-                                 cudaStream_t /*stream*/) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, Location to,
+                                 cudaStream_t stream) {
+  constexpr unsigned flags = 0;
 #endif
-  return Runtime::call(__func__,
-                       [&](Runtime& runtime) { require_managed(runtime, pointer, bytes); });
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    runtime.streams[stream];
+    require(bytes > 0 && flags == 0);
+    require_location(to, cudaErrorInvalidDevice);
+    require_managed(runtime, pointer, bytes);
+  });
 }
 
-cudaError_t cudaMemAdvise(
-    const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
-    std::conditional_t<CUDART_VERSION >= 13000, cudaMemLocation, int> /*where*/) {
-  return Runtime::call(__func__,
-                       [&](Runtime& runtime) { require_managed(runtime, pointer, bytes); });
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                          Location where) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    require(bytes > 0 && advice != 0 && is_in_range(advice, cudaMemAdviseUnsetAccessedBy));
+    if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy)
+      require_location(where, cudaErrorInvalidValue);
+    require_managed(runtime, pointer, bytes);
+  });
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes,
-                                     unsigned /*flags*/) {
-  return Runtime::call(__func__,
-                       [&](Runtime& runtime) { require_managed(runtime, pointer, bytes); });
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
+                                     unsigned flags) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    const LiveAllocation& allocation = require_managed(runtime, pointer, bytes);
+    require(bytes == 0 || bytes == allocation.bytes);
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+            (flags == cudaMemAttachSingle && runtime.streams[stream].number != 0));
+  });
 }
 }
 

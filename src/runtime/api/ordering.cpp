@@ -1,4 +1,4 @@
-// Streams, events, waiting and captured graphs.
+// Streams, events and waiting.
 
 #include <algorithm>
 
@@ -13,17 +13,37 @@ void wait(Runtime& runtime, const Progress& progress) {
   runtime.record({.kind = HostCall::Kind::wait,
                   .after = progress.calls_beyond(runtime.streams.host()),
                   .holds_host = true});
+  runtime.host_timers.on_synchronization();
   runtime.wait_for(progress);
 }
 
 void ask(Runtime& runtime, const Progress& progress) {
-  require(runtime.streams.is_done_by_now(progress), cudaErrorNotReady);
+  runtime.clock.advance_to(runtime.clock.now_ms() + ms_of_a_call);
+  require(progress.ms <= runtime.clock.now_ms(), cudaErrorNotReady);
   if (!runtime.streams.host().has_all_of(progress)) wait(runtime, progress);
 }
 
-Progress recorded_by(const Event& event) {
-  require(!event.capture, cudaErrorCapturedEvent);
+void require_uncaptured(const Event& event) {
+  if (!event.capture) return;
+  const Message why =
+      tr("The event was recorded during a capture, where it only orders the graph's nodes. Use "
+         "cudaEventRecordWithFlags with cudaEventRecordExternal, or record it around the graph's "
+         "launch.");
+  if (event.capture->state == Capture::State::ended) throw Failure(cudaErrorInvalidValue, why);
+  invalidate(*event.capture, cudaErrorCapturedEvent, why);
+}
+
+/// What the host waits for, or asks about, when it names an event or a stream.
+Progress progress_of(Runtime& runtime, cudaEvent_t handle) {
+  const Event& event = runtime.streams[handle];
+  require_uncaptured(event);
+  runtime.streams.forbid_while_capturing();
   return event.recorded.value_or(Progress());
+}
+Progress progress_of(Runtime& runtime, cudaStream_t handle) {
+  Stream& stream = runtime.streams[handle];
+  runtime.streams.forbid_while_capturing(&stream);
+  return runtime.streams.start_in(stream);
 }
 
 cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags, int priority) {
@@ -35,40 +55,46 @@ cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags
 
 /// The function may tell the host's threads that the stream has come so far, so the host counts as
 /// having waited.
-cudaError_t call_back(const char* name, cudaStream_t handle,
-                      const std::function<void()>& function) {
+cudaError_t call_back(const char* name, cudaStream_t handle, bool has_valid_arguments,
+                      bool can_be_captured, const std::function<void()>& function) {
   return Runtime::call(name, [&](Runtime& runtime) {
+    require(has_valid_arguments);
+    if (const Stream& stream = runtime.streams[handle]; stream.capture && !can_be_captured)
+      runtime.streams.forbid_while_capturing(&stream);
     runtime.submit(handle, [&runtime, function](Stream& stream) {
       Underway work = runtime.begin(stream, {.holds_host = true});
       runtime.end(work, Engine::compute, 0);
+      const ProgramClock::Scope running(runtime.clock, true);
       function();
     });
   });
 }
 
-template <class Handle>
-Handle keep_graph(Runtime& runtime, Graph graph) {
-  const uintptr_t number = runtime.graphs.empty() ? 0x6000 : runtime.graphs.rbegin()->first + 1;
-  runtime.graphs[number] = std::move(graph);
-  return static_cast<Handle>(pointer_to(number));
+void record_event(Runtime& runtime, Event& event, Stream& stream) {
+  if (event.keeps_time) runtime.host_timers.on_timing_event();
+  Underway work = runtime.begin(stream, {.kind = HostCall::Kind::event});
+  runtime.end(work, Engine::compute, 0);
+  event = {event.keeps_time, stream.end};
 }
 
-Graph& graph_of(Runtime& runtime, const void* handle) {
-  const auto found = runtime.graphs.find(reinterpret_cast<uintptr_t>(handle));
-  require(found != runtime.graphs.end());
-  return found->second;
-}
-
-cudaError_t destroy_graph(const char* name, const void* handle) {
+/// With cudaEventRecordExternal, a capture makes the record a node of its graph. Otherwise the
+/// event only stands for the nodes that have been captured so far.
+cudaError_t record_or_capture(const char* name, cudaEvent_t handle, cudaStream_t in,
+                              unsigned flags) {
   return Runtime::call(name, [&](Runtime& runtime) {
-    require(runtime.graphs.erase(reinterpret_cast<uintptr_t>(handle)) > 0);
+    Event& event = runtime.streams[handle];
+    Stream& stream = runtime.streams[in];
+    require(flags <= cudaEventRecordExternal);
+    require(flags == cudaEventRecordDefault || stream.capture, cudaErrorIllegalState);
+    if (stream.capture && flags == cudaEventRecordDefault) {
+      event = {event.keeps_time, std::nullopt, stream.capture, stream.captured};
+      return;
+    }
+    if (event.keeps_time) runtime.launcher.start_timing();
+    runtime.submit(in, [&runtime, handle](Stream& given) {
+      record_event(runtime, runtime.streams[handle], given);
+    });
   });
-}
-
-cudaStreamCaptureStatus status_of(const Stream& stream) {
-  if (!stream.capture) return cudaStreamCaptureStatusNone;
-  return stream.capture->is_spoilt ? cudaStreamCaptureStatusInvalidated
-                                   : cudaStreamCaptureStatusActive;
 }
 
 }  // namespace
@@ -101,7 +127,8 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribu
                                    const cudaStreamAttrValue* value) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     Stream& stream = runtime.streams[handle];
-    require(value != nullptr);
+    require(value != nullptr && attribute != 0 &&
+            is_in_range(attribute, cudaLaunchAttributeMemSyncDomain));
     // The others are hints for caches and for waiting, which change no result.
     if (attribute == cudaStreamAttributePriority)
       stream.priority = std::clamp(value->priority, highest_priority, 0);
@@ -120,31 +147,28 @@ cudaError_t cudaDeviceSynchronize() {
   });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    const Stream& stream = runtime.streams[handle];
-    if (stream.capture) runtime.streams.forbid_while_capturing(&stream);
-    wait(runtime, runtime.streams.start_in(stream));
-  });
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { wait(runtime, progress_of(runtime, stream)); });
 }
-
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    ask(runtime, runtime.streams.start_in(runtime.streams[stream]));
-  });
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { ask(runtime, progress_of(runtime, stream)); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  return call_back(__func__, stream, [=] { function(data); });
+  return call_back(__func__, stream, function != nullptr, true, [=] { function(data); });
 }
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data,
-                                  unsigned /*flags*/) {
-  return call_back(__func__, stream, [=] { function(stream, cudaSuccess, data); });
+                                  unsigned flags) {
+  return call_back(__func__, stream, function != nullptr && flags == 0, false,
+                   [=] { function(stream, cudaSuccess, data); });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     require(flags < 8 && event != nullptr);
+    require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0);
     *event = runtime.streams.create_event((flags & cudaEventDisableTiming) == 0);
   });
 }
@@ -153,43 +177,44 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
   return Runtime::call(__func__, [&](Runtime& runtime) { runtime.streams.destroy(event); });
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t in) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    Event& event = runtime.streams[handle];
-    Stream& stream = runtime.streams[in];
-    event.capture = stream.capture;
-    if (stream.capture) {
-      event.recorded = stream.captured;
-      return;
-    }
-    if (event.keeps_time) runtime.launcher.start_timing();
-    Underway work = runtime.begin(stream, {.kind = HostCall::Kind::event});
-    runtime.end(work, Engine::compute, 0);
-    event.recorded = stream.end;
-  });
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return record_or_capture(__func__, event, stream, cudaEventRecordDefault);
 }
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
-  return cudaEventRecord(event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return record_or_capture(__func__, event, stream, flags);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t in, cudaEvent_t handle, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t in, cudaEvent_t handle, unsigned flags) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     const Event& event = runtime.streams[handle];
     Stream& stream = runtime.streams[in];
-    if (!event.capture) return stream.end.join(event.recorded.value_or(Progress()));
-    require(!stream.capture || stream.capture == event.capture, cudaErrorStreamCaptureMerge);
-    stream.capture = event.capture;
-    stream.captured.join(*event.recorded);
+    require(flags <= cudaEventWaitExternal);
+    require(flags == cudaEventWaitDefault || stream.capture, cudaErrorIllegalState);
+    if (flags == cudaEventWaitDefault && event.capture) {
+      if (event.capture->state == Capture::State::ended) require_uncaptured(event);
+      require(!stream.capture || stream.capture == event.capture, cudaErrorStreamCaptureMerge);
+      stream.capture = event.capture;
+      return stream.captured.insert(event.captured.begin(), event.captured.end());
+    }
+    if (flags == cudaEventWaitDefault && stream.capture) {
+      if (!event.recorded) return;
+      invalidate(*stream.capture, cudaErrorStreamCaptureIsolation,
+                 tr("A captured stream cannot wait for work outside the capture. Wait before the "
+                    "capture begins, or pass cudaEventWaitExternal."));
+    }
+    runtime.submit(in, [&runtime, handle](Stream& given) {
+      runtime.streams.order_after(given, runtime.streams[handle].recorded.value_or(Progress()));
+    });
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { wait(runtime, recorded_by(runtime.streams[event])); });
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { wait(runtime, progress_of(runtime, event)); });
 }
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { ask(runtime, recorded_by(runtime.streams[event])); });
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { ask(runtime, progress_of(runtime, event)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t from, cudaEvent_t to) {
@@ -197,80 +222,23 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t from, cudaEvent_t to) {
     float& elapsed = result(ms);
     const Event& start = runtime.streams[from];
     const Event& end = runtime.streams[to];
+    require_uncaptured(start);
+    require_uncaptured(end);
     if (!start.recorded || !end.recorded || !start.keeps_time || !end.keeps_time)
       throw Failure(cudaErrorInvalidResourceHandle,
                     tr("Both events must keep time, and must have been recorded."));
     if (!runtime.streams.host().has_all_of(*end.recorded)) {
-      if (runtime.order.checks) {
-        runtime.journal.report(FindingKind::missing_sync,
-                               tr("Line {} asks for the time of an event that may not have "
-                                  "happened yet. Call cudaEventSynchronize first.",
-                                  runtime.site().where.line),
-                               {runtime.site().where});
-      }
-      require(runtime.streams.is_done_by_now(*end.recorded), cudaErrorNotReady);
+      runtime.journal.report(FindingKind::missing_sync,
+                             tr("Line {} asks for the time of an event that may not have "
+                                "happened yet. Call cudaEventSynchronize first.",
+                                runtime.site().where.line),
+                             {runtime.site().where});
+      require(end.recorded->ms <= runtime.clock.now_ms(), cudaErrorNotReady);
     }
     elapsed = static_cast<float>(end.recorded->ms - start.recorded->ms);
-    runtime.journal.note(
-        tr("Its events' times are modelled for the {}. Times from the host's own clock are those "
-           "of the emulator.",
-           runtime.gpu.card));
+    runtime.note_modelled_times();
   });
 }
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    runtime.streams.begin_capture(runtime.streams[stream], mode != cudaStreamCaptureModeRelaxed);
-  });
-}
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(graph) = nullptr;
-    *graph = keep_graph<cudaGraph_t>(runtime, runtime.streams.end_capture(runtime.streams[stream]));
-  });
-}
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { result(status) = status_of(runtime.streams[stream]); });
-}
-
-cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { result(graph) = keep_graph<cudaGraph_t>(runtime, {}); });
-}
-cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(clone) = keep_graph<cudaGraph_t>(runtime, graph_of(runtime, graph));
-  });
-}
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph,
-                                 unsigned long long /*flags*/) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(ready) = keep_graph<cudaGraphExec_t>(runtime, graph_of(runtime, graph));
-  });
-}
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(ready, graph, flags);
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    if (nodes != nullptr) refuse_feature(tr("a graph's single nodes"));
-    result(count) = graph_of(runtime, graph).size();
-  });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t stream) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    runtime.submit(stream, [graph = graph_of(runtime, ready)](Stream& given) {
-      for (const Work& work : graph) work(given);
-    });
-  });
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return destroy_graph(__func__, graph); }
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) { return destroy_graph(__func__, ready); }
 }
 
 }  // namespace warpscope::runtime

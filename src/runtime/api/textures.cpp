@@ -49,8 +49,12 @@ cudaError_t allocate_array(const char* name, cudaArray_t* array,
   return Runtime::call(name, [&](Runtime& runtime) {
     constexpr size_t longest = 131072;
     const Texture texels = texels_of(result(format));
-    require(size.width > 0 && std::max({size.width, size.height, size.depth}) <= longest &&
-            array != nullptr);
+    const bool is_layered = (flags & cudaArrayLayered) != 0;
+    require(size.width > 0 && size.width <= longest &&
+            std::max(size.height, size.depth) <= longest / 2 && array != nullptr && flags < 0x100);
+    require(size.height > 0 || size.depth == 0 || is_layered);
+    require((flags & cudaArrayCubemap) == 0 ||
+            (size.width == size.height && size.depth % 6 == 0 && (is_layered || size.depth == 6)));
     const uint64_t row_bytes = size.width * texels.texel_bytes();
     LiveAllocation& made =
         runtime.allocate(Allocations::Kind::array, row_bytes * std::max<size_t>(size.height, 1) *
@@ -93,12 +97,15 @@ cudaError_t copy_box(const char* name, const cudaMemcpy3DParms* wish, When strea
     const auto texel_bytes = [&](cudaArray_const_t array) {
       return array == nullptr ? 1 : whole_of(runtime, array).texel_bytes();
     };
-    const size_t unit = std::max(texel_bytes(result(wish).srcArray), texel_bytes(wish->dstArray));
+    require(wish != nullptr);
+    const size_t unit = std::max(texel_bytes(wish->srcArray), texel_bytes(wish->dstArray));
     const Extent extent{wish->extent.width * unit, wish->extent.height, wish->extent.depth};
     const auto side = [&](cudaArray_const_t array, const cudaPitchedPtr& rows, cudaPos corner) {
       require((array == nullptr) != (rows.ptr == nullptr));
       if (array != nullptr)
         return rows_in(runtime, array, {corner.x * unit, corner.y, corner.z}, extent);
+      require(extent.row_bytes <= rows.pitch, cudaErrorInvalidPitchValue);
+      require(rows.ysize == 0 || corner.y + extent.rows <= rows.ysize);
       return Rows{
           static_cast<char*>(rows.ptr) + (corner.z * rows.ysize + corner.y) * rows.pitch + corner.x,
           rows.pitch, rows.ysize};
@@ -180,7 +187,8 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* size, un
   });
 }
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
-  return cudaArrayGetInfo(format, nullptr, nullptr, const_cast<cudaArray_t>(array));
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { result(format) = shape_of(runtime, array).format; });
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
@@ -213,6 +221,8 @@ cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
                                      cudaArray_const_t from, size_t from_x, size_t from_y,
                                      size_t row_bytes, size_t rows, cudaMemcpyKind kind) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
+    require(kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+            cudaErrorInvalidMemcpyDirection);
     const Extent extent{row_bytes, rows};
     copy(runtime, rows_in(runtime, to, {to_x, to_y, 0}, extent),
          rows_in(runtime, from, {from_x, from_y, 0}, extent), extent, kind, {});
