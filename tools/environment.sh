@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Makes a conda environment from a file, with whatever tool the machine has. Sourced by ./run.
+# Makes a conda environment from a file, with whatever tool the machine has. Sourced by ./run, and by
+# packaging/setup.sh.
 
 micromamba_version=2.3.3-0
 micromamba_releases=${WARPSCOPE_MICROMAMBA_RELEASES:-https://github.com/mamba-org/micromamba-releases/releases/download}
@@ -103,4 +104,15 @@ make_environment() { # SPECIFICATION PREFIX TOOLS_FOLDER
   fi ||
     fail "the environment could not be made. Check the network and that 4 GB of disk are free, then try again."
   printf '%s\n' "$wanted" >"$prefix/.made-from"
+}
+
+# conda's GCC has its own path in this file, where a blank would split it.
+protect_blanks_in_specs() { # PREFIX
+  local specs text
+  for specs in "$1"/lib/gcc/*/*/specs; do
+    [[ $1 == *" "* && -f $specs ]] || continue
+    text=$(<"$specs")
+    printf '%s\n\n' "${text//"$1"/"${1// /\\ }"}" >"$specs.new"
+    mv "$specs.new" "$specs"
+  done
 }

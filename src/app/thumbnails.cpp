@@ -1,9 +1,8 @@
 #include "app/thumbnails.h"
 
-#include "base/hash.h"
 #include "draw/placement.h"
 #include "export/png.h"
-#include "platform/system.h"
+#include "platform/cache.h"
 #include "session/follower.h"
 #include "views/page.h"
 
@@ -40,15 +39,11 @@ Figure figure_of(Resources& resources, const Fonts& fonts, const LaunchConfig& c
 Bitmap Thumbnails::make(const std::string& kernel, bool dark, const std::stop_token& stop) {
   const LaunchConfig config =
       default_config(resources_.kernels().find(kernel), resources_.stand_in_profile());
-  const fs::path file =
-      cache_folder() / "thumbnails" /
-      fmt::format("{:016x}-{}.png", text_hash(config.kernel->source), dark ? "dark" : "light");
-  if (!fs::exists(file)) {
-    const std::string png = to_png(figure_of(resources_, fonts_, config, dark, stop), fonts_);
-    fs::create_directories(file.parent_path());
-    replace_file(file, {png});
-  }
-  return read_bitmap(file);
+  const Cache cache;
+  const Cache::Key key{"thumbnail", config.kernel->source, dark ? "dark" : "light"};
+  if (const auto file = cache.find_file(key, ".png")) return read_bitmap(*file);
+  const std::string png = to_png(figure_of(resources_, fonts_, config, dark, stop), fonts_);
+  return read_bitmap(cache.store(key, png, ".png"));
 }
 
 void Thumbnails::want(const std::vector<std::string>& kernels, bool dark) {

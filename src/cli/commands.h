@@ -25,6 +25,7 @@ int report_occupancy(Resources& resources, const Options& options);
 int exec_program(Resources& resources, const Options& options);
 int stand_in_for_nvcc(Resources& resources, const Options& options);
 int list_names(Resources& resources, const Options& options);
+int set_up_toolkit(Resources& resources, const Options& options);
 int doctor(Resources& resources, const Options& options);
 
 }  // namespace warpscope::cli

@@ -6,8 +6,9 @@
 #include "draw/fonts.h"
 #include "measure/gpu_run.h"
 #include "model/schedule.h"
+#include "platform/process.h"
 #include "platform/system.h"
-#include "program/tools.h"
+#include "program/sandbox.h"
 #include "ui/window.h"
 
 namespace warpscope::cli {
@@ -104,6 +105,18 @@ std::string check_programs(Resources& resources) {
   return fmt::format("{} builds whole programs for the emulator", tools.nvcc.string());
 }
 
+std::string check_sandbox(Resources& resources) {
+  const ProgramTools tools(resources.data_folder());
+  const ScratchFolder scratch;
+  const Sandbox sandbox(tools, {.working_folder = "/tmp"}, scratch, {});
+  std::string log;
+  if (sandbox.run({.words = {warpscope_program(), "nvcc", "--version"},
+                   .on_errors = [&](std::string_view text) { log += text; }},
+                  resources.closing()) != 0)
+    fail("The sandbox starts, but the compiler does not run in it. {}", trim(log));
+  return "bubblewrap confines the compiler and programs";
+}
+
 constexpr auto checks = std::to_array<Check>({{"files", true, check_files},
                                               {"compiler", true, check_compiler},
                                               {"emulator", true, check_emulator},
@@ -112,7 +125,8 @@ constexpr auto checks = std::to_array<Check>({{"files", true, check_files},
                                               {"window", false, check_window},
                                               {"interop", false, check_interop},
                                               {"openblas", false, check_library},
-                                              {"programs", false, check_programs}});
+                                              {"programs", false, check_programs},
+                                              {"sandbox", false, check_sandbox}});
 
 }  // namespace
 

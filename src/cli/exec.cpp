@@ -47,7 +47,7 @@ Json json_of(const ProgramRun& run) {
   if (!run.notes.empty()) json["notes"] = run.notes;
   if (run.ending)
     json[run.ending->is_crash ? "crash" : "error"] =
-        trim(ending_text(*run.ending, run.command.folder));
+        trim(ending_text(*run.ending, run.command.folder, run.built_from.sources));
   return json;
 }
 
@@ -68,8 +68,9 @@ std::string way_to_see(const ProgramRun& run) {
 
 void summarise(const ProgramRun& run, bool is_kept) {
   std::string text = run.printed.empty() || run.printed.ends_with('\n') ? "" : "\n";
-  for (const ProgramFinding& found : run.findings) text += finding_text(found, run.command.folder);
-  if (run.ending) text += ending_text(*run.ending, run.command.folder);
+  for (const ProgramFinding& found : run.findings)
+    text += finding_text(found, run.command.folder, run.built_from.sources);
+  if (run.ending) text += ending_text(*run.ending, run.command.folder, run.built_from.sources);
   text += fmt::format("warpscope: {} on the emulated {}",
                       counted(run.launches.size(), "{} launch", "{} launches"), run.card);
   if (run.was_checked)
@@ -106,6 +107,7 @@ int exec_program(Resources& resources, const Options& options) {
                        .history_bytes = given.history_mib * mebibyte,
                        .kept_launch = given.kept_launch,
                        .uses_real_clock = given.uses_real_clock,
+                       .shown_in_sandbox = given.shown_in_sandbox,
                        .shares_input = true,
                        .on_errors = [](std::string_view text) { write_to(stderr, text); }};
   if (!options.json) how.on_output = [](std::string_view text) { write_to(stdout, text); };
@@ -127,13 +129,16 @@ int exec_program(Resources& resources, const Options& options) {
 
 int stand_in_for_nvcc(Resources& resources, const Options& options) {
   const ProgramTools tools(resources.data_folder());
-  const NvccLine line = parse_nvcc_line(options.exec.nvcc_options);
+  std::vector<std::string> words =
+      with_indirect_options(options.exec.nvcc_options, fs::current_path());
+  const NvccLine line = parse_nvcc_line(words);
   if (line.goal == NvccLine::Goal::other) {
-    Command command{.words = {tools.nvcc, "-ccbin", tools.host_compiler},
-                    .on_output = [](std::string_view text) { write_to(stdout, text); },
-                    .on_errors = [](std::string_view text) { write_to(stderr, text); }};
-    std::ranges::copy(options.exec.nvcc_options, std::back_inserter(command.words));
-    return run_command(command, resources.closing());
+    words.insert(words.begin(), {tools.nvcc, "-ccbin", tools.host_compiler});
+    const WatchedResult result =
+        run_watched(tools, {words, fs::current_path()}, ScratchFolder(), resources.closing());
+    write_to(stdout, result.output);
+    write_to(stderr, result.errors);
+    return result.status;
   }
   if (line.sources.empty() && line.linking.empty())
     fail("Name the files to build, as for nvcc: warpscope nvcc -o program main.cu");

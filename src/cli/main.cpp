@@ -11,6 +11,7 @@
 #include "platform/process.h"
 #include "platform/system.h"
 #include "platform/translator.h"
+#include "program/fetched_toolkit.h"
 
 namespace warpscope::cli {
 namespace {
@@ -37,6 +38,7 @@ constexpr auto commands = std::to_array<Command>({
     {"record", record},
     {"occupancy", report_occupancy},
     {"list", list_names},
+    {"setup", set_up_toolkit},
     {"doctor", doctor},
 });
 
@@ -49,7 +51,7 @@ int report(const Options& options, const std::string& message, const Json& detai
 int run_command(const Options& options) {
   if (options.command == "compile-child") cuda::serve_compilations();
   if (options.command == "gpu-child") {
-    SourceCompiler compiler(cuda::make_toolchain(), find_data_folder() / "cuda-include");
+    SourceCompiler compiler(cuda::make_toolchain(), cuda_headers(find_data_folder()));
     cuda::serve_guarded_run([&](double seconds) -> Compiler& {
       compiler.set_time_limit(seconds);
       return compiler;

@@ -122,7 +122,9 @@ void add_exec(CLI::App& app, Options& options) {
   app.add_flag("--real-clock", exec.uses_real_clock,
                "The program's clocks show the emulator's real time");
   app.add_flag("--sandbox", exec.is_sandboxed,
-               "Confine building and running to the current folder");
+               "Confine building and running to the submission's own folder");
+  add_list(app, "--with", exec.shown_in_sandbox, "Show one more file or folder in the sandbox");
+  app.get_option("--with")->needs("--sandbox");
   app.add_option("--time-limit", exec.seconds, "Seconds that it may run; 60 in a sandbox")
       ->check(CLI::Range(0.1, 86400.0));
   app.add_option("--memory-limit", exec.memory_mib, "MiB that it may use in a sandbox")
@@ -134,7 +136,8 @@ void add_exec(CLI::App& app, Options& options) {
   app.add_option("--keep", exec.kept_launch, "Keep this launch's data, however large")
       ->check(CLI::Range(0, INT32_MAX));
   app.footer(
-      "nvcc's -l, -L, -O, -std, -arch, -Xcompiler, -use_fast_math, --extended-lambda, "
+      "nvcc's -l, -L, -O, -std, -arch, -code, -gencode, -Xcompiler, -Xptxas, --resource-usage, "
+      "-use_fast_math, --extended-lambda, "
       "--expt-relaxed-constexpr and --default-stream work too. The program's own arguments follow "
       "'--'.");
 }
@@ -154,11 +157,13 @@ std::vector<std::string> without_others_words(std::vector<std::string> words, Ex
     const auto is_among = [&](std::string_view names) {
       return std::ranges::count(split(names, ' '), name) > 0;
     };
-    const bool takes_value =
-        is_among("-l -L -O -U -std --std -arch -Xcompiler -maxrregcount --default-stream");
+    const bool takes_value = is_among(
+        "-l -L -O -U -std --std -arch --gpu-architecture -code --gpu-code -gencode "
+        "--generate-code -Xcompiler -Xptxas --ptxas-options -maxrregcount --maxrregcount "
+        "--default-stream");
     if (!takes_value &&
         !is_among("-G -g -use_fast_math --use_fast_math -extended-lambda --extended-lambda "
-                  "--expt-extended-lambda --expt-relaxed-constexpr") &&
+                  "--expt-extended-lambda --expt-relaxed-constexpr -res-usage --resource-usage") &&
         !name.starts_with("-l") && !name.starts_with("-L") && !name.starts_with("-O") &&
         !name.starts_with("-U")) {
       own.push_back(*word);
@@ -269,6 +274,7 @@ void add_commands(CLI::App& app, Options& options) {
 
   command("gpu-child", "").group("");      // what runs a user's kernel for the other commands
   command("compile-child", "").group("");  // and what compiles it
+  command("setup", "Fetch nvcc, a host compiler and CUDA's headers from conda-forge");
   command("doctor", "Say what works on this machine, and how to mend what does not");
 }
 

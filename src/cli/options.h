@@ -18,6 +18,7 @@ struct ExecOptions {
   bool checks = false;
   bool uses_real_clock = false;
   bool is_sandboxed = false;
+  std::vector<std::string> shown_in_sandbox;
   std::optional<double> seconds;
   uint64_t memory_mib = 4096;
   uint64_t history_mib = usual_history_bytes >> 20;

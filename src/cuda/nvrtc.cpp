@@ -3,11 +3,14 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cuda/compiler_pool.h"
+#include "cuda/wmma_stand_in.h"
 #include "launch/compiler_log.h"
 
 namespace warpscope::cuda {
@@ -79,6 +82,28 @@ int nearest_target(int capability) {
   return above == targets.begin() ? targets.front() : *std::prev(above);
 }
 
+bool has_header(const CompileRequest& request, const char* name) {
+  std::error_code ignored;
+  return request.headers.contains(name) ||
+         std::ranges::any_of(request.include_folders, [&](const std::filesystem::path& folder) {
+           return exists(folder / name, ignored);
+         });
+}
+
+/// An installed warpscope has only those of CUDA's headers that NVIDIA's licence lets it ship.
+Message advice_on_headers(const CompileRequest& request, std::string_view log) {
+  const auto uses_wmma = [](std::string_view text) {
+    return text.find("mma.h") != std::string_view::npos;
+  };
+  const bool may_lack_header = log.find("open source file") != std::string_view::npos ||
+                               uses_wmma(request.source) ||
+                               std::ranges::any_of(request.headers | std::views::values, uses_wmma);
+  if (!may_lack_header || has_header(request, "mma.h")) return {};
+  return "\n" + tr("This copy of warpscope has only a part of CUDA's headers, because NVIDIA's "
+                   "licence does not allow it to include the others. Run 'warpscope setup' to "
+                   "fetch them.");
+}
+
 class Nvrtc final : public Toolchain {
  public:
   Compiled compile(const CompileRequest& request) override { return cuda::compile(request); }
@@ -103,6 +128,10 @@ Compiled compile(const CompileRequest& request) {
     header_names.push_back(name.c_str());
     header_texts.push_back(text.c_str());
   }
+  if (!has_header(request, "mma.h")) {
+    header_names.push_back("mma.h");
+    header_texts.push_back(wmma_stand_in());
+  }
   check_nvrtc(nvrtcCreateProgram(&handle, with_defines(request).c_str(), request.file_name.c_str(),
                                  static_cast<int>(header_names.size()), header_texts.data(),
                                  header_names.data()));
@@ -123,7 +152,8 @@ Compiled compile(const CompileRequest& request) {
   const std::string log =
       without_terminator(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog));
   if (result != NVRTC_SUCCESS) {
-    throw CompileError(tr("{} does not compile:\n{}", request.file_name, trim(log)),
+    throw CompileError(tr("{} does not compile:\n{}", request.file_name, trim(log)) +
+                           advice_on_headers(request, log),
                        diagnostics_in(log, request.file_name));
   }
 

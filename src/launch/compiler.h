@@ -10,18 +10,25 @@
 
 namespace warpscope {
 
-/// One compilation of a kernel.
+/// One compilation of a kernel. The builds of the kernels of one compilation share their data.
 struct Build {
+ private:
+  std::shared_ptr<const Compiled> compiled_;
+  std::shared_ptr<const ptx::DebugInfo> debug_;
+
+ public:
   /// `symbol` is a kernel of `parsed`.
   Build(Compiled from, std::shared_ptr<const ptx::Module> parsed, const std::string& symbol);
+  /// Another kernel of the same compilation.
+  Build(const Build& sibling, const std::string& symbol);
 
   /// As it runs on a device that has nothing else.
   std::shared_ptr<const sim::Program> program() const;
 
-  Compiled compiled;
+  const Compiled& compiled = *compiled_;
   std::shared_ptr<const ptx::Module> module;
   const ptx::Function* kernel;
-  ptx::DebugInfo debug;
+  const ptx::DebugInfo& debug = *debug_;
   std::shared_ptr<const sim::ModuleCode> code;
 };
 

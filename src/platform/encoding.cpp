@@ -16,10 +16,12 @@ const char* encoding_of(std::string_view bytes) {
   if (const char* const marked = ucnv_detectUnicodeSignature(
           bytes.data(), static_cast<int32_t>(bytes.size()), nullptr, &status))
     return marked;
-  return simdutf::validate_utf8(bytes.data(), bytes.size()) ? "UTF-8" : "windows-1252";
+  return is_utf8(bytes) ? "UTF-8" : "windows-1252";
 }
 
 }  // namespace
+
+bool is_utf8(std::string_view bytes) { return simdutf::validate_utf8(bytes.data(), bytes.size()); }
 
 std::string decode_text(std::string_view bytes) {
   if (bytes.empty()) return {};

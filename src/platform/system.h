@@ -16,6 +16,8 @@ std::filesystem::path config_folder();
 std::filesystem::path cache_folder();
 /// The same under XDG_STATE_HOME, for what should outlast a restart.
 std::filesystem::path state_folder();
+/// The same under XDG_DATA_HOME, for what `warpscope setup` fetches.
+std::filesystem::path user_data_folder();
 
 std::optional<std::string> environment_variable(const char* name);
 /// Bytes that can be allocated without swapping, within a container's limit too.

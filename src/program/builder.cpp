@@ -1,21 +1,17 @@
 #include "program/builder.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
-#include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "launch/compiler_log.h"
-#include "platform/system.h"
-#include "program/run_file.h"
+#include "program/unit_description.h"
 
 namespace warpscope {
 namespace {
-
-/// Code for newer cards makes Thrust and CUB use instructions that the emulator lacks.
-constexpr int newest_usual_target = 89;
-constexpr uint64_t largest_input = 1 << 30;
 
 std::vector<std::string> operator+(std::vector<std::string> first,
                                    const std::vector<std::string>& second) {
@@ -38,26 +34,44 @@ Message with_advice(Message failure, std::string_view log) {
               tr("Code from a slide or a web page can have no-break spaces, dashes and "
                  "curly quotes. Type them again.");
   }
+  if (mentions("uses too much shared data")) {
+    failure = failure + "\n" +
+              tr("A kernel may declare at most 48 KiB of static shared memory. Use smaller "
+                 "arrays, or dynamic shared memory (extern __shared__).");
+  }
+  if (mentions("too much global constant data")) {
+    failure = failure + "\n" +
+              tr("A file may declare at most 64 KiB of __constant__ memory. Declare the larger "
+                 "arrays __device__ instead.");
+  }
   return failure;
 }
 
-std::string content_hash(const fs::path& file) {
-  std::error_code missing;
-  return fs::is_regular_file(file, missing)
-             ? fmt::format("{:016x}", text_hash(read_file(file, largest_input)))
-             : "";
+/// ptxas is always asked for its report, for the sake of the registers. This takes it out again.
+std::string without_resource_report(std::string_view log) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(log, '\n')) {
+    if (!line.starts_with("ptxas info") && !line.ends_with(" bytes spill loads"))
+      lines.emplace_back(line);
+  }
+  return join(lines, "\n");
 }
 
-/// The files after the colon of a Makefile's rule.
-std::vector<std::string> prerequisites_of(const std::string& rule) {
-  std::vector<std::string> files;
-  for (std::string_view line : split(rule, '\n')) {
-    if (const size_t colon = line.find(" : "); files.empty() && colon != std::string_view::npos)
-      line.remove_prefix(colon + 3);
-    if (line.ends_with('\\')) line.remove_suffix(1);
-    if (!trim(line).empty()) files.push_back(replace_all(trim(line), "\\ ", " "));
+/// The part of ptxas's report that is about the machine code for `target`.
+std::string report_for(std::string_view log, const Architecture& target) {
+  const std::string ending = fmt::format(" for 'sm_{}'", target.text());
+  std::string report;
+  bool is_wanted = false;
+  for (const std::string_view line : split(log, '\n')) {
+    if (line.find("Compiling entry function") != std::string_view::npos)
+      is_wanted = line.ends_with(ending);
+    if (is_wanted) report.append(line).append("\n");
   }
-  return files;
+  return report;
+}
+
+[[noreturn]] void fail_to_link(const WatchedResult& result) {
+  throw CompileError(tr("The program cannot be linked:\n{}", trim(result.log())), {});
 }
 
 /// The functions of NVIDIA's libraries that the linker has missed.
@@ -99,19 +113,6 @@ std::string stand_ins_for(const std::set<std::string>& names) {
   return text;
 }
 
-/// Deletes a file that has not been moved away by then.
-struct Draft {
-  explicit Draft(const fs::path& file) : path(draft_beside(file)) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    std::error_code ignored;
-    fs::remove(path, ignored);
-  }
-
-  fs::path path;
-};
-
 }  // namespace
 
 ProgramBuilder::ProgramBuilder(const ProgramTools& tools, NvccLine line, fs::path folder,
@@ -122,125 +123,171 @@ ProgramBuilder::ProgramBuilder(const ProgramTools& tools, NvccLine line, fs::pat
     if (!fs::is_regular_file(folder_ / source))
       fail("There is no file {}. Check its name.", source);
     check_fit_for_nvcc(folder_ / source);
+    check_fit_for_nvcc(whole_path(folder_ / source));
   }
   for (const std::string& word : line_.compiling) check_fit_for_nvcc(replace_all(word, "\"", ""));
-  const int target =
-      tools_.nearest_target(line_.architecture.value_or(std::min(capability, newest_usual_target)));
+  check_fit_for_nvcc(fs::temp_directory_path());
+  const std::set<int> known = tools_.known_targets();
+  oldest_target_ = *known.begin();
+  images_ = images_for(line_, known, capability);
+  for (const CodeImage& image : images_) {
+    // nvcc keeps its intermediate files under the same names whenever it is asked for the PTX too.
+    std::set<std::string>& codes = codes_[as_compiled(image.source)];
+    codes.insert("compute_" + as_compiled(image.source).text());
+    if (!image.is_ptx) codes.insert("sm_" + as_compiled(image.target).text());
+  }
   // Without separate compilation, nvcc would make another variable of an `extern __device__` one.
-  options_ = line_.compiling + std::vector<std::string>{"-ccbin", tools_.host_compiler,
-                                                        fmt::format("-arch=compute_{}", target),
-                                                        "-Wno-deprecated-gpu-targets",
-                                                        "-diag-error=20044"};
+  options_ = line_.compiling +
+             std::vector<std::string>{"-Wno-deprecated-gpu-targets", "-diag-error=20044"};
+}
+
+Architecture ProgramBuilder::as_compiled(const Architecture& named) const {
+  return named.capability < oldest_target_ ? Architecture{oldest_target_} : named;
 }
 
 std::vector<std::string> ProgramBuilder::words_to_compile(const std::string& source) const {
   std::vector<std::string> words =
-      std::vector<std::string>{tools_.nvcc, "-c", "-g", source} + options_;
+      std::vector<std::string>{tools_.nvcc, "-ccbin", tools_.host_compiler, "-c", "-g", source} +
+      options_;
+  if (!line_.language.empty()) words.insert(words.end(), {"-x", line_.language});
+  for (const auto& [architecture, codes] : codes_)
+    words.push_back(fmt::format("-gencode=arch=compute_{},code=[{}]", architecture.text(),
+                                fmt::join(codes, ",")));
   if (!line_.is_cuda(source)) return words;
   if (std::ranges::count(options_, "-G") == 0) words.emplace_back("-lineinfo");
-  return words + std::vector<std::string>{
-                     "--no-compress", "-include", tools_.data / "assets/program/unit.h",
-                     fmt::format("-DWARPSCOPE_UNIT=\"{}\"",
-                                 text_of(CompiledUnit{source, folder_, options_}))};
+  words.emplace_back("-Xptxas=-v");
+  return words;
 }
 
-std::string ProgramBuilder::compile(const std::string& source,
-                                    const std::vector<std::string>& more) const {
-  const auto [status, text] = tools_.run(words_to_compile(source) + more, folder_, stop_);
-  if (status == 0) return text;
-  throw CompileError(with_advice(tr("{} does not compile:\n{}", source, trim(text)), text),
-                     diagnostics_in(text, source));
+std::string ProgramBuilder::description_of(const std::string& source, const WatchedResult& compiled,
+                                           const fs::path& kept) const {
+  UnitDescription description;
+  description.unit = {.file = source,
+                      .folder = folder_,
+                      .options = options_,
+                      .real_path = whole_path(folder_ / source)};
+  description.built_from.sources = compiled.sources;
+  description.built_from.add(compiled.inputs);
+  if (!line_.is_cuda(source)) return bytes_of(description);
+  description.images = images_;
+  for (const CodeImage& image : images_) {
+    if (!image.is_ptx)
+      description.registers[image.target.text()] =
+          registers_by_kernel(report_for(compiled.log(), as_compiled(image.target)));
+    if (description.versions.contains(image.source.text())) continue;
+    const std::string architecture = "compute_" + as_compiled(image.source).text();
+    const auto kept_text = [&](std::string_view ending) {
+      const std::string name = fmt::format("{}{}{}", fs::path(source).stem().string(),
+                                           codes_.size() > 1 ? "." + architecture : "", ending);
+      return compressed_text(read_file(kept / name, largest_product));
+    };
+    description.versions[image.source.text()] = {architecture, kept_text(".ptx"),
+                                                 kept_text(".cpp1.ii")};
+  }
+  return bytes_of(description);
 }
 
-std::string ProgramBuilder::refresh_object(const std::string& source, fs::path& object) const {
-  const std::vector<std::string> key = words_to_compile(source) + std::vector<std::string>{folder_};
-  const fs::path list = tools_.cached(key, ".inputs");
-  const auto object_for = [&](const std::string& inputs) {
-    std::vector<std::string> hashes = key;
-    for (const std::string_view input : split(inputs, '\n'))
-      hashes.push_back(content_hash(folder_ / input));
-    return tools_.cached(hashes, ".o");
-  };
-  object = fs::exists(list) ? object_for(read_file(list, largest_input)) : fs::path();
-  if (fs::exists(object)) return {};
+WatchedResult ProgramBuilder::compile(const std::string& source, const fs::path& object,
+                                      std::vector<std::string> more,
+                                      const ScratchFolder& scratch) const {
+  const fs::path kept = scratch / "kept";
+  const fs::path plain = scratch / "plain.o";
+  fs::create_directory(kept);
+  more.insert(more.end(), {"-o", plain, "--keep", "--keep-dir", kept});
+  WatchedResult result =
+      run_watched(tools_, {words_to_compile(source) + more, folder_}, scratch, stop_);
+  if (result.status == 0)
+    replace_file(scratch / "description", {description_of(source, result, kept)});
+  if (!line_.reports_resources()) {
+    result.output = without_resource_report(result.output);
+    result.errors = without_resource_report(result.errors);
+  }
+  if (const std::string log = result.log(); result.status != 0)
+    throw CompileError(with_advice(tr("{} does not compile:\n{}", source, trim(log)), log),
+                       diagnostics_in(log, source));
+  if (line_.keeps_files)
+    fs::copy(kept, folder_ / line_.kept_folder,
+             fs::copy_options::recursive | fs::copy_options::overwrite_existing);
 
-  const std::string before = content_hash(folder_ / source);
-  const Draft rule(list);
-  const Draft draft(tools_.cached(key, ".o"));
-  std::string said = compile(source, {"-o", draft.path, "-MD", "-MF", rule.path, "-MT", "object"});
-  std::vector<std::string> inputs = prerequisites_of(read_file(rule.path, largest_input));
-  std::erase_if(inputs,
-                [&](const std::string& input) { return tools_.is_library_file(folder_ / input); });
-  inputs.push_back(source);
-  if (content_hash(folder_ / source) != before) return refresh_object(source, object);
-  replace_file(list, {join(inputs, "\n")});
-  fs::rename(draft.path, object = object_for(join(inputs, "\n")));
-  trim_folder(tools_.cache, 1 << 30);
-  return said;
+  // The description comes first, so that the runtime gets it just before the file's kernels.
+  replace_file(scratch / "description.s", {code_that_describes(scratch / "description")});
+  run_linker({"-r", "-nostdlib", "-o", object, scratch / "description.s", plain}, scratch);
+  return result;
+}
+
+void ProgramBuilder::run_linker(std::vector<std::string> words,
+                                const ScratchFolder& scratch) const {
+  words.insert(words.begin(), tools_.host_compiler);
+  const WatchedResult result = run_watched(tools_, {std::move(words), folder_}, scratch, stop_);
+  if (result.status != 0) fail_to_link(result);
 }
 
 std::vector<std::string> ProgramBuilder::objects() {
-  std::vector<fs::path> made(line_.sources.size());
-  std::vector<std::string> said(made.size());
-  parallel_for(made.size(), core_count(), [&](uint64_t index, int) {
-    said[index] = refresh_object(line_.sources[index], made[index]);
+  // nvcc gets the same words for some lines whose images differ.
+  std::string images = line_.reports_resources() ? "-v" : "";
+  for (const CodeImage& image : images_)
+    images += fmt::format(" {} {} {} {}", image.source.text(), image.target.text(), image.is_ptx,
+                          image.is_last_resort);
+  std::vector<std::string> files(line_.sources.size());
+  std::vector<std::string> logs(files.size());
+  parallel_for(files.size(), core_count(), [&](uint64_t index, int) {
+    const std::string& source = line_.sources[index];
+    const BuildProduct object = build_once(
+        tools_, words_to_compile(source) + std::vector<std::string>{folder_, images},
+        [&](const ScratchFolder& scratch) {
+          return compile(source, scratch / product_name, {}, scratch);
+        },
+        line_.keeps_files);
+    files[index] = object.file;
+    logs[index] = object.log;
   });
-  warnings_ += join(said, "");
-  return {made.begin(), made.end()};
+  warnings_ += join(logs, "");
+  return files;
 }
 
-void ProgramBuilder::link(const std::vector<std::string>& objects, const fs::path& output) const {
+WatchedResult ProgramBuilder::link(const std::vector<std::string>& objects, const fs::path& output,
+                                   const ScratchFolder& scratch) const {
   const std::vector<std::string> words =
       std::vector<std::string>{tools_.host_compiler, "-o", output} + objects + line_.linking +
       std::vector<std::string>{"-Wl,--no-as-needed,--allow-shlib-undefined", tools_.runtime,
                                "-Xlinker", "-rpath=" + tools_.runtime.parent_path().string(),
-                               "-pthread", "-ldl",
+                               "-pthread", "-ldl", "-Wl,-z,now",
                                // The runtime learns the sizes of the host's arrays.
                                "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
                                "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv",
                                "-Wl,--wrap=_ZdlPvm,--wrap=_ZdaPvm"};
-  ProgramTools::Said said = tools_.run(words, folder_, stop_);
-  const Draft stand_ins(tools_.cached(words, ".s"));
-  for (std::set<std::string> missing; said.status != 0;) {
+  WatchedResult result = run_watched(tools_, {words, folder_}, scratch, stop_);
+  const fs::path stand_ins = scratch / "stand-ins.s";
+  for (std::set<std::string> missing; result.status != 0;) {
     const size_t known = missing.size();
-    missing.merge(missing_functions(said.text));
-    if (missing.size() == known)
-      throw CompileError(tr("The program cannot be linked:\n{}", trim(said.text)), {});
-    replace_file(stand_ins.path, {stand_ins_for(missing)});
-    said = tools_.run(words + std::vector<std::string>{"-x", "assembler", stand_ins.path}, folder_,
-                      stop_);
+    missing.merge(missing_functions(result.log()));
+    if (missing.size() == known) fail_to_link(result);
+    replace_file(stand_ins, {stand_ins_for(missing)});
+    result = run_watched(tools_,
+                         {words + std::vector<std::string>{"-x", "assembler", stand_ins}, folder_},
+                         scratch, stop_);
   }
+  return result;
 }
 
-fs::path ProgramBuilder::program() {
+BuildProduct ProgramBuilder::program() {
   const std::vector<std::string> made = objects();
-  std::vector<std::string> key = made + line_.linking;
-  key.push_back(fmt::format("{} {}", tools_.runtime.string(),
-                            fs::last_write_time(tools_.runtime).time_since_epoch().count()));
-  bool has_own_libraries = false;
-  for (const std::string& word : line_.linking) {
-    key.push_back(content_hash(folder_ / word));
-    has_own_libraries = has_own_libraries || word.starts_with("-L");
-  }
-  fs::path output = tools_.cached(key, "");
-  if (fs::exists(output) && !has_own_libraries) return output;
-  const Draft draft(output);
-  link(made, draft.path);
-  fs::rename(draft.path, output);
-  return output;
+  return build_once(
+      tools_, made + line_.linking + std::vector<std::string>{folder_, tools_.runtime},
+      [&](const ScratchFolder& scratch) { return link(made, scratch / product_name, scratch); });
 }
 
 void ProgramBuilder::write_outputs() {
   using Goal = NvccLine::Goal;
-  if (line_.goal == Goal::program)
-    return link(objects(), line_.output.empty() ? "a.out" : line_.output);
+  if (line_.goal == Goal::program) {
+    link(objects(), line_.output.empty() ? "a.out" : line_.output, ScratchFolder());
+    return;
+  }
   if (line_.goal == Goal::device_link) {
     // Each object's device code is complete, which leaves an empty object to make.
-    const auto said = tools_.run({tools_.host_compiler, "-c", "-x", "c++", "/dev/null", "-o",
-                                  line_.output.empty() ? "a_dlink.o" : line_.output},
-                                 folder_, stop_);
-    if (said.status != 0) fail("The program cannot be linked:\n{}", trim(said.text));
-    return;
+    return run_linker(
+        {"-c", "-x", "c++", "/dev/null", "-o", line_.output.empty() ? "a_dlink.o" : line_.output},
+        ScratchFolder());
   }
   if (line_.sources.empty() || (line_.sources.size() > 1 && !line_.output.empty()))
     fail("-c needs a source file, and with -o exactly one. Compile them one by one.");
@@ -248,7 +295,7 @@ void ProgramBuilder::write_outputs() {
     const std::string object =
         line_.output.empty() ? fs::path(source).stem().string() + ".o" : line_.output;
     check_fit_for_nvcc(object);
-    warnings_ += compile(source, line_.dependencies + std::vector<std::string>{"-o", object});
+    warnings_ += compile(source, object, line_.rule_options_for(object), ScratchFolder()).log();
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "program/nvcc_line.h"
+#include "program/code_images.h"
 #include "program/program_run.h"
-#include "program/tools.h"
+#include "program/watched_command.h"
 
 namespace warpscope {
 
@@ -14,25 +14,34 @@ class ProgramBuilder {
                  std::stop_token stop);
 
   /// The program, in the cache. Only what has changed is built again.
-  fs::path program();
+  BuildProduct program();
   /// Writes what the line asks for, as nvcc would.
   void write_outputs();
-  /// Of the files that have just been compiled.
+  /// What the compiler has said about the files, also if they came from the cache.
   const std::string& warnings() const { return warnings_; }
 
  private:
   std::vector<std::string> words_to_compile(const std::string& source) const;
-  /// These two return the warnings, and throw CompileError.
-  std::string compile(const std::string& source, const std::vector<std::string>& more) const;
-  std::string refresh_object(const std::string& source, fs::path& object) const;
+  /// These throw CompileError. `more` are further options for nvcc.
+  WatchedResult compile(const std::string& source, const fs::path& object,
+                        std::vector<std::string> more, const ScratchFolder& scratch) const;
+  WatchedResult link(const std::vector<std::string>& objects, const fs::path& output,
+                     const ScratchFolder& scratch) const;
+  void run_linker(std::vector<std::string> words, const ScratchFolder& scratch) const;
   std::vector<std::string> objects();
-  void link(const std::vector<std::string>& objects, const fs::path& output) const;
+  /// nvcc's oldest architecture stands in for those that are too old for it.
+  Architecture as_compiled(const Architecture& named) const;
+  std::string description_of(const std::string& source, const WatchedResult& compiled,
+                             const fs::path& kept) const;
 
   const ProgramTools& tools_;
   NvccLine line_;
   fs::path folder_;
   std::stop_token stop_;
-  std::vector<std::string> options_;  ///< that decide the code
+  int oldest_target_ = 0;
+  std::vector<CodeImage> images_;
+  std::map<Architecture, std::set<std::string>> codes_;  ///< for each -gencode that nvcc gets
+  std::vector<std::string> options_;                     ///< the others that decide the code
   std::string warnings_;
 };
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
 #include <set>
 #include <utility>
 
 #include "base/hash.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "platform/process.h"
 #include "platform/system.h"
 #include "program/builder.h"
 
@@ -25,42 +25,16 @@ fs::path kept_file(const fs::path& source) {
   return runs_folder() / fmt::format("{:016x}.run", text_hash(whole_path(source).string()));
 }
 
-/// A new folder that goes away with this.
-struct Scratch {
-  explicit Scratch(const fs::path& in) {
-    fs::create_directories(in);
-    std::string name = in / "warpscope-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      fail("The run cannot be recorded in {}. Check that its disk has room.", in.string());
-    path = name;
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
 bool is_built(const fs::path& file) {
   const std::set<std::string> parts{".cu", ".c", ".cc", ".cpp", ".cxx", ".o", ".a", ".so"};
   return !parts.contains(file.extension());
 }
 
-fs::path build(const ProgramTools& tools, const ProgramCommand& command,
-               const ExecutionOptions& options, const std::stop_token& stop) {
-  std::vector<std::string> words;
+/// Returns the program that the command names, if it names one that is built already.
+std::optional<fs::path> built_program(const ProgramTools& tools, const ProgramCommand& command) {
   for (const std::string& name : command.files) {
     const fs::path file = fs::path(command.folder) / name;
     if (!fs::is_regular_file(file)) fail("There is no file {}. Check its name.", name);
-    if (options.sandbox && !lies_in(file, command.folder))
-      fail(
-          "{} lies outside the current folder, which is all that --sandbox shows. Start it in the "
-          "submission's own folder.",
-          name);
-    words.push_back(name.starts_with('-') ? "./" + name : name);
     if (!is_built(file)) continue;
     const MappedFile content = map_file(file);
     const std::string_view bytes(reinterpret_cast<const char*>(content.start.get()), content.size);
@@ -72,12 +46,50 @@ fs::path build(const ProgramTools& tools, const ProgramCommand& command,
           name);
     return file;
   }
+  return std::nullopt;
+}
+
+std::vector<std::string> nvcc_words(const ProgramCommand& command) {
+  std::vector<std::string> words;
+  words.reserve(command.files.size() + command.options.size());
+  for (const std::string& name : command.files)
+    words.push_back(name.starts_with('-') ? "./" + name : name);
   words.insert(words.end(), command.options.begin(), command.options.end());
-  ProgramBuilder builder(tools, parse_nvcc_line(words), command.folder,
+  return with_indirect_options(std::move(words), command.folder);
+}
+
+BuildProduct build(const ProgramTools& tools, const ProgramCommand& command,
+                   const ExecutionOptions& options, const std::stop_token& stop) {
+  ProgramBuilder builder(tools, parse_nvcc_line(nvcc_words(command)), command.folder,
                          options.gpu.generation.capability, stop);
-  fs::path program = builder.program();
+  BuildProduct program = builder.program();
   if (options.on_errors) options.on_errors(builder.warnings());
   return program;
+}
+
+/// The builder reads the files that the compiler has read, so it has to be confined as well.
+fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command, const RunOrder& order,
+                  const ExecutionOptions& options, const std::stop_token& stop) {
+  fs::path program = sandbox.work_folder() / "program";
+  std::string log;
+  Command building{.words = nvcc_words(command),
+                   .environment = {{"WARPSCOPE_GPU", order.card_file}},
+                   .on_errors = [&](std::string_view text) { log += text; }};
+  building.words.insert(building.words.begin(), {warpscope_program(), "nvcc", "-o", program});
+  const int status = sandbox.run(building, stop);
+  check_cancelled(stop);
+  if (status == 0) {
+    if (options.on_errors) options.on_errors(log);
+    return program;
+  }
+  Message failure = verbatim(trim(log));
+  if (log.empty() || tells_of_no_memory(log) || log.find("died due to signal") != std::string::npos)
+    failure += "\n" + tr("The compiler has most likely run out of memory. Raise --memory-limit, or "
+                         "the limit that 'ulimit -a' shows.");
+  else if (log.find("No such file or directory") != std::string::npos)
+    failure += "\n" + tr("The sandbox shows only the submission's own folder and what the options "
+                         "name. Add other files or folders with --with PATH.");
+  throw Error(failure);
 }
 
 /// Under the name of each of its files, and of each that has a kernel of it.
@@ -104,15 +116,19 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
                                           const ProgramCommand& command,
                                           const ExecutionOptions& options,
                                           const std::stop_token& stop) {
-  ProgramTools tools(data_folder);
-  const Scratch scratch(options.sandbox ? fs::temp_directory_path() : runs_folder());
+  const ProgramTools tools(data_folder);
+  const auto built = built_program(tools, command);
+  // A run that was killed may have left a folder in either place.
+  ScratchFolder::remove_abandoned(options.sandbox ? runs_folder() : fs::temp_directory_path());
+  const ScratchFolder scratch(options.sandbox ? fs::temp_directory_path() : runs_folder());
   std::optional<Sandbox> sandbox;
-  fs::path work = scratch.path;
+  std::string shown;
   if (options.sandbox) {
-    sandbox.emplace(tools, command.folder, scratch.path, *options.sandbox);
-    tools.cache = (work /= "work") / "builds";
-    tools.runner = std::bind_front(&Sandbox::run, &*sandbox);
+    const Submission submission = submission_of(command, options.shown_in_sandbox);
+    sandbox.emplace(tools, submission, scratch, *options.sandbox);
+    shown = submission.text();
   }
+  const fs::path work = sandbox ? sandbox->work_folder() : scratch.path();
   const RunOrder order{work / "run",
                        work / (options.gpu.name + ".toml"),
                        options.checks,
@@ -123,8 +139,16 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
   start_run_file(order.run_file);
   write_new_file(order.card_file, profile_text(options.gpu));
   // Whatever the program puts in its place, this name stays that of a plain file.
-  const fs::path file = scratch.path / "record";
+  const fs::path file = scratch / "record";
   fs::create_hard_link(order.run_file, file);
+
+  BuildProduct program;
+  if (built)
+    program = {.file = *built, .inputs = {Input::at(*built, Input::Kind::other)}};
+  else if (sandbox)
+    program.file = build_in(*sandbox, command, order, options, stop);
+  else
+    program = build(tools, command, options, stop);
 
   std::string printed;
   Command running{.words = command.arguments,
@@ -132,7 +156,7 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
                   .environment = {{order_variable, text_of(order)}},
                   .shares_input = options.shares_input,
                   .on_errors = options.on_errors};
-  running.words.insert(running.words.begin(), build(tools, command, options, stop));
+  running.words.insert(running.words.begin(), program.file);
   running.on_output = [&](std::string_view text) {
     printed += text.substr(0, most_printed_bytes - printed.size());
     if (options.on_output) options.on_output(text);
@@ -151,7 +175,7 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
   };
   int status = 128 + SIGKILL;
   try {
-    status = tools.runner(running, stop);
+    status = sandbox ? sandbox->run(running, stop) : run_command(running, stop);
   } catch (const Sandbox::LimitPassed& limit) {
     stopped = limit.message();
   }
@@ -172,10 +196,16 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
   if (run.printed.size() == most_printed_bytes)
     run.notes.push_back(
         tr("Only the first {} that it printed are kept.", bytes_text(most_printed_bytes)));
-  if (!sandbox) {
+  if (sandbox) {
+    run.notes.push_back(tr("Of your files, the sandbox showed the program only these: {}.", shown));
+  } else {
     fs::resize_file(file, valid_bytes);
     RunWriter writer(file);
     if (run.ending) writer.add(*run.ending);
+    BuiltFrom linked;
+    linked.add(program.inputs);
+    run.built_from.add(linked);
+    writer.add(linked);
     writer.add_summary(run);
     keep(file, run);
   }
@@ -184,7 +214,14 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
 
 std::shared_ptr<const ProgramRun> kept_run(const fs::path& file) {
   const fs::path kept = kept_file(file);
-  return fs::exists(kept) ? std::make_shared<const ProgramRun>(parse_run(map_file(kept))) : nullptr;
+  if (!fs::exists(kept)) return nullptr;
+  auto run = std::make_shared<const ProgramRun>(parse_run(map_file(kept)));
+  // The command is written last, so a file without it has been cut short.
+  if (run->command.files.empty())
+    fail(
+        "The record of the run is damaged, or of another version of warpscope. Run the program "
+        "again.");
+  return run;
 }
 
 }  // namespace warpscope

@@ -15,6 +15,7 @@ struct ExecutionOptions {
   bool uses_real_clock = false;
   std::optional<double> seconds;
   std::optional<SandboxLimits> sandbox;
+  std::vector<std::string> shown_in_sandbox;  ///< besides the submission
   bool shares_input = false;
   // These hear what it prints as it does. `on_errors` also gets the compiler's warnings.
   std::function<void(std::string_view)> on_output;

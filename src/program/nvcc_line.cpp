@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 namespace warpscope {
 namespace {
@@ -14,8 +16,8 @@ using Goal = NvccLine::Goal;
 
 // clang-format off
 enum class Use : uint8_t {
-  compiles, links, both, for_linker, library, output, architecture, language, dependencies, dropped,
-  objects, device_link, other_goal,
+  compiles, links, both, for_linker, library, output, architecture, code, gencode, language, dependencies,
+  header_folder, library_folder, assembles, registers, reports, keeps, kept_folder, dropped, objects, device_link, other_goal,
 };
 
 struct Known {
@@ -29,22 +31,30 @@ constexpr auto known = std::to_array<Known>({
     {"-c --compile -dc --device-c -dw --device-w", false, Use::objects},
     {"-dlink --device-link", false, Use::device_link},
     {"-V --version -h --help -E --preprocess -M --generate-dependencies -MM -ptx --ptx -cubin --cubin -fatbin "
-     "--fatbin -cuda --cuda -lib --lib -arch-ls --list-gpu-arch -code-ls --list-gpu-code", false, Use::other_goal},
-    {"-arch --gpu-architecture -gencode --generate-code", true, Use::architecture},
-    {"-code --gpu-code -ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -rdc "
+     "--fatbin -cuda --cuda -lib --lib -arch-ls --list-gpu-arch -code-ls --list-gpu-code -dryrun --dryrun", false, Use::other_goal},
+    {"-arch --gpu-architecture", true, Use::architecture},
+    {"-code --gpu-code", true, Use::code},
+    {"-gencode --generate-code", true, Use::gencode},
+    {"-Xptxas --ptxas-options", true, Use::assembles},
+    {"-maxrregcount --maxrregcount", true, Use::registers},
+    {"-res-usage --resource-usage", false, Use::reports},
+    {"-keep --keep -save-temps --save-temps", false, Use::keeps},
+    {"-keep-dir --keep-dir", true, Use::kept_folder},
+    {"-I --include-path -isystem --system-include", true, Use::header_folder},
+    {"-ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -rdc "
      "--relocatable-device-code -t --threads -Xnvlink --nvlink-options -Xfatbin -compress-mode --compress-mode",
      true, Use::dropped},
     {"-dlto -no-compress --no-compress -link --link", false, Use::dropped},
     {"-x --x", true, Use::language},
     {"-l --library", true, Use::library},
-    {"-L --library-path", true, Use::links},
+    {"-L --library-path", true, Use::library_folder},
     {"-shared --shared", false, Use::links},
     {"-Xlinker --linker-options", true, Use::for_linker},
     {"-Xcompiler --compiler-options", true, Use::both},
-    {"-MD -MMD -MP", false, Use::dependencies},
+    {"-MD -MMD -MP --generate-dependencies-with-compile", false, Use::dependencies},
     {"-MF --dependency-output -MT --dependency-target-name", true, Use::dependencies},
-    {"-I --include-path -D --define-macro -U --undefine-macro -include --pre-include -isystem --system-include "
-     "-std --std -O --optimize -m --machine -Xptxas --ptxas-options -Xcudafe -maxrregcount --maxrregcount "
+    {"-D --define-macro -U --undefine-macro -include --pre-include "
+     "-std --std -O --optimize -m --machine -Xcudafe -Xcicc "
      "-default-stream --default-stream -diag-suppress --diag-suppress -Werror --Werror -ftz --ftz -fmad --fmad "
      "-prec-div --prec-div -prec-sqrt --prec-sqrt", true, Use::compiles},
 });
@@ -64,14 +74,22 @@ bool is_nvidias(std::string_view library) {
                             library) > 0;
 }
 
-bool is_source(const std::string& word) {
-  return std::ranges::count(split(".cu .c .cc .cpp .cxx", ' '),
-                            std::filesystem::path(word).extension().string()) > 0;
-}
-
-std::optional<int> number_after_underscore(std::string_view text) {
-  const size_t start = text.find('_') + 1;  // 0 if it has none
-  return parse_number<int>(text.substr(start, text.find_first_not_of("0123456789", start) - start));
+/// Splits at blanks that are outside quotes. A backslash takes the meaning from a quote or a blank.
+std::vector<std::string> words_in(std::string_view text) {
+  std::vector<std::string> words(1);
+  bool is_quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i).starts_with("\\\"") || text.substr(i).starts_with("\\ "))
+      words.back() += text[++i];
+    else if (text[i] == '"')
+      is_quoted = !is_quoted;
+    else if (!is_quoted && trim(text.substr(i, 1)).empty())
+      words.emplace_back();
+    else
+      words.back() += text[i];
+  }
+  std::erase(words, "");
+  return words;
 }
 
 void take(NvccLine& line, const Known& option, const std::string& name, const std::string& value) {
@@ -79,24 +97,40 @@ void take(NvccLine& line, const Known& option, const std::string& name, const st
     list.push_back(name);
     if (option.takes_value) list.push_back(value);
   };
-  const auto link_with_each = [&](const std::string& prefix) {
-    const std::string listed = replace_all(value, " ", ",");
+  const auto add_parts = [](const std::string& listed, std::vector<std::string>& list,
+                            const std::string& prefix = "") {
     for (const std::string_view part : split(listed, ',')) {
-      if (!part.empty()) line.linking.push_back(prefix + std::string(part));
+      if (!part.empty()) list.push_back(prefix + std::string(part));
     }
   };
+  const std::string options = replace_all(value, " ", ",");
   switch (option.use) {
     case Use::both:
-      link_with_each("");
+      add_parts(options, line.linking);
       [[fallthrough]];
     case Use::compiles:
       return add_to(line.compiling);
     case Use::dependencies:
       return add_to(line.dependencies);
+    case Use::header_folder:
+      add_parts(value, line.header_folders);
+      return add_to(line.compiling);
+    case Use::library_folder:
+      add_parts(value, line.library_folders);
+      return add_parts(value, line.linking, "-L");
+    case Use::assembles:
+      add_parts(options, line.assembling);
+      return add_to(line.compiling);
+    case Use::registers:
+      line.assembling.push_back("-maxrregcount=" + value);
+      return add_to(line.compiling);
+    case Use::reports:
+      line.assembling.emplace_back("-v");
+      return;
     case Use::links:
-      return line.linking.push_back(std::string(split(option.names, ' ').front()) + value);
+      return line.linking.push_back(std::string(split(option.names, ' ').front()));
     case Use::for_linker:
-      return link_with_each("-Wl,");
+      return add_parts(options, line.linking, "-Wl,");
     case Use::library:
       for (const std::string_view library : split(value, ',')) {
         if (!is_nvidias(library)) line.linking.push_back("-l" + std::string(library));
@@ -106,11 +140,21 @@ void take(NvccLine& line, const Known& option, const std::string& name, const st
       line.output = value;
       return;
     case Use::architecture:
-      line.architecture = std::max(line.architecture, number_after_underscore(value));
+      line.architecture = value;
+      return;
+    case Use::code:
+      return line.codes.push_back(value);
+    case Use::gencode:
+      return line.gencodes.push_back(value);
+    case Use::keeps:
+      line.keeps_files = true;
+      return;
+    case Use::kept_folder:
+      line.kept_folder = value;
       return;
     case Use::language:
-      line.all_are_cuda = value == "cu";
-      return add_to(line.compiling);
+      line.language = value;
+      return;
     case Use::objects:
     case Use::device_link:
     case Use::other_goal:
@@ -125,12 +169,57 @@ void take(NvccLine& line, const Known& option, const std::string& name, const st
 
 }  // namespace
 
+bool is_source_name(const std::string& word) {
+  return std::ranges::count(split(".cu .c .cc .cpp .cxx", ' '),
+                            std::filesystem::path(word).extension().string()) > 0;
+}
+
+bool NvccLine::reports_resources() const {
+  return std::ranges::any_of(assembling, [](const std::string& option) {
+    return option == "-v" || option == "--verbose";
+  });
+}
+
+std::vector<std::string> NvccLine::rule_options_for(const std::string& object) const {
+  std::vector<std::string> options = dependencies;
+  const auto lacks = [&](std::string_view name, std::string_view other_name) {
+    return std::ranges::count(options, name) + std::ranges::count(options, other_name) == 0;
+  };
+  if (options.empty()) return options;
+  if (lacks("-MF", "--dependency-output"))
+    options.insert(options.end(), {"-MF", fs::path(object).replace_extension(".d")});
+  if (lacks("-MT", "--dependency-target-name")) options.insert(options.end(), {"-MT", object});
+  return options;
+}
+
+std::vector<std::string> with_indirect_options(std::vector<std::string> words,
+                                               const fs::path& folder) {
+  const auto words_of = [](const char* variable) {
+    return words_in(environment_variable(variable).value_or(""));
+  };
+  std::vector<std::string> all = words_of(prepended_flags_variable);
+  std::ranges::move(words, std::back_inserter(all));
+  std::ranges::move(words_of(appended_flags_variable), std::back_inserter(all));
+  words.clear();
+  for (size_t i = 0; i < all.size(); ++i) {
+    const std::string name = all[i].substr(0, all[i].find('='));
+    if ((name != "-optf" && name != "--options-file") || (name == all[i] && i + 1 == all.size())) {
+      words.push_back(all[i]);
+      continue;
+    }
+    const std::string files = name == all[i] ? all[++i] : all[i].substr(name.size() + 1);
+    for (const std::string_view file : split(files, ','))
+      std::ranges::move(words_in(read_text(folder / file)), std::back_inserter(words));
+  }
+  return words;
+}
+
 NvccLine parse_nvcc_line(const std::vector<std::string>& words) {
   NvccLine line;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (!word.starts_with('-')) {
-      (is_source(word) ? line.sources : line.linking).push_back(word);
+      (is_source_name(word) ? line.sources : line.linking).push_back(word);
       continue;
     }
     std::string name = word.substr(0, word.find('='));

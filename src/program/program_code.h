@@ -1,18 +1,20 @@
 #pragma once
 
-#include <mutex>
-
-#include "launch/compiler.h"
-#include "program/program_run.h"
-#include "program/tools.h"
+#include "program/unit_code.h"
 
 namespace warpscope {
 
-/// The code of one kernel of a program: the PTX that ran, and what nvcc and ptxas make besides.
+/// The compiler of one kernel of a program. Its code comes from that of the kernel's whole file.
 class ProgramCode final : public Compiler {
  public:
-  ProgramCode(ProgramTools tools, std::shared_ptr<const CompiledUnit> unit, ProgramKernel kernel)
-      : tools_(std::move(tools)), unit_(std::move(unit)), kernel_(std::move(kernel)) {}
+  ProgramCode(std::shared_ptr<UnitCode> unit, const ProgramKernel& kernel)
+      : unit_(std::move(unit)), kernel_{kernel.symbol, kernel.file, kernel.source} {}
+  /// For a kernel that is opened on its own.
+  ProgramCode(ProgramTools tools, std::shared_ptr<const CompiledUnit> unit,
+              const ProgramKernel& kernel)
+      : ProgramCode(std::make_shared<UnitCode>(std::move(tools), std::move(unit),
+                                               UnitCode::Use::single_launch),
+                    kernel) {}
 
   /// A module with this as its compiler.
   static Module module_of(const std::shared_ptr<ProgramCode>& code);
@@ -22,26 +24,23 @@ class ProgramCode final : public Compiler {
                                             const std::stop_token& stop) override;
   int nearest_target(int capability) const override;
   /// For each thread.
-  int registers(int capability) const {
-    return assembled(unit_->ptx, kernel_.symbol, capability, {}).registers.at(kernel_.symbol);
-  }
+  int registers(int capability) const { return unit_->registers(kernel_.symbol, capability); }
 
  private:
-  Compiled compiled_again(const std::string& source, bool is_debug,
-                          const std::stop_token& stop) const;
-  Compiled assembled(std::string ptx, const std::string& symbol, int capability,
-                     const std::stop_token& stop) const;
-
-  ProgramTools tools_;
-  std::shared_ptr<const CompiledUnit> unit_;
-  ProgramKernel kernel_;
+  struct Kernel {
+    std::string symbol;
+    std::string file;
+    SharedText text;
+    const std::string& source = text.text();
+  };
   struct Builds {
     std::timed_mutex at_work;
     std::map<std::pair<uint64_t, int>, std::shared_ptr<const Build>> by_text_and_card;
   };
+
+  std::shared_ptr<UnitCode> unit_;
+  Kernel kernel_;
   std::array<Builds, 3> builds_;  ///< by Output, so that none waits for another
-  mutable std::mutex mutex_;
-  mutable std::map<int, int> targets_;
 };
 
 }  // namespace warpscope

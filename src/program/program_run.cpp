@@ -12,15 +12,12 @@ std::string lead_for(const SourceLine& where, const fs::path& folder) {
                          : fmt::format("{}:{}", short_name(where.file, folder), where.line);
 }
 
-/// A program that is being marked may name any file, so only those of its own folder are quoted.
-std::string quoted(const SourceLine& where, const fs::path& folder) try {
-  if (!lies_in(where.file, folder) || !fs::is_regular_file(where.file)) return {};
-  const std::string source = read_text(where.file);
-  const auto lines = split(source, '\n');
+std::string quoted(const SourceLine& where, const Sources& sources) {
+  const auto source = sources.find(where.file);
+  if (source == sources.end()) return {};
+  const auto lines = split(source->second.text(), '\n');
   if (where.line < 1 || where.line > std::ssize(lines)) return {};
   return fmt::format("{:>5} | {}\n", where.line, lines[where.line - 1]);
-} catch (const Error&) {
-  return {};
 }
 
 }  // namespace
@@ -34,7 +31,8 @@ std::string short_name(const fs::path& file, const fs::path& folder) {
   return relative.empty() || relative.starts_with("..") ? file.string() : relative;
 }
 
-std::string finding_text(const ProgramFinding& found, const fs::path& folder) {
+std::string finding_text(const ProgramFinding& found, const fs::path& folder,
+                         const Sources& sources) {
   const SourceLine first = found.places.empty() ? SourceLine() : found.places.front();
   std::string text = fmt::format(
       "{}: {}: {}\n", lead_for(first, folder),
@@ -43,7 +41,7 @@ std::string finding_text(const ProgramFinding& found, const fs::path& folder) {
   std::ranges::sort(places);
   const bool has_several_files = !places.empty() && places.front().file != places.back().file;
   for (size_t i = 0; i < places.size(); ++i) {
-    const std::string line = quoted(places[i], folder);
+    const std::string line = quoted(places[i], sources);
     if (has_several_files && !line.empty() && (i == 0 || places[i].file != places[i - 1].file))
       text += fmt::format("  in {}:\n", short_name(places[i].file, folder));
     text += line;
@@ -51,9 +49,9 @@ std::string finding_text(const ProgramFinding& found, const fs::path& folder) {
   return text;
 }
 
-std::string ending_text(const Ending& ending, const fs::path& folder) {
+std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources) {
   return fmt::format("{}: {}\n{}", lead_for(ending.where, folder), ending.message,
-                     quoted(ending.where, folder));
+                     quoted(ending.where, sources));
 }
 
 }  // namespace warpscope

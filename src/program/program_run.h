@@ -8,6 +8,7 @@
 #include "launch/program_command.h"
 #include "launch/program_state.h"
 #include "platform/files.h"
+#include "program/inputs.h"
 #include "program/outline.h"
 
 /// What is known of one run of a whole program.
@@ -26,6 +27,8 @@ struct CompiledUnit {
   std::string folder;
   std::vector<std::string> options;
   std::string ptx;
+  std::string preprocessed;  ///< the text that the PTX was made from, compressed
+  std::string real_path;     ///< of `file`; the symbols in an unnamed namespace depend on it
 };
 
 struct HostCall {
@@ -93,7 +96,7 @@ struct ProgramKernel {
   std::string symbol;
   uint32_t unit = 0;
   std::string file;  ///< that it is written in
-  std::string source;
+  SharedText source;
   bool is_of_library = false;
 };
 
@@ -139,13 +142,16 @@ struct ProgramRun {
   int exit_status = 0;
   MappedFile file;
   Outline outline;
+  BuiltFrom built_from;
 
   size_t mistakes() const;
 };
 
-/// As a compiler's message, with the lines that it names. Files are named from `folder`.
-std::string finding_text(const ProgramFinding& found, const fs::path& folder);
-std::string ending_text(const Ending& ending, const fs::path& folder);
+/// As a compiler's message, with the lines that it names. Files are named from `folder`. The lines
+/// come from `sources` and never from the disk, where a file may have changed or be a secret.
+std::string finding_text(const ProgramFinding& found, const fs::path& folder,
+                         const Sources& sources = {});
+std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources = {});
 /// "src/main.cu"; a file outside `folder` keeps its whole path.
 std::string short_name(const fs::path& file, const fs::path& folder);
 

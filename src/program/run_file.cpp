@@ -4,10 +4,12 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "platform/base64.h"
 #include "platform/child_messages.h"
+#include "program/inputs_json.h"
 
 namespace warpscope {
 namespace sim {
@@ -19,7 +21,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, address, width, height, depth, pitch
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOrder, run_file, card_file, checks, instruction_budget,
                                    history_bytes, kept_launch, uses_real_clock)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, file, folder, options, ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramCommand, files, options, arguments, folder)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCall, name, kind, where, stream, after, holds_host,
                                    allocations, bytes, error)
@@ -29,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredArray, name, address, type, row_bytes, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramState, variables, freed, textures, heap, is_cooperative,
                                    holds_pointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchData, parameters, arrays, variables, state)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramKernel, symbol, unit, file, source, is_of_library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramKernel, symbol, unit, file, is_of_library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramLaunch, kernel, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramFinding, finding, places, launch, in_check, is_warning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, message, where, is_crash)
@@ -39,13 +40,15 @@ namespace {
 using Json = nlohmann::json;
 using Bytes = std::span<const uint8_t>;
 
-constexpr std::string_view first_line = "warpscope run 1\n";
+constexpr std::string_view first_line = "warpscope run 2\n";
+/// Version 1 has no inputs and no preprocessed code, and repeats a file's text with each kernel.
+constexpr std::string_view old_first_line = "warpscope run 1\n";
 
 // clang-format off
 enum Record : char {
   unit_record = 'u', kernel_record = 'k', allocation_record = 'a', call_record = 'c',
   launch_record = 'l', outputs_record = 'o', finding_record = 'f', ending_record = 'e',
-  note_record = 'n', bytes_record = 'b', summary_record = 's',
+  note_record = 'n', bytes_record = 'b', summary_record = 's', inputs_record = 'i',
 };
 // clang-format on
 
@@ -53,16 +56,6 @@ enum Record : char {
 /// of 8.
 constexpr uint64_t header_bytes = 8;
 constexpr int kind_shift = 56;
-
-std::string word_for(const Json& json) {
-  std::string bytes;
-  Json::to_msgpack(json, bytes);
-  return to_base64(bytes);
-}
-
-Json json_of_word(std::string_view text) {
-  return Json::from_msgpack(from_base64(text).value_or(""));
-}
 
 struct Senseless : std::exception {};
 
@@ -118,14 +111,25 @@ void take_call(ProgramRun& run, HostCall call) {
   run.calls.push_back(std::move(call));
 }
 
+/// A kernel's record has the file's text only where the file's previous kernel had another.
+void take_kernel(ProgramRun& run, const Json& json) {
+  auto kernel = json.get<ProgramKernel>();
+  expect(kernel.unit < run.units.size());
+  const auto previous = std::ranges::find(run.kernels.rbegin(), run.kernels.rend(), kernel.file,
+                                          &ProgramKernel::file);
+  kernel.source = json.contains("source") || previous == run.kernels.rend()
+                      ? json.at("source").get<SharedText>()
+                      : previous->source;
+  run.kernels.push_back(std::move(kernel));
+}
+
 void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
   if (kind == call_record) return take_call(run, json);
   if (kind == launch_record) return take_launch(run, json, before);
   if (kind == unit_record) return run.units.push_back(json);
-  if (kind == kernel_record) {
-    expect(json.at("unit").get<uint32_t>() < run.units.size());
-    run.kernels.push_back(json);
-  } else if (kind == allocation_record) {
+  if (kind == kernel_record) return take_kernel(run, json);
+  if (kind == inputs_record) return run.built_from.add(json.get<BuiltFrom>());
+  if (kind == allocation_record) {
     expect(json.at("kind").get<ProgramAllocation::Kind>() <= ProgramAllocation::Kind::heap);
     run.allocations.push_back(json);
   } else if (kind == outputs_record) {
@@ -156,10 +160,11 @@ void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
 
 }  // namespace
 
-std::string text_of(const RunOrder& order) { return word_for(order); }
-std::string text_of(const CompiledUnit& unit) { return word_for(unit); }
-RunOrder order_from(std::string_view text) { return json_of_word(text); }
-CompiledUnit unit_from(std::string_view text) { return json_of_word(text); }
+std::string text_of(const RunOrder& order) { return to_base64(packed(order)); }
+
+RunOrder order_from(std::string_view text) {
+  return Json::from_msgpack(from_base64(text).value_or(""));
+}
 
 RunWriter::RunWriter(const fs::path& file)
     : file_(file),
@@ -190,7 +195,9 @@ void RunWriter::write(char kind, Bytes bytes) {
 }
 
 void RunWriter::add(const CompiledUnit& unit) { write(unit_record, Json::to_msgpack(unit)); }
-void RunWriter::add(const ProgramKernel& kernel) { write(kernel_record, Json::to_msgpack(kernel)); }
+void RunWriter::add(const BuiltFrom& built_from) {
+  write(inputs_record, Json::to_msgpack(built_from));
+}
 void RunWriter::add(const ProgramAllocation& allocation) {
   write(allocation_record, Json::to_msgpack(allocation));
 }
@@ -200,6 +207,13 @@ void RunWriter::add(const ProgramFinding& finding) {
 }
 void RunWriter::add(const Ending& ending) { write(ending_record, Json::to_msgpack(ending)); }
 void RunWriter::add_note(const Message& note) { write(note_record, Json::to_msgpack(note)); }
+
+void RunWriter::add(const ProgramKernel& kernel) {
+  Json json = kernel;
+  const auto [written, is_new] = kernel_files_.try_emplace(kernel.file, kernel.source);
+  if (is_new || written->second != kernel.source) json["source"] = written->second = kernel.source;
+  write(kernel_record, Json::to_msgpack(json));
+}
 
 void RunWriter::add(const ProgramLaunch& launch) {
   Json json = launch;
@@ -230,8 +244,8 @@ void start_run_file(const fs::path& file) { write_new_file(file, first_line); }
 ProgramRun parse_run(MappedFile file, uint64_t* valid_bytes) {
   const Bytes all(file.start.get(), file.size);
   ProgramRun run{.file = std::move(file)};
-  if (all.size() < first_line.size() ||
-      std::memcmp(all.data(), first_line.data(), first_line.size()) != 0)
+  const std::string_view text(reinterpret_cast<const char*>(all.data()), all.size());
+  if (!text.starts_with(first_line) && !text.starts_with(old_first_line))
     fail(
         "The record of the run is damaged, or of another version of warpscope. Run the program "
         "again.");

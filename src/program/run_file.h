@@ -24,11 +24,9 @@ struct RunOrder {
 /// The variable of the environment that holds the order's text.
 constexpr const char* order_variable = "WARPSCOPE_ORDER";
 
-// Each as one word of ASCII, and back.
+// As one word of ASCII, and back.
 std::string text_of(const RunOrder& order);
-std::string text_of(const CompiledUnit& unit);
 RunOrder order_from(std::string_view text);
-CompiledUnit unit_from(std::string_view text);
 
 class RunWriter {
  public:
@@ -48,6 +46,7 @@ class RunWriter {
   void end_launch(const std::vector<uint64_t>& outputs, double ms);
   void add(const ProgramFinding& finding);
   void add(const Ending& ending);
+  void add(const BuiltFrom& built_from);
   void add_note(const Message& note);
   /// Returns where they are.
   uint64_t store(std::span<const uint8_t> bytes);
@@ -61,6 +60,7 @@ class RunWriter {
   fs::path file_;
   int descriptor_;
   uint64_t size_;
+  Sources kernel_files_;  ///< as they were last written
 };
 
 /// Makes the new file of a run which has not begun.

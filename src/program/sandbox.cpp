@@ -1,11 +1,16 @@
 #include "program/sandbox.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <fstream>
 #include <utility>
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "platform/process.h"
 #include "platform/system.h"
+#include "program/fetched_toolkit.h"
 
 namespace warpscope {
 namespace {
@@ -50,75 +55,128 @@ bool has_more_than(const fs::path& folder, uint64_t bytes) {
   return error == std::errc::permission_denied;
 }
 
+bool mentions_any(std::string_view log, std::initializer_list<std::string_view> parts) {
+  const std::string text = lower_case(log);
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string::npos; });
+}
+
+/// A limit can be lowered but not raised, so one that warpscope itself runs under may remain.
+uint64_t within_own_limit(int resource, uint64_t wanted) {
+  rlimit own{};
+  return getrlimit(resource, &own) == 0 ? std::min<uint64_t>(wanted, own.rlim_max) : wanted;
+}
+
+/// Why bubblewrap has not run a command that does nothing.
+[[noreturn]] void fail_to_start(const fs::path& bubblewrap, std::string_view complaint) {
+  if (mentions_any(complaint, {"unknown option"}))
+    fail(
+        "{} is too old for the sandbox, which needs bubblewrap 0.8 or later, so nothing was built "
+        "or run. Install a newer one, or run 'warpscope setup' to fetch it. {}",
+        bubblewrap.string(), complaint);
+  if (tells_of_no_memory(complaint))
+    fail(
+        "The sandbox has too little memory to start, so nothing was built or run. Raise "
+        "--memory-limit, or the limit that 'ulimit -a' shows. {}",
+        complaint);
+  if (mentions_any(complaint, {"resource temporarily unavailable", "can't fork"}))
+    fail(
+        "The sandbox cannot start another process, so nothing was built or run. Raise the limit "
+        "that 'ulimit -u' shows. {}",
+        complaint);
+  if (mentions_any(complaint, {"namespace", "uid map", "userns", "rtm_newaddr"}))
+    fail(
+        "This machine does not let bubblewrap confine a program, so nothing was built or run. Ask "
+        "its administrator to allow user namespaces. {}",
+        complaint);
+  fail("The sandbox cannot start, so nothing was built or run. {} says: {}", bubblewrap.string(),
+       complaint);
+}
+
 }  // namespace
 
-Sandbox::Sandbox(const ProgramTools& tools, const fs::path& submission, const fs::path& scratch,
-                 SandboxLimits limits)
+bool tells_of_no_memory(std::string_view log) {
+  return mentions_any(log, {"out of memory", "cannot allocate", "memory exhausted", "bad_alloc",
+                            "failed to map segment", "cannot map zero-fill", "memory allocation"});
+}
+
+Sandbox::Sandbox(const ProgramTools& tools, const Submission& submission,
+                 const ScratchFolder& scratch, SandboxLimits limits)
     : scratch_(scratch), limits_(limits) {
   const fs::path beside = tools.nvcc.parent_path() / "bwrap";
   const fs::path bubblewrap = fs::exists(beside) ? beside : find_on_path("bwrap");
   if (bubblewrap.empty())
     fail(
-        "--sandbox needs bubblewrap, and PATH has no bwrap. Install it; nothing was built or run.");
-  if (lies_in(environment_variable("HOME").value_or("/"), submission))
-    fail("--sandbox would show the program all of {}. Start it in the submission's own folder.",
-         submission.string());
+        "--sandbox needs bubblewrap, and PATH has no bwrap, so nothing was built or run. Install "
+        "it, or run 'warpscope setup' to fetch it.");
+  words_ = {bubblewrap,          "--unshare-all", "--unshare-user", "--disable-userns",
+            "--die-with-parent", "--new-session", "--cap-drop",     "ALL",
+            "--clearenv"};
+  add_mounts(tools, submission);
+  fs::create_directory(work_folder() / "tmp");
+  const std::map<std::string, std::string> environment{
+      {"PATH", fmt::format("{}:{}:/usr/bin:/bin", tools.nvcc.parent_path().string(),
+                           tools.host_compiler.parent_path().string())},
+      {"HOME", "/tmp"},
+      // In /tmp, the warpscope inside would take our scratch folder for an abandoned one.
+      {"TMPDIR", work_folder() / "tmp"},
+      {"XDG_CACHE_HOME", work_folder() / "cache"},
+      {"XDG_DATA_HOME", user_data_folder().parent_path()}};
+  for (const auto& [name, value] : environment)
+    words_.insert(words_.end(), {"--setenv", name, value});
 
-  words_ = {bubblewrap,
-            "--unshare-all",
-            "--unshare-user",
-            "--disable-userns",
-            "--die-with-parent",
-            "--new-session",
-            "--cap-drop",
-            "ALL",
-            "--clearenv",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-            "--size",
-            std::to_string(most_file_bytes),
-            "--tmpfs",
-            "/tmp"};
-  const auto show = [&](const fs::path& path) {
-    words_.insert(words_.end(), {"--ro-bind-try", path, path});
-  };
-  for (const char* const path :
-       {"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"})
-    show(path);
-  for (const fs::path& path :
-       {tools.toolkit, tools.host_compiler.parent_path().parent_path(), tools.data,
-        whole_path(tools.data / "assets"), whole_path(tools.data / "kernels"),
-        whole_path(tools.data / "cuda-include")}) {
-    if (path != "/") show(path);
-  }
-  // An installed runtime has its libraries beside it, and a built one has the whole build.
-  show(tools.runtime.parent_path().filename() == "warpscope" ? tools.runtime.parent_path()
-                                                             : tools.runtime);
-  words_.insert(words_.end(), {"--bind", scratch / "submission", submission, "--bind",
-                               scratch / "work", scratch / "work", "--remount-ro", "/dev",
-                               "--remount-ro", "/", "--chdir", submission});
-  const std::string path = fmt::format("{}:{}:/usr/bin:/bin", tools.nvcc.parent_path().string(),
-                                       tools.host_compiler.parent_path().string());
-  words_.insert(words_.end(), {"--setenv", "PATH", path, "--setenv", "HOME", "/tmp", "--setenv",
-                               "XDG_CACHE_HOME", "/tmp/cache"});
-
-  if (has_more_than(submission, most_file_bytes))
-    fail(
-        "{} has more than {} of files, which is the sandbox's limit. Start it in the submission's "
-        "own folder.",
-        submission.string(), bytes_text(most_file_bytes));
-  fs::create_directory(scratch / "work");
-  fs::copy(submission, scratch / "submission",
-           fs::copy_options::recursive | fs::copy_options::copy_symlinks);
   std::string complaint;
   if (run({.words = {"true"}, .on_errors = [&](std::string_view text) { complaint += text; }},
           {}) != 0)
-    fail(
-        "This machine does not let bubblewrap confine a program, so nothing was built or run. Ask "
-        "its administrator to allow user namespaces. {}",
-        trim(complaint));
+    fail_to_start(bubblewrap, trim(complaint));
+}
+
+void Sandbox::add_mounts(const ProgramTools& tools, const Submission& submission) {
+  // In the order of their paths, so that a folder is mounted before what lies in it.
+  std::map<fs::path, std::vector<std::string>> mounts{
+      {"/proc", {"--proc"}},
+      {"/dev", {"--dev"}},
+      {"/tmp", {"--size", std::to_string(most_file_bytes), "--tmpfs"}}};
+  const auto empty_folder = [&](const fs::path& folder) {
+    fs::create_directory(folder);
+    return std::vector<std::string>{"--bind", folder};
+  };
+  mounts[work_folder()] = empty_folder(work_folder());
+
+  std::set<fs::path> readable(tools.installed_paths().begin(), tools.installed_paths().end());
+  readable.insert({warpscope_program(), "/usr/share", tools.data, whole_path(tools.data / "assets"),
+                   whole_path(tools.data / "kernels"), whole_path(tools.data / "cuda-include")});
+  if (const auto fetched = fetched_toolkit(tools.data)) readable.insert(*fetched);
+  fs::path outer;
+  for (const fs::path& path : readable) {
+    if (!outer.empty() && is_at_or_below(path, outer)) continue;
+    mounts[outer = path] = {"--ro-bind-try", path};
+  }
+
+  // These hold the sources and the data of other programs that were built or run.
+  const std::vector<fs::path> private_folders{whole_path(cache_folder()),
+                                              whole_path(state_folder()), scratch_.path()};
+  const fs::path& own = submission.own_folder;
+  if (own.empty() || !is_at_or_below(submission.working_folder, own))
+    mounts.try_emplace(submission.working_folder, empty_folder(scratch_ / "working-folder"));
+  for (const fs::path& path : submission.named) {
+    mounts[path] = {"--ro-bind", path};
+    for (const fs::path& folder : private_folders) {
+      if (lies_in(folder, path) && fs::exists(folder))
+        mounts[path / folder.lexically_relative(whole_path(path))] = {"--size", "4096", "--tmpfs"};
+    }
+  }
+  if (!own.empty()) {
+    copy_submission(own, scratch_ / "submission", private_folders, most_file_bytes);
+    mounts[own] = {"--bind", scratch_ / "submission"};
+  }
+
+  for (const auto& [path, words] : mounts) {
+    words_.insert(words_.end(), words.begin(), words.end());
+    words_.push_back(path);
+  }
+  words_.insert(words_.end(), {"--remount-ro", "/dev", "--remount-ro", "/", "--chdir",
+                               submission.working_folder});
 }
 
 int Sandbox::run(Command command, const std::stop_token& stop) const {
@@ -129,7 +187,8 @@ int Sandbox::run(Command command, const std::stop_token& stop) const {
   words.insert(words.end(),
                {"--", "/bin/sh", "-c",
                 fmt::format("ulimit -c 0 && ulimit -f {} && ulimit -d {} && exec \"$@\"",
-                            most_file_bytes / 512, 2 * limits_.memory_bytes / 1024),
+                            within_own_limit(RLIMIT_FSIZE, most_file_bytes) / 512,
+                            within_own_limit(RLIMIT_DATA, 2 * limits_.memory_bytes) / 1024),
                 "sh"});
   command.words.insert(command.words.begin(), words.begin(), words.end());
 
@@ -153,7 +212,7 @@ int Sandbox::run(Command command, const std::stop_token& stop) const {
     if (usage.bytes > limits_.memory_bytes)
       passed = tr("{} of memory (--memory-limit)", bytes_text(limits_.memory_bytes));
     if (usage.threads > most_threads) passed = counted(most_threads, "{} thread", "{} threads");
-    if (has_more_than(scratch_, 2 * most_file_bytes))
+    if (has_more_than(scratch_.path(), 2 * most_file_bytes))
       passed = tr("{} of files", bytes_text(2 * most_file_bytes));
     return passed.empty() && output_bytes <= limits_.output_bytes;
   };

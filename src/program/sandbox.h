@@ -1,24 +1,28 @@
 #pragma once
 
 #include "base/error.h"
+#include "platform/scratch_folder.h"
+#include "program/submission.h"
 #include "program/tools.h"
 
 namespace warpscope {
 
 struct SandboxLimits {
-  double seconds = 60;  ///< for each step of the build, and for the run
+  double seconds = 60;  ///< for the build, and for the run
   uint64_t memory_bytes = uint64_t{4} << 30;
   uint64_t output_bytes = 16 << 20;
 };
 
 /// Runs commands under bubblewrap: with no network, and with no files but the tools' and the
-/// submission's. They can read those; what they write goes away with this.
+/// submission's. What they write, including their cache, goes away with the scratch folder.
 class Sandbox {
  public:
-  /// Fails if this machine cannot confine a process. `scratch` is an empty folder of the caller's.
-  Sandbox(const ProgramTools& tools, const fs::path& submission, const fs::path& scratch,
+  /// Fails, naming the cause, if this machine cannot confine a process. `scratch` must outlive it.
+  Sandbox(const ProgramTools& tools, const Submission& submission, const ScratchFolder& scratch,
           SandboxLimits limits);
 
+  /// A folder that has the same path inside and outside, and that both sides may write to.
+  fs::path work_folder() const { return scratch_ / "work"; }
   /// As run_command. Throws LimitPassed after it has ended a command that passed a limit.
   int run(Command command, const std::stop_token& stop) const;
 
@@ -28,9 +32,14 @@ class Sandbox {
   };
 
  private:
+  void add_mounts(const ProgramTools& tools, const Submission& submission);
+
   std::vector<std::string> words_;
-  fs::path scratch_;
+  const ScratchFolder& scratch_;
   SandboxLimits limits_;
 };
+
+/// Whether a tool's `log` says that it could not get memory.
+bool tells_of_no_memory(std::string_view log);
 
 }  // namespace warpscope

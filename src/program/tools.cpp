@@ -1,129 +1,158 @@
 #include "program/tools.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/text.h"
-#include "platform/system.h"
+#include "program/code_images.h"
+#include "program/fetched_toolkit.h"
+#include "program/inputs.h"
 
 namespace warpscope {
 namespace {
 
-/// That of the headers which the runtime was compiled with.
-int cuda_major(const fs::path& data) {
-  const std::string header = read_file(data / "cuda-include/cuda_runtime_api.h", 16 << 20);
-  const size_t start = header.find_first_of("123456789", header.find("#define CUDART_VERSION"));
-  return start == std::string::npos ? 0 : parse_number<int>(header.substr(start, 2)).value_or(0);
-}
+/// The variables that change what nvcc, GCC or the linker make of the same words and files.
+constexpr std::string_view tool_variables =
+    "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH LD_RUN_PATH LDEMULATION "
+    "GNUTARGET COMPILER_PATH GCC_EXEC_PREFIX SOURCE_DATE_EPOCH INCLUDES SYSTEM_INCLUDES LIBRARIES "
+    "CUDAFE_FLAGS NVVM_FLAGS PTXAS_FLAGS OCG_FLAGS CICC_PATH NVVMIR_LIBRARY_DIR";
 
-fs::path find_runtime(const fs::path& data) {
+/// The parts of a prefix such as /usr that hold tools. Its other folders may hold anything.
+constexpr std::string_view tool_folders =
+    "bin sbin lib lib32 lib64 libexec include targets nvvm x86_64-conda-linux-gnu x86_64-linux-gnu";
+
+fs::path find_own_library(const fs::path& data, const char* name) {
   const fs::path root = data.parent_path().parent_path();
   for (const fs::path& folder : {root, root / "lib/warpscope"}) {
-    if (const fs::path file = folder / "libwarpscope-runtime.so"; fs::exists(file)) return file;
+    if (fs::exists(folder / name)) return folder / name;
   }
-  fail("{} has no libwarpscope-runtime.so. Build or install warpscope again.", root.string());
+  fail("{} has no {}. Build or install warpscope again.", root.string(), name);
 }
 
 }  // namespace
 
 ProgramTools::ProgramTools(const fs::path& data_folder)
-    : runtime(find_runtime(data_folder)), data(data_folder), cache(cache_folder() / "builds") {
-  const bool has_own = fs::exists(data / "nvcc");
-  nvcc = has_own ? data / "nvcc" : find_on_path("nvcc");
-  host_compiler = has_own ? fs::read_symlink(data / "host-compiler") : find_on_path("g++");
+    : runtime(find_own_library(data_folder, "libwarpscope-runtime.so")),
+      watch_library(find_own_library(data_folder, "libwarpscope-watch.so")),
+      data(data_folder) {
+  if (fs::exists(data / "nvcc")) {
+    nvcc = data / "nvcc";
+    host_compiler = fs::read_symlink(data / "host-compiler");
+  } else if (const auto fetched = fetched_toolkit(data)) {
+    nvcc = *fetched / "bin/nvcc";
+    host_compiler = *fetched / "bin/x86_64-conda-linux-gnu-g++";
+  } else {
+    nvcc = find_on_path("nvcc");
+    host_compiler = find_on_path("g++");
+  }
   if (nvcc.empty() || host_compiler.empty()) {
     fail(
-        "Building a whole program needs nvcc {0} and g++ on PATH, but no GPU. Install NVIDIA's "
-        "CUDA "
-        "Toolkit {0} and g++, or conda-forge's packages 'cuda-nvcc={0}' and 'gxx'.",
+        "Building a whole program needs nvcc {0} and g++, but no GPU. Run 'warpscope setup' to "
+        "fetch them, or put NVIDIA's CUDA Toolkit {0} and g++ on PATH.",
         cuda_major(data));
   }
   nvcc = fs::canonical(nvcc);
-  toolkit = nvcc.parent_path().parent_path();
-  for (const fs::path& tool : {nvcc, host_compiler, data / "assets/program/unit.h"})
+  toolkit_ = nvcc.parent_path().parent_path();
+
+  // An installed runtime has its libraries beside it, and a built one has the whole build.
+  const bool has_own_folder = runtime.parent_path() != data.parent_path().parent_path();
+  installed_ = {nvcc,
+                host_compiler,
+                has_own_folder ? runtime.parent_path() : runtime,
+                watch_library,
+                "/etc/alternatives",
+                "/etc/ld.so.cache",
+                "/etc/ld.so.conf",
+                "/etc/ld.so.conf.d"};
+  for (const fs::path& prefix : std::set<fs::path>{"/", "/usr", "/usr/local", toolkit_,
+                                                   host_compiler.parent_path().parent_path()}) {
+    for (const std::string_view name : split(tool_folders, ' '))
+      installed_.push_back(prefix / name);
+  }
+
+  for (const fs::path& tool : {nvcc, host_compiler})
     identity_ +=
-        fmt::format("{} {}\n", tool.string(), fs::last_write_time(tool).time_since_epoch().count());
+        fmt::format("{} {}\n", tool.string(), Input::at(tool, Input::Kind::installed).state);
+  for (const std::string_view name : split(tool_variables, ' '))
+    identity_ += environment_variable(std::string(name).c_str()).value_or("") + '\n';
 }
 
-ProgramTools::Said ProgramTools::run(std::vector<std::string> words, const fs::path& folder,
-                                     const std::stop_token& stop) const {
-  Said said;
-  const auto take = [&](std::string_view part) {
-    if (said.text.size() < 1 << 20) said.text += part;
-  };
-  // The linker's messages are read back, and so must be English.
-  said.status = runner({.words = std::move(words),
-                        .folder = folder,
-                        .environment = {{"LC_ALL", "C"}},
-                        .on_output = take,
-                        .on_errors = take},
-                       stop);
-  check_cancelled(stop);
-  return said;
+Command ProgramTools::command(std::vector<std::string> words, const fs::path& folder) const {
+  // The linker's messages are read back, and so must be English. ccache would hide what is read.
+  Command command{.words = std::move(words),
+                  .folder = folder,
+                  .environment = {{"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}}};
+  // Their options are among the words already.
+  for (const char* const name : {prepended_flags_variable, appended_flags_variable})
+    command.environment[name] = "";
+  return command;
 }
 
-fs::path ProgramTools::cached(const std::vector<std::string>& key,
-                              std::string_view extension) const {
-  uint64_t hash = text_hash(identity_);
-  for (const std::string& part : key) hash = random_bits(hash ^ text_hash(part));
-  fs::create_directories(cache);
-  return cache / fmt::format("{:016x}{}", hash, extension);
+Cache::Key ProgramTools::key_with(Cache::Key key) const {
+  key.insert(key.end(), {"format 2", identity_});
+  return key;
 }
 
 std::string ProgramTools::answer_to(const std::string& option) const {
-  const fs::path file = cached({option}, ".txt");
-  if (fs::exists(file)) return read_text(file);
-  const Said said = run({nvcc, option}, {}, {});
-  if (said.status != 0)
-    fail("{} does not work. Install it again. {}", nvcc.string(), trim(said.text));
-  replace_file(file, {said.text});
-  return said.text;
+  return cache.find_or_make(key_with({option}), [&] {
+    std::string answer;
+    Command asking = command({nvcc, option}, {});
+    asking.on_output = asking.on_errors = [&](std::string_view part) { answer += part; };
+    if (run_command(asking, {}) != 0)
+      fail("{} does not work. Install it again. {}", nvcc.string(), trim(answer));
+    return answer;
+  });
 }
 
-int ProgramTools::nearest_target(int capability) const {
+std::set<int> ProgramTools::known_targets() const {
   const std::string list = answer_to("--list-gpu-arch");
   std::set<int> targets;
   for (const std::string_view line : split(list, '\n')) {
     if (const auto target = parse_number<int>(split(line, '_').back())) targets.insert(*target);
   }
   if (targets.empty()) fail("{} does not work. Install it again. {}", nvcc.string(), trim(list));
-  const auto above = targets.upper_bound(capability);
-  return above == targets.begin() ? *above : *std::prev(above);
+  return targets;
+}
+
+int ProgramTools::nearest_target(int capability) const {
+  return nearest_known(known_targets(), capability);
 }
 
 void ProgramTools::check_version() const {
   const int wanted = cuda_major(data);
   if (answer_to("--version").find(fmt::format("release {}.", wanted)) != std::string::npos) return;
   fail(
-      "{0} is not of CUDA {1}, which this warpscope was built for. Put the nvcc of CUDA {1} first "
-      "on PATH.",
+      "{0} is not of CUDA {1}, which this warpscope was built for. Run 'warpscope setup' to fetch "
+      "the nvcc of CUDA {1}, or put it first on PATH.",
       nvcc.string(), wanted);
 }
 
 bool ProgramTools::is_library_file(const fs::path& file) const {
-  const std::string name = file.lexically_normal();
-  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
-  return name.starts_with("/usr/include/") || has("/include/c++/") || has("/sysroot/") ||
-         has("/lib/gcc/") || has("tmpxft_") || lies_in(file, toolkit / "targets") ||
-         lies_in(file, toolkit / "include");
+  const fs::path path = file.lexically_normal();
+  // The host compiler may be a script that starts a GCC elsewhere, so GCC's folders go by name.
+  const auto has = [&](std::string_view part) {
+    return path.native().find(part) != std::string::npos;
+  };
+  const fs::path compiler_prefix = host_compiler.parent_path().parent_path();
+  return is_at_or_below(path, "/usr/include") || has("/lib/gcc/x86_64-") ||
+         has("-linux-gnu/sysroot/usr/") || has("-linux-gnu/include/c++/") ||
+         is_at_or_below(path, compiler_prefix / "include/c++") ||
+         is_at_or_below(path, toolkit_ / "targets") || is_at_or_below(path, toolkit_ / "include") ||
+         has("/warpscope-scratch-") || has("/tmpxft_");
 }
 
-void trim_folder(const fs::path& folder, uint64_t bytes) {
-  std::error_code gone;  // another warpscope may be doing the same
-  std::vector<std::pair<fs::file_time_type, fs::path>> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone))
-    files.emplace_back(entry.last_write_time(gone), entry.path());
-  std::ranges::sort(files, std::greater());
-  uint64_t used = 0;
-  for (const auto& [time, file] : files) {
-    const uint64_t size = fs::file_size(file, gone);
-    if (gone) continue;
-    used += size / std::max<uint64_t>(fs::hard_link_count(file, gone), 1);
-    if (used > bytes && fs::file_time_type::clock::now() - time > std::chrono::minutes(10))
-      fs::remove(file, gone);
-  }
+bool ProgramTools::is_installed(const fs::path& path) const {
+  const fs::path normal = path.lexically_normal();
+  return is_library_file(normal) || std::ranges::any_of(installed_, [&](const fs::path& one) {
+           return is_at_or_below(normal, one);
+         });
+}
+
+bool is_at_or_below(const fs::path& path, const fs::path& folder) {
+  const std::string& name = path.native();
+  const std::string& start = folder.native();
+  return name.starts_with(start) &&
+         (name.size() == start.size() || start.ends_with('/') || name[start.size()] == '/');
 }
 
 }  // namespace warpscope

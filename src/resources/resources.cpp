@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "program/fetched_toolkit.h"
 
 namespace warpscope {
 namespace {
@@ -30,7 +31,7 @@ Resources::Resources(fs::path data_folder, fs::path user_folder,
     : data_folder_(std::move(data_folder)),
       user_folder_(std::move(user_folder)),
       closing_(closing),
-      compiler_(std::move(toolchain), data_folder_ / "cuda-include", closing),
+      compiler_(std::move(toolchain), cuda_headers(data_folder_), closing),
       gpus_(std::move(gpus)),
       kernels_(data_folder_) {}
 

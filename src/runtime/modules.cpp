@@ -1,7 +1,6 @@
 #include "runtime/modules.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "program/recorded.h"
 #include "ptx/parser.h"
@@ -13,25 +12,18 @@ namespace {
 
 using Kind = Allocations::Kind;
 
-template <class Field>
-Field field_at(const char* start, size_t offset) {
-  Field field{};
-  std::memcpy(static_cast<void*>(&field), start + offset, sizeof field);
-  return field;
-}
-
-/// nvcc's container has a header, and then for each image a header and the image. With our options,
-/// the first is plain PTX. Returns the file's name and that.
-std::pair<std::string, std::string_view> contents_of(const void* wrapper) {
-  constexpr uint16_t ptx_kind = 1;
-  constexpr uint64_t compressed = 0xa000;
-  const auto* const container = field_at<const char*>(static_cast<const char*>(wrapper), 8);
-  const char* const image = container + field_at<uint16_t>(container, 6);
-  if (field_at<uint16_t>(image, 0) != ptx_kind || (field_at<uint64_t>(image, 40) & compressed) != 0)
-    return {};
-  const std::string_view text(image + field_at<uint32_t>(image, 4), field_at<uint64_t>(image, 8));
-  return {std::string(image + field_at<uint32_t>(image, 32), field_at<uint32_t>(image, 36)),
-          text.substr(0, text.find('\0'))};
+/// Why the GPU cannot load any of a file's images.
+Failure no_image_fits(const UnitDescription& description, const arch::GpuProfile& gpu) {
+  std::vector<std::string> names;
+  names.reserve(description.images.size());
+  for (const CodeImage& image : description.images)
+    names.push_back((image.is_ptx ? "compute_" : "sm_") + image.target.text());
+  return Failure(
+      cudaErrorNoKernelImageForDevice,
+      tr("{} was compiled for {}, but the {} has compute capability {} and cannot run that code. "
+         "Build it with -arch=sm_{}.",
+         description.unit.file, join(names, ", "), gpu.card, gpu.generation.capability_text(),
+         gpu.generation.capability));
 }
 
 bool may_load_pointer(const sim::Op& op) {
@@ -41,6 +33,18 @@ bool may_load_pointer(const sim::Op& op) {
 }
 
 }  // namespace
+
+void Modules::describe(UnitDescription description) {
+  const BuiltFrom& built_from = description.built_from;
+  if (RunWriter* const writer = runtime_.journal.writer()) writer->add(built_from);
+  sources_.insert(built_from.sources.begin(), built_from.sources.end());
+  described_.reset();
+  if (!description.images.empty()) described_ = std::move(description);
+}
+
+LiveModule& Modules::add() {
+  return modules_.emplace_back(LiveModule{.description = std::exchange(described_, {})});
+}
 
 void Modules::add_kernel(LiveModule& module, const void* on_host, std::string symbol) {
   LiveKernel& kernel = kernels_[on_host];
@@ -54,22 +58,23 @@ void Modules::add_variable(LiveModule& module, const void* on_host, std::string 
 
 void Modules::load(LiveModule& module) {
   if (module.code) return;
-  const auto [file, text] = contents_of(module.binary);
-  // Files of the same name were described in the order in which they were registered.
-  auto unit = std::ranges::find(described_, file, &CompiledUnit::file);
-  for (auto earlier = modules_.begin(); &*earlier != &module && unit != described_.end();
-       ++earlier) {
-    if (contents_of(earlier->binary).first == file)
-      unit = std::ranges::find(unit + 1, described_.end(), file, &CompiledUnit::file);
-  }
-  if (unit == described_.end())
+  if (!module.description)
     fail(
         "A part of the program was compiled by nvcc itself, and has no code for the emulator. "
         "Delete its objects, and build it again with NVCC=\"warpscope nvcc\".");
-  module.unit = std::make_shared<CompiledUnit>(*unit);
-  module.unit->ptx = text;
+  const UnitDescription& description = *module.description;
+  const int capability = runtime_.gpu.generation.capability;
+  const auto image = choose_image(description.images, capability);
+  if (!image) throw no_image_fits(description, runtime_.gpu);
+  module.unit = std::make_shared<CompiledUnit>(description.unit_with(*image));
+  std::map<int, std::map<std::string, int>> registers;
+  if (!image->is_ptx && (image->fits(capability) ||
+                         image->target.capability == runtime_.tools.nearest_target(capability)))
+    registers[capability] = description.registers.at(image->target.text());
+  module.builds = std::make_shared<UnitCode>(runtime_.tools, module.unit,
+                                             UnitCode::Use::running_program, std::move(registers));
   module.code = std::make_shared<const sim::ModuleCode>(
-      std::make_shared<const ptx::Module>(ptx::parse(text, "")));
+      std::make_shared<const ptx::Module>(ptx::parse(module.unit->ptx, "")));
   module.id = runtime_.device.load(module.code);
   module.number = loaded_++;
   if (RunWriter* const writer = runtime_.journal.writer()) writer->add(*module.unit);
@@ -104,6 +109,14 @@ LiveAllocation& Modules::variable_in(LiveModule& module, const std::string& symb
   return *known;
 }
 
+SharedText Modules::source_of(const LiveKernel& kernel) {
+  const Sources& own = kernel.module->description->built_from.sources;
+  if (const auto found = own.find(kernel.file); found != own.end()) return found->second;
+  if (!library_sources_.contains(kernel.file))
+    library_sources_.emplace(kernel.file, runtime_.host_code.source(kernel.file));
+  return library_sources_.at(kernel.file);
+}
+
 void Modules::prepare(LiveKernel& kernel) {
   LiveModule& module = *kernel.module;
   load(module);
@@ -116,10 +129,10 @@ void Modules::prepare(LiveKernel& kernel) {
   const std::string& file = program.kernel().file;
   kernel.file = (fs::path(module.unit->folder) / (file.empty() ? module.unit->file : file))
                     .lexically_normal();
-  kernel.source = runtime_.host_code.source(kernel.file);
+  kernel.source = source_of(kernel);
   kernel.is_of_library = runtime_.tools.is_library_file(kernel.file);
   kernel.name = name_of(kernel);
-  kernel.code = std::make_shared<ProgramCode>(runtime_.tools, module.unit, kernel);
+  kernel.code = std::make_shared<ProgramCode>(module.builds, kernel);
   kernel.may_load_pointers = std::ranges::any_of(program.ops, may_load_pointer);
   kernel.most_dynamic_shared = std::min(48 << 10, runtime_.gpu.generation.shared_per_block()) -
                                static_cast<int>(program.static_shared_bytes);

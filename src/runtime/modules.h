@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "program/program_code.h"
+#include "program/unit_description.h"
 #include "runtime/allocations.h"
 #include "sim/device.h"
 
@@ -12,8 +13,9 @@ class Runtime;
 
 /// The device code of one .cu file. It is read when it is first needed.
 struct LiveModule {
-  const void* binary = nullptr;
+  std::optional<UnitDescription> description;  ///< none for a file that nvcc itself has compiled
   std::shared_ptr<CompiledUnit> unit;
+  std::shared_ptr<UnitCode> builds;
   std::shared_ptr<const sim::ModuleCode> code;
   sim::Device::ModuleId id = 0;
   uint32_t number = 0;
@@ -42,10 +44,11 @@ class Modules {
  public:
   explicit Modules(Runtime& runtime) : runtime_(runtime) {}
 
-  void describe(CompiledUnit unit) { described_.push_back(std::move(unit)); }
-  LiveModule& add(const void* binary) {
-    return modules_.emplace_back(LiveModule{.binary = binary});
-  }
+  /// Each object of the program calls this first, and then `add` if it has device code.
+  void describe(UnitDescription description);
+  LiveModule& add();
+  /// The program's own files, as they were when it was built.
+  const Sources& sources() const { return sources_; }
   void add_kernel(LiveModule& module, const void* on_host, std::string symbol);
   void add_variable(LiveModule& module, const void* on_host, std::string symbol);
   void load(LiveModule& module);
@@ -64,10 +67,13 @@ class Modules {
  private:
   LiveAllocation& variable_in(LiveModule& module, const std::string& symbol,
                               bool is_managed = false);
+  SharedText source_of(const LiveKernel& kernel);
   void prepare(LiveKernel& kernel);
 
   Runtime& runtime_;
-  std::vector<CompiledUnit> described_;
+  std::optional<UnitDescription> described_;  ///< of the module that is registered next
+  Sources sources_;
+  Sources library_sources_;
   std::deque<LiveModule> modules_;
   std::map<const void*, LiveKernel> kernels_;
   std::map<const void*, std::pair<LiveModule*, std::string>> variables_;

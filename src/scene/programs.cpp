@@ -58,9 +58,12 @@ std::optional<size_t> most_telling_launch(const ProgramRun& run) {
 }
 
 bool is_outdated(const ProgramRun& run) {
+  const std::vector<Input>& inputs = run.built_from.inputs;
+  if (!inputs.empty()) return !std::ranges::all_of(inputs, &Input::is_unchanged);
+  // A page's run, or one from an older warpscope, has only its kernels' files to go by.
   return std::ranges::any_of(run.kernels, [](const ProgramKernel& kernel) {
     return !kernel.is_of_library &&
-           (!fs::exists(kernel.file) || read_text(kernel.file) != kernel.source);
+           (!fs::exists(kernel.file) || read_text(kernel.file) != kernel.source.text());
   });
 }
 

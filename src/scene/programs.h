@@ -18,7 +18,7 @@ LaunchConfig with_program(LaunchConfig config, ProgramLink link);
 /// The one to show first: that of a finding, or else the first of the program's own with data.
 std::optional<size_t> most_telling_launch(const ProgramRun& run);
 
-/// Whether the files of its kernels have changed since.
+/// Whether any of the user's files that it was built from has changed since.
 bool is_outdated(const ProgramRun& run);
 
 }  // namespace warpscope

@@ -2,7 +2,7 @@
 
 #include "base/byte_set.h"
 #include "base/text.h"
-#include "program/nvcc_line.h"
+#include "program/code_images.h"
 #include "program/run_file.h"
 #include "program/statement.h"
 #include "support/lab.h"
@@ -24,11 +24,75 @@ TEST(NvccLine, PartsWhatCompilesFromWhatLinksAndLeavesOutNvidiasLibraries) {
   EXPECT_EQ(line.sources, Words{"a.cu"});
   EXPECT_EQ(line.compiling, (Words{"-O", "2", "-lineinfo", "-D", "N=4", "-Xcompiler", "-fopenmp"}));
   EXPECT_EQ(line.linking, (Words{"b.o", "-lm", "-fopenmp"}));
-  EXPECT_EQ(line.architecture, 86);
   EXPECT_EQ(line.output, "a");
   EXPECT_EQ(line_of("-dc a.cu").goal, NvccLine::Goal::objects);
-  EXPECT_EQ(line_of("-arch= a.cu").architecture, std::nullopt);
+  EXPECT_TRUE(line_of("--ptxas-options=-O2,-v a.cu").reports_resources());
+  EXPECT_TRUE(line_of("--resource-usage a.cu").reports_resources());
+  EXPECT_FALSE(line_of("-Xptxas -O2 a.cu").reports_resources());
   EXPECT_HAS(error_of([] { line_of("a.cu -o"); }), "-o needs a value");
+}
+
+/// __CUDA_ARCH__ / 10 in the image that the GPU loads, or 0.
+int loaded_architecture(std::string_view options, int capability) {
+  const auto image = choose_image(
+      images_for(line_of(options), {75, 80, 86, 89, 90, 100, 103, 120}, capability), capability);
+  return image ? image->source.capability : 0;
+}
+
+// The CUDA C++ Programming Guide, "Binary Compatibility" and "PTX Compatibility".
+TEST(CodeImages, AGpuPrefersMachineCodeOfItsFamilyAndThenTheNewestOlderPtx) {
+  constexpr std::string_view mixed =
+      "-gencode arch=compute_80,code=sm_80 -gencode=arch=compute_86,code=compute_86 "
+      "--generate-code arch=compute_100,code=[sm_100,compute_100]";
+  const std::vector<std::tuple<std::string_view, int, int>> cases{
+      {mixed, 75, 0},
+      {mixed, 80, 80},
+      {mixed, 89, 80},
+      {mixed, 90, 86},
+      {mixed, 120, 100},
+      {"-arch=sm_90", 75, 0},
+      {"-arch=sm_86", 80, 0},
+      {"-arch=sm_86", 120, 86},
+      {"-arch=sm_90 -arch=sm_75", 75, 75},
+      {"-arch=compute_75 -code=sm_80,sm_86", 86, 75},
+      {"-arch=compute_75 -code=sm_80,sm_86", 90, 0},
+      {"-gencode arch=compute_90a,code=compute_90a", 100, 0},
+      {"-arch=sm_90a", 100, 90},
+      {"-gencode arch=compute_100f,code=sm_100f", 103, 100},
+      {"-gencode arch=compute_100f,code=compute_100f", 120, 0},
+      {"-arch=all-major", 89, 80},
+      {"-arch=all", 89, 89},
+      {"-arch=native", 86, 86},
+      {"-arch=sm_52", 90, 52},
+      {"-arch=sm_75", 61, 0},
+      {"-O2", 61, 75},
+      {"-O2", 90, 89}};
+  for (const auto& [options, capability, expected] : cases)
+    EXPECT_EQ(loaded_architecture(options, capability), expected) << options << " " << capability;
+  for (const char* const wrong : {"-arch=86", "-code=sm_80", "-gencode arch=compute_90,code=sm_80",
+                                  "-arch=sm_80 -code=sm_80", "-gencode sm_80"})
+    EXPECT_NE(error_of([&] { loaded_architecture(wrong, 90); }), "") << wrong;
+}
+
+TEST(RunFile, OfVersion1StillOpens) {
+  const ProgramRun run = parse_run(map_file(data_file("twice-v1.run")));
+  EXPECT_EQ(run.command.files, Words{"twice.cu"});
+  EXPECT_HAS(run.units.at(0).ptx, ".entry _Z5twicePi");
+  EXPECT_HAS(run.kernels.at(0).source.text(), "values[threadIdx.x] *= 2");
+  EXPECT_EQ(run.launches.at(0).data->arrays.at(0).content.size, 16U);
+}
+
+TEST(RunFile, HoldsAFilesTextOnceForAllItsKernels) {
+  const Scratch scratch;
+  start_run_file(scratch / "run");
+  const SharedText text(std::string(10'000, 'x'));
+  RunWriter writer(scratch / "run");
+  writer.add(CompiledUnit{"a.cu"});
+  for (int kernel = 0; kernel < 50; ++kernel) writer.add(ProgramKernel{"k", 0, "a.cu", text});
+  EXPECT_LT(writer.size(), 20'000U);
+  const ProgramRun run = parse_run(map_file(scratch / "run"));
+  EXPECT_EQ(run.kernels.at(49).source, text);
+  EXPECT_EQ(&run.kernels[49].source.text(), &run.kernels[0].source.text());
 }
 
 TEST(Statement, TellsWhetherAResultIsTakenAndWhatTheArgumentsAre) {

@@ -25,7 +25,7 @@ class RunCopier {
       out_.add(CompiledUnit{paths_.hidden(unit.file), paths_.hidden(unit.folder)});
     for (ProgramKernel kernel : run.kernels) {
       hide(kernel.file);
-      hide(kernel.source);
+      kernel.source = paths_.hidden(kernel.source.text());
       out_.add(kernel);
     }
     for (ProgramAllocation allocation : run.allocations) {

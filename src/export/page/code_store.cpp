@@ -1,10 +1,11 @@
 #include "export/page/code_store.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/text.h"
 #include "export/page/format.h"
-#include "platform/system.h"
+#include "platform/cache.h"
 
 namespace warpscope::page {
 
@@ -14,15 +15,9 @@ class CodeStore::KeepingToolchain final : public Toolchain {
 
   /// A built-in kernel's code is kept on disk too, for a site has thousands of launches.
   Compiled compile(const CompileRequest& request) override {
-    const fs::path file = cache_folder() / ("page-code-" + version()) / key_of(request);
     return keep(request, [&](const CompileRequest& whole) {
-      if (fs::exists(file)) return compiled_from(read_file(file, 64 << 20));
-      Compiled compiled = real_.compile(whole);
-      compiled.ptx = store_.paths_.hidden_in_ptx(compiled.ptx);
-      std::error_code problem;
-      fs::create_directories(file.parent_path(), problem);
-      if (!problem) replace_file(file, {text_of(compiled)});
-      return compiled;
+      const Cache::Key key{"page code", version(), key_of(request), digest_of_headers(request)};
+      return compiled_from(cache_.find_or_make(key, [&] { return text_of(real_.compile(whole)); }));
     });
   }
 
@@ -41,6 +36,23 @@ class CodeStore::KeepingToolchain final : public Toolchain {
     return code_key(request, nearest_target(request.capability));
   }
 
+  /// A built-in kernel can include only CUDA's headers, which are read once for all kernels.
+  std::string digest_of_headers(const CompileRequest& request) {
+    const std::scoped_lock lock(mutex_);
+    std::string& digest = header_digests_[request.include_folders];
+    if (!digest.empty()) return digest;
+    std::set<fs::path> files;
+    std::error_code ignored;
+    for (const std::string& folder : request.include_folders) {
+      for (const auto& entry : fs::recursive_directory_iterator(folder, ignored)) {
+        if (entry.is_regular_file(ignored)) files.insert(entry.path());
+      }
+    }
+    std::string all;
+    for (const fs::path& file : files) all += file.string() + digest_of(read_file(file, 64 << 20));
+    return digest = digest_of(all);
+  }
+
   Compiled keep(CompileRequest request,
                 const std::function<Compiled(const CompileRequest&)>& make) {
     constexpr int usual_capability = 90;
@@ -53,6 +65,9 @@ class CodeStore::KeepingToolchain final : public Toolchain {
 
   CodeStore& store_;
   Toolchain& real_;
+  Cache cache_;
+  std::mutex mutex_;
+  std::map<std::vector<std::string>, std::string> header_digests_;  ///< by the folders
 };
 
 class CodeStore::KeepingCompiler final : public Compiler {

@@ -71,7 +71,7 @@ void Collector::carry_program(const Scene& scene) {
   content_.files[run_file_of(run.command.files.front())] = carried_run(run, launches, paths_);
   for (const ProgramKernel& kernel : run.kernels) {
     if (!kernel.is_of_library)
-      content_.files[paths_.hidden(kernel.file)] = paths_.hidden(kernel.source);
+      content_.files[paths_.hidden(kernel.file)] = paths_.hidden(kernel.source.text());
   }
   std::set<uint32_t> kernels;
   for (const size_t index : launches) {

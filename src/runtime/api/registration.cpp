@@ -28,8 +28,8 @@ LiveModule& module_of(void** handle) { return *reinterpret_cast<LiveModule*>(han
 extern "C" {
 
 void warpscope_describe_unit(const char* description) {
-  Runtime::call_always(__func__,
-                       [&](Runtime& runtime) { runtime.modules.describe(unit_from(description)); });
+  Runtime::call_always(
+      __func__, [&](Runtime& runtime) { runtime.modules.describe(description_at(description)); });
 }
 
 void warpscope_use_per_thread_streams() { Runtime::get().streams.use_per_thread_default(); }
@@ -38,9 +38,9 @@ void warpscope_refuse(const char* function) {
   Runtime::call_always(function, [&](Runtime&) { refuse_feature(std::string(function)); });
 }
 
-void** __cudaRegisterFatBinary(void* binary) {
+void** __cudaRegisterFatBinary(void* /*binary*/) {
   LiveModule* module = nullptr;
-  Runtime::call_always(__func__, [&](Runtime& runtime) { module = &runtime.modules.add(binary); });
+  Runtime::call_always(__func__, [&](Runtime& runtime) { module = &runtime.modules.add(); });
   return reinterpret_cast<void**>(module);
 }
 

@@ -1,0 +1,176 @@
+#include "program/unit_code.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "launch/compiler_log.h"
+#include "program/unit_description.h"
+#include "program/watched_command.h"
+#include "ptx/parser.h"
+
+namespace warpscope {
+namespace {
+
+/// The symbol of a kernel without a name of its own has a hash in it, which follows the file's
+/// path.
+const std::string& symbol_in(const ptx::Module& module, const std::string& symbol) {
+  if (const auto same = std::ranges::find(module.functions, symbol, &ptx::Function::name);
+      same != module.functions.end())
+    return same->name;
+  const auto distance = [&](const ptx::Function& function) {
+    const std::string& name = function.name;
+    return std::tuple(
+        !function.is_kernel, name != symbol, ptx::source_name(name) != ptx::source_name(symbol),
+        std::ranges::mismatch(name.rbegin(), name.rend(), symbol.rbegin(), symbol.rend())
+                .in2.base() -
+            symbol.begin());
+  };
+  const auto nearest = std::ranges::min_element(module.functions, {}, distance);
+  if (nearest == module.functions.end() ||
+      ptx::source_name(nearest->name) != ptx::source_name(symbol))
+    fail("The program's files no longer have the kernel {}. Run the program again.",
+         ptx::source_name(symbol));
+  return nearest->name;
+}
+
+/// A tool whose words are to end with the name of its output.
+struct Step {
+  WatchedCommand command;
+  std::string file;  ///< the one that errors are about
+  /// A text that the tool gets as a file of this name, which then follows the output.
+  std::string input_name;
+  std::function<std::string()> input;
+};
+
+/// Returns the tool's output and its log. `key` stands for the step's input and replacements.
+std::pair<std::string, std::string> output_of(const ProgramTools& tools, Step step, Cache::Key key,
+                                              const std::stop_token& stop) {
+  key.insert(key.end(), step.command.words.begin(), step.command.words.end());
+  key.push_back(step.command.folder);
+  BuildProduct product = build_once(tools, key, [&](const ScratchFolder& scratch) {
+    step.command.words.push_back(scratch / product_name);
+    if (step.input)
+      replace_file(step.command.words.emplace_back(scratch / step.input_name), {step.input()});
+    WatchedResult result = run_watched(tools, step.command, scratch, stop);
+    if (const std::string log = result.log(); result.status != 0)
+      throw CompileError(tr("{} does not compile:\n{}", step.file, trim(log)),
+                         diagnostics_in(log, step.file));
+    return result;
+  });
+  return {tools.cache.find(product.key).value(), std::move(product.log)};
+}
+
+}  // namespace
+
+int UnitCode::nearest_target(int capability) const {
+  const std::scoped_lock lock(targets_mutex_);
+  int& target = targets_[capability];
+  if (target == 0) target = tools_.nearest_target(capability);
+  return target;
+}
+
+Compiled UnitCode::compiled_again(const Request& request, const std::stop_token& stop) const {
+  const bool is_debug = request.output == Output::debug_ptx;
+  const bool is_main =
+      whole_path(fs::path(unit_->folder) / unit_->file) == whole_path(request.file);
+  Step step{.file = is_main ? unit_->file : request.file};
+  std::vector<std::string>& words = step.command.words;
+  words = {tools_.nvcc, "-ccbin", tools_.host_compiler, "-ptx", is_debug ? "-G" : "-lineinfo"};
+  words.insert(words.end(), unit_->options.begin(), unit_->options.end());
+  if (fs::is_directory(unit_->folder)) step.command.folder = unit_->folder;
+  Cache::Key key;
+  if (request.is_as_run && !unit_->preprocessed.empty()) {
+    // The symbols in an unnamed namespace keep their names if the compiler is told the file's.
+    words.insert(words.end(),
+                 {"-Xcicc", fmt::format(R"(--orig_src_path_name,"{}",--orig_src_file_name,"{}")",
+                                        unit_->real_path, unit_->file)});
+    step.input_name = "unit.cup";
+    step.input = [&] { return expanded_text(unit_->preprocessed); };
+    key = {unit_->preprocessed};
+  } else {
+    if (!fs::exists(request.file))
+      fail("{} is not as it was when the program ran. Save it, and run the program again.",
+           request.file);
+    words.insert(words.end(), {"-x", "cu", unit_->file});
+    step.command.replacements.emplace(request.file, request.source);
+    key = {request.file, request.source};
+  }
+  words.emplace_back("-o");
+  auto [ptx, log] = output_of(tools_, step, std::move(key), stop);
+  return {.ptx = std::move(ptx), .unset_variables = unset_variables_in(log, step.file)};
+}
+
+Compiled UnitCode::assembled(std::string ptx, const std::string& symbol, int capability,
+                             const std::stop_token& stop) const {
+  const int target = nearest_target(capability);
+  // Code for a newer GPU will do, unless it uses something that the older one lacks.
+  const size_t at = ptx.find(".target sm_") + std::string_view(".target sm_").size();
+  std::string architecture = ptx.substr(at, ptx.find_first_of(", \n", at) - at);
+  const int stated = *parse_number<int>(architecture.substr(0, architecture.find_first_of("af")));
+  if (stated != target) {
+    ptx.replace(at, architecture.size(), std::to_string(std::min(stated, target)));
+    architecture = std::to_string(target);
+  }
+  Step step{.file = unit_->file, .input_name = "unit.ptx", .input = [&] { return ptx; }};
+  std::vector<std::string>& words = step.command.words;
+  words = parse_nvcc_line(unit_->options).assembling;
+  words.insert(words.begin(), {tools_.nvcc.parent_path() / "ptxas", "-arch=sm_" + architecture});
+  if (!symbol.empty()) words.insert(words.end(), {"-e", symbol});
+  words.insert(words.end(), {"-v", "-o"});
+  auto [cubin, log] = output_of(tools_, step, {ptx}, stop);
+  return {.ptx = std::move(ptx),
+          .cubin = target / 10 == capability / 10 ? std::move(cubin) : "",
+          .capability = target,
+          .registers = registers_by_kernel(log)};
+}
+
+const std::map<std::string, int>& UnitCode::registers_of_all(int capability,
+                                                             const std::stop_token& stop) {
+  const std::scoped_lock lock(registers_mutex_);
+  if (const auto known = registers_.find(capability); known != registers_.end())
+    return known->second;
+  std::map<std::string, int> counted;
+  try {
+    counted = assembled(unit_->ptx, "", capability, stop).registers;
+  } catch (const CompileError&) {
+    counted.clear();  // some kernel needs a newer GPU, so each has to be assembled on its own
+  }
+  return registers_[capability] = std::move(counted);
+}
+
+int UnitCode::registers(const std::string& symbol, int capability) {
+  const auto& all = registers_of_all(capability, {});
+  return all.contains(symbol) ? all.at(symbol)
+                              : assembled(unit_->ptx, symbol, capability, {}).registers.at(symbol);
+}
+
+std::shared_ptr<const Build> UnitCode::build(const Request& request, const std::stop_token& stop) {
+  const bool is_machine_code = request.output == Output::machine_code;
+  const bool is_shared =
+      !is_machine_code || (use_ == Use::running_program && request.is_as_run &&
+                           registers_of_all(request.capability, stop).contains(request.symbol));
+  Builds& builds = builds_[static_cast<size_t>(request.output)];
+  const std::scoped_lock lock(builds.mutex);
+  auto& first =
+      builds.first[{request.file, request.is_as_run ? 0 : text_hash(request.source),
+                    is_machine_code ? request.capability : 0, is_shared ? "" : request.symbol}];
+  if (first)
+    return std::make_shared<const Build>(*first, symbol_in(*first->module, request.symbol));
+
+  Compiled compiled = request.is_as_run && request.output != Output::debug_ptx
+                          ? Compiled{.ptx = unit_->ptx}
+                          : compiled_again(request, stop);
+  const auto parsed = std::make_shared<const ptx::Module>(
+      ptx::parse(compiled.ptx, fs::path(request.file).filename().string()));
+  const std::string& symbol = symbol_in(*parsed, request.symbol);
+  if (is_machine_code && is_shared) {
+    compiled.capability = nearest_target(request.capability);
+    compiled.registers = registers_of_all(request.capability, stop);
+  } else if (is_machine_code) {
+    compiled = assembled(std::move(compiled.ptx), symbol, request.capability, stop);
+  }
+  return first = std::make_shared<const Build>(std::move(compiled), parsed, symbol);
+}
+
+}  // namespace warpscope

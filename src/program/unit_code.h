@@ -1,0 +1,70 @@
+#pragma once
+
+#include <mutex>
+
+#include "launch/compiler.h"
+#include "program/program_run.h"
+#include "program/tools.h"
+
+namespace warpscope {
+
+/// The device code of one .cu file of a program: the PTX that ran, and what nvcc and ptxas make
+/// besides. The file's kernels share it, so that it is compiled, parsed and held in memory once.
+/// Any thread may use it.
+class UnitCode {
+ public:
+  enum class Use : uint8_t {
+    /// Machine code is assembled for the one kernel that is asked for.
+    single_launch,
+    /// The registers of all kernels are counted at once. No GPU is involved, so the machine code
+    /// itself is left out.
+    running_program,
+  };
+
+  struct Request {
+    const std::string& symbol;
+    const std::string& file;    ///< that the kernel is written in
+    const std::string& source;  ///< that file's text
+    bool is_as_run;             ///< false once the user has edited the text
+    int capability;
+    Output output;
+  };
+
+  /// `registers` are those that are known already, by compute capability and by kernel.
+  UnitCode(ProgramTools tools, std::shared_ptr<const CompiledUnit> unit, Use use,
+           std::map<int, std::map<std::string, int>> registers = {})
+      : tools_(std::move(tools)),
+        unit_(std::move(unit)),
+        use_(use),
+        registers_(std::move(registers)) {}
+
+  std::shared_ptr<const Build> build(const Request& request, const std::stop_token& stop);
+  int nearest_target(int capability) const;
+  /// For each thread of that kernel.
+  int registers(const std::string& symbol, int capability);
+
+ private:
+  struct Builds {
+    std::mutex mutex;
+    /// By file, edited text, compute capability and kernel, as far as each makes a difference.
+    std::map<std::tuple<std::string, uint64_t, int, std::string>, std::shared_ptr<const Build>>
+        first;
+  };
+
+  Compiled compiled_again(const Request& request, const std::stop_token& stop) const;
+  /// An empty `symbol` stands for all kernels.
+  Compiled assembled(std::string ptx, const std::string& symbol, int capability,
+                     const std::stop_token& stop) const;
+  const std::map<std::string, int>& registers_of_all(int capability, const std::stop_token& stop);
+
+  ProgramTools tools_;
+  std::shared_ptr<const CompiledUnit> unit_;
+  Use use_;
+  std::array<Builds, 3> builds_;  ///< by Output, so that none waits for another
+  std::mutex registers_mutex_;
+  std::map<int, std::map<std::string, int>> registers_;
+  mutable std::mutex targets_mutex_;
+  mutable std::map<int, int> targets_;
+};
+
+}  // namespace warpscope

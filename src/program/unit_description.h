@@ -1,0 +1,39 @@
+#pragma once
+
+#include "program/code_images.h"
+#include "program/program_run.h"
+
+namespace warpscope {
+
+/// What each object of a program carries for the runtime: its device code, and the texts that it
+/// was compiled from. With this, a program is run and checked as it was built, whatever has become
+/// of its files since.
+struct UnitDescription {
+  /// The device code for one virtual architecture. The texts are compressed.
+  struct Version {
+    std::string architecture;  ///< as nvcc got it, such as "compute_86"
+    std::string ptx;
+    std::string preprocessed;
+  };
+
+  CompiledUnit unit;  ///< without code, which depends on the GPU
+  BuiltFrom built_from;
+  std::vector<CodeImage> images;            ///< none for a file without device code
+  std::map<std::string, Version> versions;  ///< by the text of an image's source
+  /// What ptxas has counted, by the text of an image's target and by kernel.
+  std::map<std::string, std::map<std::string, int>> registers;
+
+  CompiledUnit unit_with(const CodeImage& image) const;
+};
+
+/// The bytes that go into the object, and back.
+std::string bytes_of(const UnitDescription& description);
+UnitDescription description_at(const char* bytes);
+
+/// Assembly code that hands the description in `file` to the runtime as the program starts.
+std::string code_that_describes(const fs::path& file);
+
+std::string compressed_text(std::string_view text);
+std::string expanded_text(std::string_view bytes);
+
+}  // namespace warpscope
