@@ -7,6 +7,7 @@
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
 #include "kernels/expectation.h"
+#include "kernels/macros.h"
 #include "scene/programs.h"
 #include "views/all_views.h"
 
@@ -45,10 +46,12 @@ LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Opti
                                 resources.closing());
   }
   const bool has_size = saved.kernel->has_size();
-  std::ranges::copy(options.scene.all("defines"), std::back_inserter(saved.defines));
   std::ranges::copy(options.scene.all("include_folders"),
                     std::back_inserter(saved.include_folders));
   if (options.scene.has("gpu")) saved.gpu = resources.profile(*options.scene.text("gpu"));
+  std::vector<std::string> defines = saved.defines;
+  std::ranges::copy(options.scene.all("defines"), std::back_inserter(defines));
+  saved = with_macros(resources.compiler(), saved, std::move(defines), resources.closing());
   if (!has_size && (options.scene.has("entry") || options.scene.has("arguments") || options.expect))
     saved.kernel = loaded_again(resources, saved, options);
   saved = with_common_options(saved, options);

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/argument.h"
+#include "kernels/file_kernel.h"
+#include "kernels/macros.h"
 #include "kernels/source/array_uses.h"
 
 namespace warpscope {
@@ -13,37 +15,16 @@ namespace {
 
 using Kind = ptx::SourceType::Kind;
 
-std::optional<ElementType> element_type(const ptx::SourceType& type) {
-  if (type.kind == Kind::other) return std::nullopt;
-  if (type.kind == Kind::texture) return ElementType::f32;
-  return find_element_type(type.kind == Kind::real             ? 'f'
-                           : type.kind == Kind::signed_integer ? 'i'
-                                                               : 'u',
-                           type.bytes);
-}
-
-std::vector<ptx::SourceVariable> parameters_of(const Build& build) {
-  std::vector<ptx::SourceVariable> parameters;
-  if (const auto found = build.debug.variables.find(build.kernel->name);
-      found != build.debug.variables.end()) {
-    std::ranges::copy_if(found->second, std::back_inserter(parameters),
-                         &ptx::SourceVariable::is_parameter);
+/// A file of bytes for an array of structures holds them as they lie in memory, and is not
+/// converted.
+std::optional<ArraySpec> array_for(const ptx::SourceType& type, const std::string& text,
+                                   uint64_t seed) {
+  const auto wanted = element_type_taken_by(type);
+  if (type.kind == Kind::other && wanted) {
+    auto own = parse_array_argument(text, std::nullopt, seed);
+    if (!own || own->type == ElementType::u8 || own->type == wanted) return own;
   }
-  const std::vector<uint32_t>& declared = build.kernel->parameters;
-  if (parameters.size() >= declared.size()) {  // those of inlined functions follow
-    parameters.resize(declared.size());
-    return parameters;
-  }
-  // Without names, all that is known is what the PTX says.
-  parameters.clear();
-  for (const uint32_t index : declared) {
-    const ptx::Variable& variable = build.module->variables[index];
-    parameters.push_back({.name = fmt::format("#{}", parameters.size()),
-                          .type = ptx::SourceType{
-                              .kind = is_float(variable.type) ? Kind::real : Kind::signed_integer,
-                              .bytes = static_cast<int>(variable.bytes)}});
-  }
-  return parameters;
+  return parse_array_argument(text, wanted, seed);
 }
 
 Argument bind_argument(const ptx::SourceVariable& parameter, uint64_t bytes,
@@ -54,11 +35,10 @@ Argument bind_argument(const ptx::SourceVariable& parameter, uint64_t bytes,
   const size_t plus = text.find('+', text.rfind(']'));
   const auto skipped =
       parse_number<uint64_t>(plus == std::string::npos ? "" : text.substr(plus + 1));
-  Argument argument{
-      .name = parameter.name,
-      .array = parse_array_argument(skipped ? text.substr(0, plus) : text,
-                                    is_known ? element_type(type) : std::nullopt, seed),
-      .is_texture = type.kind == Kind::texture && !type.is_pointer};
+  Argument argument{.name = parameter.name,
+                    .array = array_for(is_known ? type : ptx::SourceType(),
+                                       skipped ? text.substr(0, plus) : text, seed),
+                    .is_texture = type.kind == Kind::texture && !type.is_pointer};
   if (skipped && argument.array) {
     if (!type.is_pointer || *skipped >= element_count(argument.array->shape))
       fail("Parameter {} cannot be '{}'. After the +, give the element that a pointer starts at.",
@@ -72,7 +52,8 @@ Argument bind_argument(const ptx::SourceVariable& parameter, uint64_t bytes,
           "TYPE[SHAPE]:FILL such as f32[64x64]:iota.",
           parameter.name, text);
     }
-  } else if (const auto scalar = element_type(type)) {
+    if (argument.array->type == element_type_taken_by(type)) argument.members = type.members.names;
+  } else if (const auto scalar = element_type_taken_by(type)) {
     argument.value = parse_number_argument(text, *scalar, parameter.name);
   } else if (argument.array && argument.array->bytes() == bytes) {
     argument.value.resize(bytes);
@@ -109,26 +90,6 @@ ArraySpec flattened(const ArraySpec& table) {
   return flat;
 }
 
-source::Slot slot_of(const ptx::SourceVariable& parameter, uint64_t bytes,
-                     const std::optional<Argument>& given) {
-  const ptx::SourceType& type = parameter.type;
-  const bool is_array = type.is_pointer || type.kind == Kind::texture;
-  source::Slot slot{.name = parameter.name,
-                    .is_array = is_array,
-                    .type = element_type(type),
-                    .bytes = type.is_pointer ? element_count(type.extents) * type.bytes
-                             : is_array      ? 4
-                                             : bytes,
-                    .is_const = type.is_const || type.kind == Kind::texture,
-                    .holds_pointer = type.holds_pointer,
-                    .is_given = given.has_value()};
-  if (type.is_pointer && type.holds_pointer && slot.bytes == 0) slot.bytes = 8;
-  if (given && given->array) slot.given_shape = given->array->shape;
-  if (given && !given->array && !is_array && slot.type)
-    slot.given_number = decode_element(*slot.type, given->value.data());
-  return slot;
-}
-
 /// The last array that the kernel is seen to store to, or else the last that it could.
 std::optional<size_t> output_of(const source::Kernel& kernel,
                                 const std::vector<source::Slot>& slots) {
@@ -160,6 +121,18 @@ Guesswork guesses_kept(const source::Defaults& fresh, const source::Defaults& la
   return kept;
 }
 
+/// A launch that was saved may have been dragged to any block, so one that the host code states
+/// comes before it.
+std::vector<LaunchShape> original_launches(const source::Defaults& opened,
+                                           const source::Defaults& own, bool is_stored) {
+  std::vector<LaunchShape> shapes{{opened.grid, opened.block, opened.shared_bytes}};
+  if (own.block == opened.block && own.grid == opened.grid) return shapes;
+  const bool is_own_first = is_stored && !own.guesswork.block;
+  shapes.insert(is_own_first ? shapes.begin() : shapes.end(),
+                {own.grid, own.block, std::max(own.shared_bytes, opened.shared_bytes)});
+  return shapes;
+}
+
 std::optional<StatedLaunch> stated_launch(
     const source::Defaults& stated,
     const std::function<Argument(size_t, const std::string&)>& bind) try {
@@ -187,6 +160,7 @@ std::vector<Message> notes_on(const LaunchConfig& config) {
   for (const ParameterSpec& parameter : kernel.parameters) add(parameter.argument.array);
   for (const auto& [parameter, input] : config.inputs) add(input);
   add(kernel.expected);
+  std::ranges::copy(notes_on_macros(config), std::back_inserter(notes));
   notes.insert(notes.end(), kernel.guesswork.notes.begin(), kernel.guesswork.notes.end());
   return notes;
 }
@@ -220,11 +194,9 @@ LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfi
                     .source = wish.text,
                     .entry = wish.entry,
                     .origin = wish.origin};
-  const auto build = compiler.build_kernel(
-      module_of(std::make_shared<const KernelSpec>(kernel), settings), kernel.entry,
-      settings.gpu.generation.capability, Output::debug_ptx, stop);
-  kernel.function = kernel.title = ptx::source_name(build->kernel->name);
-  const std::vector<ptx::SourceVariable> parameters = parameters_of(*build);
+  const FileKernel read(compiler, wish, settings, stop);
+  kernel.function = kernel.title = read.title();
+  const std::vector<ptx::SourceVariable>& parameters = read.parameters();
   if (wish.arguments.size() > parameters.size()) {
     std::vector<std::string> names;
     names.reserve(parameters.size());
@@ -236,52 +208,39 @@ LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfi
 
   kernel.argument_texts = wish.arguments;
   kernel.argument_texts.resize(parameters.size());
-  const auto bytes_at = [&](size_t i) {
-    return build->module->variables[build->kernel->parameters[i]].bytes;
-  };
-  const auto bind = [&](size_t i) {
-    return bind_argument(parameters[i], bytes_at(i), kernel.argument_texts[i], i);
+  const auto bind = [&](size_t i, const std::string& text) {
+    return bind_argument(parameters[i], read.bytes_of_parameter(i), text, i);
   };
   std::vector<std::optional<Argument>> given(parameters.size());
-  std::vector<source::Slot> slots;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (!kernel.argument_texts[i].empty()) given[i] = bind(i);
-    slots.push_back(slot_of(parameters[i], bytes_at(i), given[i]));
-    slots.back().is_array = slots.back().is_array || (given[i] && given[i]->array);
+    if (!kernel.argument_texts[i].empty()) given[i] = bind(i, kernel.argument_texts[i]);
   }
 
-  const source::Unit unit(wish.file, wish.text, settings.include_folders, settings.defines,
-                          wish.origin.allowed_headers);
-  const std::vector<source::Kernel> kernels = find_kernels(unit);
-  const source::Kernel* const found = find_kernel(kernels, kernel.title);
-  source::Kernel written =
-      found != nullptr ? *found : source::Kernel();  // a macro may have made it
-  written.entry = kernel.title;
-  const auto defaults_with = [&](const source::LaunchChoice& choice) {
-    return defaults_for(unit, written, slots, choice, build->debug.type_sizes);
-  };
-  const source::Defaults defaults = defaults_with(wish.launch);
+  std::vector<source::Slot> slots = read.slots(given);
+  const source::Defaults defaults = read.defaults(slots, wish.launch);
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (!given[i]) kernel.argument_texts[i] = defaults.arguments[i];
-    kernel.parameters.emplace_back(given[i] ? std::move(*given[i]) : bind(i));
+    kernel.parameters.emplace_back(given[i] ? std::move(*given[i])
+                                            : bind(i, defaults.arguments[i]));
   }
   kernel.guesswork = defaults.guesswork;
   kernel.host_limits = defaults.limits;
-  kernel.output = output_of(written, slots);
+  kernel.output = output_of(read.written(), slots);
+  kernel.original_launches = original_launches(defaults, read.defaults(slots, {}), wish.is_stored);
   source::LaunchChoice choice = wish.launch;
   if (wish.is_stored) {
     choice = {};
-    for (size_t i = 0; i < slots.size(); ++i) slots[i] = slot_of(parameters[i], bytes_at(i), {});
-    kernel.guesswork = guesses_kept(defaults_with(choice), defaults, kernel.argument_texts);
+    slots = read.slots();
+    kernel.guesswork = guesses_kept(read.defaults(slots, choice), defaults, kernel.argument_texts);
   }
+  choice.may_scale = false;
   if (kernel.guesswork.is_scaled) {
-    choice.may_scale = false;
     kernel.stated_launch =
-        stated_launch(defaults_with(choice), [&](size_t i, const std::string& text) {
-          return slots[i].is_given ? kernel.parameters[i].argument
-                                   : bind_argument(parameters[i], bytes_at(i), text, i);
+        stated_launch(read.defaults(slots, choice), [&](size_t i, const std::string& text) {
+          return slots[i].is_given ? kernel.parameters[i].argument : bind(i, text);
         });
   }
+  kernel.macro_notes = explain_macros(read, wish, settings, slots, choice);
 
   settings.block = kernel.block = defaults.block;
   settings.grid = defaults.grid;

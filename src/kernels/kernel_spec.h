@@ -26,7 +26,8 @@ struct Argument {
   std::optional<ArraySpec> array;
   bool is_texture = false;
   std::vector<uint8_t> value;
-  uint64_t offset = 0;  ///< the pointer is this many bytes into the array
+  uint64_t offset = 0;               ///< the pointer is this many bytes into the array
+  std::vector<std::string> members;  ///< see Allocation::members
 
   bool operator==(const Argument&) const = default;
 };
@@ -71,6 +72,15 @@ struct TextOrigin {
   std::set<fs::path> outside_files;
 };
 
+/// What stands between <<< and >>>.
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  uint32_t shared_bytes = 0;
+
+  bool operator==(const LaunchShape&) const = default;
+};
+
 /// A kernel's source, and how to launch it. A built-in kernel's comes from its manifest, and a
 /// user's from the command line; from here on, both take the same path.
 struct KernelSpec {
@@ -92,6 +102,10 @@ struct KernelSpec {
   std::vector<std::string> argument_texts;  ///< of a user's kernel, as --arg takes them
   Guesswork guesswork;
   std::optional<StatedLaunch> stated_launch;  ///< only where none of it is a guess
+  /// Of a user's file: the launch that it was opened with and the file's own, the one that is more
+  /// likely to be right first. A sweep compares its outputs with that of one of these.
+  std::vector<LaunchShape> original_launches;
+  std::vector<Message> macro_notes;  ///< what each -D option has replaced, or that it has no effect
   HostLimits host_limits;
   TextOrigin origin;
   std::optional<ProgramLink> program;

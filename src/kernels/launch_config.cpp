@@ -172,6 +172,15 @@ LaunchConfig on_the_board(LaunchConfig config) {
   return config;
 }
 
+Dim3 grid_for_block(Dim3 grid, Dim3 old_block, Dim3 new_block) {
+  if (new_block.volume() == 0) return grid;
+  for (const auto side : {&Dim3::x, &Dim3::y, &Dim3::z}) {
+    grid.*side = std::min<uint64_t>(
+        ceil_div(uint64_t{grid.*side} * old_block.*side, new_block.*side), UINT32_MAX);
+  }
+  return grid;
+}
+
 std::pair<std::vector<Parameter>, std::vector<Allocation>> lay_out(
     const std::vector<Argument>& arguments, std::optional<size_t> output) {
   std::vector<Parameter> parameters;
@@ -182,7 +191,7 @@ std::pair<std::vector<Parameter>, std::vector<Allocation>> lay_out(
     if (!argument.array) continue;
     parameter.bytes.resize(sizeof(uint64_t));
     parameter.pointers = {{0, allocations.size(), argument.offset, argument.is_texture}};
-    allocations.push_back({argument.name, *argument.array, is_output});
+    allocations.push_back({argument.name, *argument.array, is_output, {}, argument.members});
   }
   return {std::move(parameters), std::move(allocations)};
 }

@@ -36,6 +36,9 @@ LaunchConfig default_config(std::shared_ptr<const KernelSpec> kernel, arch::GpuP
 /// The same kernel on a few small integers, so that a class can check it by hand.
 LaunchConfig on_the_board(LaunchConfig config);
 
+/// The smallest grid that has as many threads with `new_block` as `grid` has with `old_block`.
+Dim3 grid_for_block(Dim3 grid, Dim3 old_block, Dim3 new_block);
+
 /// The launch that a configuration describes, with its formulas worked out and its limits checked.
 /// Making one takes no time.
 struct ResolvedLaunch : RecordedLaunch {

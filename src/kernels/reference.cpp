@@ -124,16 +124,7 @@ Expected expected_value(const ReferenceInputs& given, const Arrays& arrays, Cell
   const Array& values = *given.expected;
   const Array& output = *arrays[given.output];
   const uint64_t index = cell.row * output.columns() + cell.column;
-  if (!is_real(output.type())) return {values.at(index), 0};
-  // A sum that cancels is as uncertain as its neighbours are large.
-  constexpr uint64_t reach = 8;
-  double nearby = 0;
-  for (uint64_t i = index - std::min(index, reach); i < std::min(index + reach, values.count());
-       ++i) {
-    if (std::isfinite(values.at(i))) nearby = std::max(nearby, std::abs(values.at(i)));
-  }
-  const double share = output.type() == ElementType::f16 ? 2e-3 : 1e-5;
-  return {values.at(index), share * (10 * std::abs(values.at(index)) + nearby)};
+  return {values.at(index), summation_tolerance(values, index, output.type())};
 }
 
 /// For references that work out each element on its own.
@@ -244,6 +235,19 @@ constexpr auto references = std::to_array<std::pair<std::string_view, Function>>
 });
 
 }  // namespace
+
+double summation_tolerance(const Array& values, uint64_t index, ElementType type) {
+  if (!is_real(type)) return 0;
+  // A sum that cancels is as uncertain as its neighbours are large.
+  constexpr uint64_t reach = 8;
+  double nearby = 0;
+  for (uint64_t i = index - std::min(index, reach); i < std::min(index + reach, values.count());
+       ++i) {
+    if (std::isfinite(values.at(i))) nearby = std::max(nearby, std::abs(values.at(i)));
+  }
+  const double share = type == ElementType::f16 ? 2e-3 : 1e-5;
+  return share * (10 * std::abs(values.at(index)) + nearby);
+}
 
 Reference make_reference(const std::string& name, const ReferenceInputs& inputs) {
   for (const auto& [known, reference] : references) {

@@ -14,6 +14,10 @@ struct ReferenceInputs {
   std::shared_ptr<const Array> expected;
 };
 
+/// How far a result of `type` may lie from element `index` of `values` only because a sum was taken
+/// in another order.
+double summation_tolerance(const Array& values, uint64_t index, ElementType type);
+
 /// `name` is a manifest's `reference`.
 Reference make_reference(const std::string& name, const ReferenceInputs& inputs);
 

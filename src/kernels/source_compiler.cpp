@@ -107,6 +107,7 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const Module& module,
 
   const source::Unit unit(module.file, *module.source, module.include_folders, request.defines,
                           allowed);
+  request.defines = unit.remaining_defines();
   try {
     return build_device_code(unit, std::move(request), entry, stop);
   } catch (const Error& error) {

@@ -7,6 +7,12 @@
 
 namespace warpscope::source {
 
+bool is_toolkit_macro(std::string_view name) {
+  return std::ranges::any_of(
+      std::array{"_", "CUDA", "CUB_", "CCCL", "NV_", "THRUST", "assert", "offsetof"},
+      [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
 bool Conditions::is_defined(std::string_view name) const {
   if (const auto known = macros_.find(name); known != macros_.end()) {
     if (known->second.state == State::unsure) throw Unknown();
@@ -14,11 +20,7 @@ bool Conditions::is_defined(std::string_view name) const {
   }
   if (is_one_of(name, {"__CUDACC__", "__cplusplus", "__linux__"})) return true;
   if (is_one_of(name, {"_WIN32", "_WIN64", "_MSC_VER", "__APPLE__"})) return false;
-  const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-  if (std::ranges::any_of(
-          std::array{"_", "CUDA", "CUB_", "CCCL", "NV_", "THRUST", "assert", "offsetof"}, starts) ||
-      is_stand_in_macro(name))
-    throw Unknown();
+  if (is_toolkit_macro(name) || is_stand_in_macro(name)) throw Unknown();
   return false;
 }
 

@@ -7,6 +7,9 @@
 
 namespace warpscope::source {
 
+/// Whether the compiler or one of CUDA's headers may define or test `name`.
+bool is_toolkit_macro(std::string_view name);
+
 /// Decides an #if from the macros that are defined at that point.
 class Conditions : private Names {
  public:
@@ -15,6 +18,7 @@ class Conditions : private Names {
   void undefine(std::string_view name) { macros_[name] = {State::undefined}; }
   /// For one that is defined or undefined in a branch that may or may not be compiled.
   void doubt(std::string_view name) { macros_[name] = {State::unsure}; }
+  void forget_macros() { macros_.clear(); }
 
   /// `directive` starts with its word, such as "ifdef". Nothing where it is up to the compiler's
   /// own macros. `next_defined` is the macro that the next line defines, as an include guard does.

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "base/text.h"
 #include "kernels/source/array_uses.h"
+#include "kernels/source/block_sides.h"
 #include "kernels/source/host_calls.h"
 
 namespace warpscope::source {
@@ -257,14 +259,54 @@ class Guess {
     }
   }
 
+  uint32_t longest_block_side() const { return axes_ == 1 ? 1024 : axes_ == 2 ? 32 : 8; }
+
+  /// The value of the macro or constant `name`, which may be null, if it can be a block's side.
+  std::optional<uint32_t> side_called(const Token* name, uint32_t least, uint32_t most) const {
+    if (name == nullptr || std::ranges::count(slots_, name->text, &Slot::name) > 0)
+      return std::nullopt;
+    const auto side = HostValues(unit_, unit_.files().front(), 0).number({name, 1});
+    if (!side || *side < least || *side > most) return std::nullopt;
+    return static_cast<uint32_t>(*side);
+  }
+
+  /// The block whose sides have these names, one for each axis. A side that the user has set is
+  /// taken even if no GPU allows it, since any other block would give a wrong result.
+  std::optional<Dim3> block_called(const std::vector<const Token*>& names) const {
+    if (std::cmp_not_equal(names.size(), axes_) || (has_flat_blocks_ && axes_ > 1))
+      return std::nullopt;
+    std::array<uint32_t, 3> sides{1, 1, 1};
+    bool is_given = false;
+    for (size_t axis = 0; axis < names.size(); ++axis) {
+      const auto side = side_called(names[axis], 1, UINT16_MAX);
+      if (!side) return std::nullopt;
+      sides[axis] = *side;
+      is_given = is_given || unit_.is_given(names[axis]->text);
+    }
+    const Dim3 block{sides[0], sides[1], sides[2]};
+    // Where a block covers a line or a square, a thread may well have several of its elements.
+    if (named_block_side() && (axes_ == 1 || (block.x == block.y && !is_given)))
+      return std::nullopt;
+    return is_given || block.volume() <= 1024 ? std::optional(block) : std::nullopt;
+  }
+
+  Dim3 guessed_block() const {
+    std::vector<const Token*> in_indices;
+    for (const std::string_view axis : {"x", "y", "z"})
+      in_indices.push_back(side_in_index(kernel_.body, axis));
+    in_indices.resize(axes_);
+    if (const auto block = block_called(in_indices)) return *block;
+    if (const auto block = block_called(sides_of_shared_array(kernel_.body))) return *block;
+    const uint32_t side = named_block_side().value_or(axes_ == 1 ? 256 : axes_ == 2 ? 16 : 8);
+    return has_flat_blocks_ ? Dim3{axes_ == 1 ? side : 256}
+                            : Dim3{side, side, axes_ > 2 ? side : 1};
+  }
+
   /// A kernel with tiles usually names their width, or its block's, in a macro or a constant.
   std::optional<uint32_t> named_block_side() const {
-    HostValues host(unit_, unit_.files().front(), 0);
     for (const Token& token : kernel_.body) {
       if (!token.is_word() || !mentions(token.text, {"tile", "block", "threads", "tpb"})) continue;
-      const auto side = host.number({&token, 1});
-      if (side && *side >= 2 && *side <= (axes_ == 1 ? 1024 : axes_ == 2 ? 32 : 8))
-        return static_cast<uint32_t>(*side);
+      if (const auto side = side_called(&token, 2, longest_block_side())) return side;
     }
     const auto arguments = split(kernel_.entry, '<');
     const auto side =
@@ -273,16 +315,14 @@ class Guess {
   }
 
   void go_by_names() {
-    const uint32_t side = named_block_side().value_or(axes_ == 1 ? 256 : axes_ == 2 ? 16 : 8);
-    result_.block = given_.block.value_or(
-        has_flat_blocks_ ? Dim3{axes_ == 1 ? side : 256} : Dim3{side, side, axes_ > 2 ? side : 1});
+    result_.block = given_.block.value_or(guessed_block());
     const Dim3 block{std::max(result_.block.x, 1U), std::max(result_.block.y, 1U),
                      std::max(result_.block.z, 1U)};
     const bool is_one_block = !words_.contains("blockIdx") && !words_.contains("this_grid");
     auto length = static_cast<uint64_t>(is_one_block ? block.x : usual_side());
-    length = given_.grid      ? uint64_t{given_.grid->x} * block.x
-             : axes_ == rank_ ? round_up(length, block.x)
-                              : length;
+    length = given_.grid                          ? uint64_t{given_.grid->x} * block.x
+             : axes_ == rank_ && given_.may_scale ? round_up(length, block.x)
+                                                  : length;
     for (const Slot& slot : slots_) {
       if (slot.given_shape.empty()) continue;
       const uint64_t count = element_count(slot.given_shape);
@@ -357,7 +397,8 @@ class Guess {
       if (!usual_value(slots_[i])) side = std::max(side, numbers_[i]);
     }
     const double by_sizes = std::pow(side, side > 4096 ? 1 : rank_);
-    const double count = std::max({by_sizes, side > 0 && axes_ > 1 ? 1 : threads(), 1.0});
+    const double count =
+        std::max({by_sizes, side > 0 && (axes_ > 1 || !given_.may_scale) ? 1 : threads(), 1.0});
     return static_cast<uint64_t>(std::min(count, 1e9)) *
            std::max<uint64_t>(array.bytes / bytes_of(element_of(array)), 1);
   }

@@ -12,7 +12,7 @@ namespace warpscope::source {
 struct Slot {
   std::string name;
   bool is_array = false;
-  std::optional<ElementType> type;  ///< none for a structure
+  std::optional<ElementType> type;  ///< of a number, or of the numbers in an array
   uint64_t bytes = 0;               ///< of the value, or of an array's element
   bool is_const = false;
   bool holds_pointer = false;
@@ -25,7 +25,7 @@ struct LaunchChoice {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<uint32_t> shared_bytes;
-  bool may_scale = true;
+  bool may_scale = true;  ///< sizes may be scaled down, or rounded up to whole blocks
 };
 
 struct Defaults {

@@ -239,6 +239,11 @@ void put_device_code(const Unit& unit, CompileRequest& request, std::string_view
   request.prelude = stand_ins_for(wanted);
 }
 
+std::set<std::string_view> words_used_by(const Unit& unit, std::string_view kernel,
+                                         std::string_view instance) {
+  return Selection(unit, instance, kernel).words();
+}
+
 std::vector<std::string> missing_headers(const Unit& unit) {
   std::vector<std::string> names;
   for (const File& file : unit.files()) {

@@ -10,15 +10,6 @@
 namespace warpscope::source {
 namespace {
 
-/// Up to the comma, semicolon or bracket that ends it.
-Tokens first_expression(Tokens tokens) {
-  size_t end = 0;
-  for (; end < tokens.size() && !is_one_of(tokens[end].text, {",", ";", ")", "}"}); ++end) {
-    if (is_one_of(tokens[end].text, {"(", "{", "["})) end = closing(tokens, end);
-  }
-  return tokens.first(std::min(end, tokens.size()));
-}
-
 bool is_assignment(Tokens after) { return text_at(after, 0) == "=" && text_at(after, 1) != "="; }
 
 /// Such as `+= 2` or `++`.
@@ -101,11 +92,16 @@ Value HostValues::variable(std::string_view name) {
   }
   const Macro* const macro = unit_.find_macro(name);
   if (unit_.macros().count(name) > 1) ++assumptions_;
-  const auto after =
-      macro != nullptr ? std::nullopt : after_nearest(name, [&](std::string_view, Tokens rest) {
-        if (is_change(rest)) ++assumptions_;
-        return is_assignment(rest);
-      });
+  const auto after = macro != nullptr
+                         ? std::nullopt
+                         : after_nearest(name, [&](std::string_view before, Tokens rest) {
+                             if (is_change(rest)) ++assumptions_;
+                             const bool is_braced =
+                                 text_at(rest, 0) == "{" &&
+                                 (is_one_of(before, {"int", "unsigned", "long", "auto"}) ||
+                                  before.ends_with("_t"));
+                             return is_assignment(rest) || is_braced;
+                           });
   try {
     if (macro == nullptr && !after) throw Unknown();
     const Tokens definition =

@@ -141,6 +141,14 @@ std::vector<Tokens> split_at_commas(Tokens tokens, bool in_types) {
   return parts;
 }
 
+Tokens first_expression(Tokens tokens) {
+  size_t end = 0;
+  for (; end < tokens.size() && !is_one_of(tokens[end].text, {",", ";", ")", "}"}); ++end) {
+    if (is_one_of(tokens[end].text, {"(", "{", "["})) end = closing(tokens, end);
+  }
+  return tokens.first(std::min(end, tokens.size()));
+}
+
 bool has(Tokens tokens, std::string_view text) {
   return std::ranges::find(tokens, text, &Token::text) != tokens.end();
 }

@@ -32,6 +32,9 @@ Tokens inside(Tokens tokens, size_t open);
 /// Cuts at the commas outside brackets; `in_types` counts < and > among those.
 std::vector<Tokens> split_at_commas(Tokens tokens, bool in_types = false);
 
+/// Up to the comma, semicolon or bracket that ends it.
+Tokens first_expression(Tokens tokens);
+
 /// The text of the token at `index`, or nothing beyond the ends.
 inline std::string_view text_at(Tokens tokens, size_t index) {
   return index < tokens.size() ? tokens[index].text : std::string_view();

@@ -60,21 +60,57 @@ const Declaration* function_around(const File& file, const Token* token) {
 
 Unit::Unit(const fs::path& path, std::string text, const std::vector<std::string>& include_folders,
            const std::vector<std::string>& defines, AllowedHeaders allowed)
-    : include_folders_(include_folders), allowed_(std::move(allowed)) {
+    : include_folders_(include_folders), allowed_(std::move(allowed)), remaining_defines_(defines) {
   if (text.size() > largest_source_bytes) {
     fail("{} has {}, and a source may have {}. Move its data to a .npy file.",
          path.filename().string(), bytes_text(text.size()), bytes_text(largest_source_bytes));
   }
-  for (const std::string& option : defines) {  // a later one wins
-    const size_t equals = option.find('=');
-    defines_.insert(0, fmt::format("define {} {}\n", option.substr(0, equals),
-                                   equals == std::string::npos ? "1" : option.substr(equals + 1)));
+  for (const std::string& option : defines) {
+    // The compiler refuses an option of several lines.
+    if (option.find_first_of("\r\n") == std::string::npos)
+      given_[std::string(MacroOption(option).name)] = option;
+  }
+  read(path, std::move(text));
+  for (const File& file : files_) {
+    for (size_t at = 0; at < file.tokens.size(); ++at) {
+      if (!is_given(file.tokens[at].text)) continue;
+      if (const auto initialiser = initialiser_of_constant(file.tokens, at))
+        note_override(file, file.tokens[at], *initialiser, false);
+    }
+  }
+  if (edits_.empty()) return;
+  for (const File& file : files_) edited_texts_[file.path] = with_edits(file.text, edits_[&file]);
+  edits_.clear();
+  read(path, {});
+}
+
+void Unit::read(const fs::path& path, std::string text) {
+  macros_.clear();
+  conditions_.forget_macros();
+  files_.clear();
+  defines_.clear();
+  for (const std::string& text_of_option : remaining_defines_) {  // a later one wins
+    const MacroOption option(text_of_option);
+    defines_.insert(0, fmt::format("define {} {}\n", option.head, option.value));
   }
   for (const std::string_view line : split(defines_, '\n')) {
     const std::vector<Token> words = tokenize(line);
     if (!macros_.contains(text_at(words, 1))) define(words);
   }
   scan(add_file(path, std::move(text)));
+}
+
+void Unit::note_override(const File& file, const Token& name, std::string_view part,
+                         bool is_macro) {
+  const std::string& text = given_.find(name.text)->second;
+  const MacroOption option(text);
+  edits_[&file].push_back({part, is_macro ? fmt::format("#define {} {}", option.head, option.value)
+                                          : fmt::format(" = {}", option.value)});
+  overrides_.push_back({text, file.path.filename().string(), name.line});
+  // Where the #define may not be compiled, or the name was tested before it, the option stays.
+  if (is_macro && (unsure_branches_ > 0 || is_in_directive(name.text))) return;
+  std::erase_if(remaining_defines_,
+                [&](const std::string& one) { return MacroOption(one).name == option.name; });
 }
 
 File& Unit::add_file(const fs::path& path, std::string text) {
@@ -87,6 +123,8 @@ File& Unit::add_file(const fs::path& path, std::string text) {
       [](char letter) { return letter < ' ' || letter > '~' || letter == '"' || letter == '\\'; },
       '_');
   while (std::ranges::find(files_, name, &File::name) != files_.end()) name.insert(0, "_");
+  if (const auto edited = edited_texts_.find(path); edited != edited_texts_.end())
+    text = edited->second;
   return files_.emplace_back(File{.path = path, .name = name, .text = std::move(text)});
 }
 
@@ -163,6 +201,11 @@ void Unit::scan(File& file) {
     }
     const std::vector<Token> words = tokenize(token.text.substr(1));
     const std::string_view name = text_at(words, 0);
+    if (!given_.empty() && (name.starts_with("if") || name.starts_with("el") || name == "pragma")) {
+      std::set<std::string_view> named;
+      collect_words(words, named);
+      for (const std::string_view word : named) directive_words_.emplace(word);
+    }
     const bool goes_on = !open.empty() && (name.starts_with("el") || name == "endif");
     if (goes_on) count(open.back().branch, -1);
     if (name.starts_with("if")) open.push_back({.braces_before = braces});
@@ -181,6 +224,10 @@ void Unit::scan(File& file) {
       count(last.branch, 1);
     } else if (is_in(Branch::dead)) {
       continue;
+    } else if (name == "define" && edited_texts_.empty() && is_given(text_at(words, 1))) {
+      note_override(file, {Token::Kind::word, words[1].text, token.line}, token.text, true);
+      if (const Macro* const given = find_macro(words[1].text))
+        conditions_.define(words[1].text, given->parameters ? Tokens() : given->body);
     } else if (name == "define") {
       define(words);
     } else if (name == "undef") {

@@ -1,0 +1,115 @@
+#include "kernels/file_kernel.h"
+
+#include <algorithm>
+
+#include "launch/element_types.h"
+
+namespace warpscope {
+namespace {
+
+using Kind = ptx::SourceType::Kind;
+
+std::shared_ptr<const Build> debug_build_of(Compiler& compiler, const UserKernel& wish,
+                                            const LaunchConfig& settings,
+                                            const std::stop_token& stop) {
+  const auto kernel = std::make_shared<const KernelSpec>(
+      KernelSpec{.file = wish.file, .source = wish.text, .origin = wish.origin});
+  return compiler.build_kernel(module_of(kernel, settings), wish.entry,
+                               settings.gpu.generation.capability, Output::debug_ptx, stop);
+}
+
+std::vector<ptx::SourceVariable> parameters_of(const Build& build) {
+  std::vector<ptx::SourceVariable> parameters;
+  if (const auto found = build.debug.variables.find(build.kernel->name);
+      found != build.debug.variables.end()) {
+    std::ranges::copy_if(found->second, std::back_inserter(parameters),
+                         &ptx::SourceVariable::is_parameter);
+  }
+  const std::vector<uint32_t>& declared = build.kernel->parameters;
+  if (parameters.size() >= declared.size()) {  // those of inlined functions follow
+    parameters.resize(declared.size());
+    return parameters;
+  }
+  // Without names, all that is known is what the PTX says.
+  parameters.clear();
+  for (const uint32_t index : declared) {
+    const ptx::Variable& variable = build.module->variables[index];
+    parameters.push_back({.name = fmt::format("#{}", parameters.size()),
+                          .type = ptx::SourceType{
+                              .kind = is_float(variable.type) ? Kind::real : Kind::signed_integer,
+                              .bytes = static_cast<int>(variable.bytes)}});
+  }
+  return parameters;
+}
+
+source::Slot slot_of(const ptx::SourceVariable& parameter, uint64_t bytes,
+                     const std::optional<Argument>& given) {
+  const ptx::SourceType& type = parameter.type;
+  const bool is_array = type.is_pointer || type.kind == Kind::texture;
+  source::Slot slot{.name = parameter.name,
+                    .is_array = is_array,
+                    .type = element_type_taken_by(type),
+                    .bytes = type.is_pointer ? element_count(type.extents) * type.bytes
+                             : is_array      ? 4
+                                             : bytes,
+                    .is_const = type.is_const || type.kind == Kind::texture,
+                    .holds_pointer = type.holds_pointer,
+                    .is_given = given.has_value()};
+  if (type.is_pointer && type.holds_pointer && slot.bytes == 0) slot.bytes = 8;
+  if (given && given->array) {
+    slot.is_array = true;
+    slot.given_shape = given->array->shape;
+  }
+  if (given && !given->array && !is_array && slot.type)
+    slot.given_number = decode_element(*slot.type, given->value.data());
+  return slot;
+}
+
+source::Kernel kernel_in(const source::Unit& unit, const std::string& title) {
+  const std::vector<source::Kernel> kernels = find_kernels(unit);
+  const source::Kernel* const found = find_kernel(kernels, title);
+  source::Kernel written = found != nullptr ? *found : source::Kernel();
+  written.entry = title;
+  return written;
+}
+
+}  // namespace
+
+std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type) {
+  if (type.kind == Kind::texture) return ElementType::f32;
+  if (type.kind == Kind::other && !type.is_pointer) return std::nullopt;
+  return element_type_of(type);
+}
+
+FileKernel::FileKernel(Compiler& compiler, const UserKernel& wish, const LaunchConfig& settings,
+                       const std::stop_token& stop)
+    : build_(debug_build_of(compiler, wish, settings, stop)),
+      title_(ptx::source_name(build_->kernel->name)),
+      parameters_(parameters_of(*build_)),
+      unit_(wish.file, wish.text, settings.include_folders, settings.defines,
+            wish.origin.allowed_headers),
+      written_(kernel_in(unit_, title_)) {}
+
+uint64_t FileKernel::bytes_of_parameter(size_t index) const {
+  return build_->module->variables[build_->kernel->parameters[index]].bytes;
+}
+
+std::vector<source::Slot> FileKernel::slots(
+    const std::vector<std::optional<Argument>>& given) const {
+  std::vector<source::Slot> all;
+  all.reserve(parameters_.size());
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    all.push_back(
+        slot_of(parameters_[i], bytes_of_parameter(i), given.empty() ? std::nullopt : given[i]));
+  }
+  return all;
+}
+
+source::Defaults FileKernel::defaults_in(const source::Unit& unit,
+                                         const std::vector<source::Slot>& slots,
+                                         const source::LaunchChoice& choice) const {
+  return defaults_for(unit, &unit == &unit_ ? written_ : kernel_in(unit, title_), slots, choice,
+                      build_->debug.type_sizes);
+}
+
+}  // namespace warpscope

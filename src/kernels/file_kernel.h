@@ -1,0 +1,45 @@
+#pragma once
+
+#include "kernels/arguments.h"
+
+namespace warpscope {
+
+/// The type of the numbers that a parameter of `type` takes, alone or in an array. Nothing for a
+/// structure that is passed by value, or whose members have different types.
+std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type);
+
+/// One kernel of a user's file under one set of -D options: what the compiler says about its
+/// parameters, and what the file's text says about its launch.
+class FileKernel {
+ public:
+  /// Of `wish`, only the file, text, entry and origin matter. Compiles the kernel.
+  FileKernel(Compiler& compiler, const UserKernel& wish, const LaunchConfig& settings,
+             const std::stop_token& stop);
+
+  /// "add", or "scale<16>"
+  const std::string& title() const { return title_; }
+  const std::vector<ptx::SourceVariable>& parameters() const { return parameters_; }
+  uint64_t bytes_of_parameter(size_t index) const;
+  const source::Unit& unit() const { return unit_; }
+  /// It is empty but for its entry if a macro has made the kernel.
+  const source::Kernel& written() const { return written_; }
+
+  /// `given` has the arguments that the user has chosen, by parameter. It may be empty.
+  std::vector<source::Slot> slots(const std::vector<std::optional<Argument>>& given = {}) const;
+  source::Defaults defaults(const std::vector<source::Slot>& slots,
+                            const source::LaunchChoice& choice) const {
+    return defaults_in(unit_, slots, choice);
+  }
+  /// The same for `unit`, which is this file read with other -D options.
+  source::Defaults defaults_in(const source::Unit& unit, const std::vector<source::Slot>& slots,
+                               const source::LaunchChoice& choice) const;
+
+ private:
+  std::shared_ptr<const Build> build_;
+  std::string title_;
+  std::vector<ptx::SourceVariable> parameters_;
+  source::Unit unit_;
+  source::Kernel written_;
+};
+
+}  // namespace warpscope

@@ -1,0 +1,189 @@
+#include "kernels/macros.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "kernels/expectation.h"
+#include "kernels/source/device_code.h"
+
+namespace warpscope {
+namespace {
+
+/// The headers that test these are not read here.
+bool is_for_other_headers(std::string_view name) {
+  return name == "NDEBUG" || source::is_toolkit_macro(name);
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  return std::ranges::any_of(source::tokenize(text), [&](const source::Token& token) {
+    return token.kind == source::Token::Kind::directive
+               ? source::has(source::tokenize(token.text.substr(1)), word)
+               : token == word;
+  });
+}
+
+Message no_effect_note(const std::string& option, const std::string& kernel) {
+  return tr("-D {} has no effect, because neither the kernel {} nor its launch depends on {}.",
+            option, kernel, source::MacroOption(option).name);
+}
+
+void refuse_program(const KernelSpec& kernel) {
+  if (kernel.recorded() == nullptr) return;
+  fail(
+      "A macro cannot be changed for a program's launch, because the program is compiled already. "
+      "Run 'warpscope exec' with -D, or open the file without --launch.");
+}
+
+/// The instance of a template that the file's host code chooses; empty for any other kernel.
+std::string instance_in(const source::Unit& unit, const std::string& entry) {
+  const std::vector<source::Kernel> kernels = find_kernels(unit);
+  const source::Kernel* const found = find_kernel(kernels, entry);
+  return found != nullptr && found->is_template() ? replace_all(found->entry, " ", "") : "";
+}
+
+bool is_same_launch(const source::Defaults& a, const source::Defaults& b,
+                    const std::vector<source::Slot>& slots) {
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (!slots[i].is_given && a.arguments[i] != b.arguments[i]) return false;
+  }
+  return a.grid == b.grid && a.block == b.block && a.shared_bytes == b.shared_bytes;
+}
+
+/// Puts into `wish` the parts of `base` that stay as they are when `before` becomes `after`. A part
+/// follows if it is the file's own, and the file then has another.
+void keep_independent_parts(const LaunchConfig& base, const FileKernel& before,
+                            const FileKernel& after, UserKernel& wish) {
+  const KernelSpec& kernel = *base.kernel;
+  const source::Defaults usual = before.defaults(before.slots(), {});
+  const source::Defaults old = before.defaults(before.slots(), {.may_scale = false});
+  const source::Defaults now = after.defaults(after.slots(), {.may_scale = false});
+  std::vector<std::optional<Argument>> arguments;
+  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const std::string& text = kernel.argument_texts[i];
+    const bool is_own =
+        text == usual.arguments[i] || text == old.arguments[i] || kernel.guesswork.data.contains(i);
+    wish.arguments.push_back(is_own && old.arguments[i] != now.arguments[i] ? "" : text);
+    arguments.emplace_back(kernel.parameters[i].argument);
+  }
+
+  const bool block_follows = base.block == old.block && old.block != now.block;
+  if (!block_follows) wish.launch.block = base.block;
+  const bool is_own_grid =
+      base.grid == usual.grid ||
+      base.grid == before.defaults(before.slots(arguments), {.block = base.block}).grid;
+  if (!is_own_grid || (!block_follows && old.grid == now.grid))
+    wish.launch.grid =
+        grid_for_block(*base.grid, base.block, block_follows ? now.block : base.block);
+  if (base.shared_bytes != usual.shared_bytes || old.shared_bytes == now.shared_bytes)
+    wish.launch.shared_bytes = base.shared_bytes;
+}
+
+}  // namespace
+
+LaunchConfig with_macros(Compiler& compiler, const LaunchConfig& base,
+                         std::vector<std::string> defines, const std::stop_token& stop) {
+  const KernelSpec& kernel = *base.kernel;
+  if (defines == base.defines) return base;
+  refuse_program(kernel);
+  LaunchConfig settings = base;
+  settings.defines = std::move(defines);
+  if (!kernel.manifest.empty()) return settings;
+
+  UserKernel wish{.file = kernel.file,
+                  .text = kernel.source,
+                  .entry = kernel.entry,
+                  .origin = kernel.origin,
+                  .is_stored = true};
+  const FileKernel before(compiler, wish, base, stop);
+  if (const std::string name = wish.entry.substr(0, wish.entry.find('<'));
+      instance_in(before.unit(), name) == replace_all(wish.entry, " ", ""))
+    wish.entry = name;
+  const FileKernel after(compiler, wish, settings, stop);
+  const size_t count = kernel.parameters.size();
+  if (before.parameters().size() == count && after.parameters().size() == count)
+    keep_independent_parts(base, before, after, wish);
+
+  LaunchConfig launch = user_config(compiler, wish, settings, stop);
+  KernelSpec changed = *launch.kernel;
+  changed.is_edited = kernel.is_edited;
+  for (size_t i = 0; i < wish.arguments.size(); ++i) {
+    // A file that was read again shares its data with the first reading.
+    auto& array = changed.parameters[i].argument.array;
+    const auto& earlier = kernel.parameters[i].argument.array;
+    if (!wish.arguments[i].empty() && array && earlier && array->type == earlier->type)
+      array = earlier;
+  }
+  const bool expects_the_same = kernel.expected && changed.argument_texts == kernel.argument_texts;
+  launch.kernel = std::make_shared<const KernelSpec>(std::move(changed));
+  return expects_the_same ? with_expected_values(launch, *kernel.expected) : launch;
+}
+
+void check_macro_name(const LaunchConfig& config, const std::string& name) {
+  const KernelSpec& kernel = *config.kernel;
+  refuse_program(kernel);
+  const std::string_view word = source::MacroOption(name).name;
+  const source::Unit unit(kernel.file, kernel.source, config.include_folders, config.defines,
+                          kernel.origin.allowed_headers);
+  const auto is_in_file = [&](const source::File& file) { return has_word(file.text, word); };
+  const auto is_in_option = [&](const std::string& option) {
+    return has_word(source::MacroOption(option).value, word);
+  };
+  if (is_for_other_headers(word) || std::ranges::any_of(unit.files(), is_in_file) ||
+      std::ranges::any_of(config.defines, is_in_option))
+    return;
+  fail(
+      "Varying {0} would have no effect, because the name {0} does not occur in {1}. Give the name "
+      "of one of its macros or constants.",
+      name, kernel.name);
+}
+
+std::vector<Message> notes_on_macros(const LaunchConfig& config) {
+  const KernelSpec& kernel = *config.kernel;
+  if (kernel.manifest.empty()) return kernel.macro_notes;
+  std::vector<Message> notes;
+  for (const std::string& option : config.defines) {
+    const std::string_view name = source::MacroOption(option).name;
+    if (!is_for_other_headers(name) && !has_word(kernel.source, name))
+      notes.push_back(no_effect_note(option, kernel.name));
+  }
+  return notes;
+}
+
+std::vector<Message> explain_macros(const FileKernel& kernel, const UserKernel& wish,
+                                    const LaunchConfig& settings,
+                                    const std::vector<source::Slot>& slots,
+                                    const source::LaunchChoice& choice) {
+  if (settings.defines.empty()) return {};
+  const source::Unit& unit = kernel.unit();
+  const std::set<std::string_view> words = words_used_by(unit, kernel.written().name, wish.entry);
+  const auto changes_launch = [&](std::string_view name) {
+    std::vector<std::string> others = settings.defines;
+    std::erase_if(others, [&](const auto& one) { return source::MacroOption(one).name == name; });
+    const source::Unit without(wish.file, wish.text, settings.include_folders, others,
+                               wish.origin.allowed_headers);
+    return (!wish.entry.ends_with('>') && instance_in(unit, kernel.written().name) !=
+                                              instance_in(without, kernel.written().name)) ||
+           !is_same_launch(kernel.defaults(slots, choice),
+                           kernel.defaults_in(without, slots, choice), slots);
+  };
+  std::vector<Message> notes;
+  for (const std::string& option : settings.defines) {
+    const std::string_view name = source::MacroOption(option).name;
+    const auto replaced =
+        std::ranges::find(unit.overrides(), option, &source::Unit::Override::option);
+    // A template's instance that was saved has the value in its name.
+    const bool is_saved =
+        wish.is_stored && wish.entry.ends_with('>') && replaced != unit.overrides().end();
+    if (!is_saved && !is_for_other_headers(name) && !words.contains(name) &&
+        !unit.is_in_directive(name) && !changes_launch(name)) {
+      notes.push_back(no_effect_note(option, kernel.title()));
+    } else if (replaced != unit.overrides().end()) {
+      notes.push_back(tr("-D {} replaces the definition on line {} of {}.", option, replaced->line,
+                         replaced->file));
+    }
+  }
+  return notes;
+}
+
+}  // namespace warpscope
