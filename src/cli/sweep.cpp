@@ -7,6 +7,8 @@
 #include "cli/recording_run.h"
 #include "cli/reports.h"
 #include "cli/sweep_report.h"
+#include "cli/waiting_line.h"
+#include "kernels/macros.h"
 #include "platform/process.h"
 #include "scene/files/scene_file.h"
 #include "views/all_views.h"
@@ -26,6 +28,7 @@ std::vector<SweepAxis> axes_of(const LaunchConfig& base, const Options& options)
     SweepAxis axis = parse_axis(text);
     if (std::ranges::count(axes, axis.name, &SweepAxis::name) > 0)
       fail("--vary names {} twice. Give all its values at once.", axis.name);
+    if (axis.is_macro()) check_macro_name(base, axis.name);
     axes.push_back(std::move(axis));
   }
   return axes;
@@ -58,7 +61,7 @@ int sweep_kernel(Resources& resources, const Options& options) {
             ? open_scene(resources, check_view_name, options.kernel).scene.timed_config().size
             : base.kernel->timed_size;
   }
-  const auto grid = std::make_shared<const SweepGrid>(base, axes_of(base, options));
+  const auto grid = std::make_shared<SweepGrid>(base, axes_of(base, options));
   if (!options.scene.settings().sweep.compared.empty() &&
       !grid->place_called(options.scene.settings().sweep.compared))
     fail("This sweep has no cell '{}'. Give one such as '{}'.",
@@ -80,6 +83,8 @@ int sweep_kernel(Resources& resources, const Options& options) {
   how.recordings = recordings_of(base.gpu, resources.recordings_after(how.recordings));
   how.predicts_speeds = options.on.empty();
   if (options.stream) how.modelling = SurveyOptions::Modelling::none;
+  how.original = original_launch_of(base);
+  grid->follow_macros(resources.compiler(), base, stop);
 
   RecordingRun run(options);
   std::optional<std::string> interruption;
@@ -116,6 +121,11 @@ int sweep_kernel(Resources& resources, const Options& options) {
   const auto has_run = [](const auto& trial) { return trial && trial->problem.empty(); };
   if (!interruption && std::ranges::none_of(sweep.trials, has_run))
     fail("No launch of this sweep can run. {}", sweep.trials.back()->problem);
+  for (const std::string& name : sweep.macros_without_effect()) {
+    tell(fmt::format(
+        "Varying {} has no effect: all of its values give the same code and the same launch.",
+        name));
+  }
   if (!options.csv.empty()) replace_file(options.csv, {sweep_csv(sweep)});
   if (options.json) {
     print_json(sweep_json(sweep, how.device.has_value(), !interruption));
@@ -126,7 +136,7 @@ int sweep_kernel(Resources& resources, const Options& options) {
     fmt::print(stderr, "warpscope: {}\n", *interruption);
     return could_not_run;
   }
-  const auto is_wrong = [](const auto& trial) { return trial->verdict && !trial->verdict->passed; };
+  const auto is_wrong = [](const auto& trial) { return trial->is_wrong(); };
   return std::ranges::any_of(sweep.trials, is_wrong) ? found_mistake : success;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/sweep_report.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "base/text.h"
 #include "cli/reports.h"
@@ -15,13 +17,21 @@ std::string csv_field(std::string text) {
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
-bool is_macro(const SweepAxis& axis) {
-  return axis.name != "x" && axis.name != "y" && axis.name != "block" && axis.name != "size";
+/// As JSON and CSV have it; empty where a reference has judged the result, or it did not run.
+std::string comparison_of(const Trial& trial) {
+  constexpr std::array names{"same", "different", "not-compared"};
+  return trial.match ? names[static_cast<size_t>(trial.match->kind)] : "";
+}
+
+/// Nothing unless the result has been verified, or is known to be wrong.
+std::optional<bool> verdict_of(const Trial& trial) {
+  return trial.verdict || trial.is_wrong() ? std::optional(!trial.is_wrong()) : std::nullopt;
 }
 
 std::string complaint_of(const Trial& trial) {
   if (trial.verdict && !trial.verdict->passed)
     return "WRONG RESULT: " + trial.verdict->complaint.english();
+  if (const Message remark = trial.remark_on_result(); !remark.empty()) return remark.english();
   if (trial.is_recorded_for_other_source) return "The recording is of other source code.";
   return (trial.problem.empty() && !trial.speed ? trial.why_not_predicted : trial.problem)
       .english();
@@ -36,14 +46,15 @@ Json trial_json(const Sweep& sweep, size_t place) {
   if (trial.launch) json["grid"] = sides(trial.launch->grid);
   for (const char letter : letters) json["size"].push_back(launch.size.side(letter));
   for (size_t i = 0; i < sweep.grid->axes.size(); ++i) {
-    if (is_macro(sweep.grid->axes[i]))
+    if (sweep.grid->axes[i].is_macro())
       json["parameters"][sweep.grid->axes[i].name] = sweep.grid->places[place].values[i];
   }
   json["legal"] = trial.problem.empty();
   if (const std::string complaint = complaint_of(trial); !complaint.empty())
     json["message"] = complaint;
+  if (const auto passed = verdict_of(trial)) json["verified"] = *passed;
+  if (trial.match) json["comparison"] = comparison_of(trial);
   if (trial.verdict) {
-    json["verified"] = trial.verdict->passed;
     for (const char letter : letters)
       json["verified_size"].push_back(trial.verdict->size.side(letter));
   }
@@ -62,12 +73,12 @@ std::string sweep_csv(const Sweep& sweep) {
   const auto& axes = sweep.grid->axes;
   std::vector<std::string> heading{"kernel", "size", "block_x", "block_y", "block_z"};
   for (const auto& axis : axes) {
-    if (is_macro(axis)) heading.push_back(csv_field(axis.name));
+    if (axis.is_macro()) heading.push_back(csv_field(axis.name));
   }
   heading.insert(heading.end(),
                  {"verified", "gflops", "gb_per_s", "median_ms", "source", "device"});
   for (const FactKind& kind : fact_kinds()) heading.push_back("modelled_" + std::string(kind.name));
-  std::string text = join(heading, ",") + ",message\n";
+  std::string text = join(heading, ",") + ",message,comparison\n";
   const auto number = [](double value) { return fmt::format("{:.5g}", value); };
   for (size_t place = 0; place < sweep.trials.size(); ++place) {
     if (!sweep.trials[place]) continue;
@@ -78,9 +89,10 @@ std::string sweep_csv(const Sweep& sweep) {
         std::to_string(launch.block.x), std::to_string(launch.block.y),
         std::to_string(launch.block.z)};
     for (size_t i = 0; i < axes.size(); ++i) {
-      if (is_macro(axes[i])) row.push_back(sweep.grid->places[place].values[i]);
+      if (axes[i].is_macro()) row.push_back(sweep.grid->places[place].values[i]);
     }
-    row.emplace_back(!trial.verdict ? "" : trial.verdict->passed ? "true" : "false");
+    const auto passed = verdict_of(trial);
+    row.emplace_back(!passed ? "" : *passed ? "true" : "false");
     if (const auto& speed = trial.speed) {
       row.insert(row.end(), {speed->gflops() > 0 ? number(speed->gflops()) : "",
                              speed->gb_per_s() > 0 ? number(speed->gb_per_s()) : "",
@@ -91,6 +103,7 @@ std::string sweep_csv(const Sweep& sweep) {
     for (const FactKind& kind : fact_kinds())
       row.push_back(trial.facts ? number(*trial.facts.*kind.value) : "");
     row.push_back(complaint_of(trial));
+    row.push_back(comparison_of(trial));
     std::ranges::transform(row, row.begin(), csv_field);
     text += join(row, ",") + "\n";
   }
@@ -105,9 +118,11 @@ Json sweep_json(const Sweep& sweep, bool on_gpu, bool is_complete) {
   for (size_t place = 0; place < sweep.trials.size(); ++place) {
     if (!sweep.trials[place]) continue;
     results.push_back(trial_json(sweep, place));
-    if (const auto& verdict = sweep.trials[place]->verdict)
-      json["verified"] = json.value("verified", true) && verdict->passed;
+    if (const auto passed = verdict_of(*sweep.trials[place]))
+      json["verified"] = json.value("verified", true) && *passed;
   }
+  if (const auto names = sweep.macros_without_effect(); !names.empty())
+    json["without_effect"] = names;
   if (const auto fastest = sweep.fastest()) json["best"] = trial_json(sweep, *fastest);
   json["results"] = std::move(results);
   return json;
@@ -116,25 +131,25 @@ Json sweep_json(const Sweep& sweep, bool on_gpu, bool is_complete) {
 void print_sweep(const Sweep& sweep, const std::string& compared) {
   const auto& places = sweep.grid->places;
   const auto fastest = sweep.fastest();
-  const Speed* const best = fastest ? &*sweep.trials[*fastest]->speed : nullptr;
-  const bool has_rate = best == nullptr || best->rate() > 0;
+  const auto timed =
+      std::ranges::find_if(sweep.trials, [](const auto& trial) { return trial && trial->speed; });
   size_t width = 6;
   for (const auto& place : places) width = std::max(width, place.label.size());
   fmt::print("{:<{}} {:>9}", "launch", width,
-             best == nullptr ? "speed"
-             : has_rate      ? rate_unit(*best->launch)
-                             : "ms");
+             timed == sweep.trials.end() ? "speed" : speed_unit_of(*(*timed)->speed));
   for (const FactKind& kind : fact_kinds()) fmt::print("  {:>7}", kind.name);
   fmt::print("\n");
   std::optional<size_t> slowest;
   size_t verified = 0;
+  std::map<OutputMatch::Kind, size_t> matches;
   for (size_t place = 0; place < places.size(); ++place) {
     if (!sweep.trials[place]) continue;
     const Trial& trial = *sweep.trials[place];
     const auto& speed = trial.speed;
-    if (speed && (!slowest || speed->pace() < sweep.trials[*slowest]->speed->pace()))
+    if (trial.is_ranked() && (!slowest || speed->pace() < sweep.trials[*slowest]->speed->pace()))
       slowest = place;
     if (trial.verdict && trial.verdict->passed) ++verified;
+    if (trial.match) ++matches[trial.match->kind];
     fmt::print("{:<{}} {:>9}", places[place].label, width, speed ? figure_text(*speed) : "-");
     for (const FactKind& kind : fact_kinds()) {
       if (trial.facts)
@@ -143,13 +158,20 @@ void print_sweep(const Sweep& sweep, const std::string& compared) {
     const std::string complaint = complaint_of(trial);
     fmt::print("{}\n", complaint.empty() ? "" : "  " + complaint.substr(0, complaint.find('\n')));
   }
-  fmt::print("\n{} verified. Speeds: {}. The other columns are modelled for {}.\n",
-             counted(verified, "{} result", "{} results"), origins_of(sweep.trials).front(),
-             sweep.grid->launches.front().gpu.card);
-  if (best == nullptr) return;
+  using enum OutputMatch::Kind;
+  const std::string results =
+      matches.empty()
+          ? fmt::format("{} verified.", counted(verified, "{} result", "{} results"))
+          : fmt::format(
+                "Outputs compared with that of the original launch: {} the same, {} different, {} "
+                "not compared.",
+                matches[same], matches[different], matches[not_compared]);
+  fmt::print("\n{} Speeds: {}. The other columns are modelled for {}.\n", results,
+             origins_of(sweep.trials).front(), sweep.grid->launches.front().gpu.card);
+  if (const Message ranking = sweep.ranking(); !ranking.empty()) fmt::print("{}\n", ranking);
+  if (!fastest) return;
   const size_t other = sweep.grid->place_called(compared).value_or(*slowest);
-  fmt::print("{} is the fastest.\n", places[*fastest].label);
-  if (other != *fastest && sweep.trials[other])
+  if (other != *fastest && sweep.trials[other] && sweep.trials[other]->is_ranked())
     fmt::print("{}\n", explain_difference(*sweep.trials[*fastest], places[*fastest].label,
                                           *sweep.trials[other], places[other].label));
 }

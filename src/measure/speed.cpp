@@ -19,6 +19,12 @@ Message figure_text(const Speed& speed) {
   return compose("{}{}", speed.is_predicted() ? verbatim("≈") : "", rounded(speed.figure()));
 }
 
+std::string speed_unit_of(const Speed& speed) {
+  return speed.rate() > 0 ? rate_unit(*speed.launch) : "ms";
+}
+
+Message speed_text(const Speed& speed) { return figure_text(speed) + " " + speed_unit_of(speed); }
+
 std::pair<double, double> band_of(const Speed& speed) {
   const auto& validation = speed.launch->gpu.validation;
   const double factor = speed.is_predicted() && validation ? validation->usual_factor : 1;

@@ -38,6 +38,9 @@ Speed speed_of(const std::shared_ptr<const Prediction>& prediction);
 
 /// Its figure, with ≈ before a predicted one.
 Message figure_text(const Speed& speed);
+std::string speed_unit_of(const Speed& speed);
+/// Its figure and its unit.
+Message speed_text(const Speed& speed);
 /// The figures between which nine in ten such predictions lie, the lower first.
 std::pair<double, double> band_of(const Speed& speed);
 /// Where `speeds` come from, which are of one card. The longest wording comes first.

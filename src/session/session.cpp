@@ -11,6 +11,7 @@ namespace {
 NeedSet all_needs(const Results& results, NeedSet needs) {
   if (results.scene.finding) needs |= needs_check;
   if ((needs & needs_best_picture) != 0 && results.may_show_flow()) needs |= needs_flow;
+  if ((needs & needs_recordings) != 0 && !results.launch->module.is_trusted) needs |= needs_sweep;
   const bool compares_cpu =
       (needs & needs_transfer) != 0 || ((needs & needs_speed) != 0 && !results.is_measured);
   return results.launch->extras.flops > 0 && compares_cpu ? needs | needs_cpu : needs;

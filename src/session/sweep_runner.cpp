@@ -10,7 +10,8 @@ void SweepRunner::forget_trials() {
 }
 
 Sweep SweepRunner::sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes,
-                         const SurveyOptions& options, const Running<Sweep>& running) {
+                         SurveyOptions options, const Running<Sweep>& running) {
+  options.original = original_launch_of(timed);
   const auto grid = std::make_shared<const SweepGrid>(timed, axes);
   const auto show = [&](const Trials& trials) { running.show({grid, trials}); };
   return {grid, fill(grid->launches, options, show, running.stop)};

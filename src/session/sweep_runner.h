@@ -15,8 +15,8 @@ class SweepRunner {
   SweepRunner(Resources& resources, bool is_live, ProgressListener listener)
       : resources_(resources), is_live_(is_live), listener_(std::move(listener)) {}
 
-  Sweep sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes,
-              const SurveyOptions& options, const Running<Sweep>& running);
+  Sweep sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes, SurveyOptions options,
+              const Running<Sweep>& running);
   Lineup ladder(LaunchConfig like, SurveyOptions options, const Running<Lineup>& running);
   Roofline roofline(const LaunchConfig& timed, SurveyOptions options,
                     const Running<Roofline>& running);

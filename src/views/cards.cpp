@@ -22,6 +22,19 @@ struct CardCurve {
   }
 };
 
+/// A kernel that is not built in may give a wrong result with another block. Only its sweep can
+/// tell which of its launches count.
+bool is_ranked(const Results& results, const std::string& label) {
+  if (results.launch->module.is_trusted) return true;
+  const Sweep* const sweep = results.sweep.current();
+  const auto place = sweep != nullptr ? sweep->grid->place_called(label) : std::nullopt;
+  return place && sweep->trials[*place] && sweep->trials[*place]->is_ranked();
+}
+
+bool has_speed(const std::vector<std::optional<Speed>>& speeds) {
+  return std::ranges::any_of(speeds, [](const auto& speed) { return speed.has_value(); });
+}
+
 std::vector<CardCurve> curves_of(const Results& results) {
   const CardComparison& comparison = *results.cards.value;
   const auto short_name = [](const std::string& device) {
@@ -33,14 +46,18 @@ std::vector<CardCurve> curves_of(const Results& results) {
     for (const std::string& label : comparison.labels) {
       const auto place = results.sweep.value->grid->place_called(label);
       const auto trial = place ? results.sweep.value->trials[*place] : nullptr;
-      own.speeds.push_back(trial ? trial->speed : std::nullopt);
+      own.speeds.push_back(trial && trial->is_ranked() ? trial->speed : std::nullopt);
     }
-    if (std::ranges::any_of(own.speeds, [](const auto& speed) { return speed.has_value(); }))
-      curves.push_back(own);
+    if (has_speed(own.speeds)) curves.push_back(own);
   }
   for (const CardComparison::Card& card : comparison.cards) {
+    std::vector<std::optional<Speed>> speeds = card.speeds;
+    for (size_t i = 0; i < speeds.size() && !card.is_of_other_source; ++i) {
+      if (!is_ranked(results, comparison.labels[i])) speeds[i].reset();
+    }
+    if (!has_speed(speeds)) continue;
     CardCurve& curve = curves.emplace_back(short_name(card.device), tr("recorded {}", card.date),
-                                           card.is_of_other_source, card.speeds);
+                                           card.is_of_other_source, std::move(speeds));
     if (card.is_of_other_source) curve.origin = tr("other source code");
     if (card.date.empty() && curve.best().is_predicted()) curve.origin = tr("modelled");
   }
@@ -109,6 +126,13 @@ void draw_cards(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const std::vector<std::string>& labels = panel.results.cards.value->labels;
   const std::vector<CardCurve> curves = curves_of(panel.results);
+  if (curves.empty() && !panel.results.launch->module.is_trusted) {
+    const Sweep* const sweep = panel.results.sweep.current();
+    const bool is_finished = sweep != nullptr && sweep->done() == sweep->trials.size();
+    return panel.say(is_finished || !panel.results.sweep.problem.empty()
+                         ? tr("None of these launches is known to give the right output.")
+                         : tr("Working…"));
+  }
   if (curves.empty())
     return panel.say(tr("No recording has these launches. 'warpscope record' makes one on a GPU."));
   Rect room = panel.frame(caption_of(curves), sources_of(curves));

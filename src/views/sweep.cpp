@@ -21,20 +21,17 @@ Message summary_of(const SweepStory& story) {
               (*wrong)->verdict->complaint);
   }
   const auto fastest = sweep.fastest();
-  if (!fastest) {
+  Message start = sweep.ranking();
+  if (start.empty()) {
     const auto unpredicted = std::ranges::find_if(
         sweep.trials, [](const auto& trial) { return trial && !trial->why_not_predicted.empty(); });
     return unpredicted == sweep.trials.end() ? tr("No launch of this sweep can run.")
                                              : (*unpredicted)->why_not_predicted;
   }
-  const Speed& best = *sweep.trials[*fastest]->speed;
   const Trial* const current = story.trial(story.current);
-  Message start =
-      story.not_carried() > 0
-          ? tr("Of the launches in this page, {} is the fastest, at {}.", story.label(*fastest),
-               speed_text(best))
-          : tr("{} is the fastest, at {}.", story.label(*fastest), speed_text(best));
-  if (current == nullptr || !current->speed || story.current == fastest) return start;
+  if (!fastest || current == nullptr || !current->is_ranked() || story.current == fastest)
+    return start;
+  const Speed& best = *sweep.trials[*fastest]->speed;
   return start + " " +
          tr("This launch reaches {} of that.", percent(current->speed->pace() / best.pace()));
 }
@@ -53,6 +50,11 @@ Message explanation_of(const SweepStory& story, bool is_live) {
   const Trial* const current = story.trial(story.current);
   if (other != nullptr && !other->problem.empty()) return other->problem;
   if (other != nullptr && other->is_not_carried && !other->speed) return other->why_not_predicted;
+  for (const auto& place : {story.other, story.current}) {
+    const Trial* const one = story.trial(place);
+    if (one != nullptr && !one->remark_on_result().empty() && story.sweep->fastest())
+      return compose("{}: {}", story.label(*place), one->remark_on_result());
+  }
   if (other == nullptr || current == nullptr)
     return is_live ? tr("Click a cell to use it, and point at another to compare the two.") : "";
   return explain_difference(*current, story.label(*story.current), *other,
@@ -89,18 +91,15 @@ void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
 
 }  // namespace
 
-std::string speed_unit_of(const Speed& speed) {
-  return speed.rate() > 0 ? rate_unit(*speed.launch) : "ms";
-}
-
-Message speed_text(const Speed& speed) { return figure_text(speed) + " " + speed_unit_of(speed); }
-
 SweepStory::SweepStory(const Panel& panel) : sweep(panel.results.sweep.value), grid(*sweep->grid) {
   const auto fastest = sweep->fastest();
-  speed_unit = fastest ? speed_unit_of(*trial(fastest)->speed) : rate_unit(*panel.results.launch);
+  const auto timed =
+      std::ranges::find_if(sweep->trials, [](const auto& one) { return one && one->speed; });
+  const bool has_speeds = timed != sweep->trials.end();
+  speed_unit = has_speeds ? speed_unit_of(*(*timed)->speed) : rate_unit(*panel.results.launch);
   if (!panel.scene.sweep.colours.empty()) {
     fact = &find_fact_kind(panel.scene.sweep.colours);
-  } else if (!fastest && sweep->done() == sweep->trials.size()) {
+  } else if (!has_speeds && sweep->done() == sweep->trials.size()) {
     fact = &find_fact_kind("instructions");
   }
   if (!panel.results.sweep.is_current) return;
@@ -138,8 +137,8 @@ Hover SweepStory::hover(size_t place) const {
   if (one->prediction) found.tooltip += "\n" + one->prediction->verdict();
   if (!one->problem.empty()) found.tooltip += "\n" + one->problem;
   if (one->is_not_carried) found.tooltip += "\n" + one->why_not_predicted;
-  if (one->verdict && !one->verdict->passed)
-    found.tooltip += "\n" + tr("Wrong: {}", one->verdict->complaint);
+  if (const Message remark = one->remark_on_result(); !remark.empty())
+    found.tooltip += "\n" + remark;
   for (const FactKind& kind : fact_kinds()) {
     if (one->facts) found.tooltip += compose("\n{}: {}", kind.title, kind.text(*one->facts));
   }

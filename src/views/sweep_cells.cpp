@@ -46,9 +46,30 @@ Message axis_title(const SweepGrid& grid, size_t first, size_t end) {
   return join(names, ", ");
 }
 
-bool has_failed(const Trial* trial) {
-  return trial != nullptr &&
-         (!trial->problem.empty() || (trial->verdict && !trial->verdict->passed));
+/// How a launch is marked that failed, or whose speed does not count. Nothing for any other.
+std::optional<LegendEntry> mark_of(const Theme& theme, const Trial* trial) {
+  if (trial == nullptr) return std::nullopt;
+  if (!trial->problem.empty()) return LegendEntry{tr("cannot run"), theme.rule, true};
+  if (trial->has_match(OutputMatch::Kind::different))
+    return LegendEntry{tr("output differs"), theme.warning, true};
+  if (trial->is_wrong()) return LegendEntry{tr("wrong result"), theme.warning, true};
+  if (trial->has_match(OutputMatch::Kind::not_compared))
+    return LegendEntry{tr("output not compared"), theme.rule};
+  return std::nullopt;
+}
+
+/// Takes the legend of the marks off the bottom of `room`.
+void draw_marks_legend(Canvas& canvas, const SweepStory& story, Rect& room) {
+  std::vector<LegendEntry> legend;
+  if (story.not_carried() > 0) legend.push_back({tr("not in this page"), canvas.theme().well});
+  for (const auto& trial : story.sweep->trials) {
+    const auto mark = mark_of(canvas.theme(), trial.get());
+    const auto is_listed = [&](const LegendEntry& entry) {
+      return entry.text.text() == mark->text.text();
+    };
+    if (mark && std::ranges::none_of(legend, is_listed)) legend.push_back(*mark);
+  }
+  draw_legend(canvas, room, legend);
 }
 
 double largest_value(const SweepStory& story) {
@@ -88,9 +109,11 @@ void draw_cell(Canvas& canvas, const SweepStory& story, size_t place, const Rect
   const Theme& theme = canvas.theme();
   const auto value = story.value(place);
   const Rect inner = rect.inset(std::min(rect.w, rect.h) > 8 ? canvas.style().stroke / 2 : 0);
-  if (has_failed(story.trial(place)))
-    return canvas.hatch(inner, story.trial(place)->verdict ? theme.warning : theme.rule);
-  const Colour colour = value ? colour_at(ColourMap::viridis, *value / most) : theme.well;
+  const auto flaw = mark_of(theme, story.trial(place));
+  if (flaw && flaw->is_hatched) return canvas.hatch(inner, flaw->colour);
+  const Colour colour = flaw    ? flaw->colour
+                        : value ? colour_at(ColourMap::viridis, *value / most)
+                                : theme.well;
   canvas.fill(inner, colour);
   if (!value) return;
   const Message thousands =
@@ -113,16 +136,7 @@ void draw_sweep_table(Canvas& canvas, const SweepStory& story, Rect room) {
   const Theme& theme = canvas.theme();
   const SweepGrid& grid = story.grid;
   const double most = largest_value(story);
-  std::vector<LegendEntry> legend;
-  const auto has_any = [&](bool is_wrong) {
-    return std::ranges::any_of(story.sweep->trials, [&](const auto& trial) {
-      return has_failed(trial.get()) && trial->verdict.has_value() == is_wrong;
-    });
-  };
-  if (story.not_carried() > 0) legend.push_back({tr("not in this page"), theme.well});
-  if (has_any(false)) legend.push_back({tr("cannot run"), theme.rule, true});
-  if (has_any(true)) legend.push_back({tr("wrong result"), theme.warning, true});
-  draw_legend(canvas, room, legend);
+  draw_marks_legend(canvas, story, room);
 
   Rect titles = room.cut_top(canvas.row());
   const Message name = story.value_name();
@@ -175,19 +189,31 @@ void draw_sweep_curve(Canvas& canvas, const SweepStory& story, Rect room) {
   along.reserve(grid.columns.size());
   for (const std::string& column : grid.columns)
     along.push_back(parse_number<double>(column).value_or(static_cast<double>(along.size())));
+  draw_marks_legend(canvas, story, room);
   const Chart chart(canvas, room,
                     {0, 1.02 * std::ranges::max(along), false, axis_title(grid, 0, 1)},
                     {0, 1.05 * largest_value(story), false, story.value_name(),
                      [&](double tick) { return value_text(story, tick); }});
   std::vector<Point> points;
   for (size_t place = 0; place < along.size(); ++place) {
-    if (const auto value = story.value(place)) points.push_back(chart.at(along[place], *value));
+    const auto flaw = mark_of(theme, story.trial(place));
+    const auto value = story.value(place);
+    if (value && !flaw) points.push_back(chart.at(along[place], *value));
+    if (!flaw || !flaw->is_hatched) continue;
+    // A launch that has failed has no height, and is marked on the axis.
+    const double side = 0.8 * canvas.style().small;
+    const Rect mark{std::max(chart.x(along[place]) - side / 2, chart.area().x),
+                    chart.area().bottom() - side, side, side};
+    canvas.hatch(mark, flaw->colour);
+    canvas.outline(mark, flaw->colour, 0.8);
   }
   canvas.line(points, theme.accent, 1.3);
   for (size_t place = 0; points.size() <= 100 && place < along.size(); ++place) {
-    if (!story.value(place)) continue;
+    const auto flaw = mark_of(theme, story.trial(place));
+    if (!story.value(place) || (flaw && flaw->is_hatched)) continue;
     const Point at = chart.at(along[place], *story.value(place));
-    canvas.dot(at, canvas.space(Space::tight) + canvas.style().stroke, theme.accent);
+    canvas.dot(at, canvas.space(Space::tight) + canvas.style().stroke,
+               flaw ? flaw->colour : theme.accent);
     if (story.fact == nullptr && story.trial(place)->speed->is_predicted())
       canvas.dot(at, canvas.space(Space::tight), theme.panel);
   }

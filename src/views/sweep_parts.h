@@ -6,9 +6,6 @@
 /// The parts of the `sweep` view.
 namespace warpscope {
 
-std::string speed_unit_of(const Speed& speed);
-Message speed_text(const Speed& speed);
-
 /// What they share: the sweep, the number that is shown of it, and the two cells to compare.
 struct SweepStory {
   explicit SweepStory(const Panel& panel);

@@ -27,11 +27,30 @@ TEST_F(CommandLine, ASweepOfAFileKeepsItsThreadsAndItsNameStaysText) {
       "=a,b.cu",
       "__global__ void k(float* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = STEP; }");
   const Json json = json_of(
-      "sweep =a,b.cu --backend emulator --grid 4 --block 64 --arg f32[256]:zeros -D STEP=1 "
-      "--vary block=32,128 --vary STEP=-1,2 --csv table.csv");
+      "sweep =a,b.cu --backend emulator --grid 4 --block 64 --arg f32[256]:zeros -D STEP=2 "
+      "--vary block=32,128 --vary STEP=-1,2 --csv table.csv",
+      1);
   EXPECT_EQ(json.at("results").at(0).at("grid"), Json({8, 1, 1}));
   EXPECT_EQ(json.at("best").at("timing").at("source"), Json("modelled"));
   EXPECT_HAS(read_text(folder / "table.csv"), "\n\"'=a,b.cu\",,32,1,1,-1,");
+}
+
+TEST_F(CommandLine, ASweepWithoutAReferenceReportsHowEachOutputCompares) {
+  folder.write("tile.cu", "#define SPARE 1\n" + read_text(data_file("own-kernels/tile_macro.cu")));
+  const std::string sweep = "sweep tile.cu --backend emulator ";
+  const Json json = json_of(sweep + "--vary block=8x8,16x16 --csv table.csv", 1);
+  EXPECT_EQ(json.at("best").at("block"), Json({16, 16, 1}));
+  EXPECT_EQ(json.at("best").at("comparison"), Json("same"));
+  EXPECT_EQ(json.at("results").at(0).at("comparison"), Json("different"));
+  EXPECT_EQ(json.at("verified"), Json(false));
+  EXPECT_HAS(read_text(folder / "table.csv"), "\ntile.cu,,8,8,1,false,,,,,,");
+
+  const Json sides = json_of(sweep + "--vary SIDE=8,32 --vary SPARE=1,2");
+  EXPECT_EQ(sides.at("results").at(1).at("block"), Json({32, 32, 1}));
+  EXPECT_EQ(sides.at("without_effect"), Json({"SPARE"}));
+  const Finished misspelt = run(sweep + "--vary SIZE=8,32");
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_HAS(misspelt.errors, "SIZE does not occur in tile.cu");
 }
 
 TEST_F(CommandLine, ASweepTakesTheChosenCardsRecordingWhereThatIsAsFull) {

@@ -23,8 +23,9 @@ class StandInGpus : public Gpus {
     orders.push_back(order);
     if (faults) throw Fault({FindingKind::trap, {}, verbatim("The stand-in has faulted.")});
     const auto arrays = make_arrays(launch, stop);
+    if (computes) computes(launch, *arrays.back());
     return {.arrays = {arrays.begin(), arrays.end()},
-            .timing = Timing{.median_ms = 2},
+            .timing = Timing{.median_ms = computes ? 1.0 * launch.block.x : 2},
             .trips = std::array<Trip, 2>{}};
   }
   Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Module& /*probes*/,
@@ -34,6 +35,8 @@ class StandInGpus : public Gpus {
 
   std::vector<GuardedOrder> orders;
   bool faults = false;
+  /// If it is set, this fills the last array, and a launch takes a millisecond for each thread.
+  std::function<void(const RecordedLaunch&, Array&)> computes;
 
  private:
   GpuList list_;
@@ -119,6 +122,20 @@ TEST_F(WithAStandInGpu, AWindowsSweepLeavesOutOnlyTheLaunchesThatOverrun) {
   EXPECT_TRUE(trials[0].speed) << trials[0].problem;
   EXPECT_HAS(trials[1].problem, "kept off the GPU");
   EXPECT_EQ(gpus->orders.size(), 1U);
+}
+
+TEST_F(WithAStandInGpu, AMeasuredSweepComparesWhatTheGpuGave) {
+  gpus->computes = [](const RecordedLaunch& launch, Array& out) {
+    out.set(0, launch.block.x < 4 ? 1 : 2);
+  };
+  const LaunchConfig base =
+      from_source("__global__ void k(int* out) { out[0] = 1; }", {1}, {8}, {"i32[1]:zeros"});
+  SweepRunner runner(with_gpu, false, {});
+  const Sweep sweep =
+      runner.sweep(base, {parse_axis("block=2,4,8")}, {.device = gpus->list().usable[0]}, {});
+  EXPECT_TRUE(sweep.trials[0]->is_wrong() && !sweep.trials[0]->speed);
+  ASSERT_EQ(sweep.fastest(), 1U);
+  EXPECT_EQ(sweep.trials[1]->speed->origin.source, Source::measured);
 }
 
 }  // namespace

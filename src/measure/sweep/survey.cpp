@@ -1,14 +1,17 @@
 #include "measure/sweep/survey.h"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <utility>
 
 #include "analysis/check/rehearsal.h"
 #include "analysis/emulation.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "launch/limits.h"
 #include "launch/not_carried.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
@@ -39,20 +42,96 @@ std::shared_ptr<const ResolvedLaunch> quick_case(
   return resolve(small);
 }
 
+/// A launch that would take the emulator too long to run to its end.
+class TooLong : public Error {
+ public:
+  TooLong()
+      : Error(
+            tr("The emulator would take too long to run all of its blocks. Use smaller arguments, "
+               "or a GPU.")) {}
+};
+
+struct WholeRun {
+  Arrays arrays;
+  uint64_t instructions = 0;
+};
+
+/// Throws TooLong as soon as the whole grid seems to need more than `most_instructions`.
+WholeRun run_all_blocks(Compiler& compiler, const ResolvedLaunch& resolved,
+                        double most_instructions, const std::stop_token& stop) {
+  check_fits(resolved, available_memory() / core_count(), tr("this computer's"));
+  const auto arrays = make_arrays(resolved, stop);
+  LoadedLaunch loaded =
+      load_launch(resolved, *compiler.build(resolved, Output::machine_code, stop), &arrays);
+  sim::GridRunner runner(*loaded.launch, loaded.device,
+                         has_independent_blocks(resolved) ? sim::BlockOrder::independent
+                                                          : sim::BlockOrder::one_by_one);
+  const uint64_t blocks = resolved.grid.volume();
+  const bool runs_at_once = loaded.launch->is_cooperative() || std::isinf(most_instructions);
+  for (uint64_t done = 0; done < blocks;) {
+    if (static_cast<double>(runner.counters().instructions) * static_cast<double>(blocks) >
+        most_instructions * static_cast<double>(done))
+      throw TooLong();
+    const uint64_t count = runs_at_once ? blocks : std::min(done + 1, blocks - done);
+    runner.run(count, [&](uint64_t block) { return done + block; }, stop);
+    done += count;
+  }
+  return {Arrays(arrays.begin(), arrays.end()), runner.counters().instructions};
+}
+
 Verdict verify_in_emulator(Compiler& compiler,
                            const std::shared_ptr<const ResolvedLaunch>& resolved,
                            const std::stop_token& stop) {
-  const auto arrays = make_arrays(*resolved, stop);
-  LoadedLaunch loaded =
-      load_launch(*resolved, *compiler.build(*resolved, Output::machine_code, stop), &arrays);
-  sim::GridRunner(*loaded.launch, loaded.device,
-                  has_independent_blocks(*resolved) ? sim::BlockOrder::independent
-                                                    : sim::BlockOrder::one_by_one)
-      .run(resolved->grid.volume(), [](uint64_t block) { return block; }, stop);
   const Verification verification =
-      verify(*resolved, {arrays.begin(), arrays.end()}, {.effort = quick_effort}, stop);
+      verify(*resolved, run_all_blocks(compiler, *resolved, INFINITY, stop).arrays,
+             {.effort = quick_effort}, stop);
   return {verification.passed, verification.complaint, resolved->extras.size};
 }
+
+/// Compares the outputs of launches that have no reference with that of the original launch.
+class OutputJudge {
+ public:
+  OutputJudge(Gpus& gpus, Compiler& compiler, const SurveyOptions& options,
+              const std::stop_token& stop)
+      : compiler_(compiler) {
+    LaunchConfig original = *options.original;
+    if (options.device) original.gpu = options.device->profile;
+    const auto run = [&](const std::shared_ptr<const ResolvedLaunch>& launch) {
+      if (options.device) {
+        if (options.gpu_also_draws) rehearse(compiler, launch, stop);
+        const std::scoped_lock turn(gpus.turn());
+        return gpus.run_guarded(*options.device, *launch, {}, stop).arrays;
+      }
+      WholeRun whole = run_all_blocks(compiler, *launch, most_of_any_launch, stop);
+      most_instructions_ = std::clamp(2.5 * static_cast<double>(whole.instructions),
+                                      most_instructions_, most_of_any_launch);
+      return std::move(whole.arrays);
+    };
+    original_.emplace(original, run, stop);
+  }
+
+  /// `arrays` are those that a GPU has given. Without them, the emulator runs the launch.
+  OutputMatch judge(const ResolvedLaunch& launch, const Arrays* arrays,
+                    const std::stop_token& stop) const try {
+    if (auto refusal = original_->refusal_for(launch)) return std::move(*refusal);
+    return original_->compare(
+        launch,
+        arrays != nullptr ? *arrays
+                          : run_all_blocks(compiler_, launch, most_instructions_, stop).arrays,
+        stop);
+  } catch (const TooLong& reason) {
+    return original_->not_compared(message_of(reason));
+  }
+
+ private:
+  /// Warp instructions: enough to multiply two matrices of 1024 × 1024.
+  static constexpr double most_of_any_launch = 300e6;
+
+  Compiler& compiler_;
+  /// A launch that needs far more instructions than the original one is unlikely to be the fastest.
+  double most_instructions_ = 20e6;
+  std::optional<OriginalOutput> original_;
+};
 
 /// A mistake that belongs to one launch is noted there, and the others go on.
 void attempt(Trial& trial, const std::function<void()>& work) {
@@ -70,6 +149,8 @@ void count_and_verify(Compiler& compiler, const SurveyOptions& options, Trial& t
                       const std::stop_token& stop) {
   try {
     trial.facts = count_facts(compiler, trial.launch, stop);
+    trial.code_hash =
+        text_hash(compiler.build(*trial.launch, Output::machine_code, stop)->compiled.ptx);
   } catch (const Error&) {
     if (!options.device) throw;  // a GPU runs instructions that the emulator lacks
   }
@@ -77,8 +158,9 @@ void count_and_verify(Compiler& compiler, const SurveyOptions& options, Trial& t
     trial.verdict = verify_in_emulator(compiler, quick_case(trial.launch, *trial.facts), stop);
 }
 
+/// `judge` is null where no outputs are compared.
 void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& options,
-                 Trial& trial, const std::stop_token& stop) {
+                 const OutputJudge* judge, Trial& trial, const std::stop_token& stop) {
   if (options.device) launch.gpu = options.device->profile;
   const auto resolved = trial.launch = resolve(launch);
   if (!options.device) {
@@ -91,6 +173,8 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
   if (options.device && options.gpu_also_draws && !resolved->module.is_trusted)
     rehearse(compiler, resolved, stop);
   if (options.modelling == Modelling::all) count_and_verify(compiler, options, trial, stop);
+  if (judge != nullptr && !options.device && !resolved->extras.reference)
+    trial.match = judge->judge(*resolved, nullptr, stop);
   const bool lacks_speed = !options.device && !trial.speed && options.predicts_speeds;
   if (options.modelling < (lacks_speed ? Modelling::for_lack_of_a_speed : Modelling::always))
     return;
@@ -113,7 +197,7 @@ class Bench {
         run_(gpus, compiler, *options.device),
         probe_(gpus, compiler, *options.device) {}
 
-  void measure(Trial& trial, const std::stop_token& stop) {
+  void measure(Trial& trial, const OutputJudge* judge, const std::stop_token& stop) {
     const LaunchConfig& launch = trial.launch->config;
     const std::scoped_lock turn(gpus_.turn());
     std::optional<Verification> verification;
@@ -128,6 +212,8 @@ class Bench {
                       {.measuring_seconds = options_.seconds_a_launch}, stop);
       verification = result.outcome.verification;
       trial.speed = result.speed;
+      if (judge != nullptr && !verification)
+        trial.match = judge->judge(*trial.launch, &result.outcome.arrays, stop);
     }
     if (!verification) return;
     trial.verdict = {verification->passed, verification->complaint, launch.size};
@@ -151,15 +237,29 @@ class Bench {
 
 }  // namespace
 
+Message Trial::remark_on_result() const {
+  if (verdict && !verdict->passed) return tr("The result is wrong.") + " " + verdict->complaint;
+  if (!match || match->kind == OutputMatch::Kind::same) return {};
+  return (match->kind == OutputMatch::Kind::different ? tr("The output differs.")
+                                                      : tr("The output was not compared.")) +
+         " " + match->detail;
+}
+
 void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launches,
             const SurveyOptions& options, const std::function<void(size_t, Trial)>& report,
             const std::stop_token& stop) {
   constexpr size_t batch = 64;  // well within what the builder remembers
   std::optional<Bench> bench;
   if (options.device) bench.emplace(gpus, compiler, options);
+  const auto lacks_reference = [](const LaunchConfig& one) {
+    return one.kernel->reference.empty();
+  };
+  const auto judge = options.original && std::ranges::any_of(launches, lacks_reference)
+                         ? std::make_unique<const OutputJudge>(gpus, compiler, options, stop)
+                         : nullptr;
   std::mutex reporting;
   const auto hand_in = [&](size_t index, Trial trial) {
-    if (!trial.problem.empty() || (trial.verdict && !trial.verdict->passed)) trial.speed.reset();
+    if (!trial.problem.empty() || trial.is_wrong()) trial.speed.reset();
     const std::scoped_lock lock(reporting);
     report(index, std::move(trial));
   };
@@ -169,12 +269,14 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
     parallel_for(trials.size(), core_count(), [&](uint64_t i, int) {
       check_cancelled(stop);
       Trial& trial = trials[i];
-      attempt(trial, [&] { work_on_cpu(compiler, launches[first + i], options, trial, stop); });
+      attempt(trial, [&] {
+        work_on_cpu(compiler, launches[first + i], options, judge.get(), trial, stop);
+      });
       if (!bench || !trial.problem.empty()) hand_in(first + i, trial);
     });
     for (size_t i = 0; bench && i < trials.size(); ++i) {
       if (!trials[i].problem.empty()) continue;
-      attempt(trials[i], [&] { bench->measure(trials[i], stop); });
+      attempt(trials[i], [&] { bench->measure(trials[i], judge.get(), stop); });
       hand_in(first + i, trials[i]);
     }
   }
@@ -190,16 +292,19 @@ std::vector<Message> origins_of(std::span<const std::shared_ptr<const Trial>> tr
 
 Message explain_difference(const Trial& one, const std::string& name, const Trial& other,
                            const std::string& other_name) {
-  if (!one.speed || !other.speed) return {};
+  if (!one.is_ranked() || !other.is_ranked()) return {};
   const double ratio = one.speed->pace() / other.speed->pace();
   if (ratio < 1) return explain_difference(other, other_name, one, name);
+  const bool is_predicted = one.speed->is_predicted() || other.speed->is_predicted();
+  // The larger of two sizes takes longer, even where its throughput is higher.
+  if (one.launch->extras.size != other.launch->extras.size) {
+    return tr("{} reaches {}× the throughput of {}.", name,
+              (is_predicted ? verbatim("≈") : "") + rounded(ratio), other_name);
+  }
   Message speeds =
-      one.speed->is_predicted() || other.speed->is_predicted()
-          ? tr("{} should be about {}× as fast as {}.", name, rounded(ratio), other_name)
-          : tr("{} is {}× as fast as {}.", name, rounded(ratio), other_name);
-  // The times of different sizes say nothing of their rates.
-  if (!one.prediction || !other.prediction || one.launch->extras.size != other.launch->extras.size)
-    return speeds;
+      is_predicted ? tr("{} should be about {}× as fast as {}.", name, rounded(ratio), other_name)
+                   : tr("{} is {}× as fast as {}.", name, rounded(ratio), other_name);
+  if (!one.prediction || !other.prediction) return speeds;
   if (one.prediction->ms > noticeable_factor * other.prediction->ms)
     return speeds + " " + tr("The model expects the opposite, and cannot say why.");
   return speeds + " " + what_changed(*one.prediction, name, *other.prediction, other_name);

@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
+#include "kernels/macros.h"
+#include "platform/system.h"
 
 namespace warpscope {
 namespace {
@@ -69,13 +72,8 @@ void apply(const std::string& name, const std::string& value, LaunchConfig& laun
                   [&](const std::string& define) { return define.starts_with(name + "="); });
     launch.defines.push_back(name + "=" + value);
   }
-  if (!launch.grid || launch.block.volume() == 0) return;
   // A grid that was given by hand goes on having at least as many threads.
-  for (const auto side : {&Dim3::x, &Dim3::y, &Dim3::z}) {
-    uint32_t& blocks = (*launch.grid).*side;
-    blocks = std::min<uint64_t>(ceil_div(uint64_t{blocks} * before.*side, launch.block.*side),
-                                UINT32_MAX);
-  }
+  if (launch.grid) launch.grid = grid_for_block(*launch.grid, before, launch.block);
 }
 
 std::string value_in(const RecordedLaunch& resolved, const std::string& name) {
@@ -110,6 +108,13 @@ std::vector<std::vector<std::string>> combinations(std::span<const SweepAxis> ax
     }
   }
   return all;
+}
+
+bool runs_alike(const Trial& a, const Trial& b) {
+  return a.code_hash != 0 && a.code_hash == b.code_hash && a.launch->grid == b.launch->grid &&
+         a.launch->block == b.launch->block && a.launch->shared_bytes == b.launch->shared_bytes &&
+         a.launch->allocations == b.launch->allocations &&
+         a.launch->extras.argument_texts == b.launch->extras.argument_texts;
 }
 
 }  // namespace
@@ -167,6 +172,22 @@ SweepGrid::SweepGrid(const LaunchConfig& base, std::vector<SweepAxis> varied)
   }
 }
 
+void SweepGrid::follow_macros(Compiler& compiler, const LaunchConfig& base,
+                              const std::stop_token& stop) {
+  parallel_for(launches.size(), core_count(), [&](uint64_t place, int) {
+    check_cancelled(stop);
+    LaunchConfig& launch = launches[place];
+    try {
+      launch = with_macros(compiler, base, launch.defines, stop);
+    } catch (const CompileError&) {
+      return;  // its trial meets the same error, and reports it
+    }
+    for (size_t i = 0; i < axes.size(); ++i) {
+      if (!axes[i].is_macro()) apply(axes[i].name, places[place].values[i], launch);
+    }
+  });
+}
+
 bool SweepGrid::varies(std::string_view name) const {
   return std::ranges::count(axes, name, &SweepAxis::name) > 0;
 }
@@ -198,11 +219,70 @@ size_t Sweep::done() const { return trials.size() - std::ranges::count(trials, n
 
 std::optional<size_t> Sweep::fastest() const {
   const auto pace = [](const std::shared_ptr<const Trial>& trial) {
-    return trial && trial->speed ? trial->speed->pace() : 0;
+    return trial && trial->is_ranked() ? trial->speed->pace() : 0;
   };
   const auto best = std::ranges::max_element(trials, {}, pace);
   return best == trials.end() || pace(*best) <= 0 ? std::nullopt
                                                   : std::optional<size_t>(best - trials.begin());
+}
+
+Message Sweep::ranking() const {
+  const auto first_that = [&](auto test) -> const Trial* {
+    const auto found =
+        std::ranges::find_if(trials, [&](const auto& trial) { return trial && test(*trial); });
+    return found == trials.end() ? nullptr : found->get();
+  };
+  const Trial* const differing =
+      first_that([](const Trial& one) { return one.has_match(OutputMatch::Kind::different); });
+  const Trial* const uncompared =
+      first_that([](const Trial& one) { return one.has_match(OutputMatch::Kind::not_compared); });
+  const auto best = fastest();
+  if (!best && differing != nullptr) {
+    return tr(
+        "No launch is named the fastest, because none was found to match the output of the "
+        "original launch, which has blocks of {}.",
+        extent_text(differing->match->original_block));
+  }
+  if (!best && uncompared != nullptr) {
+    return tr("No launch is named the fastest, because no output was compared.") + " " +
+           uncompared->match->detail;
+  }
+  if (!best) return {};
+  const std::string& label = grid->places[*best].label;
+  const Message speed = speed_text(*trials[*best]->speed);
+  if (const Trial* const left_out = differing != nullptr ? differing : uncompared) {
+    return tr(
+        "{} is the fastest, at {}, of the launches whose output matches that of the original "
+        "launch, which has blocks of {}.",
+        label, speed, extent_text(left_out->match->original_block));
+  }
+  if (first_that([](const Trial& one) { return one.is_not_carried && !one.speed; }) != nullptr)
+    return tr("Of the launches in this page, {} is the fastest, at {}.", label, speed);
+  return grid->varies("size") ? tr("{} has the highest throughput, {}.", label, speed)
+                              : tr("{} is the fastest, at {}.", label, speed);
+}
+
+std::vector<std::string> Sweep::macros_without_effect() const {
+  std::vector<std::string> names;
+  for (size_t axis = 0; axis < grid->axes.size(); ++axis) {
+    if (!grid->axes[axis].is_macro() || grid->axes[axis].values.size() < 2) continue;
+    // Each trial is compared with the first that has the same values on the other axes.
+    std::map<std::vector<std::string>, const Trial*> firsts;
+    bool has_effect = false;
+    bool has_run = false;
+    for (size_t place = 0; place < trials.size() && !has_effect; ++place) {
+      const Trial* const trial = trials[place].get();
+      if (trial == nullptr) return {};
+      std::vector<std::string> others = grid->places[place].values;
+      others[axis].clear();
+      const Trial& first = *firsts.try_emplace(std::move(others), trial).first->second;
+      const bool both_fail = !first.problem.empty() && first.problem == trial->problem;
+      has_effect = !both_fail && !runs_alike(first, *trial);
+      has_run = has_run || !both_fail;
+    }
+    if (has_run && !has_effect) names.push_back(grid->axes[axis].name);
+  }
+  return names;
 }
 
 }  // namespace warpscope

@@ -17,6 +17,8 @@ struct SweepChoice {
 struct SweepAxis {
   std::string name;
   std::vector<std::string> values;
+
+  bool is_macro() const { return name != "x" && name != "y" && name != "block" && name != "size"; }
   bool operator==(const SweepAxis&) const = default;
 };
 
@@ -48,6 +50,10 @@ struct SweepGrid {
   std::vector<Place> places;
   std::vector<LaunchConfig> launches;  ///< by place
 
+  /// Lets the launches of a user's file follow their macros; see with_macros(). `base` is the one
+  /// that the grid was made from. Compiles for each combination of the macros' values.
+  void follow_macros(Compiler& compiler, const LaunchConfig& base, const std::stop_token& stop);
+
   bool varies(std::string_view name) const;
   /// The place whose values `launch` has.
   std::optional<size_t> place_of(const RecordedLaunch& resolved) const;
@@ -63,7 +69,12 @@ struct Sweep {
   std::vector<std::shared_ptr<const Trial>> trials;  ///< by place; null while it waits
 
   size_t done() const;
+  /// Of the launches that are ranked; see Trial::is_ranked().
   std::optional<size_t> fastest() const;
+  /// Names the fastest launch and those that it was chosen from, or says why none can be named.
+  Message ranking() const;
+  /// The macros whose values all give the same code and the same launch.
+  std::vector<std::string> macros_without_effect() const;
 };
 
 }  // namespace warpscope

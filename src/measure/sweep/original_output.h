@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include "kernels/launch_config.h"
+
+namespace warpscope {
+
+/// How the output of one launch of a sweep compares with that of the original launch.
+struct OutputMatch {
+  enum class Kind : uint8_t { same, different, not_compared };
+
+  Kind kind = Kind::not_compared;
+  Message detail;  ///< the first difference, or why nothing was compared
+  Dim3 original_block;
+};
+
+/// The launch that a sweep around `base` compares its outputs with. Nothing for a built-in kernel,
+/// which always has a reference.
+std::optional<LaunchConfig> original_launch_of(LaunchConfig base);
+
+/// What the original launch of a sweep leaves in its arrays.
+///
+/// A user's kernel often works with only one shape of block, and a launch that does too little is
+/// the fastest of all. Where there is no reference result, this output stands in for one. It need
+/// not be right itself, so a launch can only be said to match it or to differ from it.
+class OriginalOutput {
+ public:
+  /// Runs a whole launch, in the emulator or on a GPU, and gives its arrays. Fails if it cannot.
+  using Run = std::function<Arrays(const std::shared_ptr<const ResolvedLaunch>&)>;
+
+  /// Runs `original`. If that faults, or changes clearly fewer elements than the file's own launch,
+  /// the file's own launch takes its place.
+  OriginalOutput(const LaunchConfig& original, const Run& run, const std::stop_token& stop);
+
+  /// Nothing if the output of `launch` can be compared.
+  std::optional<OutputMatch> refusal_for(const RecordedLaunch& launch) const;
+  OutputMatch not_compared(Message reason) const;
+  /// `arrays` are those that `launch` has left.
+  OutputMatch compare(const RecordedLaunch& launch, const Arrays& arrays,
+                      const std::stop_token& stop) const;
+
+ private:
+  /// Empty if the two agree.
+  Message first_difference(size_t allocation, const Array& actual) const;
+  /// A reduction leaves one partial sum for each block, so only their total can be compared.
+  bool has_same_total(size_t allocation, const RecordedLaunch& launch, const Array& actual,
+                      const std::stop_token& stop) const;
+
+  Dim3 block_;
+  Message problem_;  ///< why there is no output
+  std::shared_ptr<const ResolvedLaunch> launch_;
+  Arrays arrays_;
+  /// The rounding error that a sum of its inputs can gather, in whichever order it is taken.
+  double long_sum_error_ = 0;
+};
+
+}  // namespace warpscope
