@@ -1,7 +1,5 @@
 // What a prediction says in words.
 
-#include <utility>
-
 #include "base/text.h"
 #include "model/prediction.h"
 
@@ -24,29 +22,6 @@ Message Prediction::verdict() const {
   const Message title = unit_title(limit);
   return line() == 0 ? tr("The limit: {}.", title)
                      : tr("The limit: {}, most of all on line {}.", title, line());
-}
-
-Message Prediction::advice() const {
-  const uint64_t blocks = launch().grid.volume();
-  const int sms = launch().gpu.sms;
-  if (limit != Limit::launch && limit != Limit::dram && std::cmp_less(2 * blocks, sms))
-    return tr("Only {} of {} multiprocessors have a block. Use more blocks.", blocks, sms);
-  if (launch().block.volume() < warp_size && limit != Limit::launch) {
-    return tr("A block fills only {} of its warp's 32 lanes. Use larger blocks.",
-              launch().block.volume());
-  }
-  if (limit == Limit::shared && conflict_share > 0.25) {
-    return tr("Bank conflicts take {} of its time. Pad the rows, or let lanes use different banks.",
-              percent(conflict_share));
-  }
-  const bool is_global = limit == Limit::l1 || limit == Limit::l2 || limit == Limit::dram;
-  if (is_global && traffic.sector_use() < 0.6) {
-    return tr(
-        "Only {} of the bytes that move are used. Let neighbouring lanes access neighbouring "
-        "words.",
-        percent(traffic.sector_use()));
-  }
-  return words_of(limit).advice;
 }
 
 std::vector<Message> Prediction::caveats() const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "model/time/advice_evidence.h"
+
 namespace warpscope::model {
 namespace {
 
@@ -110,7 +112,8 @@ Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const Memor
 
   Blame blame{.flops = flops,
               .conflict_share = conflict_cycles / std::max(shared_cycles, 1.0),
-              .unknown_instructions = {unknown.begin(), unknown.end()}};
+              .unknown_instructions = {unknown.begin(), unknown.end()},
+              .advice_facts = gather_advice_facts(sampled, weights)};
   for (size_t unit = 0; unit < unit_count; ++unit) {
     double& cycles = blame.cycles[static_cast<size_t>(limits[unit])];
     const int copies = unit < scheduler_unit_count ? sampled.gpu.generation.schedulers : 1;

@@ -27,7 +27,6 @@ struct LimitWords {
   std::string_view name;  ///< in JSON and CSV
   Phrase title;
   Phrase meaning;
-  Phrase advice;
 };
 
 const LimitWords& words_of(Limit limit);

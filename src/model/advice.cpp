@@ -1,0 +1,216 @@
+// What would make a launch faster. Each piece of advice rests on something that the kernel was seen
+// to do.
+
+#include <utility>
+
+#include "base/text.h"
+#include "model/prediction.h"
+
+namespace warpscope {
+namespace {
+
+Message advice_on_waste(const WastefulAccess& waste, Dim3 block) {
+  using Cause = WastefulAccess::Cause;
+  const Message sectors = rounded(waste.sectors);
+  const Message needed = rounded(waste.needed_sectors);
+  if (waste.cause == Cause::narrow_block) {
+    return tr(
+        "On line {}, each warp moves {} sectors where {} would be enough, because the block is "
+        "only {} wide. Make the block wider in x.",
+        waste.line, sectors, needed, block.x);
+  }
+  if (waste.cause == Cause::misaligned) {
+    return tr(
+        "On line {}, each warp moves {} sectors where {} would be enough, because its first "
+        "address is misaligned. Start at a multiple of 128 bytes.",
+        waste.line, sectors, needed);
+  }
+  return (waste.is_store
+              ? tr("The stores on line {} are not coalesced: each warp writes {} sectors, where {} "
+                   "would be enough.",
+                   waste.line, sectors, needed)
+              : tr("The loads on line {} are not coalesced: each warp fetches {} sectors, where {} "
+                   "would be enough.",
+                   waste.line, sectors, needed)) +
+         " " + tr("Let neighbouring threads access neighbouring elements.");
+}
+
+/// Loads that are scattered, but whose sectors a cache keeps until all of their bytes are used,
+/// cost nothing beyond that cache.
+bool does_waste_reach_limit(const Prediction& prediction) {
+  const AdviceFacts& facts = prediction.advice_facts;
+  const MemoryTraffic& traffic = prediction.traffic;
+  if (!facts.most_wasteful || facts.wasted_share < 0.25) return false;
+  if (prediction.limit == Limit::l1 || facts.most_wasteful->is_store) return true;
+  if (prediction.limit == Limit::l2 && traffic.l1_hit_rate() < 0.5) return true;
+  const double moved = prediction.limit == Limit::l2
+                           ? 32 * (traffic.l2_read_sectors + traffic.l2_write_sectors)
+                           : traffic.dram_read_bytes + traffic.dram_write_bytes;
+  return moved > 1.1 * traffic.lane_bytes;
+}
+
+Message advice_on_atomics(const AdviceFacts& facts) {
+  return facts.combines_before_atomics
+             ? tr("Give each block more elements, so that fewer blocks update global memory.")
+             : tr("Combine the updates within each warp or block first, so that fewer atomics "
+                  "reach "
+                  "global memory.");
+}
+
+Message advice_on_global_memory(const Prediction& prediction) {
+  const AdviceFacts& facts = prediction.advice_facts;
+  const MemoryTraffic& traffic = prediction.traffic;
+  if (facts.local_share > 0.5) {
+    return tr(
+        "{} of the traffic goes to local memory. Make each thread's own arrays smaller, or index "
+        "them with constants, so that they fit into registers.",
+        percent(facts.local_share));
+  }
+  if (does_waste_reach_limit(prediction))
+    return advice_on_waste(*facts.most_wasteful, prediction.launch().block);
+  if (facts.atomic_share > 0.5) return advice_on_atomics(facts);
+  const bool loads_again =
+      prediction.limit == Limit::dram
+          ? traffic.dram_read_bytes > 1.5 * static_cast<double>(prediction.launch().array_bytes())
+          : traffic.lane_bytes >
+                1.5 * (traffic.cold_dram_read_bytes + traffic.cold_dram_write_bytes);
+  if (loads_again) {
+    return tr(
+        "The kernel loads the same values many times. Use each loaded value more often, from "
+        "shared memory or from registers.");
+  }
+  if (prediction.limit != Limit::dram && facts.access_bytes < 6)
+    return tr(
+        "Let each thread move more bytes with one access, for example as a float4 or a uchar4.");
+  return tr("Move fewer bytes: use smaller types, or fuse this kernel with the next one.");
+}
+
+Message advice_on_shared_memory(const Prediction& prediction) {
+  const AdviceFacts& facts = prediction.advice_facts;
+  if (facts.shared_atomic_share > 0.5) {
+    return tr(
+        "Atomics take {} of shared memory's time. Let each thread combine its updates first, or "
+        "give each warp its own counters.",
+        percent(facts.shared_atomic_share));
+  }
+  if (prediction.conflict_share > 0.25 && facts.conflict_line != 0) {
+    return tr(
+        "Bank conflicts take {} of shared memory's time, mostly on line {}. Let the threads of a "
+        "warp use different banks, for example by padding the rows.",
+        percent(prediction.conflict_share), facts.conflict_line);
+  }
+  if (facts.shuffle_share > 0.5) {
+    return tr(
+        "Barriers or shuffles, which also use this unit, take {} of its time. Let each thread "
+        "process more elements before the threads exchange their results.",
+        percent(facts.shuffle_share));
+  }
+  return tr(
+      "Access shared memory less often: let each thread do more of its work on values in "
+      "registers.");
+}
+
+Message advice_on_instructions(const Prediction& prediction) {
+  const AdviceFacts& facts = prediction.advice_facts;
+  const Limit limit = prediction.limit;
+  if (facts.active_share < 0.7) {
+    return tr(
+        "On average, only {} of a warp's threads are active. Avoid branch divergence: give the "
+        "threads of a warp the same work.",
+        percent(facts.active_share));
+  }
+  if (limit == Limit::fp64)
+    return tr("Use float where it is precise enough, and write constants as 0.5f.");
+  if (limit == Limit::fp32)
+    return tr("The FP32 units set the pace, so only less floating-point arithmetic would help.");
+  if (facts.divides_integers) {
+    return tr(
+        "An integer division or remainder takes about 20 instructions. Divide by a constant, or "
+        "take the division out of the loop.");
+  }
+  if (limit == Limit::special) {
+    return facts.divides_reals
+               ? tr("Divide less often: multiply by a reciprocal that is computed once.")
+               : tr("Call fewer special functions and conversions, for example by reusing their "
+                    "results.");
+  }
+  return limit == Limit::integer
+             ? tr("Execute fewer integer instructions for each element.")
+             : tr("Execute fewer instructions for each element, for example by giving each thread "
+                  "more elements.");
+}
+
+/// `own_remedy` is what one thread can do, which is all that is left at full occupancy.
+Message advice_on_latency(const Prediction& prediction, const Message& own_remedy) {
+  const double occupancy = prediction.residency.occupancy.share;
+  if (prediction.waves() < 0.75)
+    return own_remedy + " " +
+           tr("More blocks would also help, since the grid does not fill the GPU.");
+  if (occupancy >= 0.75) return own_remedy;
+  return own_remedy + " " +
+         tr("More warps would also help, since the theoretical occupancy is only {}.",
+            percent(occupancy));
+}
+
+Message advice_on_barriers(const Prediction& prediction) {
+  return prediction.launch().block.volume() > 256
+             ? tr("Use fewer barriers, or smaller blocks, so that others can run meanwhile.")
+             : tr("Do more work between two barriers, and share it evenly among the warps.");
+}
+
+}  // namespace
+
+Message Prediction::advice() const {
+  const uint64_t blocks = launch().grid.volume();
+  const uint64_t threads = launch().block.volume();
+  const int sms = launch().gpu.sms;
+  // Neither the number of blocks nor their size changes what the units of the whole chip have to
+  // do.
+  const bool is_within_sm =
+      limit != Limit::launch && limit != Limit::dram && limit != Limit::atomics;
+  if (is_within_sm && std::cmp_less(2 * blocks, sms))
+    return tr("Only {} of {} multiprocessors have a block. Use more blocks.", blocks, sms);
+  if (is_within_sm && threads < warp_size)
+    return tr("A block fills only {} of its warp's 32 lanes. Use larger blocks.", threads);
+  switch (limit) {
+    case Limit::issue:
+    case Limit::fp32:
+    case Limit::fp64:
+    case Limit::integer:
+    case Limit::special:
+      return advice_on_instructions(*this);
+    case Limit::tensor:
+      return tr(
+          "The tensor cores set the pace, so only less arithmetic, or a narrower type where there "
+          "is one, would help.");
+    case Limit::constant:
+      return advice_facts.constant_addresses > 1.5
+                 ? tr("Let all lanes read the same constant, or move the table to shared memory.")
+                 : tr("Read constant memory less often: keep the values in registers.");
+    case Limit::shared:
+      return advice_on_shared_memory(*this);
+    case Limit::l1:
+    case Limit::l2:
+    case Limit::dram:
+      return advice_on_global_memory(*this);
+    case Limit::atomics:
+      return advice_on_atomics(advice_facts);
+    case Limit::block_starts:
+      return std::cmp_less_equal(2 * threads, launch().gpu.generation.threads_per_block)
+                 ? tr("Use fewer and larger blocks, or give a thread several elements.")
+                 : tr("Launch fewer blocks, and give each thread more elements.");
+    case Limit::memory_latency:
+      return advice_on_latency(
+          *this, tr("Let each thread start more independent loads before it uses their values."));
+    case Limit::instruction_latency:
+      return advice_on_latency(
+          *this, tr("Give each thread more calculations that do not depend on each other."));
+    case Limit::barriers:
+      return advice_on_barriers(*this);
+    case Limit::launch:
+      break;
+  }
+  return tr("Give one launch more to do.");
+}
+
+}  // namespace warpscope
