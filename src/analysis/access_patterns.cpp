@@ -137,7 +137,7 @@ class PatternFinder {
     }
     for (const Tile& tile : analysis.tiles)
       add(tiles_, tile.count, tile.element.bytes,
-          tile.element.extents.size() > 1 ? tile.columns : 0);
+          tile.element.extents.size() > 1 || tile.columns < tile.count ? tile.columns : 0);
   }
 
   void note(const sim::Access& access) {

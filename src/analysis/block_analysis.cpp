@@ -1,8 +1,10 @@
 #include "analysis/block_analysis.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/parallel.h"
+#include "launch/element_types.h"
 
 namespace warpscope {
 namespace {
@@ -52,6 +54,15 @@ std::vector<std::optional<uint16_t>> find_owners(const BlockAnalysis& analysis,
   return owners;
 }
 
+/// A structure, such as float4, is shown as its numbers, or as words if they have different types.
+ptx::SourceType numbers_in(const ptx::SourceType& structure) {
+  using Kind = ptx::SourceType::Kind;
+  if (!structure.is_pointer && element_type_of(structure))
+    return {.kind = structure.members.kind, .bytes = structure.members.bytes};
+  const int word = structure.bytes % 4 == 0 ? 4 : structure.bytes % 2 == 0 ? 2 : 1;
+  return {.kind = word == 1 ? Kind::unsigned_integer : Kind::real, .bytes = word};
+}
+
 }  // namespace
 
 std::vector<Tile> find_tiles(const sim::Launch& launch, const SharedTypes& types) {
@@ -61,13 +72,10 @@ std::vector<Tile> find_tiles(const sim::Launch& launch, const SharedTypes& types
               .element = types.of(extent.symbol, extent.bytes),
               .offset = extent.offset};
     tile.columns = tile.element.extents.size() > 1 ? tile.element.extents.back() : 0;
-    // A structure, such as float4, is shown as its words.
     if (tile.element.kind == ptx::SourceType::Kind::other || tile.element.is_pointer) {
-      const int word = tile.element.bytes % 4 == 0 ? 4 : tile.element.bytes % 2 == 0 ? 2 : 1;
-      tile.columns *= tile.element.bytes / word;
-      tile.element = {
-          .kind = word == 1 ? ptx::SourceType::Kind::unsigned_integer : ptx::SourceType::Kind::real,
-          .bytes = word};
+      const ptx::SourceType whole = std::exchange(tile.element, numbers_in(tile.element));
+      tile.columns *= whole.bytes / tile.element.bytes;
+      if (!whole.is_pointer) tile.members = whole.members.names;
     }
     tile.count = (extent.bytes > 0 ? extent.bytes : launch.dynamic_shared_bytes) /
                  std::max(tile.element.bytes, 1);
@@ -78,8 +86,8 @@ std::vector<Tile> find_tiles(const sim::Launch& launch, const SharedTypes& types
 }
 
 std::string Tile::element_name(uint64_t index) const {
-  if (columns == count && element.extents.size() <= 1) return fmt::format("{}[{}]", name, index);
-  return fmt::format("{}[{}][{}]", name, index / columns, index % columns);
+  if (columns == count && element.extents.size() <= 1) return name + subscript_of(index, members);
+  return fmt::format("{}[{}]{}", name, index / columns, subscript_of(index % columns, members));
 }
 
 std::optional<Element> BlockAnalysis::element_at(uint64_t address) const {

@@ -16,7 +16,8 @@ struct Tile {
   ptx::SourceType element;
   uint64_t offset = 0;
   uint64_t count = 0;
-  uint64_t columns = 0;  ///< as `count` where it has one dimension
+  uint64_t columns = 0;              ///< as `count` where it has one dimension
+  std::vector<std::string> members;  ///< see Allocation::members
 
   uint64_t bytes() const { return count * element.bytes; }
   /// "tile[3][4]"

@@ -1,6 +1,45 @@
 #include "measure/speed_log.h"
 
+#include <algorithm>
+#include <array>
+
 namespace warpscope {
+namespace {
+
+/// An output may have an element for each block, so it counts only where there is no input.
+bool has_same_arrays(const RecordedLaunch& a, const RecordedLaunch& b) {
+  const bool has_inputs = !std::ranges::all_of(a.allocations, &Allocation::is_output);
+  return std::ranges::equal(a.allocations, b.allocations,
+                            [&](const Allocation& one, const Allocation& other) {
+                              const ArraySpec& x = one.content;
+                              const ArraySpec& y = other.content;
+                              return (has_inputs && one.is_output && other.is_output) ||
+                                     (x.type == y.type && x.shape == y.shape && x.fill == y.fill);
+                            });
+}
+
+/// Unless the kernel steps through its data by the size of the grid, fewer threads do less work.
+bool has_threads_for_same_work(const RecordedLaunch& a, const RecordedLaunch& b) {
+  if (a.source() != b.source() || a.module.defines != b.module.defines ||
+      a.source().find("gridDim") != std::string::npos)
+    return true;
+  return std::ranges::all_of(std::array{&Dim3::x, &Dim3::y, &Dim3::z}, [&](auto side) {
+    const auto threads = [&](const RecordedLaunch& launch) {
+      return int64_t{launch.grid.*side} * launch.block.*side;
+    };
+    return std::abs(threads(a) - threads(b)) < std::max(a.block.*side, b.block.*side);
+  });
+}
+
+}  // namespace
+
+bool solves_same_problem(const RecordedLaunch& a, const RecordedLaunch& b) {
+  if (a.extras.size != b.extras.size) return false;
+  if (a.extras.has_derived_grid && b.extras.has_derived_grid && !a.extras.sides.empty())
+    return true;
+  return std::ranges::equal(a.parameters, b.parameters, {}, &Parameter::bytes, &Parameter::bytes) &&
+         has_same_arrays(a, b) && has_threads_for_same_work(a, b);
+}
 
 std::string task_of(const KernelSpec& kernel) {
   return kernel.has_size() ? kernel.reference : kernel.file.string() + " " + kernel.entry;
@@ -23,7 +62,8 @@ void SpeedLog::begin(SpeedEntry entry) {
   const RecordedLaunch& launch = *entry.asked;
   std::erase_if(entries_, [&](const SpeedEntry& old) {
     const bool is_same = old.asked->description() == launch.description() &&
-                         old.asked->module.defines == launch.module.defines;
+                         old.asked->module.defines == launch.module.defines &&
+                         solves_same_problem(*old.asked, launch);
     // One chart never mixes tasks or cards, nor what is measured with what is not.
     if (old.task != entry.task || old.asked->gpu != launch.gpu || old.on_gpu != entry.on_gpu)
       return true;

@@ -29,10 +29,14 @@ enum Needs : uint32_t {
 };
 using NeedSet = unsigned;
 
+/// How far the scene has moved on since a value was worked out.
+enum class Lag : uint8_t { same_launch, other_launch, other_kernel };
+
 struct PartState {
   bool is_current = false;
-  Problem problem;          ///< why the current scene has no value
-  bool is_stopped = false;  ///< by the user, before it was complete
+  Problem problem;             ///< why the current scene has no value
+  bool is_stopped = false;     ///< by the user, before it was complete
+  Lag lag = Lag::same_launch;  ///< of a value that is not current
 
   bool is_awaited() const { return !is_current && problem.empty(); }
 };

@@ -26,6 +26,31 @@ struct Running {
   std::function<void(Value)> show;  ///< an unfinished value
 };
 
+/// The launch that a value was worked out for.
+class ShownLaunch {
+ public:
+  ShownLaunch() = default;
+  explicit ShownLaunch(const Results& results)
+      : launch_(results.launch),
+        timed_size_(results.timed_launch->extras.size),
+        registers_(results.scene.registers) {}
+
+  Lag lag_behind(const ShownLaunch& now) const {
+    if (!launch_ || launch_->name != now.launch_->name ||
+        launch_->module.file != now.launch_->module.file ||
+        launch_->extras.function != now.launch_->extras.function)
+      return Lag::other_kernel;
+    const bool is_same =
+        launch_ == now.launch_ && timed_size_ == now.timed_size_ && registers_ == now.registers_;
+    return is_same ? Lag::same_launch : Lag::other_launch;
+  }
+
+ private:
+  std::shared_ptr<const RecordedLaunch> launch_;
+  Size timed_size_;
+  std::optional<int> registers_;
+};
+
 /// Keeps one part of the results up to date.
 class AnyQuery {
  public:
@@ -100,8 +125,10 @@ class Query final : public AnyQuery {
       if (!job().is_idle() && !latest_.is_stopped) forget_key();
       part = {};
       part.value = latest_.value;
+      if (part.value) part.lag = made_for_.lag_behind(ShownLaunch(results));
       return;
     }
+    asked_for_ = ShownLaunch(results);
     try {
       follow_key(results);
     } catch (const Error& error) {
@@ -109,6 +136,8 @@ class Query final : public AnyQuery {
       latest_ = {};
       latest_.problem = problem_of(error);
     }
+    if (latest_.is_current) made_for_ = asked_for_;
+    latest_.lag = made_for_.lag_behind(asked_for_);
     part = latest_;
     results.states.emplace_back(need(), latest_);
   }
@@ -124,6 +153,7 @@ class Query final : public AnyQuery {
         continue;
       }
       latest_ = delivered;
+      made_for_ = asked_for_;
       if (recipe_.on_value && latest_.value) recipe_.on_value(results, *latest_.value);
       if (recipe_.bytes_of && latest_.value) keep();
     }
@@ -208,6 +238,8 @@ class Query final : public AnyQuery {
   std::optional<Key> key_;
   bool repeats_ = false;
   Latest<Value> latest_;
+  ShownLaunch asked_for_;  ///< when the key was last looked at
+  ShownLaunch made_for_;   ///< when the value was last current
   std::deque<Kept> kept_;  ///< the newest first
 
   std::mutex mutex_;

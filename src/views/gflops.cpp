@@ -16,6 +16,7 @@ Message difference(const RecordedLaunch& recorded, const RecordedLaunch& current
   const std::string& name = recorded.name;
   if (name != current.name) return name.substr(name.rfind('-') + 1);
   if (recorded.extras.size != current.extras.size) return size_of(recorded);
+  if (!solves_same_problem(recorded, current)) return tr("other data");
   return subject_of(recorded).defines == subject_of(current).defines ? "" : tr("other -D");
 }
 
@@ -39,6 +40,13 @@ Message caption_of(const Panel& panel, const std::vector<SpeedEntry>& entries) {
     return tr("{}. The recording is of other source code.", time);
   if (entries.size() < 2) return tr("{}. Change the block, and compare.", time);
   const Speed& before = *entries[entries.size() - 2].speed;
+  if (before.launch->extras.size != asked.extras.size) {
+    return tr("{}. The launch before had size {}, so only their throughputs can be compared.", time,
+              size_of(*before.launch));
+  }
+  if (!solves_same_problem(*before.launch, asked))
+    return tr("{}. The launch before solved another problem, so the two times are not compared.",
+              time);
   const double ratio = current.speed->pace() / before.pace();
   const Message times =
       (before.is_predicted() ? verbatim("≈") : about) + rounded(std::max(ratio, 1 / ratio));
@@ -193,6 +201,8 @@ void draw_gflops(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   if (entries.empty()) return panel.say(tr("Working…"));
+  // The log has only this task's launches, but the editor may be ahead of it.
+  panel.note_lag({.is_current = true});
   const SpeedEntry& current = entries.back();
   std::vector<const Speed*> speeds;
   for (const SpeedEntry& entry : entries) {

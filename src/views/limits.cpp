@@ -9,28 +9,24 @@
 namespace warpscope {
 namespace {
 
-/// The launch that the current one is compared with.
-struct Rival {
-  const Prediction* prediction = nullptr;
-  bool has_same_task = false;
-};
-
-Rival rival_of(const Panel& panel) {
-  if (const Results* const beside = panel.beside) {
-    return {beside->prediction.value.get(),
-            task_of(*beside->scene.config.kernel) == task_of(*panel.scene.config.kernel)};
-  }
+/// The prediction that `own` is compared with: the other half's, or else that of the launch before.
+/// Null unless it is for the same problem.
+const Prediction* rival_of(const Panel& panel, const Prediction& own) {
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
-  if (entries.size() < 2 || !panel.results.prediction.is_current) return {};
-  return {entries.end()[-2].prediction.get(), true};
+  const Prediction* rival = nullptr;
+  if (const Results* const beside = panel.beside) {
+    if (task_of(*beside->scene.config.kernel) == task_of(*panel.scene.config.kernel))
+      rival = beside->prediction.current();
+  } else if (entries.size() > 1 && panel.results.prediction.is_current) {
+    rival = entries.end()[-2].prediction.get();
+  }
+  return rival != nullptr && solves_same_problem(rival->launch(), own.launch()) ? rival : nullptr;
 }
 
 /// By what sets it apart from `other`.
 Message name_of(const RecordedLaunch& launch, const RecordedLaunch& other) {
   if (launch.gpu != other.gpu) return launch.gpu.card;
-  if (launch.name != other.name) return launch.name;
-  return launch.extras.size == other.extras.size ? extent_text(launch.block)
-                                                 : launch.short_description();
+  return launch.name != other.name ? launch.name : extent_text(launch.block);
 }
 
 /// The limits that get a bar: the busiest `most`, in their usual order.
@@ -187,7 +183,6 @@ void draw_limits(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Prediction& own = *panel.results.prediction.value;
   const RecordedLaunch& launch = own.launch();
-  const auto [other, has_same_task] = rival_of(panel);
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   const Speed* timed = entries.empty() || !entries.back().speed ? nullptr : &*entries.back().speed;
   if (timed != nullptr && (timed->is_predicted() || !panel.results.prediction.is_current ||
@@ -214,8 +209,7 @@ void draw_limits(Panel& panel) {
       {is_wait(own.limit) ? tr("warps wait") : tr("the limit"), canvas.theme().warning},
       {tr("busy"), canvas.theme().tint(canvas.theme().accent, 0.45)},
       {tr("idle"), canvas.theme().well}};
-  // Times of different tasks are not compared.
-  const Prediction* const compared = has_same_task ? other : nullptr;
+  const Prediction* const compared = rival_of(panel, own);
   if (compared != nullptr) {
     Message name = name_of(launch, compared->launch());
     Message other_name = name_of(compared->launch(), launch);

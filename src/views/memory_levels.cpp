@@ -102,8 +102,7 @@ void draw_level(Canvas& canvas, Rect box, const Level& level) {
 
 void draw_memory_levels(Panel& panel, const ChipState& state, const Rect& room) {
   const Latest<Prediction>& prediction = panel.results.prediction;
-  const bool is_known =
-      prediction.value && prediction.is_current == panel.results.residency.is_current;
+  const bool is_known = prediction.value && prediction.lag == panel.results.residency.lag;
   const std::vector<Level> levels =
       levels_of(*state.residency.launch, is_known ? &prediction.value->traffic : nullptr);
   const double width = room.w / static_cast<double>(2 * levels.size() - 1);

@@ -113,7 +113,7 @@ void draw_global_memory(Panel& panel, const ChipState& state, Rect room) {
   const Rect gap = room.cut_left(canvas.ems(2));
   std::vector<Message> details;
   const auto& prediction = panel.results.prediction;
-  if (prediction.value && prediction.is_current == panel.results.residency.is_current) {
+  if (prediction.value && prediction.lag == panel.results.residency.lag) {
     const MemoryTraffic& traffic = prediction.value->traffic;
     details.push_back(
         bytes_text(arch::sector_bytes * (traffic.l2_read_sectors + traffic.l2_write_sectors)));

@@ -104,6 +104,7 @@ void draw_half(Canvas& canvas, const Rect& area, const Layout& layout, const Res
       panel.set_subject({subject.description(), subject.short_description(), subject.name});
     }
     view.draw(panel);
+    panel.finish();
   }
 }
 

@@ -9,8 +9,10 @@ namespace warpscope {
 Rect Panel::below_title() {
   const Theme& theme = canvas.theme();
   Rect room = rect_.inset(canvas.space(Space::large), canvas.space(Space::small));
+  body_ = rect_;
   if (canvas.style().is_bare) return room;
   Rect line = room.cut_top(canvas.space(Space::wide));
+  body_.cut_top(line.bottom() - rect_.y);
   const Pen bold{canvas.style().heading(), Font::bold};
   const Rect title = line.cut_left(canvas.width(title_, bold), canvas.space(Space::full));
   canvas.label(title, {title_}, bold);
@@ -44,9 +46,22 @@ Rect Panel::frame(const Message& caption, const std::vector<Message>& sources) {
 }
 
 void Panel::say(const Message& message) {
-  is_behind_ = false;
+  is_behind_ = is_of_other_launch_ = false;
   Rect room = below_title();
   canvas.paragraph(room, message, {.size = canvas.em(), .colour = canvas.theme().muted});
+}
+
+void Panel::note_lag(const PartState& part) {
+  is_of_other_launch_ =
+      is_of_other_launch_ || part.lag != Lag::same_launch || results.is_of_earlier_text;
+  is_behind_ = is_behind_ || is_of_other_launch_ || !part.is_current;
+}
+
+void Panel::finish() {
+  if (!is_of_other_launch_) return;
+  Colour veil = canvas.theme().panel;
+  veil.a = 165;
+  canvas.fill(body_, veil, canvas.space(Space::medium));
 }
 
 Zoom Panel::zoom(std::string_view part) const {

@@ -30,13 +30,18 @@ class Panel {
   Rect frame(const Message& caption, const std::vector<Message>& sources);
   /// Instead of frame(), where there is nothing to draw.
   void say(const Message& message);
-  /// Whether `part` has something to show. If not, this says why; if it is behind, frame() will.
+  /// Whether `part` has something to show, which a value for another kernel is not. If not, this
+  /// says why. If it is for an earlier launch, frame() says so, and finish() dims the picture.
   template <class Value>
   bool has(const Latest<Value>& part) {
-    is_behind_ = is_behind_ || !part.is_current || results.is_of_earlier_text;
-    if (!part.value) say(part.problem.empty() ? tr("Working…") : part.problem.message);
-    return part.value != nullptr;
+    const bool can_show = part.value && part.lag != Lag::other_kernel;
+    can_show ? note_lag(part) : say(part.problem.empty() ? tr("Working…") : part.problem.message);
+    return can_show;
   }
+  /// For a view that draws from `part` without asking has().
+  void note_lag(const PartState& part);
+  /// Call it after the view has drawn.
+  void finish();
   /// Names the launch beside the title, where two stand side by side or one stands alone.
   void set_subject(std::vector<Message> choices) { subject_ = std::move(choices); }
   void set_explanation(Phrase explanation) { explanation_ = explanation; }
@@ -55,6 +60,8 @@ class Panel {
   std::vector<Message> subject_;  ///< the longest first
   Phrase explanation_;
   bool is_behind_ = false;
+  bool is_of_other_launch_ = false;
+  Rect body_;  ///< all that lies below the title
 };
 
 struct View {

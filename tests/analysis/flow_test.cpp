@@ -114,6 +114,24 @@ __global__ void k(int* keys) {
   }
 }
 
+TEST_F(Flow, AnArrayThatIsOnlyComparedHasNothingButInputs) {
+  const DataFlow flow =
+      flow_of(from_source(R"(
+__global__ void k(const int* starts, const float* in, float* out) {
+  int t = threadIdx.x;
+  float sum = 0;
+  for (int j = starts[t]; j < starts[t + 1]; ++j) sum += in[j];
+  out[t] = in[t] < in[t + 1] ? sum : 0;
+})",
+                          {1}, {8}, {"i32[9]:iota", "f32[9]:iota", "f32[8]:zeros"}));
+  EXPECT_EQ(flow.rounds.size(), 2U);
+  EXPECT_EQ(flow.exchanges, 0U);
+  for (const FlowValue& value : flow.values) {
+    EXPECT_EQ(value.kind, flow.arrays[value.array].cells.name == "out" ? FlowValue::Kind::written
+                                                                       : FlowValue::Kind::input);
+  }
+}
+
 TEST_F(Flow, OnlyArrowsBetweenWarpsWithNoBarrierAreRaces) {
   const auto races_with = [&](const std::string& barrier) {
     return flow_of(from_source(R"(__global__ void k(const float* in, float* out) {

@@ -1,6 +1,7 @@
 // Watches a block run, and notes each value that is written with those that it was made from.
 
 #include <cstring>
+#include <set>
 
 #include "analysis/flow/data_flow.h"
 #include "analysis/flow/dependencies.h"
@@ -34,9 +35,12 @@ ptx::SourceType source_type_of(ElementType type) {
 
 class Recorder final : public sim::Observer {
  public:
-  Recorder(DataFlow& flow, const LoadedLaunch& loaded, const std::vector<Tile>& tiles)
+  /// Comparisons within the arrays `only_compared` leave no value.
+  Recorder(DataFlow& flow, const LoadedLaunch& loaded, const std::vector<Tile>& tiles,
+           std::set<uint32_t> only_compared)
       : flow_(flow),
         loaded_(loaded),
+        only_compared_(std::move(only_compared)),
         sets_(loaded.launch->warp_count()),
         offers_(loaded.launch->warp_count() * warp_size) {
     flow.arrays.push_back({FlowArray::Kind::lanes});
@@ -111,6 +115,17 @@ class Recorder final : public sim::Observer {
     }
   }
 
+  /// The arrays whose cells were compared with each other, but never written as a result of that.
+  /// The bounds of a loop that come from an index array are such a pair.
+  std::set<uint32_t> only_compared_arrays() const {
+    std::set<uint32_t> arrays;
+    for (const FlowValue& value : flow_.values) {
+      if (value.kind == ValueKind::kept && !exchanged_.contains(value.array))
+        arrays.insert(value.array);
+    }
+    return arrays;
+  }
+
   /// Marks the arrows that no barrier orders, and adds those that such a read has missed.
   void mark_races() {
     for (FlowValue& value : flow_.values) {
@@ -166,7 +181,9 @@ class Recorder final : public sim::Observer {
                     .allocation = loaded_.allocation_at(address)};
     array.cells.columns = array.cells.count;
     if (array.allocation) {
-      const ArraySpec& content = flow_.launch->allocations[*array.allocation].content;
+      const Allocation& allocation = flow_.launch->allocations[*array.allocation];
+      const ArraySpec& content = allocation.content;
+      if (content.shape.size() == 1) array.cells.members = allocation.members;
       array.cells.element = source_type_of(content.type);
       array.cells.count = element_count(content.shape);
       array.cells.columns = columns_of(content.shape);
@@ -276,6 +293,7 @@ class Recorder final : public sim::Observer {
     if (old && is_atomic && readers_[*old].is_atomic && flow_.values[*old].barriers == barriers_)
       return *old;
     if (old && is_just_compared(*old, thread_of(context, lane))) {
+      exchanged_.insert(cell.array);
       flow_.values[*old].kind = ValueKind::written;
       flow_.values[*old].line = context.line_of(op);
       return *old;
@@ -310,7 +328,9 @@ class Recorder final : public sim::Observer {
   void compare(const sim::Context& context, const sim::Op& op, int lane) {
     const auto a = Dependencies::member_of(sets_.of(context, op.source[0], lane));
     const auto b = Dependencies::member_of(sets_.of(context, op.source[1], lane));
-    if (!a || !b || a == b || flow_.values[*a].array != flow_.values[*b].array) return;
+    if (!a || !b || a == b || flow_.values[*a].array != flow_.values[*b].array ||
+        only_compared_.contains(flow_.values[*a].array))
+      return;
     const auto cell_of = [&](uint32_t id) {
       return Address{flow_.values[id].array, flow_.values[id].index};
     };
@@ -366,6 +386,8 @@ class Recorder final : public sim::Observer {
 
   DataFlow& flow_;
   const LoadedLaunch& loaded_;
+  std::set<uint32_t> only_compared_;
+  std::set<uint32_t> exchanged_;  ///< arrays with a cell that was compared and then written
   Dependencies sets_;
   std::map<uint32_t, uint32_t> global_arrays_;  ///< by region
   std::map<Address, uint32_t> current_;
@@ -377,16 +399,14 @@ class Recorder final : public sim::Observer {
   size_t arrows_ = 0;
 };
 
-}  // namespace
-
-DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                     Dim3 block, const std::stop_token& stop) {
-  DataFlow flow{launch, block};
-  LoadedLaunch loaded = load_launch(*launch, *compiler.build(*launch, Output::optimised_ptx, stop));
-  Recorder recorder(flow, loaded, find_tiles(*loaded.launch, SharedTypes(compiler, *launch, stop)));
+/// Fills `flow` with values and arrows. Returns Recorder::only_compared_arrays().
+std::set<uint32_t> record_block(DataFlow& flow, const Build& build, const SharedTypes& types,
+                                std::set<uint32_t> only_compared, const std::stop_token& stop) {
+  LoadedLaunch loaded = load_launch(*flow.launch, build);
+  Recorder recorder(flow, loaded, find_tiles(*loaded.launch, types), std::move(only_compared));
   sim::Counters counters;
   try {
-    sim::Block(*loaded.launch, block)
+    sim::Block(*loaded.launch, flow.block)
         .run(loaded.device.memory(), {&counters, nullptr, nullptr, &recorder}, stop);
   } catch (const LimitReached&) {
     flow.is_complete = false;
@@ -394,6 +414,23 @@ DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const RecordedLau
     flow.is_complete = false;
   }
   recorder.mark_races();
+  return recorder.only_compared_arrays();
+}
+
+}  // namespace
+
+DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+                     Dim3 block, const std::stop_token& stop) {
+  const auto build = compiler.build(*launch, Output::optimised_ptx, stop);
+  const SharedTypes types(compiler, *launch, stop);
+  DataFlow flow;
+  // Only the end of a run shows which arrays are merely read, so those need another run.
+  for (std::set<uint32_t> only_compared;;) {
+    flow = {launch, block};
+    std::set<uint32_t> found = record_block(flow, *build, types, only_compared, stop);
+    if (found.empty()) break;
+    only_compared.merge(found);
+  }
   sort_into_rounds(flow);
   return flow;
 }

@@ -187,7 +187,8 @@ class FlowPainter {
                                                               row](Point point) {
       const auto id =
           flow->rounds[row.round].strips[row.strip].columns[row.cells.cell_at(point).column].value;
-      return id ? hover_of(*flow, *id) : Hover{.tooltip = tr("Nothing has been written here yet.")};
+      return id ? hover_of(*flow, *id)
+                : Hover{.tooltip = tr("The block has not accessed this element here.")};
     });
   }
 

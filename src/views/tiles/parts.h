@@ -16,6 +16,12 @@ struct Product {
   size_t result;
 };
 
+/// How a thread's sum has come about in one phase: `before`, plus the products of `factors`.
+struct SumEquation {
+  float before = 0;
+  std::vector<std::array<float, 2>> factors;
+};
+
 /// What they share: the traced block at one moment, and the thread that is followed.
 struct TileStory {
   explicit TileStory(const Panel& panel);
@@ -49,8 +55,12 @@ struct TileStory {
   std::optional<Rect> cell_of(sim::Location location) const;
   /// NaN for one in no array.
   double value_at(sim::Location location) const;
-  /// The thread's sum of products so far.
+  /// The result of the thread's latest addition of a product.
   std::optional<float> sum() const;
+  /// What the thread has multiplied in this phase.
+  std::vector<std::array<float, 2>> multiplications() const;
+  /// Nothing unless those products add up to sum(), as they do in a dot product.
+  std::optional<SumEquation> equation() const;
 };
 
 double value_at(const BlockAnalysis& analysis, const sim::Moment& moment, sim::Location location);

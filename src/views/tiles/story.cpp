@@ -1,3 +1,5 @@
+#include <cfloat>
+#include <cmath>
 #include <cstring>
 #include <ranges>
 
@@ -47,6 +49,22 @@ std::optional<Product> find_product(const BlockAnalysis& analysis) {
   return fits(as_declared) ? std::optional(as_declared) : std::nullopt;
 }
 
+/// To within the rounding errors of single precision, and never off by more than a reader could
+/// see.
+bool adds_up_to(const SumEquation& equation, double total) {
+  double sum = equation.before;
+  double magnitude = std::abs(sum);
+  for (const auto& [left, right] : equation.factors) {
+    const double product = static_cast<double>(left) * right;
+    sum += product;
+    magnitude += std::abs(product);
+  }
+  const double rounding =
+      FLT_EPSILON * (std::sqrt(static_cast<double>(equation.factors.size())) + 2) * magnitude;
+  return std::isfinite(magnitude) &&
+         std::abs(sum - total) <= std::min(rounding, 0.005 * std::abs(total));
+}
+
 bool transposes_in_a_tile(const AccessPatterns& patterns) {
   return !patterns.multiplies && std::ranges::any_of(patterns.tiles, [](const ArrayPattern& tile) {
     return !tile.column_requests.empty() && !tile.stencil;
@@ -88,6 +106,31 @@ std::optional<float> TileStory::sum() const {
   const int lane = static_cast<int>(thread % warp_size);
   return has_lane(notes.has_sum, lane) ? std::optional(std::bit_cast<float>(notes.sum.word[lane]))
                                        : std::nullopt;
+}
+
+std::vector<std::array<float, 2>> TileStory::multiplications() const {
+  const int lane = static_cast<int>(thread % warp_size);
+  std::vector<std::array<float, 2>> all;
+  for (const sim::Multiplication& one : moment->multiplications) {
+    if (one.warp == warp() && has_lane(one.lanes, lane))
+      all.push_back({one.factors[0][lane], one.factors[1][lane]});
+  }
+  return all;
+}
+
+std::optional<SumEquation> TileStory::equation() const {
+  const auto total = sum();
+  SumEquation candidate{.factors = multiplications()};
+  // Unoptimised code adds a product one instruction after it has made it.
+  for (int left_out = 0; left_out < 2 && total && !candidate.factors.empty(); ++left_out) {
+    // The thread may also have started a new sum.
+    for (const float before : {moment->sums_before[thread], 0.0F}) {
+      candidate.before = before;
+      if (adds_up_to(candidate, *total)) return candidate;
+    }
+    candidate.factors.pop_back();
+  }
+  return std::nullopt;
 }
 
 std::optional<Rect> TileStory::cell_of(sim::Location location) const {

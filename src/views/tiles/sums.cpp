@@ -17,10 +17,10 @@ void send(Canvas& canvas, uint64_t key, double value, Colour colour, const Rect&
 }
 
 /// The factors travel into the register, and in the end the sum out of it.
-void send_values(Canvas& canvas, const TileStory& story, const Rect& box) {
+void send_values(Canvas& canvas, const TileStory& story, const Rect& box, bool has_equation) {
   constexpr size_t most_sent = 32;
   const Colour colour = warp_colour(story.warp());
-  if (story.phase.kind == sim::Phase::Kind::multiply) {
+  if (story.phase.kind == sim::Phase::Kind::multiply && has_equation) {
     const bool in_shared = !story.shared_reads.empty();
     const std::set<uint64_t>& reads = in_shared ? story.shared_reads : story.global_reads;
     for (size_t index = 0; const uint64_t address : reads) {
@@ -31,42 +31,54 @@ void send_values(Canvas& canvas, const TileStory& story, const Rect& box) {
     }
   }
   for (const uint64_t address : story.global_writes) {
-    if (const auto cell = story.cell_of({false, address}))
-      send(canvas, key_of("sum", address), story.value_at({false, address}), colour, box, *cell);
+    const double stored = story.value_at({false, address});
+    const auto cell = story.cell_of({false, address});
+    if (cell && story.sum() == static_cast<float>(stored))
+      send(canvas, key_of("sum", address), stored, colour, box, *cell);
   }
 }
 
 }  // namespace
 
 void draw_sum(Canvas& canvas, const TileStory& story, Rect room) {
-  const int lane = static_cast<int>(story.thread % warp_size);
-  const auto number = [](double value) {
-    return value < 0 ? "(" + rounded(value) + ")" : rounded(value);
-  };
-  std::vector<Message> terms;
-  for (const sim::Multiplication& one : story.moment->multiplications) {
-    if (one.warp == story.warp() && has_lane(one.lanes, lane))
-      terms.push_back(number(one.factors[0][lane]) + "·" + number(one.factors[1][lane]));
-  }
+  const auto equation = story.equation();
+  const bool has_multiplied = !story.multiplications().empty();
   const Pen pen{room.w > canvas.ems(50) ? canvas.style().heading() : 0};
   const Pen bold{pen.size, Font::bold, {}, Align::centre};
-  const Message name = room.w > canvas.ems(30) ? tr("sum, in a register") : tr("sum");
+  const bool is_one_sum = equation || (story.product && !has_multiplied);
+  const Message name = !is_one_sum               ? tr("latest sum")
+                       : room.w > canvas.ems(30) ? tr("sum, in a register")
+                                                 : tr("sum");
   canvas.label(room.cut_left(canvas.width(name, pen), canvas.space(Space::medium)), {name}, pen);
   const Rect box =
       room.cut_left(canvas.width(verbatim("-0.0000"), bold), canvas.space(Space::medium));
   canvas.fill(box, canvas.theme().tint(warp_colour(story.warp()), 0.35),
               canvas.space(Space::small));
   canvas.outline(box, canvas.theme().ink, 1, canvas.space(Space::small));
-  const double sum = story.sum().value_or(0);
-  canvas.squeeze(box, {rounded(sum), compose("{:.0e}", sum)}, bold);
-  send_values(canvas, story, box);
+  const auto sum = story.sum();
+  if (!sum) return canvas.squeeze(box, {"–"}, bold);
+  canvas.squeeze(box, {rounded(*sum), compose("{:.0e}", *sum)}, bold);
+  send_values(canvas, story, box, equation.has_value());
 
-  const Message before = rounded(story.moment->sums_before[story.thread]);
-  for (size_t shown = std::min<size_t>(terms.size(), 16); shown > 0; --shown) {
-    const Message text =
-        compose("= {} + {}{}", before,
-                join(std::vector<Message>{terms.begin(), terms.begin() + shown}, " + "),
-                shown < terms.size() ? " + …" : "");
+  if (!equation && has_multiplied) {
+    canvas.try_squeeze(
+        room,
+        {tr("The products of this step alone do not add up to it, so no equation is shown."),
+         tr("It is not just the sum of this step's products.")},
+        {.size = pen.size, .colour = canvas.theme().muted});
+  }
+  if (!equation) return;
+  const auto number = [](double value) {
+    return value < 0 ? "(" + rounded(value) + ")" : rounded(value);
+  };
+  constexpr size_t most_terms = 16;
+  const size_t count = equation->factors.size();
+  std::vector<Message> terms;
+  for (const auto& [left, right] : std::span(equation->factors).first(std::min(count, most_terms)))
+    terms.push_back(number(left) + "·" + number(right));
+  for (; !terms.empty(); terms.pop_back()) {
+    const Message text = compose("= {} + {}{}", rounded(equation->before), join(terms, " + "),
+                                 terms.size() < count ? " + …" : "");
     if (canvas.try_label(room, {text}, pen)) return;
   }
 }

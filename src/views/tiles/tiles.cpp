@@ -98,6 +98,12 @@ Message caption_of(const TileStory& story, const Problem& of_whole_grid) {
                            : tr("Colours show which warp fills which cell."));
     }
     case Kind::multiply:
+      // Unless it is a sum of products, it is not known which of the values are factors.
+      if (!story.product && !story.equation()) {
+        return story.shared_reads.empty()
+                   ? tr("{} loads {}.", thread, names_of(story, story.global_reads))
+                   : work_text(story, thread);
+      }
       if (!has_tiles || story.shared_reads.empty())
         return tr("{} fetches {} from global memory for this one term.", thread,
                   names_of(story, story.global_reads));
