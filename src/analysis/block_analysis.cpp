@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "launch/element_types.h"
+#include "launch/not_carried.h"
 
 namespace warpscope {
 namespace {
@@ -18,11 +19,13 @@ std::optional<double> loads_per_element(const sim::Counters& counters) {
 }
 
 std::optional<LoadCount> count_rival(Compiler& compiler, const RecordedLaunch& rival,
-                                     Cell first_element, const std::stop_token& stop) {
+                                     Cell first_element, const std::stop_token& stop) try {
   const Dim3 block = rival.grid.nearest(rival.extras.coverage->block_of(first_element));
   const auto build = compiler.build(rival, Output::optimised_ptx, stop);
   const auto loads = loads_per_element(count_block(rival, *build, block, stop));
   return loads ? std::optional(LoadCount{rival.name, *loads}) : std::nullopt;
+} catch (const NotCarried&) {
+  return std::nullopt;  // A live page shows the block without the comparison.
 }
 
 std::vector<std::optional<uint16_t>> find_owners(const BlockAnalysis& analysis,
