@@ -160,12 +160,11 @@ void print_sweep(const Sweep& sweep, const std::string& compared) {
   }
   using enum OutputMatch::Kind;
   const std::string results =
-      matches.empty()
-          ? fmt::format("{} verified.", counted(verified, "{} result", "{} results"))
-          : fmt::format(
-                "Outputs compared with that of the original launch: {} the same, {} different, {} "
-                "not compared.",
-                matches[same], matches[different], matches[not_compared]);
+      matches.empty() ? fmt::format("{} verified.", counted(verified, "{} result", "{} results"))
+                      : fmt::format(
+                            "Outputs compared with that of the original launch, which is not "
+                            "verified itself: {} the same, {} different, {} not compared.",
+                            matches[same], matches[different], matches[not_compared]);
   fmt::print("\n{} Speeds: {}. The other columns are modelled for {}.\n", results,
              origins_of(sweep.trials).front(), sweep.grid->launches.front().gpu.card);
   if (const Message ranking = sweep.ranking(); !ranking.empty()) fmt::print("{}\n", ranking);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "launch/element_types.h"
 
 namespace warpscope {
@@ -46,8 +47,12 @@ std::string RecordedLaunch::element_name(size_t allocation, Cell cell) const {
 }
 
 Message RecordedLaunch::description() const {
-  if (extras.sides.empty())
-    return tr("{}, grid of {}, blocks of {}", name, extent_text(grid), extent_text(block));
+  if (extras.sides.empty()) {
+    // The source that a picture shows may define these names otherwise.
+    const std::string macros =
+        module.defines.empty() ? "" : " (" + join(module.defines, ", ") + ")";
+    return tr("{}, grid of {}, blocks of {}", name + macros, extent_text(grid), extent_text(block));
+  }
   return tr("{}, size {}, blocks of {}", name, size_text(extras.size, extras.sides),
             extent_text(block));
 }
