@@ -113,6 +113,12 @@ Message advice_on_shared_memory(const Prediction& prediction) {
 Message advice_on_instructions(const Prediction& prediction) {
   const AdviceFacts& facts = prediction.advice_facts;
   const Limit limit = prediction.limit;
+  if (limit == Limit::fp32 && facts.half_slowdown > 2) {
+    return tr(
+        "This GPU executes FP16 arithmetic {} times more slowly than FP32. Store the values in "
+        "FP16, but compute in float.",
+        rounded(facts.half_slowdown));
+  }
   if (facts.active_share < 0.7) {
     return tr(
         "On average, only {} of a warp's threads are active. Avoid branch divergence: give the "

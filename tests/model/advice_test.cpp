@@ -66,5 +66,18 @@ TEST_F(LimitAdvice, ItAsksForNothingThatIsDoneOrAbsent) {
   EXPECT_FALSE(mentions(waiting, "warps") || mentions(waiting, "blocks"));
 }
 
+TEST_F(LimitAdvice, SlowHalfArithmeticIsNamedOnlyOnAGpuThatHasIt) {
+  LaunchConfig config = from_source(R"(#include <cuda_fp16.h>
+__global__ void k(__half* out, int n) {
+  __half y = out[threadIdx.x];
+  for (int k = 0; k < n; ++k) y = __hfma(y, y, y);
+  out[threadIdx.x] = y;
+})",
+                                    {4096}, {256}, {"f16[256]:zeros", "200"});
+  EXPECT_FALSE(mentions(of(config), "FP16"));
+  config.gpu = resources.profile("gtx1080");
+  EXPECT_HAS(of(config).advice(), "FP16 arithmetic 64 times more slowly");
+}
+
 }  // namespace
 }  // namespace warpscope::test

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "arch/coalescing.h"
+#include "model/time/expansion.h"
 
 namespace warpscope::model {
 namespace {
@@ -118,6 +119,13 @@ void note_division(const ptx::Instruction& instruction, AdviceFacts& facts) {
   }
 }
 
+void note_half_arithmetic(const ptx::Instruction& instruction, int capability, AdviceFacts& facts) {
+  const std::vector<ptx::Type> types = instruction.types();
+  if (instruction.opcode == "cvt" || types.empty() || !is_half(types.front())) return;
+  if (const auto expansion = expansion_of(instruction, capability))
+    facts.half_slowdown = std::max<double>(facts.half_slowdown, expansion->fp32);
+}
+
 void add_instructions(const SampledLaunch& sampled, const Weights& weights, AdviceFacts& facts) {
   constexpr double cycles_a_constant = 2;
   double lanes = 0;
@@ -144,7 +152,9 @@ void add_instructions(const SampledLaunch& sampled, const Weights& weights, Advi
         conflicts[op.line] += weight * done.conflict_cycles;
       if (done.constant_cycles > 0) constant_reads += times;
       facts.constant_addresses += weight * done.constant_cycles / cycles_a_constant;
-      if (op.instruction != nullptr) note_division(*op.instruction, facts);
+      if (op.instruction == nullptr) continue;
+      note_division(*op.instruction, facts);
+      note_half_arithmetic(*op.instruction, sampled.gpu.generation.capability, facts);
     }
   }
   facts.active_share = executions > 0 ? lanes / (warp_size * executions) : 1;

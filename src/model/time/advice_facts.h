@@ -37,6 +37,7 @@ struct AdviceFacts {
   double constant_addresses = 0;  ///< different ones in a warp's read of constant memory
   bool divides_integers = false;  ///< by a value that the compiler does not know
   bool divides_reals = false;
+  double half_slowdown = 1;              ///< of its FP16 arithmetic against FP32, on this GPU
   bool combines_before_atomics = false;  ///< within a warp or a block
 };
 
