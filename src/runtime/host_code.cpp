@@ -129,6 +129,8 @@ const CallSite& HostCode::site(uintptr_t interrupted) {
 }
 
 const std::string& HostCode::source(const std::string& file) {
+  if (const auto built = built_from_.find(file); built != built_from_.end())
+    return built->second.text();
   const auto [known, is_new] = sources_.try_emplace(file);
   try {
     if (is_new) known->second = read_text(file, 64 << 20);

@@ -21,13 +21,14 @@ struct CallSite {
 /// The program's debug information and sources.
 class HostCode {
  public:
-  /// `tools` must outlive it.
-  explicit HostCode(const ProgramTools& tools) : tools_(tools) {}
+  /// Both must outlive it. `built_from` has the texts that the program was compiled from.
+  HostCode(const ProgramTools& tools, const Sources& built_from)
+      : tools_(tools), built_from_(built_from) {}
 
   /// Of the calling thread. In a signal's handler, `interrupted` is the instruction that it came
   /// at.
   const CallSite& site(uintptr_t interrupted = 0);
-  /// Empty where the file cannot be read.
+  /// The text that was compiled. Any other file is read from disk, and is empty if that fails.
   const std::string& source(const std::string& file);
   const WrittenCall& written(const SourceLine& where, const std::string& function);
   /// From `address` to the end of the global or local variable that it lies in, if that is known.
@@ -40,6 +41,7 @@ class HostCode {
   std::optional<uint64_t> room_on_stack(uintptr_t address);
 
   const ProgramTools& tools_;
+  const Sources& built_from_;
   Dwfl* modules_ = nullptr;
   std::map<uintptr_t, std::vector<SourceLine>> lines_;
   std::map<std::vector<void*>, CallSite> sites_;

@@ -8,7 +8,8 @@
 
 namespace warpscope::runtime {
 
-Journal::Journal(const RunOrder& order) : checks_(order.checks) {
+Journal::Journal(const RunOrder& order, const Sources& sources)
+    : checks_(order.checks), sources_(sources) {
   if (!order.run_file.empty()) writer_.emplace(order.run_file);
 }
 
@@ -46,7 +47,7 @@ void Journal::report_fault(ProgramFinding found) {
   for (const SourceLine& place : distinct) lines.insert(place.line);
   found.finding.lines.assign(lines.begin(), lines.end());
   if (writer_) return writer_->add(found);
-  std::fputs(finding_text(found, fs::current_path()).c_str(), stderr);
+  std::fputs(finding_text(found, fs::current_path(), sources_).c_str(), stderr);
 }
 
 void Journal::report(FindingKind kind, const Message& message, std::vector<SourceLine> places,
@@ -85,7 +86,7 @@ void Journal::note(const Message& sentence) {
 
 void Journal::end(const Ending& ending) {
   if (writer_) return writer_->add(ending);
-  std::fputs(ending_text(ending, fs::current_path()).c_str(), stderr);
+  std::fputs(ending_text(ending, fs::current_path(), sources_).c_str(), stderr);
 }
 
 }  // namespace warpscope::runtime

@@ -10,7 +10,8 @@ namespace warpscope::runtime {
 /// and of the end, on standard error.
 class Journal {
  public:
-  explicit Journal(const RunOrder& order);
+  /// `sources` must outlive it.
+  Journal(const RunOrder& order, const Sources& sources);
 
   /// Whether calls are still being recorded.
   bool is_open() const { return writer_ && calls_ < most_recorded_calls; }
@@ -40,6 +41,7 @@ class Journal {
 
  private:
   bool checks_;
+  const Sources& sources_;
   std::optional<RunWriter> writer_;
   uint32_t calls_ = 0;
   uint32_t allocations_ = 0;

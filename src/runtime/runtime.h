@@ -95,11 +95,11 @@ class Runtime {
   const arch::GpuProfile gpu;
   const arch::Constants constants = gpu.constants();
   ProgramClock clock{order.uses_real_clock};
-  Journal journal{order};
-  HostCode host_code{tools};
+  Modules modules{*this};
+  Journal journal{order, modules.sources()};
+  HostCode host_code{tools, modules.sources()};
   sim::Device device{sim::Device::Variables::real, sim::first_live_region};
   Allocations allocations;
-  Modules modules{*this};
   Streams streams;
   TrackingBudget tracking{order.checks};
   Hazards hazards{journal, order.checks};
