@@ -9,16 +9,16 @@ namespace {
 
 /// With --check, a kernel that is launched over and over gets a smaller sample after this much.
 constexpr uint64_t work_for_a_kernel = instructions_for_a_quick_check;
-constexpr uint64_t work_for_a_repeat = 200'000;
+constexpr uint64_t work_for_a_repeat = 600'000;
 constexpr uint64_t probes_for_a_kernel = 10'000'000;
 
 /// Without --check.
-constexpr uint64_t work_for_a_program = 24'000'000;
+constexpr uint64_t work_for_a_program = 48'000'000;
 /// Repeated launches leave this much to kernels that have yet to come.
 constexpr uint64_t work_kept_for_new_kernels = work_for_a_program / 4;
 constexpr uint64_t least_work_for_a_launch = 20'000;
 
-constexpr uint64_t work_of_a_setup = 4'000;
+constexpr uint64_t work_of_a_setup = 3'000;
 constexpr uint64_t bytes_searched_for_a_unit = 128;
 constexpr uint64_t instructions_surveyed_for_a_unit = 2;
 constexpr uint64_t work_of_a_probed_instruction = 2;
@@ -48,9 +48,8 @@ std::optional<CheckOptions> CheckBudget::options_for(const LiveKernel& kernel,
                         .work_limit = is_cooperative ? work_for_a_repeat : UINT64_MAX};
   }
   const uint64_t left = left_in_all();
-  const uint64_t share = by_kernel_.contains(&kernel)
-                             ? (left - std::min(left, work_kept_for_new_kernels)) / 4
-                             : left / 2;
+  const uint64_t share =
+      has_checked(kernel) ? (left - std::min(left, work_kept_for_new_kernels)) / 4 : left / 2;
   if (share < least_work_for_a_launch) return std::nullopt;
   return CheckOptions{.most_instructions = share * 2 / 3,
                       .surveyed_instructions = share * 2 / 3 * instructions_surveyed_for_a_unit,

@@ -26,6 +26,8 @@ class CheckBudget {
   /// Whether the next check is the same as that of `warpscope check` in the window.
   bool is_in_full(const LiveKernel& kernel) const;
 
+  bool has_checked(const LiveKernel& kernel) const { return by_kernel_.contains(&kernel); }
+
   void charge_setup(uint64_t bytes_searched);
   void charge(const LiveKernel& kernel, const Checkup& checkup);
   void charge_probe(const LiveKernel& kernel, uint64_t instructions);

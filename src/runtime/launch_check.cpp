@@ -30,10 +30,9 @@ bool gains_from_debug_build(const Report& report) {
          });
 }
 
-/// Without --check, a fault is left to the launch itself, which knows whether a GPU would notice
-/// it.
-void drop_faults(Checkup& checkup) {
-  std::erase_if(checkup.reports, std::mem_fn(&Report::stops_kernel));
+/// Returns whether there was one.
+bool drop_faults(Checkup& checkup) {
+  return std::erase_if(checkup.reports, std::mem_fn(&Report::stops_kernel)) > 0;
 }
 
 }  // namespace
@@ -108,7 +107,7 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
   uint64_t searched = 0;
   for (const LiveAllocation* const array : reachable->arrays)
     searched += kernel.may_load_pointers ? array->bytes : array->written ? array->bytes / 8 : 0;
-  budget_.charge_setup(searched);
+  budget_.charge_setup(searched + subject.recorded->source().size());
 
   const bool is_in_full = budget_.is_in_full(kernel) && !kernel.is_of_library;
   if (kernel.is_of_library) {
@@ -135,6 +134,7 @@ Checkup LaunchCheck::check_thoroughly(const Subject& subject, const CheckOptions
 
 Checkup LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& options) {
   const LiveKernel& kernel = *subject.launch.kernel;
+  const bool is_first_launch = !budget_.has_checked(kernel);
   Checkup checkup;
   try {
     checkup =
@@ -143,51 +143,51 @@ Checkup LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& o
     return checkup;  // the launch itself says what the emulator cannot run
   }
   budget_.charge(kernel, checkup);
-  if (!runtime_.order.checks) drop_faults(checkup);
+  // Without --check, a fault is left to the launch itself, which knows whether a GPU would notice.
+  const bool faults = !runtime_.order.checks && drop_faults(checkup);
+  bool has_doubt = false;
   for (std::vector<Report>* const reports : {&checkup.reports, &checkup.warnings}) {
     std::erase_if(*reports, [&](const Report& report) {
       return !suspected_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
     });
+    has_doubt = has_doubt || std::ranges::any_of(*reports, gains_from_debug_build);
   }
-  if (std::ranges::none_of(checkup.reports, gains_from_debug_build) &&
-      std::ranges::none_of(checkup.warnings, gains_from_debug_build))
-    return checkup;
-  std::optional<Checkup> confirmed = confirm(subject, checkup, options);
+  std::optional<Checkup> as_written = has_doubt || (is_first_launch && !faults)
+                                          ? check_as_written(subject, checkup, options)
+                                          : std::nullopt;
+  if (as_written && (faults || checkup.is_sample)) drop_faults(*as_written);
   for (const auto reports : {&Checkup::reports, &Checkup::warnings}) {
-    // What a second check that was cut short has not reached may still be certain.
+    // A second check of only a sample may not have come to a mistake that is certain.
     std::erase_if(checkup.*reports, [&](const Report& report) {
-      return (report.needs_confirmation && !report.stops_kernel) ||
-             (confirmed && !confirmed->is_sample);
+      const bool is_judged =
+          as_written &&
+          (!as_written->is_sample || (!as_written->is_cut_short && gains_from_debug_build(report)));
+      return is_judged || (report.needs_confirmation && !report.stops_kernel);
     });
-    if (confirmed)
-      (checkup.*reports)
-          .insert((checkup.*reports).begin(), (*confirmed.*reports).begin(),
-                  (*confirmed.*reports).end());
+    if (as_written) {
+      const std::vector<Report>& better = *as_written.*reports;
+      (checkup.*reports).insert((checkup.*reports).begin(), better.begin(), better.end());
+    }
   }
+  tally_.as_written += as_written && !as_written->is_sample ? 1 : 0;
   return checkup;
 }
 
-std::optional<Checkup> LaunchCheck::confirm(const Subject& subject, const Checkup& suspicion,
-                                            CheckOptions options) try {
+std::optional<Checkup> LaunchCheck::check_as_written(const Subject& subject,
+                                                     const Checkup& optimised,
+                                                     CheckOptions options) try {
   const LiveKernel& kernel = *subject.launch.kernel;
   if (kernel.is_of_library || !codes_.compiles_quickly(kernel) ||
       !budget_.take_debug_build(kernel.unit))
     return std::nullopt;
   options.code = Output::debug_ptx;
-  options.work_limit /= 2;
+  options.work_limit /= 4;
   options.most_instructions = options.work_limit / 4;
   options.surveyed_instructions = 0;
-  for (const std::vector<Report>* const reports : {&suspicion.reports, &suspicion.warnings}) {
-    for (const Report& report : *reports) {
-      for (const Culprit& culprit : report.culprits)
-        options.wanted_blocks.push_back(subject.recorded->grid.linear_of(culprit.block));
-    }
-  }
-  Checkup checkup = check_thoroughly(subject, options);
-  drop_faults(checkup);
-  return checkup;
+  options.wanted_blocks = suspect_blocks(optimised, subject.recorded->grid);
+  return check_thoroughly(subject, options);
 } catch (const Error&) {
-  return std::nullopt;  // the program's files may have changed since it was built
+  return std::nullopt;  // what the optimised code has shown must do
 }
 
 void LaunchCheck::look_for_short_grid(const Subject& subject) {
@@ -285,15 +285,18 @@ void LaunchCheck::note_what_was_left_out() {
   const uint64_t partly = tally_.sampled + tally_.in_part;
   if (!runtime_.order.checks && partly + tally_.unchecked > 0) {
     runtime_.journal.note(
-        tr("The quick check for race conditions and unset values covered {} in full, {} in part "
-           "and {} not at all, and only in optimized code. --check examines every launch as it is "
-           "written.",
-           launches(tally_.whole), grouped(partly), grouped(tally_.unchecked)));
+        tr("To keep the run quick, race conditions and unset values were not checked, or only in "
+           "part, in {} of {}. --check checks every launch, in the code as it is written.",
+           launches(partly + tally_.unchecked), grouped(tally_.whole + partly + tally_.unchecked)));
   } else if (!runtime_.order.checks && tally_.whole > 0) {
     runtime_.journal.note(
-        tr("The quick check for race conditions and unset values covered every block, but only in "
-           "optimized code, so mistakes that the compiler removes were not checked. --check "
-           "examines the code as it is written."));
+        tally_.as_written == tally_.whole
+            ? tr("Every launch was checked for race conditions and unset values. What the host and "
+                 "the streams do at the same time was not checked; --check does that.")
+            : tr("Every launch was checked for race conditions and unset values, but {} only in "
+                 "optimized code, where the compiler may have removed a mistake. --check checks "
+                 "the code as it is written.",
+                 launches(tally_.whole - tally_.as_written)));
   } else if (partly + tally_.unchecked > 0) {
     constexpr size_t most_names = 3;
     const std::set<std::string>& names = tally_.partly_checked_kernels;

@@ -8,8 +8,9 @@
 namespace warpscope::runtime {
 
 /// Checks each launch before it runs, on a copy of its memory. With --check, it runs the code as it
-/// is written. Without, it runs the optimised code for as long as its budget lasts, and makes a -G
-/// build only to confirm what may be the optimiser's doing.
+/// is written. Without, it runs the optimised code for as long as its budget lasts. If the file
+/// compiles quickly, a sample of each kernel's first launch is also run as written, and so is
+/// whatever may be the optimiser's doing.
 class LaunchCheck {
  public:
   /// A fill with a byte that was most likely meant as the numbers' value.
@@ -39,7 +40,8 @@ class LaunchCheck {
   /// How many launches were checked how far.
   struct Tally {
     uint64_t whole = 0;
-    uint64_t sampled = 0;  ///< with a block for every path
+    uint64_t as_written = 0;  ///< in full, although the check is the quick one
+    uint64_t sampled = 0;     ///< with a block for every path
     uint64_t in_part = 0;
     uint64_t unchecked = 0;
     uint64_t of_libraries = 0;  ///< with or without code of the user's
@@ -48,9 +50,9 @@ class LaunchCheck {
 
   Checkup check_thoroughly(const Subject& subject, const CheckOptions& options);
   Checkup check_quickly(const Subject& subject, const CheckOptions& options);
-  /// Checks the suspect blocks again as they are written. Nothing if that takes too long.
-  std::optional<Checkup> confirm(const Subject& subject, const Checkup& suspicion,
-                                 CheckOptions options);
+  /// Checks a sample with the suspect blocks in a -G build. Nothing if that build takes too long.
+  std::optional<Checkup> check_as_written(const Subject& subject, const Checkup& optimised,
+                                          CheckOptions options);
   void look_for_short_grid(const Subject& subject);
   void count(const LiveKernel& kernel, const Checkup& checkup);
   void report(const Subject& subject, const Checkup& checkup, bool is_in_full);

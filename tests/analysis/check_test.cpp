@@ -140,7 +140,7 @@ TEST_F(Check, ASampleHasTheOneBlockThatTakesAPathOfItsOwn) {
     return messages_of(checkup);
   };
   EXPECT_HAS(sampled("out[blockIdx.x == 1777 ? i / 2 * 2 : i] = i;"), "In block 1777, ");
-  EXPECT_HAS(sampled("float x;\nif (in[i] != 40000) x = i;\nout[i] = x;"), "of block 1250 stores");
+  EXPECT_HAS(sampled("out[i] = in[in[i] == 40000 ? -1 : i];"), "of block 1250 reads in[-1]");
   // The other thread is in a block that is neither a neighbour nor in the sample.
   EXPECT_HAS(sampled("out[i] = 1;\nif (in[i] == 40000) out[70000] = 2;"), "of block 2187 writes");
   // Only a run of all blocks has a last one.
@@ -172,7 +172,7 @@ TEST_F(Check, AnInfinityOrNanIsAWarningOnlyIfArithmeticMakesItAndItIsStored) {
     EXPECT_EQ(warned_lines(faulty), (std::vector{3, 4})) << faulty;
   for (const char* const harmless :
        {"float y = 1 / (1 + expf(4 * x));\nout[t] = y + (t < 5 ? 0 : -INFINITY);",
-        "float y = t < 5 ? x : -INFINITY;\nout[t] = logf(-y) + 1;",
+        "float y = t < 5 ? -1 - x : -INFINITY;\nout[t] = logf(-y) + 1;",
         "float y = 1 / x;\nout[t] = isinf(y) ? 0 : y;", "float y = 1 / x;\nout[t] = fminf(y, 9);"})
     EXPECT_EQ(warned_lines(harmless), std::vector<int>()) << harmless;
 }

@@ -180,6 +180,8 @@ BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mis
         if (!place->children.empty()) place = place->children.back();
         if (place->parent->kind == Statement::Kind::branch) place = place->parent;
       }
+      // The two accesses may be in the arms of one branch, or in its condition and its body.
+      if (places == &plan.splits && !place->children.empty()) place = place->children.front();
       if (plan.obstacle == nullptr) plan.obstacle = obstacle_before(*place, scope);
       // A jump in the last statement would pass by the end of the loop.
       if (places == &plan.loop_ends && source::has(place->tokens, "continue"))

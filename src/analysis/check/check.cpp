@@ -35,6 +35,7 @@ class GridCheck {
   /// Whether a block has taken a path that a sample cannot judge, as it depends on all other blocks
   /// or may race with any of them.
   bool needs_all_blocks() const { return needs_all_blocks_; }
+  bool has_surveyed() const { return survey_ && survey_->is_complete; }
   uint64_t surveyed_instructions() const { return survey_ ? survey_->instructions : 0; }
 
  private:
@@ -116,7 +117,7 @@ class GridCheck {
     }
     checkup.is_sample = count < total;
     checkup.has_every_path =
-        survey_ && survey_->is_complete &&
+        has_surveyed() &&
         std::ranges::all_of(
             std::span(survey_->unusual_blocks).first(survey_->new_decisions),
             [&](uint64_t block) { return std::ranges::binary_search(sample, block); });
@@ -152,17 +153,31 @@ class GridCheck {
   bool needs_all_blocks_ = false;
 };
 
-/// Looks for race conditions in all blocks of the optimised code, which is several times shorter.
-void add_races_of_all_blocks(Checkup& checkup, Compiler& compiler, const RecordedLaunch& launch,
-                             CheckOptions options, const std::stop_token& stop) try {
-  options.code = Output::optimised_ptx;
-  options.most_instructions = UINT64_MAX;
-  options.work_limit = options.surveyed_instructions;
-  Checkup whole = GridCheck(compiler, launch, options, stop).run();
-  checkup.work += whole.work;
-  for (Report& report : whole.reports) {
-    if (report.finding.kind == FindingKind::race) checkup.reports.push_back(std::move(report));
-  }
+/// Checks all blocks in the optimised code, which is several times shorter, and then those with a
+/// finding as they are written.
+void add_findings_of_all_blocks(Checkup& checkup, Compiler& compiler, const RecordedLaunch& launch,
+                                CheckOptions options, const std::stop_token& stop) try {
+  const Checkup whole =
+      GridCheck(compiler, launch,
+                {.work_limit = options.surveyed_instructions - checkup.surveyed_instructions,
+                 .code = Output::optimised_ptx,
+                 .names_shared_elements = options.names_shared_elements},
+                stop)
+          .run();
+  checkup.surveyed_instructions += whole.work;
+  options.wanted_blocks = suspect_blocks(whole, launch.grid);
+  if (options.wanted_blocks.empty()) return;
+  options.most_instructions = options.surveyed_instructions = 0;
+  Checkup as_written = GridCheck(compiler, launch, options, stop).run();
+  if (checkup.warnings.empty()) checkup.warnings = std::move(as_written.warnings);
+  checkup.reports = std::move(as_written.reports);
+  if (!checkup.reports.empty()) return;
+  // A race condition in the block that comes last shows only if all the others have run.
+  std::ranges::copy_if(whole.reports, std::back_inserter(checkup.reports),
+                       [](const Report& report) {
+                         return report.finding.kind == FindingKind::race &&
+                                !report.culprits.front().location->in_shared;
+                       });
 } catch (const Error&) {
   return;  // it needs too much memory, and the sample's verdict stands
 }
@@ -174,10 +189,13 @@ Checkup check_launch_in_emulator(Compiler& compiler, const RecordedLaunch& launc
   GridCheck grid_check(compiler, launch, options, stop);
   Checkup checkup = grid_check.run();
   checkup.surveyed_instructions = grid_check.surveyed_instructions();
-  if (checkup.reports.empty() && grid_check.needs_all_blocks() &&
-      options.code == Output::debug_ptx &&
-      checkup.surveyed_instructions < options.surveyed_instructions / work_of_a_checked_instruction)
-    add_races_of_all_blocks(checkup, compiler, launch, options, stop);
+  const bool is_affordable =
+      grid_check.has_surveyed() &&
+      checkup.surveyed_instructions < options.surveyed_instructions / work_of_a_checked_instruction;
+  // A program's data can be wrong in one place without changing any block's path.
+  if (checkup.reports.empty() && options.code == Output::debug_ptx && is_affordable &&
+      (grid_check.needs_all_blocks() || launch.program))
+    add_findings_of_all_blocks(checkup, compiler, launch, options, stop);
   return checkup;
 }
 
@@ -199,6 +217,17 @@ Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& l
   return {
       .reports = {Report{
           .finding = as_question(fault.finding(), doubt), .doubt = doubt, .stops_kernel = true}}};
+}
+
+std::vector<uint64_t> suspect_blocks(const Checkup& checkup, Dim3 grid) {
+  std::vector<uint64_t> blocks;
+  for (const std::vector<Report>* const reports : {&checkup.reports, &checkup.warnings}) {
+    for (const Report& report : *reports) {
+      for (const Culprit& culprit : report.culprits)
+        blocks.push_back(grid.linear_of(culprit.block));
+    }
+  }
+  return blocks;
 }
 
 Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,

@@ -73,8 +73,8 @@ struct CheckOptions {
   ProgressListener listener;
 };
 
-/// What a check in the window may cost: about a second.
-constexpr uint64_t instructions_for_a_quick_check = 30'000'000;
+/// What a check in the window may cost, in the units of sim::Checker::work: about a second.
+constexpr uint64_t instructions_for_a_quick_check = 80'000'000;
 
 inline Message intended_race_note() {
   return tr("A race condition that the source marks as intended was not reported.");
@@ -83,6 +83,9 @@ inline Message intended_race_note() {
 /// Compile errors and unsupported instructions are thrown as Error.
 Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
               const CheckOptions& options, const std::stop_token& stop);
+
+/// The linear indices of the blocks that its findings and warnings name.
+std::vector<uint64_t> suspect_blocks(const Checkup& checkup, Dim3 grid);
 
 /// `finding`, which has stopped a run, as a question if the check finds that it rests on a guess.
 Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,

@@ -19,10 +19,13 @@ constexpr uint32_t most_bad_accesses = 10'000;
 // What some events cost beyond their instruction; see Checker::work.
 constexpr uint64_t work_of_a_followed_lane = 1;
 constexpr uint64_t work_of_a_local_access = 8;
-constexpr uint64_t work_of_a_call = 32;
+constexpr uint64_t work_of_a_call = 128;
 constexpr uint64_t work_of_a_collective = 16;
 constexpr uint64_t work_of_a_matrix_product = 1024;
 constexpr uint64_t work_of_a_starting_warp = 16;
+
+/// Ends a round of warps early, since one that is full of accesses can take seconds.
+struct WorkLimitReached : std::exception {};
 
 bool is_signal(const Op& op) {
   return op.ordering >= Ordering::is_volatile && op.ordering <= Ordering::release;
@@ -100,6 +103,8 @@ bool Checker::run_stretch(const std::stop_token& stop) {
       block_->run_a_round(global_, outputs());
     }
     has_reached_limit_ = !is_over();
+  } catch (const WorkLimitReached&) {
+    has_reached_limit_ = true;
   } catch (const Fault& fault) {
     hangs = fault.finding().kind == FindingKind::hang;
     // A GPU would have stopped at the bad access, so what follows from it is not another mistake.
@@ -222,6 +227,7 @@ void Checker::accesses(const Context& context, const Op& op, const Group& group)
     seen_.barriers[static_cast<size_t>(RaceScope::grid)].insert(at_grid_barrier_.line);
     return;
   }
+  if (work() >= work_limit_) throw WorkLimitReached();
   extra_work_ += work_of_a_local_access;
   barriers_.note_work(context, op, group.lanes);
   undefined_.accesses(context, op, group);

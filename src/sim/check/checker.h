@@ -54,7 +54,7 @@ class Checker : private Observer {
   const std::string& printed() const { return printed_; }
   uint64_t instructions() const { return counters_.instructions; }
   /// A measure of the time taken that is the same in every run. Its unit is a plain instruction.
-  uint64_t work() const { return counters_.instructions + extra_work_; }
+  uint64_t work() const { return counters_.instructions + extra_work_ + races_.work(); }
   bool has_reached_limit() const { return has_reached_limit_; }
   SeenLines seen_lines() const;
   uint64_t memory_bytes() const { return races_.memory_bytes(); }

@@ -209,7 +209,10 @@ void RaceFinder::note(const Context& context, const Op& op, const Group& group, 
     mark.thread = context.warp_index * warp_size + lane;
     const uint64_t start = group.address(lane);
     ShadowPage& page = shadow_.page_of(start);
-    if (op.element_bytes < 4) page.narrow_to(op.element_bytes);
+    if (op.element_bytes < 1U << page.cell_shift) {
+      page.narrow_to(op.element_bytes);
+      work_of_narrowing_ += 2 * ShadowPage::bytes / op.element_bytes;
+    }
     for (uint32_t offset = 0; needs_value && offset < group.width; offset += op.element_bytes)
       check_set(page, start + offset, op.element_bytes, mark);
 

@@ -42,6 +42,7 @@ class RaceFinder {
 
   std::vector<Race> races() const;
   const std::map<int, UnsetRead>& unset_reads() const { return unset_reads_; }
+  uint64_t work() const { return shadow_.work() + work_of_narrowing_; }
   uint64_t memory_bytes() const { return shadow_.estimated_bytes(); }
 
  private:
@@ -74,6 +75,7 @@ class RaceFinder {
   const Handovers& handovers_;
   bool is_cooperative_;
   Shadow shadow_;
+  uint64_t work_of_narrowing_ = 0;
   std::map<uint32_t, Copies> copies_;  ///< by thread
   Parking<std::map<uint32_t, Copies>> parked_copies_;
   /// By line and warp of this block: the step of its latest store.

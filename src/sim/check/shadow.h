@@ -77,12 +77,15 @@ class Shadow {
     const uint64_t number = address / ShadowPage::bytes;
     if (number < shared_.size()) return shared_[number];
     if (number != latest_number_) {
+      ++lookups_;
       latest_number_ = number;
       latest_ = &global_[number];
     }
     return *latest_;
   }
 
+  /// See Checker::work. Scattered accesses miss the processor's caches, and fill new pages.
+  uint64_t work() const { return 24 * lookups_ + 256 * global_.size(); }
   /// For pages that are read and written, and have words as cells.
   uint64_t estimated_bytes() const {
     return global_.size() * (ShadowPage::bytes / 4) * (sizeof(LastWrite) + sizeof(Witnesses));
@@ -92,6 +95,7 @@ class Shadow {
   std::vector<ShadowPage> shared_;
   Parking<std::vector<ShadowPage>> parking_;
   std::unordered_map<uint64_t, ShadowPage> global_;
+  uint64_t lookups_ = 0;
   uint64_t latest_number_ = 0;
   ShadowPage* latest_ = nullptr;
 };
