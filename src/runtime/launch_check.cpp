@@ -252,7 +252,6 @@ void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is
       subject.launch.has_fault_reported = true;
     if (!is_first_report(subject, report)) continue;
     ProgramFinding found = found_in(report.finding);
-    found.is_warning = !runtime_.order.checks;
     if (is_in_full) found.in_check = static_cast<int>(&report - checkup.reports.data());
     if (report.allocation)
       found.places.push_back(subject.reachable.arrays[*report.allocation]->where);
@@ -274,7 +273,6 @@ void LaunchCheck::finish() {
   // A program that has stopped early may not have come to the launch for the rest.
   for (ProgramFinding& found :
        runtime_.has_faulted() ? std::vector<ProgramFinding>() : short_grids_.findings()) {
-    found.is_warning = !runtime_.order.checks;
     runtime_.journal.report(std::move(found));
   }
   note_what_was_left_out();
@@ -291,8 +289,8 @@ void LaunchCheck::note_what_was_left_out() {
   } else if (!runtime_.order.checks && tally_.whole > 0) {
     runtime_.journal.note(
         tally_.as_written == tally_.whole
-            ? tr("Every launch was checked for race conditions and unset values. What the host and "
-                 "the streams do at the same time was not checked; --check does that.")
+            ? tr("Every launch was checked for race conditions and unset values. Whether copies "
+                 "fit the host's arrays was not checked; --check does that.")
             : tr("Every launch was checked for race conditions and unset values, but {} only in "
                  "optimized code, where the compiler may have removed a mistake. --check checks "
                  "the code as it is written.",
