@@ -223,7 +223,8 @@ void add_commands(CLI::App& app, Options& options) {
   picture.add_option("--seconds", options.seconds, "How long a film shows each step")
       ->check(CLI::Range(0.1, 60.0));
   add_list(picture, "--vary", options.varied,
-           "A live page of a built-in kernel also carries these launches: NAME=A,B,C, where NAME "
+           "A live page of a built-in kernel carries these launches instead of the usual sweeps: "
+           "NAME=A,B,C, where NAME "
            "is block or a macro");
   picture.add_flag("--transparent", options.transparent, "No background");
   picture.add_flag("--bare", options.bare, "The figure alone: no title, caption or footer");

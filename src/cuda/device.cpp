@@ -46,7 +46,15 @@ Gpu describe(int index) {
                   .l2_kb = properties.l2CacheSize / 1024.0,
                   .memory_gb =
                       std::ceil(static_cast<double>(properties.totalGlobalMem) / (1 << 28)) / 4,
-                  .sources = {"The device's own properties"}},
+                  .sources = {"The device's own properties"},
+                  .reported =
+                      arch::ReportedProperties{
+                          .name = properties.name,
+                          .memory_bytes = static_cast<int64_t>(properties.totalGlobalMem),
+                          .bus_bits = properties.memoryBusWidth,
+                          .memory_clock_mhz = attribute(cudaDevAttrMemoryClockRate) / 1e3,
+                          .copy_engines = properties.asyncEngineCount,
+                          .has_ecc = properties.ECCEnabled != 0}},
           .memory_bytes = properties.totalGlobalMem,
           .bus_id = fmt::format("{:08x}:{:02x}:{:02x}.0", properties.pciDomainID,
                                 properties.pciBusID, properties.pciDeviceID),

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "launch/compiler_log.h"
 #include "program/unit_description.h"
+#include "program/wrapped_functions.h"
 
 namespace warpscope {
 namespace {
@@ -245,17 +246,25 @@ std::vector<std::string> ProgramBuilder::objects() {
   return files;
 }
 
+std::vector<std::string> ProgramBuilder::words_to_link(const std::vector<std::string>& objects,
+                                                       const fs::path& output) const {
+  std::vector<std::string> words =
+      std::vector<std::string>{tools_.host_compiler, "-o", output} + objects + line_.linking +
+      std::vector<std::string>{"-Wl,--no-as-needed,--allow-shlib-undefined",
+                               tools_.runtime,
+                               "-Xlinker",
+                               "-rpath=" + tools_.runtime.parent_path().string(),
+                               "-pthread",
+                               "-ldl",
+                               "-Wl,-z,now"};
+  for (const char* const name : wrapped_functions)
+    words.push_back(fmt::format("-Wl,--wrap={}", name));
+  return words;
+}
+
 WatchedResult ProgramBuilder::link(const std::vector<std::string>& objects, const fs::path& output,
                                    const ScratchFolder& scratch) const {
-  const std::vector<std::string> words =
-      std::vector<std::string>{tools_.host_compiler, "-o", output} + objects + line_.linking +
-      std::vector<std::string>{"-Wl,--no-as-needed,--allow-shlib-undefined", tools_.runtime,
-                               "-Xlinker", "-rpath=" + tools_.runtime.parent_path().string(),
-                               "-pthread", "-ldl", "-Wl,-z,now",
-                               // The runtime learns the sizes of the host's arrays.
-                               "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
-                               "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv",
-                               "-Wl,--wrap=_ZdlPvm,--wrap=_ZdaPvm"};
+  const std::vector<std::string> words = words_to_link(objects, output);
   WatchedResult result = run_watched(tools_, {words, folder_}, scratch, stop_);
   const fs::path stand_ins = scratch / "stand-ins.s";
   for (std::set<std::string> missing; result.status != 0;) {
@@ -273,7 +282,7 @@ WatchedResult ProgramBuilder::link(const std::vector<std::string>& objects, cons
 BuildProduct ProgramBuilder::program() {
   const std::vector<std::string> made = objects();
   return build_once(
-      tools_, made + line_.linking + std::vector<std::string>{folder_, tools_.runtime},
+      tools_, words_to_link(made, product_name) + std::vector<std::string>{folder_},
       [&](const ScratchFolder& scratch) { return link(made, scratch / product_name, scratch); });
 }
 

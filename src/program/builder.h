@@ -22,6 +22,8 @@ class ProgramBuilder {
 
  private:
   std::vector<std::string> words_to_compile(const std::string& source) const;
+  std::vector<std::string> words_to_link(const std::vector<std::string>& objects,
+                                         const fs::path& output) const;
   /// These throw CompileError. `more` are further options for nvcc.
   WatchedResult compile(const std::string& source, const fs::path& object,
                         std::vector<std::string> more, const ScratchFolder& scratch) const;

@@ -82,7 +82,8 @@ fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command, const R
     if (options.on_errors) options.on_errors(log);
     return program;
   }
-  Message failure = verbatim(trim(log));
+  constexpr std::string_view own_name = "warpscope: ";
+  Message failure = verbatim(trim(log).substr(log.starts_with(own_name) ? own_name.size() : 0));
   if (log.empty() || tells_of_no_memory(log) || log.find("died due to signal") != std::string::npos)
     failure += "\n" + tr("The compiler has most likely run out of memory. Raise --memory-limit, or "
                          "the limit that 'ulimit -a' shows.");

@@ -157,7 +157,10 @@ void Sandbox::add_mounts(const ProgramTools& tools, const Submission& submission
   const std::vector<fs::path> private_folders{whole_path(cache_folder()),
                                               whole_path(state_folder()), scratch_.path()};
   const fs::path& own = submission.own_folder;
-  if (own.empty() || !is_at_or_below(submission.working_folder, own))
+  const auto holds_working_folder = [&](const fs::path& path) {
+    return !path.empty() && is_at_or_below(submission.working_folder, path);
+  };
+  if (!holds_working_folder(own) && std::ranges::none_of(submission.named, holds_working_folder))
     mounts.try_emplace(submission.working_folder, empty_folder(scratch_ / "working-folder"));
   for (const fs::path& path : submission.named) {
     mounts[path] = {"--ro-bind", path};

@@ -35,7 +35,6 @@ struct LiveKernel : ProgramKernel {
   std::vector<LiveAllocation*> variables;  ///< that it can reach
   bool may_load_pointers = false;
   int most_dynamic_shared = 0;
-  int carveout = -1;
   std::optional<int> registers;
 };
 
