@@ -7,12 +7,9 @@
 
 namespace warpscope::runtime {
 
-CheckedCode::CheckedCode(const LiveKernel& kernel, std::shared_ptr<const ptx::Module> module,
+CheckedCode::CheckedCode(const LiveKernel& kernel, std::shared_ptr<const Build> as_run,
                          std::string file, const std::string& source)
-    : compiler_(kernel.code),
-      as_run_(std::make_shared<const Build>(Compiled(), std::move(module), kernel.symbol)),
-      file_(std::move(file)),
-      source_(source) {}
+    : compiler_(kernel.code), as_run_(std::move(as_run)), file_(std::move(file)), source_(source) {}
 
 Module CheckedCode::module_of(const std::shared_ptr<CheckedCode>& code) {
   return {.file = code->file_, .source = {code, &code->source_}, .own_compiler = code};
@@ -29,12 +26,20 @@ std::shared_ptr<const Build> CheckedCode::build_kernel(const Module& module,
 const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LiveKernel& kernel) {
   const auto [known, is_new] = codes_.try_emplace(&kernel);
   if (is_new) {
-    known->second = kernel.is_of_library
-                        ? find_users_code(kernel)
-                        : std::make_shared<CheckedCode>(kernel, kernel.launch.program->module,
-                                                        kernel.file, kernel.source);
+    known->second =
+        kernel.is_of_library
+            ? find_users_code(kernel)
+            : std::make_shared<CheckedCode>(kernel, build_of(kernel.launch.program->module, kernel),
+                                            kernel.file, kernel.source);
   }
   return known->second;
+}
+
+std::shared_ptr<const Build> CheckedCodes::build_of(
+    const std::shared_ptr<const ptx::Module>& module, const LiveKernel& kernel) {
+  std::shared_ptr<const Build>& first = first_builds_[module.get()];
+  if (!first) first = std::make_shared<const Build>(Compiled(), module, kernel.symbol);
+  return std::make_shared<const Build>(*first, kernel.symbol);
 }
 
 std::string CheckedCodes::path_of(const LiveModule& module, const std::string& file) const {
@@ -55,7 +60,8 @@ std::shared_ptr<CheckedCode> CheckedCodes::find_users_code(const LiveKernel& ker
         std::ranges::find(parsed->functions, routine.function->name, &ptx::Function::name);
     if (function->file.empty()) continue;
     const std::string file = path_of(module, function->file);
-    return std::make_shared<CheckedCode>(kernel, parsed, file, runtime_.host_code.source(file));
+    return std::make_shared<CheckedCode>(kernel, build_of(parsed, kernel), file,
+                                         runtime_.host_code.source(file));
   }
   return nullptr;
 }

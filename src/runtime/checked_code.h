@@ -9,7 +9,7 @@ namespace warpscope::runtime {
 class CheckedCode final : public Compiler {
  public:
   /// `source` must outlive it.
-  CheckedCode(const LiveKernel& kernel, std::shared_ptr<const ptx::Module> module, std::string file,
+  CheckedCode(const LiveKernel& kernel, std::shared_ptr<const Build> as_run, std::string file,
               const std::string& source);
 
   /// A module with this as its compiler.
@@ -45,11 +45,15 @@ class CheckedCodes {
 
  private:
   std::string path_of(const LiveModule& module, const std::string& file) const;
+  std::shared_ptr<const Build> build_of(const std::shared_ptr<const ptx::Module>& module,
+                                        const LiveKernel& kernel);
   std::shared_ptr<CheckedCode> find_users_code(const LiveKernel& kernel);
 
   Runtime& runtime_;
   std::map<const LiveKernel*, std::shared_ptr<CheckedCode>> codes_;
   std::map<const LiveModule*, std::shared_ptr<const ptx::Module>> with_users_lines_;
+  /// The builds of one module share their debug information with the first.
+  std::map<const ptx::Module*, std::shared_ptr<const Build>> first_builds_;
 };
 
 }  // namespace warpscope::runtime
