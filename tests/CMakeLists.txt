@@ -56,7 +56,7 @@ warpscope_test_subset(parsers "warpscope_scene;warpscope_cuda"
   ptx/parser_test.cpp program/parts_test.cpp lesson/markdown_test.cpp
   ../src/lesson/markdown.cpp ../src/lesson/mathematics.cpp)
 
-foreach(part page site notebook)
+foreach(part page own site notebook)
   add_test(NAME Web.${part} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/pages.sh $<TARGET_FILE:warpscope> ${part}.test.ts)
   set_tests_properties(Web.${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 COST 1000
     ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)

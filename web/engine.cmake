@@ -8,8 +8,10 @@ foreach(library fmt toml++ nlohmann boost unicode)
 endforeach()
 
 # These need threads, processes or native libraries. src/web/browser has what a page needs of them.
-set(left_out base/executor base/parallel platform/base64 platform/catalogue platform/command
+set(left_out base/executor base/parallel platform/catalogue platform/command
   platform/encoding platform/process platform/system data/bitmap data/picture
+  kernels/source_compiler app/kernel_editor
+  platform/scratch_folder program/submission program/unit_code program/unit_description program/watched_command
   draw/font_files program/builder program/execution program/nvcc_line program/program_code
   program/sandbox program/tools measure/calibration measure/recorder measure/remote app/file_watcher)
 list(TRANSFORM left_out REPLACE .+ ${PROJECT_SOURCE_DIR}/src/\\0.cpp)

@@ -218,6 +218,11 @@ void AppState::update(Side& side) {
     side.session.show(*next, needs_for(*next));
 }
 
+void AppState::resume_interrupted() {
+  main_.session.resume_interrupted();
+  if (pinned_) pinned_->session.resume_interrupted();
+}
+
 void AppState::advance(double seconds) {
   const auto complain = [&](const std::exception& problem) {
     notice_ = {message_of(problem), true};

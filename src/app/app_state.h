@@ -73,6 +73,8 @@ class AppState {
   void undo();
   void redo();
 
+  /// See Session::resume_interrupted.
+  void resume_interrupted();
   /// Plays on, and takes in finished work.
   void advance(double seconds);
   /// Infinite if nothing will change without an event.

@@ -160,21 +160,25 @@ void FileActions::export_file(const std::optional<Layout>& layout, const ExportO
       lesson || order.steps ? std::nullopt : inked_picture_of(shown.layout, order.format);
   app_.tell({tr("Exporting…")});
   app_.tasks().start([this, shown, own, lesson, inked](const std::stop_token& stop) -> Sequel {
-    std::vector<fs::path> files;
+    Exported done;
     if (inked) {
       PictureFiles writer(fonts_, {.file = own.file}, stop);
       writer.add(*inked);
-      files = writer.finish();
+      done.files = writer.finish();
     } else {
-      files = (lesson ? export_lesson(app_.resources(), fonts_, *lesson, own, stop)
-                      : export_pictures(app_.resources(), fonts_, shown, own, stop))
-                  .files;
+      done = lesson ? export_lesson(app_.resources(), fonts_, *lesson, own, stop)
+                    : export_pictures(app_.resources(), fonts_, shown, own, stop);
     }
-    return [this, files] {
-      app_.tell({files.size() == 1
-                     ? tr("Saved {}", files.front().string())
-                     : tr("Saved {} pictures, from {}", files.size(), files.front().string())});
-    };
+    const std::string first = done.files.front();
+    Message said = done.files.size() == 1
+                       ? tr("Saved {}", first)
+                       : tr("Saved {} pictures, from {}", done.files.size(), first);
+    if (const auto& carried = done.inventory.carried; !carried.empty())
+      said +=
+          "\n" + tr("Anyone who gets the page can read what it carries: {}.", join(carried, "; "));
+    if (const auto& left_out = done.inventory.left_out; !left_out.empty())
+      said += "\n" + tr("The page has no room for: {}.", join(left_out, "; "));
+    return [this, said] { app_.tell({said}); };
   });
 }
 

@@ -109,6 +109,7 @@ void ProgramRunner::show_launch(size_t launch, std::optional<size_t> finding) {
   const auto& link = app_.scene().config.kernel->program;
   if (!link || !link->run || launch >= link->run->launches.size()) return;
   if (link->run->launches[launch].data) return open(link->run, launch, finding);
+  if (!why_no_data.empty()) return app_.tell({why_no_data, true});
   app_.tell({tr("The data of launch {} did not fit into the run's history.", launch), true,
              tr("Run again and keep it"), [this, launch] { run(launch); }});
 }

@@ -29,6 +29,8 @@ class ProgramRunner {
   void show_launch(size_t launch, std::optional<size_t> finding = std::nullopt);
   /// The one after the scene's for 1, or before it for -1.
   void step(int sign);
+  /// A live page cannot run the program again, and says this of a launch whose data it lacks.
+  Message why_no_data;
 
  private:
   void open(const std::shared_ptr<const ProgramRun>& run, size_t launch,

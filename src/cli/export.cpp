@@ -30,6 +30,8 @@ Exported export_any(Resources& resources, const Options& options, const ExportOr
   const bool is_site = options.view == "site";
   if (!is_site && !is_page_file(order.file))
     kind_of(order.file);  // a wrong name fails before anything is compiled
+  if (!order.varied.empty() && !is_site && (!is_page_file(order.file) || options.view == "lesson"))
+    fail("--vary names the launches that a live page of a scene carries. Leave it out.");
   const Fonts fonts(resources.data_folder() / "fonts");
   if (options.view == "lesson") return export_named_lesson(resources, fonts, options, order);
   if (!is_site)
@@ -42,13 +44,19 @@ Exported export_any(Resources& resources, const Options& options, const ExportOr
   return export_site(resources, fonts, shown, order, resources.closing());
 }
 
+void tell_list(std::string_view heading, const std::vector<Message>& entries) {
+  if (!entries.empty()) tell(fmt::format("{}\n  - {}", heading, join(entries, "\n  - ")));
+}
+
 }  // namespace
 
 int export_view(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
-  const ExportOrder order{
+  ExportOrder order{
       options.output, format_of(resources, options), steps_of(options), options.seconds,
       std::nullopt,   waiting->listener(),           !options.no_motion};
+  order.wants_all_launches = !options.scene.has("launch") && !is_scene_file(options.kernel);
+  std::ranges::transform(options.varied, std::back_inserter(order.varied), parse_axis);
   const Exported done = export_any(resources, options, order);
   waiting.reset();
   const std::vector<std::string> files(done.files.begin(), done.files.end());
@@ -56,7 +64,13 @@ int export_view(Resources& resources, const Options& options) {
     tell(fmt::format("Wrote {}, which shows the fault.", join(files, ", ")));
     throw Fault(*done.fault);
   }
-  options.json ? print_json({{"files", files}}) : fmt::print("{}\n", join(files, "\n"));
+  const page::Inventory& inventory = done.inventory;
+  tell_list("Anyone who gets the page can read what it carries:", inventory.carried);
+  tell_list("The page has no room for:", inventory.left_out);
+  Json json{{"files", files}};
+  if (!inventory.carried.empty())
+    json.update({{"carries", inventory.carried}, {"left_out", inventory.left_out}});
+  options.json ? print_json(json) : fmt::print("{}\n", join(files, "\n"));
   return done.is_right ? success : found_mistake;
 }
 

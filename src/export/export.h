@@ -1,5 +1,6 @@
 #pragma once
 
+#include "export/page/inventory.h"
 #include "lesson/slide.h"
 #include "scene/files/scene_file.h"
 #include "session/session.h"
@@ -20,6 +21,10 @@ struct ExportOrder {
   bool moves = true;  ///< a film blends its steps
   /// Stand in for a lesson's slides, by their places.
   std::map<size_t, SlidePage> drawn_on;
+  /// A live page of a program's calls carries all its launches, and not only the scene's.
+  bool wants_all_launches = false;
+  /// A live page carries the launches along these instead of those of the usual sweeps.
+  std::vector<SweepAxis> varied;
 };
 
 /// "3", or a range such as "0..3".
@@ -29,6 +34,7 @@ struct Exported {
   std::vector<fs::path> files;
   bool is_right = true;          ///< no result that it shows failed its verification
   std::optional<Finding> fault;  ///< that ended the run, and that the pictures show
+  page::Inventory inventory;     ///< It is empty but for a live page.
 };
 
 Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,

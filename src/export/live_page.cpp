@@ -45,7 +45,7 @@ class PageWriter {
  public:
   PageWriter(Resources& resources, const Fonts& fonts, const ExportOrder& order,
              const std::stop_token& stop)
-      : collector(resources, to_png, order.listener, stop),
+      : collector(resources, to_png, order.varied.empty(), order.listener, stop),
         engine_(resources.data_folder() / "web"),
         fonts_(fonts),
         order_(order) {
@@ -63,7 +63,7 @@ class PageWriter {
       inside += fmt::format("<script type=\"application/octet-stream\" id=\"{}\">{}</script>\n",
                             name, to_base64(bytes));
     replace_file(order_.file, {html(title, inside)});
-    return {{order_.file}};
+    return {.files = {order_.file}, .inventory = collector.inventory()};
   }
 
   /// Parts lie in a folder that is named after their content, so a browser's cache or a failed
@@ -79,7 +79,7 @@ class PageWriter {
     const fs::path index = order_.file / "index.html";
     replace_file(index, {html("warpscope",
                               fmt::format("<a id=\"parts\" href=\"{}/\" hidden></a>\n", folder))});
-    return {{index}};
+    return {.files = {index}, .inventory = collector.inventory()};
   }
 
  private:
@@ -122,6 +122,10 @@ class PageWriter {
                          "2023 or later, or Safari 16.4.")},
           {"not-loaded", tr("A part of the page could not be loaded. A site needs a web server, "
                             "and a single file must be whole.")},
+          {"not-downloaded",
+           tr("A part of the page could not be downloaded, and the page keeps trying. Check the "
+              "connection. If the site has changed meanwhile, load the page again.")},
+          {"saving", tr("The picture will be saved when it is complete.")},
           {"stopped", tr("The page's engine has stopped. Load the page again, with a smaller size "
                          "if it had a large one.")}})
       messages += fmt::format("<p id=\"{}\">{}</p>\n", id, words(message));
@@ -151,7 +155,8 @@ Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement
   PageWriter writer(resources, fonts, order, stop);
   Arrangement first = shown;
   if (order.steps) first.scene.phase = order.steps->first;
-  writer.collector.add_scene(first);
+  writer.collector.add_scene(first, order.wants_all_launches);
+  writer.collector.offer(page::offers_along(first.scene, order.varied));
   return writer.write_file(shown.scene.config.kernel->name);
 }
 
@@ -171,7 +176,8 @@ Exported export_site(Resources& resources, const Fonts& fonts, const Arrangement
   if (problem)
     fail("Cannot make the folder {}: {}. Choose another.", order.file.string(), problem.message());
   check_writable(order.file / "index.html");
-  writer.collector.add_scene(shown);
+  writer.collector.add_scene(shown, order.wants_all_launches);
+  writer.collector.offer(page::offers_of_site(shown.scene, order.varied));
   writer.collector.add_all_kernels();
   for (const LessonEntry& entry : list_lessons(resources, page::user_folder, "en")) {
     for (const std::string& language : languages_in(resources.data_folder()))

@@ -9,7 +9,7 @@ namespace warpscope::web {
 namespace {
 
 void draw_lessons(ControlList& bar, AppState& app, const page::Content& content) {
-  if (content.scene.empty() || content.lesson_names.empty()) return;
+  if (content.scene.text.empty() || content.lesson_names.empty()) return;
   const Presentation* const shown = app.presenter().current();
   std::vector<Message> titles{shown != nullptr ? tr("Leave the lesson") : tr("Choose a lesson…")};
   size_t current = 0;

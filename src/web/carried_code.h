@@ -1,29 +1,28 @@
 #pragma once
 
+#include <deque>
+
 #include "export/page/format.h"
-#include "web/host.h"
+#include "launch/compiler.h"
+#include "launch/not_carried.h"
 
 namespace warpscope::web {
 
-inline Message why_not_carried() {
-  return tr(
-      "This page has no compiler, and does not carry the code of that launch. The desktop program "
-      "can show it.");
-}
+/// Throws NotCarried for code that the page lacks. While the code is being downloaded it throws
+/// Cancelled, which nothing remembers as a result, and the worker resumes the work afterwards.
+Compiled carried_code(const Module& module, const std::string& entry, int target, Output output);
+/// `file_name` is what the compiler called the module's file.
+std::shared_ptr<const Build> carried_build(const Compiled& compiled, const std::string& file_name);
 
-inline Compiled carried_code(const std::string& key) {
-  const std::string text = host::answer_of(host::find_code(key.c_str()));
-  if (text.empty()) throw Error(why_not_carried());
-  return page::compiled_from(text);
-}
-
+/// Stands in for NVRTC. It knows the exporting compiler's targets, and keeps the latest builds.
 class CarriedToolchain final : public Toolchain {
  public:
   explicit CarriedToolchain(const page::Content& content) : content_(content) {}
 
-  Compiled compile(const CompileRequest& request) override {
-    return carried_code(page::code_key(request, nearest_target(request.capability)));
-  }
+  std::shared_ptr<const Build> build(const Module& module, const std::string& entry, int capability,
+                                     Output output);
+
+  Compiled compile(const CompileRequest& /*request*/) override { throw NotCarried(); }
   Compiled compile_within(double /*seconds*/, const CompileRequest& request,
                           const std::stop_token& /*stop*/) override {
     return compile(request);
@@ -35,7 +34,10 @@ class CarriedToolchain final : public Toolchain {
   std::string version() const override { return content_.compiler_version; }
 
  private:
+  using Kept = std::pair<std::string, std::shared_ptr<const Build>>;
+
   const page::Content& content_;
+  std::deque<Kept> builds_;  ///< By code_key, with the newest first.
 };
 
 }  // namespace warpscope::web

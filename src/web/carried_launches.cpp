@@ -10,7 +10,8 @@ int CarriedLaunches::target_of(const RecordedLaunch& launch) const {
 
 bool CarriedLaunches::has(const LaunchConfig& config) const try {
   const auto launch = resolve(config, CardLimits::ignored);
-  return content_.launches.contains(page::launch_key(*launch, target_of(*launch)));
+  return content_.launches.contains(
+      page::launch_key(launch->module, launch->entry, target_of(*launch)));
 } catch (const Error&) {
   return false;
 }
@@ -24,7 +25,8 @@ std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
                           [](const std::string& define) { return define.starts_with("BLOCK_X="); });
   std::vector<Dim3> blocks{config.block};
   if (is_compiled_in) {
-    const auto found = content_.blocks.find(page::kernel_key(*launch, target_of(*launch)));
+    const auto found =
+        content_.blocks.find(page::kernel_key(launch->module, launch->entry, target_of(*launch)));
     if (found != content_.blocks.end())
       blocks.insert(blocks.end(), found->second.begin(), found->second.end());
     return blocks;

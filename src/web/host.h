@@ -14,6 +14,8 @@
 /// What the worker around the engine does for it; see web/src/worker/engine.ts.
 namespace warpscope::host {
 
+constexpr size_t code_is_on_its_way = SIZE_MAX;
+
 extern "C" {
 
 /// It calls run_work with this later.
@@ -25,7 +27,9 @@ void WARPSCOPE_IMPORTED(suspend)(double seconds);
 void WARPSCOPE_IMPORTED(wake)();
 
 // Each of these has an answer ready, and returns its size; 0 for none.
+/// Returns code_is_on_its_way while the code is being downloaded.
 size_t WARPSCOPE_IMPORTED(find_code)(const char* key);
+size_t WARPSCOPE_IMPORTED(join_accents)(const char* text, size_t size);
 /// Its width and height, and then red, green, blue and opacity of each pixel.
 size_t WARPSCOPE_IMPORTED(decode_png)(const void* bytes, size_t size);
 size_t WARPSCOPE_IMPORTED(encode_png)(const void* pixels, int width, int height);

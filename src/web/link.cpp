@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "export/page/format.h"
 #include "kernels/edits.h"
 #include "scene/edits.h"
 #include "scene/options.h"
+#include "scene/programs.h"
 #include "views/all_views.h"
 #include "views/suit_layout.h"
 #include "web/launch_bar.h"
@@ -30,6 +32,64 @@ Scene with_kernel(Resources& resources, const Scene& base, const std::string& na
   return scene;
 }
 
+std::optional<size_t> launch_of(const Scene& scene) {
+  const KernelSpec& kernel = *scene.config.kernel;
+  return kernel.recorded() != nullptr ? kernel.program->launch : std::nullopt;
+}
+
+/// As choosing the launch in the Program view does, once `recorded` is there.
+Scene with_launch_config(Scene base, const LaunchConfig& recorded) {
+  const Scene before = base;
+  base.config = recorded;
+  forget_details(base, before);
+  return base;
+}
+
+Scene with_launch(Resources& resources, const Scene& base, const std::string& text) {
+  const auto& program = base.config.kernel->program;
+  if (!program || !program->run) fail("This page shows no program, and so has no launch {}.", text);
+  const auto launch = parse_number<size_t>(text);
+  if (!launch) fail("launch cannot be '{}'. Give a whole number from 0.", text);
+  if (launch == launch_of(base)) return base;
+  const ProgramRun& run = *program->run;
+  // Without its calls, a run does not tell how many launches there were.
+  if (*launch < run.launches.size() ? !run.launches[*launch].data : !page::has_calls(run))
+    throw Error(why_launch_is_missing());
+  return with_launch_config(base,
+                            with_program_launch(resources, base.config, program->run, *launch));
+}
+
+/// The launch as the program made it, without the reader's changes.
+LaunchConfig as_recorded(LaunchConfig config, const LaunchConfig& base) {
+  const RecordedLaunch& recorded = *config.kernel->recorded();
+  config.block = recorded.block;
+  config.grid = recorded.grid;
+  config.shared_bytes = recorded.shared_bytes;
+  config.gpu = base.gpu;
+  config.instruction_budget = base.instruction_budget;
+  config.kernel = with_source(*config.kernel, recorded.source());
+  return config;
+}
+
+/// An option that has no value is written as its key alone, as in "finding=".
+Scene without_empty_options(const Scene& scene, Link& link) {
+  Scene rest{.config = scene.config, .zooms = scene.zooms};
+  bool has_any = false;
+  for (const SceneOption& option : scene_options()) {
+    if (option.is_read_with_kernel || option.value.set == nullptr) continue;
+    const auto given = link.find(std::string(option.key));
+    const std::string text = option.text_in(scene);
+    if (given != link.end() && given->second.empty() &&
+        option.text_in({.config = scene.config}).empty()) {
+      link.erase(given);
+      has_any = true;
+    } else if (!text.empty()) {
+      option.set(rest, text, option.key);
+    }
+  }
+  return has_any ? rest : scene;
+}
+
 std::vector<int> lines_that_differ(std::string_view one, std::string_view other) {
   const auto left = split(one, '\n');
   const auto right = split(other, '\n');
@@ -47,6 +107,10 @@ void add_scene(Link& link, const std::string& prefix, Resources& resources, Scen
     link[prefix + "kernel"] = kernel.name;
     base = with_kernel(resources, base, kernel.name);
   }
+  if (const auto launch = launch_of(scene); launch && launch != launch_of(base)) {
+    link[prefix + "launch"] = std::to_string(*launch);
+    base = with_launch_config(base, as_recorded(scene.config, base.config));
+  }
   if (scene.config.gpu.name != base.config.gpu.name) link[prefix + "gpu"] = scene.config.gpu.name;
   if (scene.config.defines != base.config.defines)
     link[prefix + "defines"] = join(scene.config.defines, ",");
@@ -54,10 +118,14 @@ void add_scene(Link& link, const std::string& prefix, Resources& resources, Scen
   if (!lines.empty() && kernel.file == base.config.kernel->file)
     link[prefix + "without_barriers"] = fmt::to_string(fmt::join(lines, ","));
   for (const SceneOption& option : scene_options()) {
-    if (const std::string text = option.text_in(scene);
-        !text.empty() && text != option.text_in(base) && option.key != "backend")
+    const std::string text = option.text_in(scene);
+    if (text != option.text_in(base) && option.key != "backend" &&
+        (!text.empty() || (!option.is_read_with_kernel && !option.value.follows_kernel)))
       link[prefix + std::string(option.key)] = text;
   }
+  // A step replaces the instruction that the page opens at.
+  if (link.contains(prefix + "step") && scene.instruction)
+    link[prefix + "instruction"] = std::to_string(*scene.instruction);
 }
 
 std::optional<std::string> take(Link& link, const std::string& key) {
@@ -67,6 +135,9 @@ std::optional<std::string> take(Link& link, const std::string& key) {
 
 Scene scene_of(Resources& resources, Scene scene, Link link) {
   if (const auto name = take(link, "kernel")) scene = with_kernel(resources, scene, *name);
+  if (const auto launch = take(link, "launch")) scene = with_launch(resources, scene, *launch);
+  if (std::ranges::any_of(link, [](const auto& entry) { return entry.second.empty(); }))
+    scene = without_empty_options(scene, link);
   LaunchConfig& config = scene.config;
   if (const auto name = take(link, "gpu")) config.gpu = resources.profile(*name);
   const std::string defines = take(link, "defines").value_or("");
@@ -86,6 +157,10 @@ Scene scene_of(Resources& resources, Scene scene, Link link) {
 }
 
 }  // namespace
+
+Message why_launch_is_missing() {
+  return tr("This page does not carry the data of that launch. The desktop program can show it.");
+}
 
 Link link_between(Resources& resources, const Arrangement& base, const Arrangement& shown) {
   Link link;

@@ -4,9 +4,12 @@
 #include "base/text.h"
 #include "export/page/no_gpus.h"
 #include "export/svg.h"
+#include "kernels/edits.h"
+#include "scene/files/array_keys.h"
 #include "web/bars.h"
 #include "web/captions.h"
 #include "web/carried_code.h"
+#include "web/host.h"
 #include "web/keys.h"
 
 namespace warpscope::web {
@@ -22,6 +25,19 @@ page::Content with_files_in_place(page::Content content) {
   return content;
 }
 
+void complete_kernel(LaunchConfig& config, const page::CarriedKernel& carried) {
+  if (!carried.edited_source.empty())
+    config.kernel = with_source(*config.kernel, carried.edited_source);
+  if (carried.output < 0) return;
+  KernelSpec kernel = *config.kernel;
+  kernel.output = carried.output;
+  if (!carried.expected.empty()) {
+    kernel.expected = read_array(TomlTable::parse(carried.expected, "page.scene", 1));
+    kernel.reference = "expected";
+  }
+  config.kernel = shared(std::move(kernel));
+}
+
 Point point_in(const Json& json) {
   return {json.at("x").get<double>(), json.at("y").get<double>()};
 }
@@ -32,12 +48,16 @@ LivePage::LivePage(page::Content content)
     : content_(with_files_in_place(std::move(content))),
       resources_(page::data_folder, page::user_folder, std::make_unique<CarriedToolchain>(content_),
                  std::make_unique<page::NoGpus>()),
-      app_(resources_, fonts_, settings_, [] { host::wake(); }) {}
+      app_(resources_, fonts_, settings_, [] { host::wake(); }) {
+  app_.programs().why_no_data = why_launch_is_missing();
+}
 
-Arrangement LivePage::read_scene(const std::string& text) {
-  Arrangement shown =
-      parse_scene(resources_, check_view_name, text, fs::path(page::files_folder) / "page.scene");
+Arrangement LivePage::read_scene(const page::CarriedScene& carried) {
+  Arrangement shown = parse_scene(resources_, check_view_name, carried.text,
+                                  fs::path(page::files_folder) / "page.scene");
   shown.notes.clear();  // they are about the author's machine
+  for (size_t side = 0; side < carried.kernels.size(); ++side)
+    complete_kernel((side == 0 ? shown.scene : *shown.pinned).config, carried.kernels[side]);
   return shown;
 }
 
@@ -49,7 +69,7 @@ Lesson LivePage::read_lesson(const std::string& name, const std::string& languag
   Lesson lesson{name, carried.title, language, {}, {name}};
   for (const page::CarriedStep& step : carried.steps) {
     LessonStep& own = lesson.steps.emplace_back(step.words);
-    if (!step.scene.empty()) own.shown = read_scene(step.scene);
+    if (!step.scene.text.empty()) own.shown = read_scene(step.scene);
     for (const std::string& file : step.pictures) own.pictures.push_back(shared(read_bitmap(file)));
   }
   return lesson;
@@ -60,7 +80,7 @@ Settings LivePage::first_settings() {
       .read_lesson = std::bind_front(&LivePage::read_lesson, this),
       .preferences = Preferences{content_.language, content_.dark, content_.projector},
       .playing = false};
-  if (!content_.scene.empty()) {
+  if (!content_.scene.text.empty()) {
     settings.shown = read_scene(content_.scene);
     return settings;
   }
@@ -70,7 +90,7 @@ Settings LivePage::first_settings() {
   // A lesson of words alone still has a scene behind it, of which nothing is worked out.
   settings.shown = first != settings.lesson->steps.end()
                        ? *first->shown
-                       : read_scene("version = 3\nview = 'code'\nscene.kernel = 'vector-add'");
+                       : read_scene({"version = 3\nview = 'code'\nscene.kernel = 'vector-add'"});
   return settings;
 }
 
@@ -82,13 +102,26 @@ Arrangement LivePage::base() {
 Link LivePage::link() {
   Link link = link_between(resources_, base(), app_.arrangement());
   if (const Presentation* const shown = app_.presenter().current()) {
-    if (!content_.scene.empty()) link["lesson"] = shown->lesson->name;
+    if (!content_.scene.text.empty()) link["lesson"] = shown->lesson->name;
     if (shown->slide().step > 0) link["slide"] = std::to_string(shown->slide().step + 1);
   }
   const Preferences& chosen = app_.appearance().preferences();
   if (chosen.language != content_.language) link["lang"] = chosen.language;
   if (chosen.dark != content_.dark) link["theme"] = chosen.dark ? "dark" : "light";
   return link;
+}
+
+void LivePage::check_carried(const Arrangement& shown) const {
+  const bool shows_calls = std::ranges::count(view_names(shown.layout), "program") > 0;
+  for (const Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
+    if (scene == nullptr) continue;
+    if (!carried_.has(*scene)) throw NotCarried();
+    const auto& program = scene->config.kernel->program;
+    if (shows_calls && program && program->run && !page::has_calls(*program->run))
+      fail(
+          "This page carries one launch, without the program's calls and output. A page that is "
+          "exported with the Program layout has them.");
+  }
 }
 
 void LivePage::open_link(Link link) try {
@@ -99,7 +132,7 @@ void LivePage::open_link(Link link) try {
   const std::string language = take("lang", content_.language);
   const bool dark = take("theme", content_.dark ? "dark" : "light") == "dark";
   const std::string name =
-      take("lesson", content_.scene.empty() ? content_.lesson_names.front() : "");
+      take("lesson", content_.scene.text.empty() ? content_.lesson_names.front() : "");
   const std::string slide = take("slide", "1");
   open_translator(resources_.data_folder(), language);  // an unknown one fails here
   const auto lesson = name.empty() ? nullptr : shared(read_lesson(name, language));
@@ -107,8 +140,7 @@ void LivePage::open_link(Link link) try {
   if (step >= (lesson ? lesson->steps.size() : 1)) fail("There is no slide '{}'.", slide);
   const auto& own = lesson ? lesson->steps[step].shown : settings_.shown;
   const Arrangement shown = follow_link(resources_, own.value_or(settings_.shown), link);
-  if (own && (!carried_.has(shown.scene) || (shown.pinned && !carried_.has(*shown.pinned))))
-    throw Error(why_not_carried());
+  if (own) check_carried(shown);
 
   app_.presenter().end();
   app_.appearance().prefer([&](Preferences& chosen) {
@@ -139,6 +171,7 @@ void LivePage::act_on(const Json& input) {
 void LivePage::take(const Json& input) {
   const std::string kind = input.at("kind");
   if (kind == "link") return open_link(input.at("link"));
+  if (kind == "resume") return app_.resume_interrupted();
   if (kind == "gesture") return app_.set_gesture(input.at("goesOn"));
   if (kind == "point" || kind == "leave") {
     pointer_ = kind == "point" ? std::optional(point_in(input)) : std::nullopt;
@@ -148,9 +181,15 @@ void LivePage::take(const Json& input) {
   } else {
     const Arrangement before = app_.arrangement();
     act_on(input);
-    if (app_.scene().config == before.scene.config || carried_.has(app_.scene())) return;
-    app_.show(before);
-    app_.tell({why_not_carried(), true});
+    if (app_.scene().config == before.scene.config && app_.layout() == before.layout) return;
+    try {
+      check_carried(app_.arrangement());
+    } catch (const Error& problem) {
+      // A slide of words alone has a scene behind it, whose code nothing needs.
+      if (app_.scene().config == before.scene.config && !carried_.has(before.scene)) return;
+      app_.show(before);
+      app_.tell({problem.message(), true});
+    }
   }
 }
 

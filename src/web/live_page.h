@@ -20,11 +20,13 @@ class LivePage {
 
  private:
   Lesson read_lesson(const std::string& name, const std::string& language);
-  Arrangement read_scene(const std::string& text);
+  Arrangement read_scene(const page::CarriedScene& carried);
   Settings first_settings();
   /// What a link is the difference from.
   Arrangement base();
 
+  /// Fails if the page lacks the code or the calls that `shown` needs.
+  void check_carried(const Arrangement& shown) const;
   void act_on(const Json& input);
   void open_link(Link link);
   Link link();

@@ -1,23 +1,103 @@
+// A page's parts are inside a single file, or else are downloaded from a site's folder.
+
 import type { Source } from "./protocol.ts";
 
+type Bytes = Uint8Array<ArrayBuffer>;
+/** It throws for bytes that are damaged, such as a proxy's error page. */
+export type Unpack<Part> = (packed: Bytes) => Part | Promise<Part>;
+/** Hears when the download of a part starts to fail, and when it no longer does. */
+export type Report = (name: string, isFailing: boolean) => void;
+
+/** Trying again cannot help: the file is damaged, or the site has no server. */
 export class NotLoaded extends Error {}
 
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const letters = atob(text);
+/** A download that brings no byte for this long is given up. */
+const stallMilliseconds = 8000;
+/** A brief failure is not worth a message, so the first attempts follow these pauses. */
+const firstPauses = [0, 200, 800];
+export const retryMilliseconds = 3000;
+
+function sleep(milliseconds: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
+
+export function partInside(inside: Record<string, string>, name: string): Bytes {
+  const letters = atob(inside[name] ?? "?");
   const bytes = new Uint8Array(letters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
   return bytes;
 }
 
-export async function readPart(source: Source, name: string): Promise<Uint8Array<ArrayBuffer>> {
+async function fetchWhole(address: string, cache: RequestCache): Promise<Bytes> {
+  const stall = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const wind = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stall.abort(), stallMilliseconds);
+  };
   try {
-    const packed =
-      "inside" in source
-        ? new Response(fromBase64(source.inside[name] ?? "?"))
-        : await fetch(`${source.folder}${name}.bin`);
-    const unpacked = packed.body?.pipeThrough(new DecompressionStream("deflate"));
-    return new Uint8Array(await new Response(unpacked).arrayBuffer());
-  } catch (cause) {
-    throw new NotLoaded(name, { cause });
+    wind();
+    const response = await fetch(address, { cache, signal: stall.signal });
+    const reader = response.body?.getReader();
+    if (!response.ok || !reader) throw new Error(`${address} has the status ${response.status}`);
+    const chunks: Bytes[] = [];
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      chunks.push(chunk.value);
+      wind();
+    }
+    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  } finally {
+    clearTimeout(timer);
   }
+}
+
+/** Makes a few quick attempts, and gives undefined if they fail or one of them stalls. */
+export async function download<Part>(
+  folder: string,
+  name: string,
+  unpack: Unpack<Part>,
+): Promise<Part | undefined> {
+  const start = performance.now();
+  for (const pause of firstPauses) {
+    await sleep(pause);
+    try {
+      // The browser may have cached the damaged answer.
+      return await unpack(await fetchWhole(`${folder}${name}.bin`, pause ? "reload" : "default"));
+    } catch {
+      if (performance.now() - start >= stallMilliseconds) break;
+    }
+  }
+  return undefined;
+}
+
+/** For a part that the page cannot start without. A site's is tried until it comes. */
+export async function unpackPart<Part>(
+  source: Source,
+  name: string,
+  unpack: Unpack<Part>,
+  report: Report,
+): Promise<Part> {
+  if ("inside" in source) {
+    try {
+      return await unpack(partInside(source.inside, name));
+    } catch (cause) {
+      throw new NotLoaded(name, { cause });
+    }
+  }
+  if (source.folder.startsWith("file:")) throw new NotLoaded(name);
+  for (;;) {
+    const part = await download(source.folder, name, unpack);
+    report(name, part === undefined);
+    if (part !== undefined) return part;
+    await sleep(retryMilliseconds);
+  }
+}
+
+async function inflate(packed: Bytes): Promise<Bytes> {
+  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(unpacked).arrayBuffer());
+}
+
+export function readPart(source: Source, name: string, report: Report): Promise<Bytes> {
+  return unpackPart(source, name, inflate, report);
 }

@@ -11,6 +11,8 @@ export type Input =
   | { kind: "link"; link: Record<string, string> }
   | { kind: "gesture"; goesOn: boolean }
   | { kind: "leave" }
+  /** Starts the work again that had to wait for code. Only the worker sends it. */
+  | { kind: "resume" }
   | ({ kind: "point" | "click" } & Point)
   | ({ kind: "wheel"; notches: number } & Point)
   | ({ kind: "drag"; moved: Point } & Point)
@@ -57,8 +59,9 @@ export type ToWorker =
 export type Failure = "too-old" | "not-loaded" | "stopped";
 
 export type ToPage =
-  | { kind: "frame"; parts: Parts; inputsTaken: number; isWorking: boolean }
+  | { kind: "frame"; parts: Parts; inputsTaken: number; isWorking: boolean; isSaving: boolean }
   | { kind: "picture"; parts: Parts }
+  | { kind: "download"; name: string; isFailing: boolean }
   | { kind: "failure"; failure: Failure; details: string; hasEnded: boolean };
 
 export function textIn(parts: Parts, name: string): string {

@@ -1,56 +1,18 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { inflateSync, zstdDecompressSync } from "node:zlib";
 import { decode } from "fast-png";
+import { Exports } from "./exports.ts";
 import { assertSameFigure } from "./figures.ts";
-import {
-  program,
-  scratchFolder,
-  serve,
-  settled,
-  startBrowser,
-  Visit,
-  warpscope,
-} from "./support.ts";
+import { scratchFolder, serve, settled, startBrowser, Visit } from "./support.ts";
 
 const folder = scratchFolder();
+const exports = new Exports(folder);
 const browser = await startBrowser();
 after(() => browser.close());
 
-async function exported(name: string, ...words: string[]): Promise<string> {
-  await warpscope(folder, "export", ...words, "-o", name);
-  return pathToFileURL(join(folder, name)).href;
-}
-
-async function desktopFigure(...words: string[]): Promise<Buffer> {
-  await warpscope(folder, "export", ...words, "-o", "desktop.svg");
-  return readFileSync(join(folder, "desktop.svg"));
-}
-
-/** Its text, and each part unpacked. */
-function allOf(name: string): string {
-  const html = readFileSync(join(folder, name), "utf8");
-  const parts = [...html.matchAll(/type="application\/octet-stream" id="([^"]*)">([^<]*)/g)];
-  assert.ok(parts.length > 5);
-  const unpacked = parts.map(([, id, text]) =>
-    (id.startsWith("code-") ? zstdDecompressSync : inflateSync)(Buffer.from(text, "base64")),
-  );
-  return html + unpacked.join();
-}
-
-function assertNoPaths(name: string): void {
-  const all = allOf(name);
-  for (const path of [folder, dirname(dirname(program))]) {
-    // Debug information spells a path as numbers.
-    for (const form of [path, [...Buffer.from(path)].join()])
-      assert.ok(!all.replaceAll(/\s*\.b8 /g, ",").includes(form), `${name} has ${form}`);
-  }
-}
-
-const tiled = await exported("tiled.html", "window", "matmul-tiled");
+const tiled = await exports.page("tiled.html", "window", "matmul-tiled");
 
 test("a file from disk can be stepped, changed, pointed at and saved", async () => {
   const visit = await (await Visit.begin(browser)).open(tiled);
@@ -83,7 +45,7 @@ test("a link opens the scene that the desktop's options give", async () => {
   const visit = await (await Visit.begin(browser)).open(`${address}#${fragment}`);
   const options = "--block 12x12 --step 2 --size 40 --gpu a100 --lang de".split(" ");
   assert.equal(await visit.problem(), "");
-  assertSameFigure(await visit.saved("svg"), await desktopFigure("tiles", ...options), fragment);
+  assertSameFigure(await visit.saved("svg"), await exports.figure("tiles", ...options), fragment);
   await visit.end(address);
 });
 
@@ -125,7 +87,7 @@ test("each layout is worked out, and the sweep is the desktop's", async () => {
     assert.doesNotMatch(await visit.captions(), /Working…|does not carry/, layout);
   }
   await visit.follow("view=sweep&timed_size=128");
-  const desktop = await desktopFigure("sweep", "--timed-size", "128");
+  const desktop = await exports.figure("sweep", "--timed-size", "128");
   assertSameFigure(await visit.saved("svg"), desktop, "sweep");
   await visit.end(tiled);
 });
@@ -158,7 +120,7 @@ test("a size past the browser's memory gets a message", async () => {
   await visit.follow("view=result&size=32");
   assertSameFigure(
     await visit.saved("svg"),
-    await desktopFigure("result", "--size", "32"),
+    await exports.figure("result", "--size", "32"),
     "after",
   );
   await visit.end(tiled);
@@ -221,56 +183,49 @@ test("a phone whose WebAssembly cannot wait shows it, and takes taps", async () 
   await visit.end(tiled);
 });
 
-test("a user's kernel is carried, as text and without its path", async () => {
-  mkdirSync(join(folder, "own"));
-  writeFileSync(join(folder, "own/third.h"), "#define THIRD(x) __fdiv_ru(x, 3.0f)\n");
-  const trap = "</script><script>document.title = 'taken'</script>";
-  const file = join(folder, "own/<b>&.cu");
-  writeFileSync(
-    file,
-    `#include <cassert>\n#include "third.h"\n// ${trap}\n__global__ void thirds(float* x) {\n` +
-      "  assert(x != nullptr);\n" +
-      "  x[threadIdx.x] = (THIRD(x[threadIdx.x]) - __fdiv_rd(x[threadIdx.x], 3.0f)) * 1e7f;\n}\n",
-  );
-  const launch = [file, "--grid", "1", "--block", "16", "--arg", "f32[16]:iota"];
-  const address = await exported("own.html", "result", ...launch);
-  const visit = await (await Visit.begin(browser)).open(address);
-  assertSameFigure(await visit.saved("svg"), await desktopFigure("result", ...launch), "own");
-  await visit.follow("view=source");
-  assert.ok((await visit.saved("svg")).includes("&lt;/script&gt;"));
-  assert.equal(await visit.page.title(), "<b>&.cu");
-  assertNoPaths("own.html");
-  assertNoPaths("tiled.html");
-  await visit.end(address);
+test("a sweep says which legal blocks the page lacks, and not that they cannot run", async () => {
+  const visit = await (await Visit.begin(browser)).open(tiled);
+  await visit.follow("view=sweep&sweep_over=all-blocks&timed_size=16");
+  const picture = (await visit.saved("svg")).toString();
+  assert.match(picture, /not in this page/);
+  assert.doesNotMatch(picture, /cannot run/);
+  assert.match(await visit.captions(), /Of the launches in this page/);
+  await visit.end(tiled);
 });
 
-test("a whole program's run is carried", async () => {
-  writeFileSync(
-    join(folder, "twice.cu"),
-    `#include <cstdio>
-__global__ void twice(int* x) { x[threadIdx.x] *= 2; }
-int main() {
-  int* numbers;
-  cudaMallocManaged(&numbers, 8 * sizeof(int));
-  for (int i = 0; i < 8; ++i) numbers[i] = 100 + i;
-  twice<<<1, 8>>>(numbers);
-  cudaDeviceSynchronize();
-  printf("last %d\\n", numbers[7]);
-}\n`,
-  );
-  await warpscope(folder, "exec", "twice.cu");
-  const launch = ["twice.cu", "--launch", "0"];
-  const address = await exported("twice.html", "program", ...launch);
-  const visit = await (await Visit.begin(browser)).open(address);
-  assert.ok((await visit.saved("svg")).includes("last 214"));
-  await visit.follow("view=result");
-  assertSameFigure(await visit.saved("svg"), await desktopFigure("result", ...launch), "launch");
-  assertNoPaths("twice.html");
-  await visit.end(address);
+test("the address follows the playback", async () => {
+  const visit = await (await Visit.begin(browser)).open(`${tiled}#view=timeline&timed_size=128`);
+  const { page } = visit;
+  await page.locator("button.play").click();
+  const seen = new Set([page.url()]);
+  while (seen.size < 4) {
+    await page.waitForURL((url) => !seen.has(url.href));
+    seen.add(page.url());
+  }
+  assert.match(page.url(), /launch_time=/);
+  assert.equal(await page.locator("button.pause").count(), 1);
+  await visit.end(tiled);
+});
+
+test("a picture that is saved too early is saved when it is complete", async () => {
+  const visit = await (await Visit.begin(browser)).open(`${tiled}#view=grid`);
+  const download = visit.page.waitForEvent("download");
+  await visit.page.evaluate(() => {
+    history.replaceState(null, "", "#view=result&size=96");
+    dispatchEvent(new Event("hashchange"));
+    document.getElementById("control-save.svg")?.click();
+  });
+  const saved = readFileSync(await (await download).path());
+  assertSameFigure(saved, await exports.figure("result", "--size", "96"), "early");
+  await visit.end(tiled);
+});
+
+test("a page of a built-in kernel has no path of this machine", () => {
+  exports.assertCarries("tiled.html", ["__syncthreads"], []);
 });
 
 test("a lesson is one file, in both languages", async () => {
-  const address = await exported("lesson.html", "lesson", "threads");
+  const address = await exports.page("lesson.html", "lesson", "threads");
   const visit = await (await Visit.begin(browser)).open(address);
   const first = await visit.captions();
   await visit.press("PageDown");

@@ -4,10 +4,21 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertSameFigure } from "./figures.ts";
-import { scratchFolder, serve, startBrowser, Visit, warpscope } from "./support.ts";
+import {
+  type Mishap,
+  scratchFolder,
+  serve,
+  settled,
+  startBrowser,
+  Visit,
+  warpscope,
+} from "./support.ts";
 
 const folder = scratchFolder();
-await warpscope(folder, "export", "site", "--step", "0", "-o", "site");
+// Without --vary, the export would compile 1,024 blocks and every kernel's sweep for every GPU, none
+// of which is visited here. PageOffers checks the list of blocks, and page.test.ts visits a sweep.
+const blocks = ["1x1", "13x7", "31x32"];
+await warpscope(folder, "export", "site", "--step", "0", "--vary", `block=${blocks}`, "-o", "site");
 const site = await serve(join(folder, "site"));
 const browser = await startBrowser();
 after(() => browser.close());
@@ -40,12 +51,16 @@ test("each built-in kernel has the desktop's results, counters and captions", as
   await visit.end(site);
 });
 
-test("both products have every block, and code is loaded as it is needed", async () => {
+test("both products have unusual blocks, and code is loaded as it is needed", async () => {
   const visit = await (await Visit.begin(browser)).open(`${site}#view=warps`);
   const before = visit.requests.length;
   for (const kernel of ["matmul-tiled", "matmul-naive"]) {
-    for (const block of ["1x1", "13x7", "31x32"]) await compare(visit, kernel, "tiles", { block });
+    for (const block of blocks) await compare(visit, kernel, "tiles", { block });
   }
+  // This kernel has every block, but the tiled one that it is compared with lacks this one.
+  await visit.follow("kernel=matmul-naive&view=warps&block=5x9");
+  assert.equal(await visit.problem(), "");
+  assert.match(await visit.captions(), /45 threads/);
   await compare(visit, "matmul-tiled", "limits", { block: "13x7" });
   assert.ok(visit.requests.length > before);
   await visit.end(site);
@@ -72,6 +87,78 @@ test("every lesson plays to its end", async (each) => {
     });
   }
   await visit.end(site);
+});
+
+/** A visit of a site whose server misbehaves as `server.mishap` says. */
+async function unreliableSite(): Promise<{
+  visit: Visit;
+  address: string;
+  server: { mishap?: Mishap };
+}> {
+  const server: { mishap?: Mishap } = {};
+  const address = await serve(
+    join(folder, "site"),
+    (name, response) => name.endsWith(".bin") && (server.mishap?.(name, response) ?? false),
+  );
+  return { visit: await Visit.begin(browser), address, server };
+}
+
+test("each part may fail once, in any way, and nobody notices", async () => {
+  const { visit, address, server } = await unreliableSite();
+  const failed = new Set<string>();
+  server.mishap = (name, response) => {
+    if (failed.has(name)) return false;
+    const way = failed.add(name).size % 3;
+    if (way === 0) response.writeHead(503).end();
+    if (way === 1) response.writeHead(200, { "Cache-Control": "max-age=600" }).end("<p>Log in");
+    if (way === 2)
+      response.writeHead(200, { "Content-Length": 999 }).write("x", () => response.destroy());
+    return true;
+  };
+  await visit.open(`${address}#view=warps`);
+  const before = failed.size;
+  await compare(visit, "vector-add", "result");
+  assert.ok(failed.size > before);
+  await visit.page.context().close();
+});
+
+test("a download that keeps failing is named, and the kernel comes when it works again", async () => {
+  const { visit, address, server } = await unreliableSite();
+  await visit.open(`${address}#view=warps`);
+  server.mishap = (_, response) => Boolean(response.writeHead(404).end());
+  await visit.follow("kernel=vector-add&view=result");
+  assert.match(await visit.problem(), /could not be downloaded/);
+  assert.doesNotMatch(await visit.captions(), /does not carry/);
+  const saved = visit.saved("svg");
+  await visit.page.locator("#saving").waitFor();
+  server.mishap = () => false;
+  await warpscope(folder, "export", "result", "vector-add", "-o", "desktop.svg");
+  assertSameFigure(await saved, readFileSync(join(folder, "desktop.svg")), "recovered");
+  assert.equal(await visit.problem(), "");
+  await visit.page.context().close();
+});
+
+test("the page goes on while a download stalls, and then tries again", async () => {
+  const { visit, address, server } = await unreliableSite();
+  const { page } = visit;
+  await visit.open(`${address}#view=warps`);
+  const first = await visit.captions();
+  const stalled = new Promise<void>((note) => {
+    server.mishap = () => {
+      note();
+      return true;
+    };
+  });
+  await page.goto(`${address}#kernel=vector-add&view=result`);
+  await stalled;
+  await visit.follow("view=warps");
+  assert.equal(await visit.captions(), first);
+  server.mishap = () => false;
+  await visit.follow("kernel=vector-add&view=result");
+  await page.locator("#not-downloaded").waitFor({ state: "hidden" });
+  await settled(page);
+  await compare(visit, "vector-add", "result");
+  await page.context().close();
 });
 
 test("from disk, it says that it needs a server", async () => {

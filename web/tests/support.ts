@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,11 +37,15 @@ export function startBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath: process.env.CHROMIUM });
 }
 
+/** Returns true if it has dealt with the request for this file. */
+export type Mishap = (name: string, response: ServerResponse) => boolean;
+
 /** A plain server on this machine, with the folder under a sub-path. */
-export async function serve(folder: string): Promise<string> {
+export async function serve(folder: string, mishap?: Mishap): Promise<string> {
   const prefix = "/courses/gpu/";
   const server = createServer(async ({ url = "" }, response) => {
     const name = url.startsWith(prefix) ? url.slice(prefix.length) || "index.html" : "missing";
+    if (mishap?.(name, response)) return;
     const bytes = await readFile(join(folder, name)).catch(() => undefined);
     response.writeHead(
       bytes ? 200 : 404,

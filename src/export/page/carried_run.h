@@ -1,14 +1,31 @@
 #pragma once
 
+#include "export/page/inventory.h"
 #include "export/page/private_paths.h"
 #include "program/program_run.h"
 
 namespace warpscope::page {
 
-/// The launches whose data a page has room for: `shown`, those with findings, and the first ones.
-std::set<size_t> launches_to_carry(const ProgramRun& run, std::optional<size_t> shown);
-/// A run's file with only their data, and none of the author's folders.
-std::string carried_run(const ProgramRun& run, const std::set<size_t>& launches,
+/// Which parts of a program's run a page carries. It never carries the program's arguments, its
+/// options, or a source file that has none of these launches' kernels.
+struct RunExcerpt {
+  std::set<size_t> launches;  ///< These have their data and their kernels.
+  /// The calls, the findings and the first printed lines, which only the Program view shows.
+  bool has_calls = false;
+};
+
+/// Chooses `shown`. With `wants_all` it adds as many launches as there is room for, first those
+/// with findings.
+std::set<size_t> launches_to_carry(const ProgramRun& run, std::optional<size_t> shown,
+                                   bool wants_all);
+
+/// The excerpt as a run's file. `command` stands for the run's own, and `files` has the page's path
+/// for the file of each carried kernel.
+std::string carried_run(const ProgramRun& run, const RunExcerpt& excerpt,
+                        const ProgramCommand& command, const std::map<uint32_t, fs::path>& files,
                         const PrivatePaths& paths);
+
+void list_excerpt(const ProgramRun& run, const RunExcerpt& excerpt, bool wants_all,
+                  Inventory& inventory);
 
 }  // namespace warpscope::page

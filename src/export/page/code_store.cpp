@@ -1,144 +1,118 @@
 #include "export/page/code_store.h"
 
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "analysis/shared_types.h"
 #include "base/text.h"
 #include "export/page/format.h"
-#include "platform/cache.h"
+#include "export/page/kernel_ptx.h"
 
 namespace warpscope::page {
 
-class CodeStore::KeepingToolchain final : public Toolchain {
- public:
-  KeepingToolchain(CodeStore& store, Toolchain& real) : store_(store), real_(real) {}
-
-  /// A built-in kernel's code is kept on disk too, for a site has thousands of launches.
-  Compiled compile(const CompileRequest& request) override {
-    return keep(request, [&](const CompileRequest& whole) {
-      const Cache::Key key{"page code", version(), key_of(request), digest_of_headers(request)};
-      return compiled_from(cache_.find_or_make(key, [&] { return text_of(real_.compile(whole)); }));
-    });
-  }
-
-  Compiled compile_within(double seconds, const CompileRequest& request,
-                          const std::stop_token& stop) override {
-    return keep(request, [&](const CompileRequest& whole) {
-      return real_.compile_within(seconds, whole, stop);
-    });
-  }
-
-  int nearest_target(int capability) const override { return real_.nearest_target(capability); }
-  std::string version() const override { return real_.version(); }
-
- private:
-  std::string key_of(const CompileRequest& request) const {
-    return code_key(request, nearest_target(request.capability));
-  }
-
-  /// A built-in kernel can include only CUDA's headers, which are read once for all kernels.
-  std::string digest_of_headers(const CompileRequest& request) {
-    const std::scoped_lock lock(mutex_);
-    std::string& digest = header_digests_[request.include_folders];
-    if (!digest.empty()) return digest;
-    std::set<fs::path> files;
-    std::error_code ignored;
-    for (const std::string& folder : request.include_folders) {
-      for (const auto& entry : fs::recursive_directory_iterator(folder, ignored)) {
-        if (entry.is_regular_file(ignored)) files.insert(entry.path());
-      }
-    }
-    std::string all;
-    for (const fs::path& file : files) all += file.string() + digest_of(read_file(file, 64 << 20));
-    return digest = digest_of(all);
-  }
-
-  Compiled keep(CompileRequest request,
-                const std::function<Compiled(const CompileRequest&)>& make) {
-    constexpr int usual_capability = 90;
-    const std::string key = key_of(request);
-    if (serves_all_cards(request)) request.capability = usual_capability;
-    if (request.output == Output::optimised_ptx) request.output = Output::machine_code;
-    return compiled_from(store_.keep(key, request.file_name + ' ' + join(request.defines, " "),
-                                     [&] { return make(request); }));
-  }
-
-  CodeStore& store_;
-  Toolchain& real_;
-  Cache cache_;
-  std::mutex mutex_;
-  std::map<std::vector<std::string>, std::string> header_digests_;  ///< by the folders
-};
-
+/// Puts each build that is asked for into the store, and gives none back.
 class CodeStore::KeepingCompiler final : public Compiler {
  public:
-  KeepingCompiler(CodeStore& store, Compiler& real) : store_(store), real_(real) {}
+  KeepingCompiler(CodeStore& store, Compiler& real, const CodePlace* place, bool is_program)
+      : store_(store), real_(real), place_(place), is_program_(is_program) {}
 
   std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override {
-    const auto build = [&] { return real_.build_kernel(module, entry, capability, output, stop); };
-    store_.keep(code_key(entry, store_.paths_.hidden(*module.source), capability, output), entry,
-                [&] {
-                  Compiled compiled = build()->compiled;
-                  compiled.instantiated = build()->kernel->name;
-                  return compiled;
-                });
-    return build();
+    constexpr int usual_capability = 90;
+    const bool is_for_all = serves_all_gpus(module, output);
+    const int target = is_for_all    ? any_target
+                       : is_program_ ? capability
+                                     : nearest_target(capability);
+    const Module in_page = place_ != nullptr ? place_->in_page(module) : module;
+    Entry kept{place_ == nullptr, in_page.file.string() + ' ' + join(in_page.defines, " ")};
+    store_.keep(code_key(in_page, entry, target, output), std::move(kept), [&] {
+      const auto build = real_.build_kernel(
+          module, entry, is_for_all ? usual_capability : capability, output, stop);
+      return needed_part_of(*build);
+    });
+    return nullptr;
   }
 
   int nearest_target(int capability) const override { return real_.nearest_target(capability); }
 
  private:
+  bool serves_all_gpus(const Module& module, Output output) const {
+    if (is_program_) return output != Output::machine_code;
+    return output == Output::debug_ptx && (place_ == nullptr || !place_->has_headers) &&
+           module.source->find("__CUDA_ARCH") == std::string::npos;
+  }
+
+  Compiled needed_part_of(const Build& build) const {
+    Compiled compiled = build.compiled;
+    const std::string& symbol = compiled.instantiated = build.kernel->name;
+    if (place_ == nullptr) return compiled;
+    std::set<std::string> symbols = place_->variables;
+    symbols.insert(symbol);
+    compiled.ptx = ptx_needed_by(compiled.ptx, symbols);
+    std::erase_if(compiled.registers, [&](const auto& count) { return count.first != symbol; });
+    return compiled;
+  }
+
   CodeStore& store_;
   Compiler& real_;
+  const CodePlace* place_;
+  bool is_program_;
 };
 
-std::unique_ptr<Toolchain> CodeStore::toolchain_around(Toolchain& real) {
-  return std::make_unique<KeepingToolchain>(*this, real);
+void CodeStore::add(Compiler& compiler, RecordedLaunch launch, const CodePlace* place,
+                    bool can_be_opened, const std::stop_token& stop) {
+  const std::shared_ptr<Compiler> own = std::exchange(launch.module.own_compiler, nullptr);
+  KeepingCompiler keeping(*this, own ? *own : compiler, place, own != nullptr);
+  keeping.build(launch, Output::machine_code, stop);
+  if (!can_be_opened) return;
+  // NVRTC's machine code brings the optimised PTX along, but a program has PTX of its own.
+  if (own) keeping.build(launch, Output::optimised_ptx, stop);
+  keeping.build(launch, Output::debug_ptx, stop);
+  const SharedTypes probe(keeping, launch, stop);
 }
 
-std::shared_ptr<Compiler> CodeStore::compiler_around(Compiler& real) {
-  return std::make_shared<KeepingCompiler>(*this, real);
-}
-
-std::string CodeStore::keep(const std::string& key, const std::string& kinship,
-                            const std::function<Compiled()>& make) {
+void CodeStore::keep(const std::string& key, Entry entry, const std::function<Compiled()>& make) {
   std::unique_lock lock(mutex_);
-  if (const auto known = entries_.find(key); known != entries_.end()) return known->second.text;
+  if (!entries_.try_emplace(key).second) return;
   lock.unlock();
-  std::string text;
   try {
     Compiled compiled = make();
     compiled.ptx = paths_.hidden_in_ptx(compiled.ptx);
-    text = text_of(compiled);
+    entry.text = text_of(compiled);
   } catch (const CompileError& error) {
     std::vector<Diagnostic> diagnostics = error.diagnostics();
     for (Diagnostic& one : diagnostics) one.message = paths_.hidden(one.message);
-    text = text_of(CompileError(paths_.hidden(error.message()), std::move(diagnostics)));
+    entry.text = text_of(CompileError(paths_.hidden(error.message()), std::move(diagnostics)));
   }
   lock.lock();
-  entries_[key] = {kinship, text};
-  return text;
+  entries_[key] = std::move(entry);
 }
 
 std::map<std::string, std::string> CodeStore::files() const {
   constexpr size_t part_bytes = 2 << 20;
-  std::multimap<std::string, std::string> keys_by_kinship;
-  for (const auto& [key, entry] : entries_) keys_by_kinship.emplace(entry.kinship, key);
+  std::multimap<std::pair<bool, std::string>, std::string> keys_by_kinship;
+  for (const auto& [key, entry] : entries_) {
+    // A probe of the types may have failed in a way that leaves nothing to keep.
+    if (!entry.text.empty())
+      keys_by_kinship.emplace(std::pair(entry.is_built_in, entry.kinship), key);
+  }
   std::vector<nlohmann::json> parts;
-  nlohmann::json index = nlohmann::json::object();
+  nlohmann::json numbers = nlohmann::json::object();
+  // Reading a scene takes the code of the author's kernels, and cannot wait for a download.
+  size_t needed_at_once = 0;
   size_t bytes = part_bytes;
   for (const auto& [kinship, key] : keys_by_kinship) {
-    if (bytes >= part_bytes) {
+    const Entry& entry = entries_.at(key);
+    if (bytes >= part_bytes || (entry.is_built_in && parts.size() == needed_at_once)) {
       parts.emplace_back();
       bytes = 0;
     }
-    const std::string& text = entries_.at(key).text;
-    bytes += text.size();
-    parts.back()[key] = text;
-    index[key] = parts.size() - 1;
+    if (!entry.is_built_in) needed_at_once = parts.size();
+    bytes += entry.text.size();
+    parts.back()[key] = entry.text;
+    numbers[key] = parts.size() - 1;
   }
+  const nlohmann::json index{{"numbers", numbers}, {"neededAtOnce", needed_at_once}};
   std::map<std::string, std::string> files{{"code-index", index.dump()}};
   for (size_t i = 0; i < parts.size(); ++i) files[fmt::format("code-{}", i)] = parts[i].dump();
   return files;

@@ -1,143 +1,89 @@
 #include "export/page/collector.h"
 
-#include "analysis/shared_types.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "export/page/carried_run.h"
+#include "export/page/cached_toolchain.h"
 #include "export/page/no_gpus.h"
 #include "platform/system.h"
-#include "scene/programs.h"
+#include "views/page.h"
 
 namespace warpscope::page {
+namespace {
 
-Collector::Collector(Resources& resources, PngWriter to_png, ProgressListener listener,
-                     std::stop_token stop)
+bool shows_program(const Layout& layout) {
+  return std::ranges::count(view_names(layout), "program") > 0;
+}
+
+}  // namespace
+
+Collector::Collector(Resources& resources, PngWriter to_png, bool has_usual_sweeps,
+                     ProgressListener listener, std::stop_token stop)
     : resources_(resources),
       to_png_(to_png),
+      has_usual_sweeps_(has_usual_sweeps),
       listener_(std::move(listener)),
       stop_(std::move(stop)),
       as_in_page_(resources.data_folder(), user_folder,
-                  code_.toolchain_around(resources.compiler().toolchain()),
+                  cached_toolchain(resources.compiler().toolchain(), paths_),
                   std::make_unique<NoGpus>(), stop_) {
   as_in_page_.compiler().set_time_limit(resources.compiler().time_limit());
   for (const char* const part : {"", "assets", "kernels", "cuda-include"})
     paths_.add_folder(resources.data_folder() / part);
 }
 
-void Collector::learn_folders(const Scene& scene) {
-  const KernelSpec& kernel = *scene.config.kernel;
-  const auto add_file = [&](const fs::path& file) { paths_.add_folder(file.parent_path()); };
-  add_file(kernel.file);
-  for (const std::string& argument : kernel.argument_texts) add_file(argument);
-  for (const std::string& folder : scene.config.include_folders) paths_.add_folder(folder);
-  if (!kernel.program) return;
-  const ProgramCommand& command = kernel.program->command;
-  paths_.add_folder(command.folder);
-  for (const std::string& file : command.files) {
-    if (fs::path(file).is_absolute()) add_file(file);
-  }
-  for (const auto* const words : {&command.options, &command.arguments}) {
-    for (const std::string& word : *words) {
-      const size_t slash = word.find('/');
-      if (slash == 0 || (slash == 2 && word[0] == '-')) add_file(word.substr(slash));
-    }
-  }
-  if (!kernel.program->run) return;
-  const ProgramRun& run = *kernel.program->run;
-  const auto add_place = [&](const std::string& file) {
-    if (!lies_in(file, command.folder)) add_file(file);
-  };
-  for (const ProgramKernel& ran : run.kernels) add_place(ran.file);
-  std::set<std::string> places;
-  for (const HostCall& call : run.calls) places.insert(call.where.file);
-  for (const ProgramFinding& found : run.findings) {
-    for (const SourceLine& place : found.places) places.insert(place.file);
-  }
-  for (const std::string& file : places) add_place(file);
-}
-
-void Collector::carry_recordings(Scene& scene) {
-  for (const auto& recording : std::exchange(scene.recordings, {})) {
-    const std::string text = recording_line(*recording);
-    content_.files[fmt::format("{}/recordings/{:x}.json", user_folder, text_hash(text))] = text;
-  }
-}
-
-void Collector::carry_program(const Scene& scene) {
-  const auto& link = scene.config.kernel->program;
-  if (!link || !link->run) return;
-  const ProgramRun& run = *link->run;
-  const std::set<size_t> launches = launches_to_carry(run, link->launch);
-  content_.files[run_file_of(run.command.files.front())] = carried_run(run, launches, paths_);
-  for (const ProgramKernel& kernel : run.kernels) {
-    if (!kernel.is_of_library)
-      content_.files[paths_.hidden(kernel.file)] = paths_.hidden(kernel.source.text());
-  }
-  std::set<uint32_t> kernels;
-  for (const size_t index : launches) {
-    if (!kernels.insert(run.launches[index].kernel).second) continue;
-    Scene own{with_program_launch(resources_, scene.config, link->run, index, stop_)};
-    for (const Offer& one : offers_around(resources_.kernels(), own)) {
-      for (const arch::GpuProfile& card : cards_for(one)) {
-        RecordedLaunch launch = *resolve(one.config);
-        const auto real = launch.module.own_compiler;
-        launch.gpu = card;
-        launch.module.own_compiler = code_.compiler_around(*real);
-        compile(*launch.module.own_compiler, launch, true);
-        launch.module.source = std::make_shared<const std::string>(paths_.hidden(launch.source()));
-        content_.launches.insert(
-            launch_key(launch, as_in_page_.compiler().nearest_target(card.generation.capability)));
-      }
-    }
-  }
-}
-
-std::string Collector::carry(Arrangement shown, NeedSet needs) {
+CarriedScene Collector::carry(Arrangement shown, NeedSet needs, ProgramExtent extent) {
   if (const auto outside = files_left_outside(shown); !outside.empty())
     fail(
         "A page would have to carry files from outside the scene's folder: {}. Open the scene, "
         "embed them, and save it.",
         join(outside, ", "));
+  CarriedScene carried;
+  std::vector<Offer> offers;
+  std::string edits;
   for (Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
     if (scene == nullptr) continue;
     scene->backend = Backend::emulator;
     scene->device = 0;
     shown_cards_.push_back(scene->config.gpu);
-    learn_folders(*scene);
-    carry_recordings(*scene);
+    std::ranges::move(std::exchange(scene->recordings, {}), std::back_inserter(recordings_));
+    OwnFiles::Carried own = own_files_.carry(*scene, extent);
+    if ((needs & (needs_ladder | needs_roofline)) != 0) {
+      for (Offer& one : offers_to_compare(as_in_page_.kernels(), *scene)) {
+        if (one.config.kernel == scene->config.kernel) one.place = own.offers.front().place;
+        // A kernel file or a program is compared only in a launch that it offers already.
+        if (!one.config.kernel->manifest.empty()) offers.push_back(std::move(one));
+      }
+    }
+    if (!has_usual_sweeps_ && (needs & (needs_sweep | needs_recordings)) != 0) {
+      for (Offer& one : own.offers) {
+        if (std::exchange(one.is_of_sweep, false)) one.is_for_all_cards = false;
+      }
+    }
+    std::ranges::move(own.offers, std::back_inserter(offers));
+    edits += own.kernel.edited_source + '\0';
+    scene->config = std::move(own.config);
+    carried.kernels.push_back(std::move(own.kernel));
   }
-  std::string text;
-  const std::string whole = scene_text(resources_, shown);
-  for (const std::string_view line : split(whole, '\n'))
-    text +=
-        (line.starts_with("base64") ? std::string(line) : paths_.hidden(std::string(line))) + '\n';
-  if (!scenes_.insert(text).second) return text;
-
-  carry_program(shown.scene);
-  if (shown.pinned) carry_program(*shown.pinned);
-  const auto is_recorded = [](const Scene& scene) {
-    return scene.config.kernel->recorded() != nullptr;
-  };
-  if (!is_recorded(shown.scene) || (shown.pinned && !is_recorded(*shown.pinned)))
-    shown = parse_scene(as_in_page_, check_view_name, text, fs::path(files_folder) / "page.scene");
-  for (const Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
-    if (scene == nullptr) continue;
-    if (!is_recorded(*scene)) offer(offers_around(as_in_page_.kernels(), *scene));
-    if ((needs & (needs_ladder | needs_roofline)) != 0)
-      offer(offers_to_compare(as_in_page_.kernels(), *scene));
-  }
-  return text;
+  carried.text = scene_text(resources_, shown);
+  if (scenes_.emplace(carried.text + edits, needs).second) offer(offers);
+  return carried;
 }
 
-void Collector::add_scene(const Arrangement& shown) { content_.scene = carry(shown, ~NeedSet{}); }
+void Collector::add_scene(const Arrangement& shown, bool wants_all_launches) {
+  // Its reader can choose any layout.
+  const NeedSet needs = needs_of(shown.layout) | needs_ladder | needs_roofline;
+  content_.scene = carry(shown, needs, {shows_program(shown.layout), wants_all_launches});
+}
 
 void Collector::add_lesson(const Lesson& lesson) {
   if (!content_.lessons.contains(lesson.name)) content_.lesson_names.push_back(lesson.name);
   CarriedLesson& carried = content_.lessons[lesson.name][lesson.language];
   carried.title = lesson.title;
   for (const LessonStep& step : lesson.steps) {
-    CarriedStep& own =
-        carried.steps.emplace_back(step, step.shown ? carry(*step.shown, step.needs()) : "");
+    CarriedStep& own = carried.steps.emplace_back(step);
+    if (step.shown)
+      own.scene = carry(*step.shown, step.needs(),
+                        {shows_program(step.shown->layout) || step.question_view == "program"});
     for (const auto& picture : step.pictures) {
       const std::string png = to_png_(*picture);
       content_.files[own.pictures.emplace_back(fmt::format("/pictures/{:x}.png", text_hash(png)))] =
@@ -155,8 +101,6 @@ void Collector::add_all_kernels() {
     offer(offers_around(kernels, scene));
     offer(offers_to_compare(kernels, scene));
   }
-  offer(offers_of_all_blocks(
-      parse_scene(as_in_page_, check_view_name, content_.scene, "page.scene").scene.config));
 }
 
 std::vector<arch::GpuProfile> Collector::cards_for(const Offer& offer) {
@@ -171,6 +115,7 @@ std::vector<arch::GpuProfile> Collector::cards_for(const Offer& offer) {
 
 void Collector::offer(const std::vector<Offer>& offers) {
   for (const Offer& one : offers) {
+    if (one.is_of_sweep && !has_usual_sweeps_) continue;
     for (const arch::GpuProfile& card : cards_for(one)) {
       LaunchConfig config = one.config;
       config.gpu = card;
@@ -180,26 +125,44 @@ void Collector::offer(const std::vector<Offer>& offers) {
       } catch (const Error&) {
         continue;  // the kernel or the card cannot have it
       }
-      const int target = content_.targets.at(card.generation.capability);
-      const std::string key = launch_key(*launch, target);
-      Wanted& wanted = wanted_.try_emplace(key, launch).first->second;
+      const int capability = card.generation.capability;
+      const int target = content_.targets.at(capability);
+      const Module in_page = one.place ? one.place->in_page(launch->module) : launch->module;
+      const std::string key = launch_key(in_page, launch->entry, target);
+      Wanted& wanted =
+          wanted_.try_emplace({key, launch->program ? capability : 0}, launch, one.place)
+              .first->second;
       wanted.can_be_opened = wanted.can_be_opened || one.can_be_opened;
       if (one.can_be_opened) content_.kernels.insert(launch->name);
       if (one.can_be_opened && content_.launches.insert(key).second)
-        content_.blocks[kernel_key(*launch, target)].push_back(launch->block);
+        content_.blocks[kernel_key(in_page, launch->entry, target)].push_back(launch->block);
     }
   }
 }
 
-void Collector::compile(Compiler& compiler, const RecordedLaunch& launch, bool can_be_opened) {
-  for (const Output output : {Output::machine_code, Output::optimised_ptx, Output::debug_ptx}) {
-    try {
-      if (output == Output::machine_code || can_be_opened) compiler.build(launch, output, stop_);
-    } catch (const CompileError&) {
-      continue;  // the page carries the error
-    }
+void Collector::carry_recordings() {
+  std::set<Subject> own;
+  for (const auto& [key, wanted] : wanted_) {
+    if (wanted.place) own.insert(subject_of(*wanted.launch));
   }
-  if (can_be_opened) const SharedTypes probe(compiler, launch, stop_);
+  const std::vector<std::string> built_in = as_in_page_.kernels().names();
+  const auto is_private = [&](const auto& entry) {
+    const std::string& name = entry.first.kernel;
+    return !own.contains(entry.first) && std::ranges::count(built_in, name) == 0 &&
+           name != "cublas" && name != "cublas-half";
+  };
+  for (const auto& opened : recordings_) {
+    Recording recording = *opened;
+    std::erase_if(recording.timings, is_private);
+    std::erase_if(recording.schedules, is_private);
+    std::erase_if(recording.transfers, is_private);
+    std::erase_if(recording.largest_errors, is_private);
+    const std::string text = recording_line(recording);
+    content_.files[fmt::format("{}/recordings/{:x}.json", user_folder, text_hash(text))] = text;
+    inventory_.note_carried(
+        tr("the measurements of built-in and shown kernels from the recording of {} on {}",
+           recording.device, recording.date));
+  }
 }
 
 std::string Collector::needed_part_of(Recording recording) const {
@@ -235,12 +198,23 @@ Content Collector::finish() {
   std::mutex counting;
   size_t done = 0;
   parallel_for(all.size(), core_count(), [&](uint64_t index, int) {
-    compile(as_in_page_.compiler(), *all[index].launch, all[index].can_be_opened);
+    const Wanted& wanted = all[index];
+    code_.add(as_in_page_.compiler(), *wanted.launch, wanted.place.get(), wanted.can_be_opened,
+              stop_);
     const std::scoped_lock lock(counting);
     if (listener_) listener_("launches", ++done, all.size());
   });
   cards_for({LaunchConfig{.gpu = as_in_page_.stand_in_profile()}});
+  carry_recordings();
   carry_data();
+  if (content_.lessons.size() == 1) {
+    inventory_.note_carried(
+        tr("the slides of the lesson {} with their answers, but without the speaker's notes",
+           content_.lesson_names.front()));
+  } else if (!content_.lessons.empty()) {
+    inventory_.note_carried(tr("the built-in lessons, without the speaker's notes"));
+  }
+  inventory_.note_carried(tr("warpscope's engine, built-in kernels, GPU profiles and recordings"));
   content_.compiler_version = resources_.compiler().version();
   return std::move(content_);
 }

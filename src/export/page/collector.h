@@ -2,56 +2,64 @@
 
 #include "base/progress.h"
 #include "export/page/code_store.h"
-#include "export/page/format.h"
-#include "export/page/offers.h"
+#include "export/page/own_files.h"
 
 namespace warpscope::page {
 
-/// Gathers what a page carries. It opens each scene again as the page is going to, with neither a
-/// GPU nor the user's files, and keeps all the code that this takes.
+/// Gathers what a page carries: its scenes and lessons, the files that they need, and the code of
+/// each launch that its controls lead to.
 class Collector {
  public:
   using PngWriter = std::string (*)(const Bitmap&);
-  Collector(Resources& resources, PngWriter to_png, ProgressListener listener,
-            std::stop_token stop);
+  /// Without `has_usual_sweeps`, a page has a sweep only where a scene shows it, and only on that
+  /// scene's GPU.
+  Collector(Resources& resources, PngWriter to_png, bool has_usual_sweeps,
+            ProgressListener listener, std::stop_token stop);
 
-  void add_scene(const Arrangement& shown);
+  /// Of a program, it takes only the scene's launch, unless `wants_all_launches`.
+  void add_scene(const Arrangement& shown, bool wants_all_launches);
   void add_lesson(const Lesson& lesson);
   void add_all_kernels();
+  /// More launches of built-in kernels.
+  void offer(const std::vector<Offer>& offers);
 
-  /// Compiles. Afterwards, code() is complete.
+  /// Compiles. Afterwards, code() and inventory() are complete.
   Content finish();
   const CodeStore& code() const { return code_; }
+  const Inventory& inventory() const { return inventory_; }
 
  private:
-  /// Returns its text in the page.
-  std::string carry(Arrangement shown, NeedSet needs);
-  void learn_folders(const Scene& scene);
-  void carry_recordings(Scene& scene);
-  void carry_program(const Scene& scene);
+  CarriedScene carry(Arrangement shown, NeedSet needs, ProgramExtent extent);
+  void carry_recordings();
   void carry_data();
   /// Timelines are most of its bytes. Only those stay that are of a scene's card, and of a kernel
   /// that the page can open.
   std::string needed_part_of(Recording recording) const;
-  void offer(const std::vector<Offer>& offers);
   std::vector<arch::GpuProfile> cards_for(const Offer& offer);
-  void compile(Compiler& compiler, const RecordedLaunch& launch, bool can_be_opened);
 
   Resources& resources_;
   PngWriter to_png_;
+  bool has_usual_sweeps_;
   ProgressListener listener_;
   std::stop_token stop_;
   PrivatePaths paths_;
   CodeStore code_{paths_};
+  /// Like the page, it has neither a GPU nor the user's profiles and recordings.
   Resources as_in_page_;
   Content content_;
+  Inventory inventory_;
+  OwnFiles own_files_{as_in_page_, content_, paths_, inventory_, stop_};
   struct Wanted {
     std::shared_ptr<const RecordedLaunch> launch;
+    std::shared_ptr<const CodePlace> place;
     bool can_be_opened = false;
   };
-  std::map<std::string, Wanted> wanted_;  ///< by launch_key
-  std::set<std::string> scenes_;
+  /// By launch_key, and for a program by compute capability too.
+  std::map<std::pair<std::string, int>, Wanted> wanted_;
+  /// The scenes whose launches have been offered, since a lesson has each in several languages.
+  std::set<std::pair<std::string, NeedSet>> scenes_;
   std::vector<arch::GpuProfile> shown_cards_;
+  Recordings recordings_;  ///< The author has opened these.
 };
 
 }  // namespace warpscope::page

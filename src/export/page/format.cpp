@@ -33,6 +33,8 @@ void from_json(const nlohmann::json& json, Fonts::Face& face) {
 
 namespace page {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CarriedKernel, edited_source, output, expected)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CarriedScene, text, kernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CarriedStep, words, scene, pictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CarriedLesson, title, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Content, faces, scene, lesson_names, lessons, kernels, launches,
@@ -85,38 +87,21 @@ Content content_from(std::string_view bytes) {
   return content;
 }
 
-std::string launch_key(const RecordedLaunch& launch, int target) {
-  return key_from({launch.source(), launch.entry, macros_of(launch.module.defines)}, target);
+std::string kernel_key(const Module& module, const std::string& entry, int target) {
+  // Each of the author's files has a folder of its own, and the built-in kernels share one.
+  const fs::path file = module.file.parent_path().filename() / module.file.filename();
+  return key_from({file.string(), *module.source, entry}, target);
 }
 
-std::string kernel_key(const RecordedLaunch& launch, int target) {
-  return key_from({launch.source(), launch.entry}, target);
+std::string launch_key(const Module& module, const std::string& entry, int target) {
+  return key_from({kernel_key(module, entry, target), macros_of(module.defines)}, 0);
 }
 
-bool serves_all_cards(const CompileRequest& request) {
-  return request.output == Output::debug_ptx && request.headers.empty() &&
-         request.source.find("__CUDA_ARCH") == std::string::npos;
+std::string code_key(const Module& module, const std::string& entry, int target, Output output) {
+  return key_from({launch_key(module, entry, target)}, static_cast<int>(output));
 }
 
-std::string code_key(const CompileRequest& request, int target) {
-  const std::string macros = macros_of(request.defines);
-  std::vector<std::string_view> parts{request.output == Output::debug_ptx ? "-G" : "",
-                                      request.source,
-                                      request.file_name,
-                                      macros,
-                                      request.instantiate,
-                                      request.prelude};
-  for (const auto& [name, text] : request.headers) parts.insert(parts.end(), {name, text});
-  return key_from(parts, serves_all_cards(request) ? 0 : target);
-}
-
-std::string code_key(const std::string& symbol, const std::string& source, int capability,
-                     Output output) {
-  return key_from({symbol, source, output == Output::debug_ptx ? "-G" : ""},
-                  output == Output::machine_code ? capability : 0);
-}
-
-fs::path run_file_of(const fs::path& file) { return fs::path("/runs") / file.filename(); }
+fs::path run_file_of(const fs::path& file) { return fs::path(file) += ".run"; }
 
 std::string text_of(const Compiled& compiled) {
   return dumped({{"ptx", compiled.ptx},

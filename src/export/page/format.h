@@ -11,9 +11,21 @@ constexpr const char* data_folder = "/data";
 constexpr const char* user_folder = "/user";
 constexpr const char* files_folder = "/files";  ///< stands for each of the author's folders
 
+/// What a page cannot work out again from a kernel's file, since it lacks the headers.
+struct CarriedKernel {
+  std::string edited_source;  ///< It is empty where the scene shows the file's own text.
+  int output = -1;            ///< The parameter that the Result view shows, or -1 to leave it.
+  std::string expected;       ///< The expected result as a table of TOML, or empty.
+};
+
+struct CarriedScene {
+  std::string text;                    ///< As in a scene file. It is empty for no scene.
+  std::vector<CarriedKernel> kernels;  ///< The scene's comes first, and then the pinned one's.
+};
+
 struct CarriedStep {
   LessonStep words;  ///< with neither scene nor pictures
-  std::string scene;
+  CarriedScene scene;
   std::vector<std::string> pictures;
 };
 
@@ -25,7 +37,7 @@ struct CarriedLesson {
 struct Content {
   std::map<std::string, std::string> files;
   Fonts::Faces faces;  ///< without their bytes
-  std::string scene;   ///< empty where the page is one lesson
+  CarriedScene scene;  ///< empty where the page is one lesson
   std::vector<std::string> lesson_names;
   std::map<std::string, std::map<std::string, CarriedLesson>> lessons;  ///< by name and language
   std::set<std::string> kernels;                    ///< the names of those that can be opened
@@ -41,18 +53,19 @@ struct Content {
 std::string bytes_of(const Content& content);
 Content content_from(std::string_view bytes);
 
+// These take a module as the page has it.
 /// The same for launches that need the same code.
-std::string launch_key(const RecordedLaunch& launch, int target);
+std::string launch_key(const Module& module, const std::string& entry, int target);
 /// The same whatever their macros.
-std::string kernel_key(const RecordedLaunch& launch, int target);
-/// Code for the emulator and for a GPU has one key, as the latter brings the former along.
-std::string code_key(const CompileRequest& request, int target);
-std::string code_key(const std::string& symbol, const std::string& source, int capability,
-                     Output output);
-/// Whether the code of all cards is the same.
-bool serves_all_cards(const CompileRequest& request);
+std::string kernel_key(const Module& module, const std::string& entry, int target);
+/// The target of code that is the same for all GPUs.
+constexpr int any_target = 0;
+std::string code_key(const Module& module, const std::string& entry, int target, Output output);
+
 /// Where the run of the program with this file lies.
 fs::path run_file_of(const fs::path& file);
+/// False for a carried run that has nothing but its launches.
+inline bool has_calls(const ProgramRun& run) { return !run.card.empty(); }
 
 std::string text_of(const Compiled& compiled);
 std::string text_of(const CompileError& error);

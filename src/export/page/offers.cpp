@@ -35,8 +35,8 @@ void add_sweep(const Scene& scene, std::vector<Offer>& offers) try {
                           [](const Option& option) { return option.tries.empty(); }) ||
       timed.kernel->follows.empty();
   for (size_t place = 0; place < grid.launches.size(); ++place) {
-    offers.push_back({grid.launches[place], is_quick});
-    offers.push_back({scene.config, is_quick});
+    for (const LaunchConfig& config : {grid.launches[place], scene.config})
+      offers.push_back({.config = config, .is_for_all_cards = is_quick, .is_of_sweep = true});
     grid.apply_but_size(place, offers.back().config);
   }
 } catch (const Error&) {
@@ -57,6 +57,12 @@ std::vector<Offer> offers_around(KernelLibrary& kernels, const Scene& scene) {
   if (const auto& rival = scene.config.kernel->rival) {
     offers.push_back({default_config(kernels.find(rival->kernel), scene.config.gpu)});
     offers.back().config.block = rival->block.value_or(offers.back().config.block);
+    // Where the rival takes over the block, a page compares the two at these blocks only.
+    for (const Dim3 block : {scene.config.block, tiny.config.block}) {
+      offers.push_back(
+          {default_config(kernels.find(rival->kernel), scene.config.gpu), true, false});
+      offers.back().config.block = rival->block.value_or(block);
+    }
   }
   return offers;
 }
@@ -73,11 +79,29 @@ std::vector<Offer> offers_to_compare(KernelLibrary& kernels, const Scene& scene)
   return offers;
 }
 
-std::vector<Offer> offers_of_all_blocks(const LaunchConfig& config) {
+std::vector<Offer> offers_along(const Scene& scene, const std::vector<SweepAxis>& axes) {
+  if (axes.empty()) return {};
+  if (!scene.config.kernel->is_trusted())
+    fail(
+        "A page of your own kernel has every block, and only the macros that it is exported with. "
+        "Leave out --vary.");
+  const SweepGrid grid(scene.config, axes);
+  std::vector<Offer> offers;
+  for (size_t place = 0; place < grid.launches.size(); ++place) {
+    resolve(grid.launches[place]);
+    offers.push_back({grid.launches[place], false});
+    offers.push_back({scene.timed_config(), false});
+    grid.apply_but_size(place, offers.back().config);
+  }
+  return offers;
+}
+
+std::vector<Offer> offers_of_site(const Scene& scene, const std::vector<SweepAxis>& axes) {
+  if (!axes.empty() || !scene.config.kernel->is_trusted()) return offers_along(scene, axes);
   std::vector<Offer> offers;
   for (uint32_t x = 1; x <= warp_size; ++x) {
     for (uint32_t y = 1; y <= warp_size; ++y) {
-      offers.push_back({config, false});
+      offers.push_back({scene.config, false});
       offers.back().config.block = {x, y};
     }
   }

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "program/execution.h"
 #include "program/program_code.h"
-#include "ptx/parser.h"
 #include "web/carried_code.h"
 
 namespace warpscope {
@@ -32,9 +31,9 @@ Module ProgramCode::module_of(const std::shared_ptr<ProgramCode>& code) {
 }
 
 int ProgramCode::nearest_target(int capability) const {
-  return web::carried_code(
-             page::code_key(kernel_.symbol, kernel_.source, capability, Output::machine_code))
-      .capability;
+  const Module module{.file = kernel_.file,
+                      .source = std::make_shared<std::string>(kernel_.source)};
+  return web::carried_code(module, kernel_.symbol, capability, Output::machine_code).capability;
 }
 
 std::shared_ptr<const Build> ProgramCode::build_kernel(const Module& module,
@@ -44,11 +43,8 @@ std::shared_ptr<const Build> ProgramCode::build_kernel(const Module& module,
   auto& build = builds_[static_cast<size_t>(output)]
                     .by_text_and_card[{text_hash(*module.source), capability}];
   if (build) return build;
-  const Compiled compiled =
-      web::carried_code(page::code_key(entry, *module.source, capability, output));
-  const auto parsed = std::make_shared<const ptx::Module>(
-      ptx::parse(compiled.ptx, module.file.filename().string()));
-  return build = std::make_shared<const Build>(compiled, parsed, compiled.instantiated);
+  return build = web::carried_build(web::carried_code(module, entry, capability, output),
+                                    module.file.filename());
 }
 
 }  // namespace warpscope

@@ -10,6 +10,7 @@ std::filesystem::path find_data_folder(const std::filesystem::path& /*program*/)
 std::filesystem::path config_folder() { return "/config"; }
 std::filesystem::path cache_folder() { return "/cache"; }
 std::filesystem::path state_folder() { return "/state"; }
+std::filesystem::path user_data_folder() { return "/user-data"; }
 
 std::optional<std::string> environment_variable(const char* /*name*/) { return std::nullopt; }
 /// A quarter of what the engine may grow to: a run needs more than its arrays, and phones have

@@ -1,16 +1,14 @@
 #include <libintl.h>
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <algorithm>
 #include <clocale>
 
-#include "platform/base64.h"
 #include "platform/catalogue.h"
 #include "platform/encoding.h"
+#include "web/host.h"
 
 namespace warpscope {
 namespace {
-
-namespace base64 = boost::beast::detail::base64;
 
 /// The C library's gettext, which finds a file by the thread's locale.
 class SystemCatalogue final : public Catalogue {
@@ -52,19 +50,11 @@ std::unique_ptr<const Catalogue> open_catalogue(const fs::path& file) {
 /// The export has done that.
 std::string decode_text(std::string_view bytes) { return std::string(bytes); }
 
-/// A browser places accents itself.
-std::string with_joined_accents(std::string_view text) { return std::string(text); }
-
-std::string to_base64(std::string_view bytes) {
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(text.data(), bytes.data(), bytes.size());
-  return text;
-}
-
-std::optional<std::string> from_base64(std::string_view text) {
-  std::string bytes(text.size(), '\0');
-  bytes.resize(base64::decode(bytes.data(), text.data(), text.size()).first);
-  return bytes;
+std::string with_joined_accents(std::string_view text) {
+  // In UTF-8, no character below the first accent, U+0300, has a byte this high.
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xcc; }))
+    return std::string(text);
+  return host::answer_of(host::join_accents(text.data(), text.size()));
 }
 
 }  // namespace warpscope

@@ -1,24 +1,40 @@
 // The fragment of the page's address, which holds the scene.
 
 const mostLetters = 4000;
-/** Browsers refuse to change an address many times a second. */
-const restMilliseconds = 300;
+/** Safari refuses to change an address more than 100 times in 30 seconds. */
+const restMilliseconds = 350;
 
 export function readLink(): Record<string, string> {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1, mostLetters)));
 }
 
+/** Follows the scene at once, and then at intervals for as long as the scene keeps changing. */
 export class Address {
   private wanted: string | undefined;
-  private timer: ReturnType<typeof setTimeout> | undefined;
+  private isStale = false;
+  private isResting = false;
 
   show(link: Record<string, string>): void {
     const fragment = new URLSearchParams(link).toString();
     // The first leaves a damaged link there, to be mended.
-    const isNew = fragment !== (this.wanted ?? fragment);
+    this.isStale ||= fragment !== (this.wanted ?? fragment);
     this.wanted = fragment;
-    if (!isNew || location.protocol === "about:") return;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => history.replaceState(null, "", `#${fragment}`), restMilliseconds);
+    this.write();
+  }
+
+  /** The reader has changed the address, and no earlier scene may overwrite that. */
+  yieldToReader(): void {
+    this.isStale = false;
+  }
+
+  private write(): void {
+    if (!this.isStale || this.isResting || location.protocol === "about:") return;
+    this.isStale = false;
+    this.isResting = true;
+    setTimeout(() => {
+      this.isResting = false;
+      this.write();
+    }, restMilliseconds);
+    history.replaceState(null, "", `#${this.wanted}`);
   }
 }

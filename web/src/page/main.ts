@@ -4,7 +4,7 @@ import { Address, readLink } from "./address.ts";
 import { fontNames } from "./painter.ts";
 import { followPointer } from "./pointer.ts";
 import { savePicture } from "./saving.ts";
-import { element, Screen, showFailure } from "./screen.ts";
+import { DownloadNotice, element, Screen, showFailure } from "./screen.ts";
 
 function findSource(): Source {
   const folder = document.querySelector<HTMLAnchorElement>("a#parts");
@@ -15,9 +15,9 @@ function findSource(): Source {
   };
 }
 
-async function loadFonts(source: Source): Promise<void> {
+async function loadFonts(source: Source, downloads: DownloadNotice): Promise<void> {
   const load = async (name: string): Promise<void> => {
-    const bytes = await readPart(source, `${name}.ttf`);
+    const bytes = await readPart(source, `${name}.ttf`, downloads.report);
     const face = new FontFace(`warpscope-${name}`, bytes, {
       featureSettings: '"calt" 0, "liga" 0',
     });
@@ -45,18 +45,25 @@ class Page {
   });
   private readonly address = new Address();
   private inputsSent = 0;
+  /** Until the engine has taken this many inputs, the address is newer than the scene. */
+  private inputsUpToLink = 0;
   private hasEnded = false;
 
-  constructor(private readonly worker: Worker) {}
+  constructor(
+    private readonly worker: Worker,
+    private readonly downloads: DownloadNotice,
+  ) {}
 
   async start(source: Source): Promise<void> {
     const inputs = [roomInput()];
     if (location.hash.length > 1) inputs.push({ kind: "link", link: readLink() });
     this.inputsSent = inputs.length;
     this.post({ kind: "start", source, inputs });
-    const fonts = loadFonts(source);
-    this.worker.onmessage = (event: MessageEvent<ToPage>) =>
-      void fonts.then(() => this.receive(event.data));
+    const fonts = loadFonts(source, this.downloads);
+    this.worker.onmessage = ({ data }: MessageEvent<ToPage>) => {
+      if (data.kind === "download") this.downloads.report(data.name, data.isFailing);
+      else void fonts.then(() => this.receive(data));
+    };
     this.worker.onerror = (event) => showFailure("too-old", event.message);
     this.listen();
     await fonts;
@@ -66,7 +73,11 @@ class Page {
     const send = (input: Input): void => this.send(input);
     followPointer(this.screen.canvas, send, () => this.screen.state?.takesWheel ?? false);
     new ResizeObserver(() => send(roomInput())).observe(element("room"));
-    addEventListener("hashchange", () => send({ kind: "link", link: readLink() }));
+    addEventListener("hashchange", () => {
+      this.address.yieldToReader();
+      send({ kind: "link", link: readLink() });
+      this.inputsUpToLink = this.inputsSent;
+    });
     for (const name of ["pointermove", "pointerdown"] as const) {
       addEventListener(name, ({ clientX, clientY }) => {
         this.screen.pointer = { x: clientX, y: clientY };
@@ -100,7 +111,7 @@ class Page {
     else if (document.fullscreenEnabled) void document.documentElement.requestFullscreen();
   }
 
-  private receive(message: ToPage): void {
+  private receive(message: Exclude<ToPage, { kind: "download" }>): void {
     if (message.kind === "failure") {
       this.hasEnded = message.hasEnded;
       showFailure(message.failure, message.details);
@@ -108,7 +119,9 @@ class Page {
       savePicture(message.parts);
     } else {
       const isSettled = message.inputsTaken === this.inputsSent;
-      this.address.show(this.screen.show(message.parts, isSettled).link);
+      const { link } = this.screen.show(message.parts, isSettled);
+      if (message.inputsTaken >= this.inputsUpToLink) this.address.show(link);
+      element("saving").classList.toggle("noted", message.isSaving);
       document.body.setAttribute("aria-busy", String(message.isWorking || !isSettled));
       requestAnimationFrame(() => this.post({ kind: "painted" }));
     }
@@ -125,8 +138,10 @@ async function start(): Promise<void> {
     return showFailure("too-old", "");
   }
   const source = findSource();
-  const script = new Blob([await readPart(source, "worker.js")], { type: "text/javascript" });
-  await new Page(new Worker(URL.createObjectURL(script))).start(source);
+  const downloads = new DownloadNotice();
+  const bytes = await readPart(source, "worker.js", downloads.report);
+  const script = new Blob([bytes], { type: "text/javascript" });
+  await new Page(new Worker(URL.createObjectURL(script)), downloads).start(source);
 }
 
 start().catch((error: unknown) =>

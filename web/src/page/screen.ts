@@ -22,6 +22,20 @@ export function showFailure(failure: Failure, details: string): void {
   document.body.setAttribute("aria-busy", "false");
 }
 
+/** Tells the reader while a download of the site's parts keeps failing. */
+export class DownloadNotice {
+  private readonly failing = new Set<string>();
+
+  readonly report = (name: string, isFailing: boolean): void => {
+    if (isFailing) this.failing.add(name);
+    else this.failing.delete(name);
+    element("not-downloaded").classList.toggle("shown", this.failing.size > 0);
+    if (!isFailing) return;
+    element("loading").classList.remove("shown");
+    document.body.setAttribute("aria-busy", "false");
+  };
+}
+
 const barNames: BarName[] = ["top", "launch", "more", "bottom", "status"];
 /** Some browsers draw nothing on a larger canvas. */
 const mostPixels = 16e6;

@@ -1,46 +1,125 @@
 import { decompress } from "fzstd";
-import { fromBase64, NotLoaded } from "../parts.ts";
+import {
+  download,
+  NotLoaded,
+  partInside,
+  type Report,
+  retryMilliseconds,
+  unpackPart,
+} from "../parts.ts";
 import type { Source } from "../protocol.ts";
 
-const mostPartsKept = 12;
+type Table = Record<string, string>;
 
-/** Only a worker may wait like this. The engine needs code in the middle of its work. */
-function fetchNow(address: string): Uint8Array {
-  const request = new XMLHttpRequest();
-  request.open("GET", address, false);
-  request.responseType = "arraybuffer";
-  request.send();
-  return new Uint8Array(request.response as ArrayBuffer);
+/** src/export/page/code_store.cpp writes it. */
+interface Index {
+  numbers: Record<string, number>;
+  /** The engine cannot wait for this many of the first parts. */
+  neededAtOnce: number;
 }
 
-function readTable<Value>(source: Source, name: string): Record<string, Value> {
-  try {
-    const packed =
-      "inside" in source
-        ? fromBase64(source.inside[name] ?? "?")
-        : fetchNow(`${source.folder}${name}.bin`);
-    return JSON.parse(new TextDecoder().decode(decompress(packed))) as Record<string, Value>;
-  } catch (cause) {
-    throw new NotLoaded(name, { cause });
-  }
+const mostTablesKept = 12;
+
+function unpackJson<Value>(packed: Uint8Array): Value {
+  return JSON.parse(new TextDecoder().decode(decompress(packed))) as Value;
 }
 
-/** The compiled code that the page carries. A part is unpacked when it is first needed. */
+/**
+ * The compiled code that the page carries. A site's part is downloaded when it is first needed,
+ * while the page goes on, and a download that fails is repeated for as long as the part is awaited.
+ */
 export class Code {
-  private readonly index: Record<string, number>;
-  private readonly parts = new Map<number, Record<string, string>>();
+  private numbers: Record<string, number> = {};
+  private readonly downloaded = new Map<number, Uint8Array>();
+  /** The one that was used last comes last. */
+  private readonly tables = new Map<number, Table>();
+  private readonly awaited = new Set<number>();
+  private readonly underWay = new Set<number>();
+  private readonly failing = new Set<number>();
 
-  constructor(private readonly source: Source) {
-    this.index = readTable(source, "code-index");
+  constructor(
+    private readonly source: Source,
+    private readonly report: Report,
+    private readonly onDownloadEnded: (hasArrived: boolean) => void,
+  ) {}
+
+  get isAwaited(): boolean {
+    return this.awaited.size > 0;
   }
 
-  find(key: string): string {
-    const number = this.index[key];
+  /** Whether an awaited part is on its way, and has not failed yet. */
+  get isDownloading(): boolean {
+    return [...this.awaited].some((number) => !this.failing.has(number));
+  }
+
+  async open(): Promise<void> {
+    const index = await unpackPart(this.source, "code-index", unpackJson<Index>, this.report);
+    this.numbers = index.numbers;
+    if ("inside" in this.source) return;
+    await Promise.all(
+      Array.from({ length: index.neededAtOnce }, (_, number) =>
+        unpackPart(this.source, `code-${number}`, (bytes) => this.take(number, bytes), this.report),
+      ),
+    );
+  }
+
+  /** Gives "" for code that the page lacks, and undefined for code that is yet to come. */
+  find(key: string): string | undefined {
+    const number = this.numbers[key];
     if (number === undefined) return "";
-    const part = this.parts.get(number) ?? readTable<string>(this.source, `code-${number}`);
-    this.parts.delete(number);
-    this.parts.set(number, part);
-    for (const old of [...this.parts.keys()].slice(0, -mostPartsKept)) this.parts.delete(old);
-    return part[key] ?? "";
+    if ("folder" in this.source && !this.downloaded.has(number)) {
+      this.awaited.add(number);
+      void this.fetch(this.source.folder, number);
+      return undefined;
+    }
+    return this.keep(number, this.tables.get(number) ?? this.unpack(number))[key] ?? "";
+  }
+
+  /** Returns whether any part was awaited. */
+  stopWaiting(): boolean {
+    const wasAwaited = this.isAwaited;
+    for (const number of this.failing) this.noteFailure(number, false);
+    this.awaited.clear();
+    return wasAwaited;
+  }
+
+  private unpack(number: number): Table {
+    const name = `code-${number}`;
+    try {
+      const inside = "inside" in this.source ? this.source.inside : {};
+      return unpackJson(this.downloaded.get(number) ?? partInside(inside, name));
+    } catch (cause) {
+      throw new NotLoaded(name, { cause });
+    }
+  }
+
+  private keep(number: number, table: Table): Table {
+    this.tables.delete(number);
+    this.tables.set(number, table);
+    for (const old of [...this.tables.keys()].slice(0, -mostTablesKept)) this.tables.delete(old);
+    return table;
+  }
+
+  private take(number: number, packed: Uint8Array): Table {
+    const table = this.keep(number, unpackJson(packed));
+    this.downloaded.set(number, packed);
+    this.awaited.delete(number);
+    return table;
+  }
+
+  private noteFailure(number: number, isFailing: boolean): void {
+    if (isFailing) this.failing.add(number);
+    else this.failing.delete(number);
+    this.report(`code-${number}`, isFailing);
+  }
+
+  private async fetch(folder: string, number: number): Promise<void> {
+    if (this.underWay.has(number) || !this.awaited.has(number)) return;
+    this.underWay.add(number);
+    const table = await download(folder, `code-${number}`, (bytes) => this.take(number, bytes));
+    this.underWay.delete(number);
+    this.noteFailure(number, this.awaited.has(number));
+    this.onDownloadEnded(table !== undefined);
+    if (table === undefined) setTimeout(() => void this.fetch(folder, number), retryMilliseconds);
   }
 }

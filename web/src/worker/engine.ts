@@ -1,7 +1,7 @@
 import start, { type Runtime } from "engine";
-import { readPart } from "../parts.ts";
+import { type Report, readPart } from "../parts.ts";
 import { type Input, type Parts, type Source, textIn } from "../protocol.ts";
-import { Code } from "./code.ts";
+import type { Code } from "./code.ts";
 import { decodePng, encodePng } from "./png.ts";
 import type { Turns } from "./turns.ts";
 
@@ -14,11 +14,8 @@ interface Exports {
   run_work(work: number): void;
 }
 
-export interface EngineListener {
-  wake(): void;
-  /** The engine goes on without that code, and says so where it is missed. */
-  codeNotLoaded(error: unknown): void;
-}
+/** As in src/web/host.h. */
+const codeIsOnItsWay = -1;
 
 /** The WebAssembly module, and what src/web/host.h asks of its surroundings. */
 export class Engine {
@@ -30,15 +27,16 @@ export class Engine {
 
   constructor(
     private readonly turns: Turns,
-    private readonly listener: EngineListener,
+    private readonly wake: () => void,
   ) {}
 
-  async open(source: Source): Promise<void> {
+  async open(source: Source, code: Code, report: Report): Promise<void> {
     const [module, content] = await Promise.all([
-      readPart(source, "engine.wasm").then((bytes) => WebAssembly.compile(bytes)),
-      readPart(source, "content"),
+      readPart(source, "engine.wasm", report).then((bytes) => WebAssembly.compile(bytes)),
+      readPart(source, "content", report),
+      code.open(),
     ]);
-    const host = this.imports(new Code(source));
+    const host = this.imports(code);
     this.runtime = await start({
       locateFile: (name) => name,
       instantiateWasm: (imports, done) => {
@@ -105,14 +103,14 @@ export class Engine {
     };
     return {
       ...this.turns.imports(),
-      wake: () => this.listener.wake(),
+      wake: this.wake,
       find_code: (key: number) => {
-        try {
-          return answer(new TextEncoder().encode(code.find(this.textAt(key))));
-        } catch (error) {
-          this.listener.codeNotLoaded(error);
-          return 0;
-        }
+        const text = code.find(this.textAt(key));
+        return text === undefined ? codeIsOnItsWay : answer(new TextEncoder().encode(text));
+      },
+      join_accents: (at: number, size: number) => {
+        const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.bytesAt(at, size));
+        return answer(new TextEncoder().encode(text.normalize("NFC")));
       },
       decode_png: (at: number, size: number) => answer(decodePng(this.bytesAt(at, size).slice())),
       encode_png: (at: number, width: number, height: number) =>

@@ -1,5 +1,6 @@
 import { NotLoaded } from "../parts.ts";
 import type { Input, Source, ToPage, ToWorker } from "../protocol.ts";
+import { Code } from "./code.ts";
 import { Engine } from "./engine.ts";
 import { later, Turns } from "./turns.ts";
 
@@ -23,6 +24,10 @@ function report(error: unknown, hasEnded = false): void {
   });
 }
 
+function reportDownload(name: string, isFailing: boolean): void {
+  post({ kind: "download", name, isFailing });
+}
+
 /** Of a run of these, only the last matters. */
 function replaces(input: Input, before: Input | undefined): boolean {
   if (input.kind === "use")
@@ -40,11 +45,12 @@ class Frames {
     workEnded: () => this.requestForResult(),
     fail: (error) => this.stop(error),
   });
-  private readonly engine = new Engine(this.turns, {
-    wake: () => this.requestForResult(),
-    codeNotLoaded: report,
-  });
+  private readonly engine = new Engine(this.turns, () => this.requestForResult());
+  private code!: Code;
   private readonly inputs: Input[] = [];
+  /** For each picture that is to be saved once it is complete, this says whether it is an SVG. */
+  private readonly saves: boolean[] = [];
+  private mustResume = false;
   private inputsReceived = 0;
   private inputsTaken = 0;
   private isDue = false;
@@ -59,7 +65,8 @@ class Frames {
     } else if (message.kind === "input") {
       this.add(message.input);
     } else if (message.kind === "save") {
-      this.attempt(() => post({ kind: "picture", parts: this.engine.picture(message.isSvg) }));
+      if (!this.saves.includes(message.isSvg)) this.saves.push(message.isSvg);
+      this.request();
     } else {
       this.mayDraw = true;
       if (this.isDue) this.request();
@@ -67,8 +74,12 @@ class Frames {
   }
 
   private async start(source: Source, inputs: Input[]): Promise<void> {
+    this.code = new Code(source, reportDownload, (hasArrived) => {
+      this.mustResume ||= hasArrived;
+      this.request();
+    });
     for (const input of inputs) this.add(input);
-    await this.engine.open(source);
+    await this.engine.open(source, this.code, reportDownload);
     this.mayDraw = true;
     this.step();
   }
@@ -77,6 +88,9 @@ class Frames {
     if (replaces(input, this.inputs.at(-1))) this.inputs.pop();
     this.inputs.push(input);
     this.inputsReceived++;
+    // The scene may no longer need the code that it waits for. If it does, it asks again.
+    if (["use", "key", "link", "click"].includes(input.kind) && this.code.stopWaiting())
+      this.mustResume = true;
     this.request();
   }
 
@@ -95,6 +109,8 @@ class Frames {
     if (!this.isDue || !this.mayDraw) return;
     this.attempt(() => {
       for (const input of this.inputs.splice(0)) this.engine.take(input);
+      if (this.mustResume) this.engine.take({ kind: "resume" });
+      this.mustResume = false;
       this.inputsTaken = this.inputsReceived;
       this.draw();
     });
@@ -104,7 +120,7 @@ class Frames {
     const now = performance.now();
     const seconds = this.timer === undefined ? 0 : (now - this.lastFrame) / 1000;
     this.lastFrame = now;
-    this.isDue = this.inputs.length > 0;
+    this.isDue = this.inputs.length > 0 || this.mustResume;
     this.mayDraw = false;
     const { parts, secondsToNext } = this.engine.frame(seconds);
     clearTimeout(this.resultTimer);
@@ -113,11 +129,17 @@ class Frames {
     this.timer = Number.isFinite(secondsToNext)
       ? setTimeout(() => this.request(), 1000 * secondsToNext)
       : undefined;
+    const isWorking = this.turns.isWorking || this.isDue || this.code.isDownloading;
+    if (!isWorking && !this.code.isAwaited) {
+      for (const isSvg of this.saves.splice(0))
+        post({ kind: "picture", parts: this.engine.picture(isSvg) });
+    }
     post({
       kind: "frame",
       parts,
       inputsTaken: this.inputsTaken,
-      isWorking: this.turns.isWorking || secondsToNext === 0,
+      isWorking: isWorking || secondsToNext === 0,
+      isSaving: this.saves.length > 0,
     });
   }
 

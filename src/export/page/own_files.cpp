@@ -1,0 +1,258 @@
+#include "export/page/own_files.h"
+
+#include "base/text.h"
+#include "kernels/arguments.h"
+#include "kernels/edits.h"
+#include "kernels/source/kernels.h"
+#include "platform/toml_writer.h"
+#include "scene/files/array_keys.h"
+#include "scene/programs.h"
+
+namespace warpscope::page {
+namespace {
+
+void learn_folders(const LaunchConfig& config, PrivatePaths& paths) {
+  const KernelSpec& kernel = *config.kernel;
+  const auto add_file = [&](const fs::path& file) { paths.add_folder(file.parent_path()); };
+  add_file(kernel.file);
+  for (const std::string& argument : kernel.argument_texts) add_file(argument);
+  for (const std::string& folder : config.include_folders) paths.add_folder(folder);
+  if (!kernel.program) return;
+  const ProgramCommand& command = kernel.program->command;
+  paths.add_folder(command.folder);
+  for (const std::string& file : command.files) {
+    if (fs::path(file).is_absolute()) add_file(file);
+  }
+  for (const auto* const words : {&command.options, &command.arguments}) {
+    for (const std::string& word : *words) {
+      const size_t slash = word.find('/');
+      if (slash == 0 || (slash == 2 && word[0] == '-')) add_file(word.substr(slash));
+    }
+  }
+  if (!kernel.program->run) return;
+  const ProgramRun& run = *kernel.program->run;
+  std::set<std::string> places;
+  for (const ProgramKernel& ran : run.kernels) places.insert(ran.file);
+  for (const HostCall& call : run.calls) places.insert(call.where.file);
+  for (const ProgramFinding& found : run.findings) {
+    for (const SourceLine& place : found.places) places.insert(place.file);
+  }
+  for (const std::string& file : places) {
+    if (!lies_in(file, command.folder)) add_file(file);
+  }
+}
+
+/// The macros of -D that the body of the kernel does not lead to.
+std::set<std::string> unused_defines(const source::Unit& unit, const LaunchConfig& config) {
+  const std::vector<source::Kernel> kernels = find_kernels(unit);
+  std::set<std::string_view> words;
+  if (const source::Kernel* const found = find_kernel(kernels, config.kernel->function))
+    unit.collect_words(found->body, words);
+  std::set<std::string> unused;
+  for (const std::string& define : config.defines) {
+    if (!words.contains(define.substr(0, define.find('=')))) unused.insert(define);
+  }
+  return unused;
+}
+
+}  // namespace
+
+fs::path OwnFiles::place_for(const fs::path& file, const std::vector<std::string>& identity) {
+  std::vector<std::string> key = identity;
+  key.push_back(file);
+  const size_t number = folders_.try_emplace(key, folders_.size()).first->second;
+  return fs::path(files_folder) / std::to_string(number) / file.filename();
+}
+
+void OwnFiles::add_source(const fs::path& file, const std::string& source) {
+  content_.files[file] = paths_.hidden(source);
+  inventory_.note_carried(tr("the whole text of {} ({}), which the Source view shows",
+                             file.filename().string(),
+                             counted(split(trim(source), '\n').size(), "{} line", "{} lines")));
+}
+
+void OwnFiles::add_offers(Carried& carried, const Scene& scene, const CodePlace& place) {
+  const auto shared_place = std::make_shared<const CodePlace>(place);
+  for (Offer& offer : offers_around(resources_.kernels(), scene)) {
+    offer.place = shared_place;
+    carried.offers.push_back(std::move(offer));
+  }
+}
+
+bool OwnFiles::compiles(const LaunchConfig& config) try {
+  resources_.compiler().build(*resolve(config), Output::debug_ptx, stop_);
+  return true;
+} catch (const CompileError&) {
+  return false;
+}
+
+void OwnFiles::list_arrays(const LaunchConfig& config) {
+  const KernelSpec& kernel = *config.kernel;
+  const auto list = [&](const std::string& name, const ArraySpec& array) {
+    if (array.data)
+      inventory_.note_carried(
+          tr("the array {} of {} ({})", name, kernel.name, bytes_text(array.bytes())));
+  };
+  for (const auto& [parameter, array] : config.inputs)
+    list(kernel.parameters[parameter].argument.name, array);
+  if (!kernel.manifest.empty()) return;
+  for (const ParameterSpec& parameter : kernel.parameters) {
+    if (parameter.argument.array) list(parameter.argument.name, *parameter.argument.array);
+  }
+  if (kernel.expected)
+    inventory_.note_carried(
+        tr("the expected result of {} ({})", kernel.name, bytes_text(kernel.expected->bytes())));
+}
+
+void OwnFiles::carry_built_in(const Scene& scene, KernelSpec& kernel, Carried& carried) {
+  for (const std::string& define : scene.config.defines) {
+    if (std::ranges::count(kernel.options, define.substr(0, define.find('=')), &Option::name) == 0)
+      inventory_.note_carried(tr("the macro {}", define));
+  }
+  if (!kernel.is_edited) {
+    carried.offers = offers_around(resources_.kernels(), scene);
+    return;
+  }
+  inventory_.note_carried(tr("the edited text of {}", kernel.name));
+  const auto headers =
+      summarise_source(kernel.file, kernel.source, scene.config, kernel.origin).headers;
+  kernel.source = paths_.hidden(kernel.source);
+  add_offers(carried, scene,
+             {.file = kernel.file, .paths = paths_, .has_headers = !headers.empty()});
+}
+
+void OwnFiles::carry_kernel_file(const Scene& scene, KernelSpec& kernel, Carried& carried) {
+  const LaunchConfig& config = scene.config;
+  // A page learns the parameters from a text that compiles. Only where the shown text does not
+  // compile may the page have the text from before the edit.
+  Scene readable = scene;
+  if (kernel.is_edited && !compiles(config))
+    readable.config.kernel = with_source(kernel, read_source(kernel.file));
+  const std::string& source = readable.config.kernel->source;
+
+  const source::Unit unit(kernel.file, source, config.include_folders, config.defines,
+                          kernel.origin.allowed_headers);
+  const CodePlace place{.file = place_for(kernel.file, {source, join(config.defines, "\n"),
+                                                        join(config.include_folders, "\n")}),
+                        .paths = paths_,
+                        .hidden_defines = unused_defines(unit, config),
+                        .has_headers = unit.files().size() > 1};
+  add_source(place.file, source);
+  add_offers(carried, readable, place);
+  inventory_.note_carried(tr("the compiled code of the kernel {}", kernel.function));
+  if (source != kernel.source) {
+    inventory_.note_carried(tr("the edited text of {}", kernel.name));
+    carried.kernel.edited_source = paths_.hidden(kernel.source);
+    add_offers(carried, scene, place);
+  }
+
+  std::erase_if(carried.config.defines,
+                [&](const std::string& define) { return place.hidden_defines.contains(define); });
+  for (const std::string& define : carried.config.defines)
+    inventory_.note_carried(tr("the macro {}", define));
+  for (std::string& argument : kernel.argument_texts) {
+    if (fs::path(argument).has_parent_path()) argument = fs::path(argument).filename();
+  }
+  if (kernel.output) carried.kernel.output = static_cast<int>(*kernel.output);
+  if (const auto expected = std::exchange(kernel.expected, std::nullopt)) {
+    TomlWriter out;
+    out.plain("version", 1);
+    write_array(out, *expected);
+    carried.kernel.expected = out.result();
+  }
+  kernel.file = place.file;
+}
+
+void OwnFiles::carry_program_kernel(const Scene& scene, size_t launch, const CodePlace& place,
+                                    Carried& carried) {
+  const auto& run = scene.config.kernel->program->run;
+  const ProgramKernel& ran = run->kernels[run->launches[launch].kernel];
+  const Scene as_run{with_program_launch(resources_, scene.config, run, launch, stop_)};
+  add_source(place.file, ran.source.text());
+  inventory_.note_carried(tr("the compiled code of the kernel {}", as_run.config.kernel->name));
+  const size_t first = carried.offers.size();
+  add_offers(carried, as_run, place);
+  // nvcc can compile an edit only of the file that it was given, not of a header.
+  const CompiledUnit& unit = run->units[ran.unit];
+  if (whole_path(fs::path(unit.folder) / unit.file) == whole_path(ran.file)) return;
+  const auto edits = std::ranges::remove_if(
+      carried.offers.begin() + first, carried.offers.end(),
+      [&](const Offer& one) { return one.config.kernel->source != ran.source.text(); });
+  carried.offers.erase(edits.begin(), edits.end());
+}
+
+void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, KernelSpec& kernel,
+                             Carried& carried) {
+  const ProgramLink& link = *scene.config.kernel->program;
+  const ProgramRun& run = *link.run;
+  const bool wants_all = extent.shows_calls && (extent.wants_all_launches || !link.launch);
+  const RunExcerpt excerpt{launches_to_carry(run, link.launch, wants_all), extent.shows_calls};
+  const ProgramCommand& command = run.command;
+  const std::vector<std::string> identity{
+      command.folder,
+      join(command.files, "\n"),
+      join(command.options, "\n"),
+      join(command.arguments, "\n"),
+      run.card,
+      fmt::format("{} {} {}", link.launch.value_or(SIZE_MAX), wants_all, excerpt.has_calls)};
+
+  std::map<uint32_t, std::pair<size_t, CodePlace>> kernels;  // Each has its first launch.
+  std::map<uint32_t, fs::path> files;
+  for (const size_t index : excerpt.launches) {
+    const ProgramLaunch& launch = run.launches[index];
+    const fs::path& file = files[launch.kernel] =
+        place_for(run.kernels[launch.kernel].file, identity);
+    CodePlace& place =
+        kernels.try_emplace(launch.kernel, index, CodePlace{file, paths_}).first->second.second;
+    for (const auto& [symbol, address] : launch.data->state.variables)
+      place.variables.insert(symbol);
+  }
+  for (const auto& [number, first] : kernels)
+    carry_program_kernel(scene, first.first, first.second, carried);
+  if (link.launch) {
+    const uint32_t shown = run.launches[*link.launch].kernel;
+    if (kernel.source != run.kernels[shown].source.text()) {
+      carried.kernel.edited_source = paths_.hidden(kernel.source);
+      add_offers(carried, scene, kernels.at(shown).second);
+    }
+    kernel.file = files.at(shown);
+  }
+
+  // The run is found by the program's first file, which stays empty unless it has a shown kernel.
+  const fs::path first_file =
+      place_for(excerpt.has_calls ? command.files.front() : "program.cu", identity);
+  content_.files.try_emplace(first_file);
+  const ProgramCommand in_page{.files = {first_file}, .folder = first_file.parent_path()};
+  content_.files[run_file_of(first_file)] = carried_run(run, excerpt, in_page, files, paths_);
+  list_excerpt(run, excerpt, wants_all, inventory_);
+  kernel.program = ProgramLink{in_page, link.launch};
+}
+
+OwnFiles::Carried OwnFiles::carry(const Scene& scene, ProgramExtent extent) {
+  learn_folders(scene.config, paths_);
+  KernelSpec kernel = *scene.config.kernel;
+  Carried carried{scene.config};
+  carried.config.include_folders.clear();
+  const bool has_run = kernel.program && kernel.program->run;
+  if (kernel.recorded() == nullptr) {
+    list_arrays(scene.config);
+    kernel.manifest.empty() ? carry_kernel_file(scene, kernel, carried)
+                            : carry_built_in(scene, kernel, carried);
+  } else if (!has_run || !kernel.program->launch) {
+    fail("This launch is from an earlier run of the program. Choose a launch of its last run.");
+  } else {
+    carried.config.defines.clear();
+  }
+  kernel.program.reset();
+  if (has_run && (extent.shows_calls || scene.config.kernel->recorded() != nullptr))
+    carry_program(scene, extent, kernel, carried);
+  if (kernel.manifest.empty()) {
+    // The scene's text only names the file, and so embeds neither it nor its headers.
+    kernel.origin.outside_files = {whole_path(kernel.file)};
+    kernel.is_edited = false;
+  }
+  carried.config.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
+  return carried;
+}
+
+}  // namespace warpscope::page

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "export/page/carried_run.h"
+#include "export/page/format.h"
+#include "export/page/offers.h"
+
+namespace warpscope::page {
+
+/// How much of a scene's program its page shows.
+struct ProgramExtent {
+  bool shows_calls = false;
+  bool wants_all_launches = false;
+};
+
+/// Decides what a page gets of the author's kernel files and programs, and lists it. The page gets
+/// the file that a shown kernel is written in, because the Source view shows all of that file. It
+/// gets no header, no other source file and no path.
+class OwnFiles {
+ public:
+  OwnFiles(Resources& resources, Content& content, PrivatePaths& paths, Inventory& inventory,
+           std::stop_token stop)
+      : resources_(resources),
+        content_(content),
+        paths_(paths),
+        inventory_(inventory),
+        stop_(std::move(stop)) {}
+
+  struct Carried {
+    LaunchConfig config;  ///< It names only the page's files, and is what the scene's text gets.
+    CarriedKernel kernel;
+    std::vector<Offer> offers;  ///< These name the author's files.
+  };
+  Carried carry(const Scene& scene, ProgramExtent extent);
+
+ private:
+  /// A file in a folder of its own, which is the same one for the same `identity`.
+  fs::path place_for(const fs::path& file, const std::vector<std::string>& identity);
+  void add_source(const fs::path& file, const std::string& source);
+  void add_offers(Carried& carried, const Scene& scene, const CodePlace& place);
+  bool compiles(const LaunchConfig& config);
+  void list_arrays(const LaunchConfig& config);
+
+  void carry_built_in(const Scene& scene, KernelSpec& kernel, Carried& carried);
+  void carry_kernel_file(const Scene& scene, KernelSpec& kernel, Carried& carried);
+  void carry_program(const Scene& scene, ProgramExtent extent, KernelSpec& kernel,
+                     Carried& carried);
+  void carry_program_kernel(const Scene& scene, size_t launch, const CodePlace& place,
+                            Carried& carried);
+
+  Resources& resources_;
+  Content& content_;
+  PrivatePaths& paths_;
+  Inventory& inventory_;
+  std::stop_token stop_;
+  std::map<std::vector<std::string>, size_t> folders_;
+};
+
+}  // namespace warpscope::page
