@@ -66,7 +66,7 @@ const numbers = Array.from({ length: 64 }, (_, index) => (index * index) / 8);
 const kernel = [
   ...[kernelFile, "--kernel", "turn", "--grid", "1", "--block", "64"],
   ...["--arg", "f32[64]:zeros", "--arg", write("data/in.csv", numbers.join("\n"))],
-  ...["-I", join(folder, "include"), "-D", "FACTOR=2", "-D", "KEY=SECRET_DEFINE"],
+  ...["-I", join(folder, "include"), "-D", "FACTOR=2"],
   ...[
     "--expect",
     write(
@@ -78,7 +78,7 @@ const kernel = [
     ),
   ],
 ];
-const kernelList = await listed("kernel.html", "result", ...kernel);
+const kernelList = await listed("kernel.html", "result", ...kernel, "-D", "KEY=SECRET_DEFINE");
 const kernelPage = exports.address("kernel.html");
 
 test("a kernel's page has the desktop's pictures of its arrays, and its text as text", async () => {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
-#include "kernels/source/kernels.h"
+#include "kernels/source/device_code.h"
 #include "platform/toml_writer.h"
 #include "scene/files/array_keys.h"
 #include "scene/programs.h"
@@ -42,15 +42,19 @@ void learn_folders(const LaunchConfig& config, PrivatePaths& paths) {
   }
 }
 
-/// The macros of -D that the body of the kernel does not lead to.
+/// The -D options that say nothing about what the page shows: the kernel's code does not use them,
+/// and they replace no definition in the shown file.
 std::set<std::string> unused_defines(const source::Unit& unit, const LaunchConfig& config) {
-  const std::vector<source::Kernel> kernels = find_kernels(unit);
-  std::set<std::string_view> words;
-  if (const source::Kernel* const found = find_kernel(kernels, config.kernel->function))
-    unit.collect_words(found->body, words);
+  const KernelSpec& kernel = *config.kernel;
+  const std::string name = kernel.function.substr(0, kernel.function.find('<'));
+  const std::set<std::string_view> words = words_used_by(unit, name, kernel.entry);
   std::set<std::string> unused;
   for (const std::string& define : config.defines) {
-    if (!words.contains(define.substr(0, define.find('=')))) unused.insert(define);
+    const std::string macro = define.substr(0, define.find_first_of("=("));
+    if (!words.contains(macro) && !unit.is_in_directive(macro)) unused.insert(define);
+  }
+  for (const source::Unit::Override& replaced : unit.overrides()) {
+    if (replaced.file == kernel.file.filename()) unused.erase(replaced.option);
   }
   return unused;
 }
