@@ -58,9 +58,10 @@ test("both products have unusual blocks, and code is loaded as it is needed", as
     for (const block of blocks) await compare(visit, kernel, "tiles", { block });
   }
   // This kernel has every block, but the tiled one that it is compared with lacks this one.
-  await visit.follow("kernel=matmul-naive&view=warps&block=5x9");
+  await visit.follow("kernel=matmul-naive&view=tiles&block=5x9");
   assert.equal(await visit.problem(), "");
-  assert.match(await visit.captions(), /45 threads/);
+  assert.match(await visit.captions(), /blocks of 5×9/);
+  assert.doesNotMatch(await visit.captions(), /does not carry/);
   await compare(visit, "matmul-tiled", "limits", { block: "13x7" });
   assert.ok(visit.requests.length > before);
   await visit.end(site);
