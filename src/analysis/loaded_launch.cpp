@@ -120,6 +120,7 @@ LoadedLaunch load_launch(const RecordedLaunch& recorded, const Build& build,
   launch.block = recorded.block;
   launch.dynamic_shared_bytes = recorded.shared_bytes;
   launch.generation = recorded.gpu.generation;
+  launch.sm_count = std::max(recorded.gpu.sms, 1);
   launch.instruction_budget = instruction_budget(recorded);
   launch.renews_budget = recorded.instruction_budget == sim::default_instruction_budget;
 
