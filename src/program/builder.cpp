@@ -48,6 +48,13 @@ Message with_advice(Message failure, std::string_view log) {
   return failure;
 }
 
+/// As -x names it. nvcc itself would refuse an extension in capitals, which Windows may produce.
+std::string language_of(const NvccLine& line, const std::string& source) {
+  if (!line.language.empty()) return line.language;
+  const std::string extension = lower_case(fs::path(source).extension().string());
+  return extension == ".cu" ? "cu" : source.ends_with(".c") ? "c" : "c++";
+}
+
 /// ptxas is always asked for its report, for the sake of the registers. This takes it out again.
 std::string without_resource_report(std::string_view log) {
   std::vector<std::string> lines;
@@ -150,11 +157,11 @@ std::vector<std::string> ProgramBuilder::words_to_compile(const std::string& sou
   std::vector<std::string> words =
       std::vector<std::string>{tools_.nvcc, "-ccbin", tools_.host_compiler, "-c", "-g", source} +
       options_;
-  if (!line_.language.empty()) words.insert(words.end(), {"-x", line_.language});
+  words.insert(words.end(), {"-x", language_of(line_, source)});
   for (const auto& [architecture, codes] : codes_)
     words.push_back(fmt::format("-gencode=arch=compute_{},code=[{}]", architecture.text(),
                                 fmt::join(codes, ",")));
-  if (!line_.is_cuda(source)) return words;
+  if (language_of(line_, source) != "cu") return words;
   if (std::ranges::count(options_, "-G") == 0) words.emplace_back("-lineinfo");
   words.emplace_back("-Xptxas=-v");
   return words;
@@ -169,7 +176,7 @@ std::string ProgramBuilder::description_of(const std::string& source, const Watc
                       .real_path = whole_path(folder_ / source)};
   description.built_from.sources = compiled.sources;
   description.built_from.add(compiled.inputs);
-  if (!line_.is_cuda(source)) return bytes_of(description);
+  if (language_of(line_, source) != "cu") return bytes_of(description);
   description.images = images_;
   for (const CodeImage& image : images_) {
     if (!image.is_ptx)

@@ -26,8 +26,8 @@ fs::path kept_file(const fs::path& source) {
 }
 
 bool is_built(const fs::path& file) {
-  const std::set<std::string> parts{".cu", ".c", ".cc", ".cpp", ".cxx", ".o", ".a", ".so"};
-  return !parts.contains(file.extension());
+  const std::set<std::string> parts{".o", ".a", ".so"};
+  return !is_source_name(file) && !parts.contains(file.extension());
 }
 
 /// Returns the program that the command names, if it names one that is built already.

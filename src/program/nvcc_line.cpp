@@ -171,7 +171,7 @@ void take(NvccLine& line, const Known& option, const std::string& name, const st
 
 bool is_source_name(const std::string& word) {
   return std::ranges::count(split(".cu .c .cc .cpp .cxx", ' '),
-                            std::filesystem::path(word).extension().string()) > 0;
+                            lower_case(fs::path(word).extension().string())) > 0;
 }
 
 bool NvccLine::reports_resources() const {

@@ -33,9 +33,6 @@ struct NvccLine {
   bool keeps_files = false;
   std::string kept_folder;
 
-  bool is_cuda(const std::string& source) const {
-    return language.empty() ? source.ends_with(".cu") : language == "cu";
-  }
   /// Whether ptxas is to print each kernel's registers and memory.
   bool reports_resources() const;
   /// `dependencies`, with the names that nvcc would derive from `object`.

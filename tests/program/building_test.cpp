@@ -160,11 +160,11 @@ TEST_F(Building, PtxasRefusesWhatItRefusesForNvcc) {
 }
 
 TEST_F(Building, TakesSourcesAndHeadersInUtf16AndWindows1252) {
-  folder.write("p.cu", as_utf16(u"#include <cstdio>\r\n#include \"outer.h\"\r\n"
+  folder.write("P.CU", as_utf16(u"#include <cstdio>\r\n#include \"outer.h\"\r\n"
                                 u"int main() { printf(\"Größe \" OUTER INNER); }\r\n"));
   folder.write("outer.h", as_utf16(u"#pragma once\n#include \"inner.h\"\n#define OUTER \"→\"\n"));
   folder.write("inner.h", "#define INNER \" 3 \x80\" // f\xFCr\n");
-  EXPECT_EQ(printed("exec p.cu"), "Größe → 3 €");
+  EXPECT_EQ(printed("exec P.CU"), "Größe → 3 €");
   EXPECT_HAS(printed("nvcc -E outer.h -x c++ -Xcompiler -dM"), "#define INNER \" 3 €\"");
 }
 
