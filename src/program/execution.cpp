@@ -33,7 +33,7 @@ bool is_built(const fs::path& file) {
 /// Returns the program that the command names, if it names one that is built already.
 std::optional<fs::path> built_program(const ProgramTools& tools, const ProgramCommand& command) {
   for (const std::string& name : command.files) {
-    const fs::path file = fs::path(command.folder) / name;
+    fs::path file = fs::path(command.folder) / name;
     if (!fs::is_regular_file(file)) fail("There is no file {}. Check its name.", name);
     if (!is_built(file)) continue;
     const MappedFile content = map_file(file);

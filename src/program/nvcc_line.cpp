@@ -26,7 +26,7 @@ struct Known {
   Use use;
 };
 
-constexpr auto known = std::to_array<Known>({
+constexpr auto known_options = std::to_array<Known>({
     {"-o --output-file", true, Use::output},
     {"-c --compile -dc --device-c -dw --device-w", false, Use::objects},
     {"-dlink --device-link", false, Use::device_link},
@@ -61,9 +61,10 @@ constexpr auto known = std::to_array<Known>({
 // clang-format on
 
 const Known* find_known(std::string_view name) {
-  const auto found = std::ranges::find_if(
-      known, [&](const Known& row) { return std::ranges::count(split(row.names, ' '), name) > 0; });
-  return found == known.end() ? nullptr : found;
+  const auto found = std::ranges::find_if(known_options, [&](const Known& row) {
+    return std::ranges::count(split(row.names, ' '), name) > 0;
+  });
+  return found == known_options.end() ? nullptr : found;
 }
 
 bool is_nvidias(std::string_view library) {
