@@ -150,8 +150,8 @@ struct ProgramRun {
 /// As a compiler's message, with the lines that it names. Files are named from `folder`. The lines
 /// come from `sources` and never from the disk, where a file may have changed or be a secret.
 std::string finding_text(const ProgramFinding& found, const fs::path& folder,
-                         const Sources& sources = {});
-std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources = {});
+                         const Sources& sources);
+std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources);
 /// "src/main.cu"; a file outside `folder` keeps its whole path.
 std::string short_name(const fs::path& file, const fs::path& folder);
 

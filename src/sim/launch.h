@@ -34,8 +34,8 @@ struct Launch {
   /// does.
   bool renews_budget = false;
   bool counts_traffic = true;  ///< a run that needs only the result is faster without
-  // Only a program's launches set these four.
   uint32_t sm_count = 1;
+  // Only a program's launches set these three.
   std::optional<size_t> printf_buffer_bytes;  ///< without it, most_printed_bytes
   uint64_t heap = 0;                          ///< the address of its buffer
   /// Where grid.sync() counts the blocks; 0 for a launch that is not cooperative.

@@ -26,8 +26,6 @@ struct MemoryTraffic {
     return *this;
   }
 
-  /// Of the bytes in the sectors that move, the share that lanes have asked for.
-  double sector_use() const { return lane_bytes / (32 * (load_sectors + l2_write_sectors)); }
   double l1_hit_rate() const { return load_sectors > 0 ? 1 - l2_read_sectors / load_sectors : 0; }
   double l2_hit_rate() const {
     const double asked = 32 * l2_read_sectors;

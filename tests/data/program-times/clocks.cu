@@ -71,9 +71,9 @@ int main(int, char** words) {
   cudaMalloc(&x, 4 * n), cudaMalloc(&in, 4 * n), cudaMalloc(&bins, 4 * n);
   cudaMemset(x, 0, 4 * n), cudaMemset(in, 0, 4 * n), cudaMemset(bins, 0, 4 * n);
   if (is("host")) show_times([] { usleep(30000); });
-  if (is("kernel")) show_times([&] { chain<<<1, 32>>>(x, 3000000); });
+  if (is("kernel")) show_times([&] { chain<<<1, 1>>>(x, 3000000); });
   if (is("waits")) {
-    chain<<<1, 32>>>(x, 10000000), cudaDeviceSynchronize();  // The program's clock is now far behind real time.
+    chain<<<1, 1>>>(x, 10000000), cudaDeviceSynchronize();  // The program's clock is now far behind real time.
     const double start = of_chrono<std::chrono::steady_clock>();
     std::promise<void> never;
     never.get_future().wait_for(std::chrono::milliseconds(20));
