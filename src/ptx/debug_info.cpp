@@ -326,6 +326,9 @@ class Reader {
 
 }  // namespace
 
-DebugInfo read_debug_info(const Module& module) { return Reader(module).read(); }
+DebugInfo read_debug_info(const Module& module) {
+  // The reader goes through the whole module, and this is called for each of its kernels.
+  return module.sections.contains(".debug_info") ? Reader(module).read() : DebugInfo();
+}
 
 }  // namespace warpscope::ptx

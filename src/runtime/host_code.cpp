@@ -7,8 +7,6 @@
 #include <unistd.h>
 #include <unwind.h>
 
-#include <span>
-
 namespace warpscope::runtime {
 namespace {
 
@@ -17,30 +15,6 @@ constexpr Dwfl_Callbacks callbacks{
     .find_elf = dwfl_linux_proc_find_elf,
     .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
                          GElf_Word, char**) { return -1; }};
-
-/// The blocks and functions around an instruction, the innermost first.
-class Scopes {
- public:
-  Scopes(Dwfl* modules, uintptr_t instruction) {
-    Dwarf_Addr bias = 0;
-    unit_ = dwfl_addrdie(modules, instruction, &bias);
-    Dwarf_Die* nested = nullptr;
-    if (unit_ != nullptr && dwarf_getscopes(unit_, instruction - bias, &nested) > 0)
-      count_ = dwarf_getscopes_die(nested, &scopes_);
-    std::free(nested);
-  }
-  Scopes(const Scopes&) = delete;
-  Scopes& operator=(const Scopes&) = delete;
-  ~Scopes() { std::free(scopes_); }
-
-  Dwarf_Die* unit() const { return unit_; }
-  std::span<Dwarf_Die> all() const { return {scopes_, static_cast<size_t>(std::max(count_, 0))}; }
-
- private:
-  Dwarf_Die* unit_;
-  Dwarf_Die* scopes_ = nullptr;
-  int count_ = 0;
-};
 
 Dwarf_Word number_of(Dwarf_Die& entry, int name) {
   Dwarf_Attribute attribute;
@@ -96,11 +70,11 @@ const std::vector<SourceLine>& HostCode::own_lines_at(uintptr_t instruction) {
   int line = 0;
   const char* const name = dwfl_lineinfo(entry, nullptr, &line, nullptr, nullptr, nullptr);
   add(name, line);
-  const Scopes scopes(modules(), instruction);
+  auto [unit, scopes] = scopes_.around(modules(), instruction);
   Dwarf_Files* files = nullptr;
-  for (Dwarf_Die& scope : scopes.all()) {
+  for (Dwarf_Die& scope : scopes) {
     if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine &&
-        dwarf_getsrcfiles(scopes.unit(), &files, nullptr) == 0)
+        dwarf_getsrcfiles(unit, &files, nullptr) == 0)
       add(dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr),
           static_cast<int>(number_of(scope, DW_AT_call_line)));
   }
@@ -166,8 +140,7 @@ std::optional<uint64_t> HostCode::room_on_stack(uintptr_t address) {
       },
       &search);
   if (search.frame == 0 || search.instruction == 0) return std::nullopt;
-  const Scopes scopes(modules(), search.instruction);
-  for (Dwarf_Die& scope : scopes.all()) {
+  for (Dwarf_Die& scope : scopes_.around(modules(), search.instruction).scopes) {
     Dwarf_Die child;
     for (int ended = dwarf_child(&scope, &child); ended == 0;
          ended = dwarf_siblingof(&child, &child)) {

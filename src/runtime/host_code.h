@@ -6,6 +6,7 @@
 #include "program/program_run.h"
 #include "program/statement.h"
 #include "program/tools.h"
+#include "runtime/debug_scopes.h"
 
 struct Dwfl;
 
@@ -43,6 +44,7 @@ class HostCode {
   const ProgramTools& tools_;
   const Sources& built_from_;
   Dwfl* modules_ = nullptr;
+  DebugScopes scopes_;
   std::map<uintptr_t, std::vector<SourceLine>> lines_;
   std::map<std::vector<void*>, CallSite> sites_;
   std::map<std::string, std::string> sources_;

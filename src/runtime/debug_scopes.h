@@ -1,0 +1,30 @@
+#pragma once
+
+#include <elfutils/libdwfl.h>
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace warpscope::runtime {
+
+/// Finds the blocks and functions around an instruction of the host. libdw's own search walks
+/// through the whole file each time, which takes quadratic time in a program with many calls. This
+/// indexes each file's functions once.
+class DebugScopes {
+ public:
+  struct Found {
+    Dwarf_Die* unit = nullptr;
+    std::vector<Dwarf_Die> scopes;  ///< the innermost first, and the function last
+  };
+
+  Found around(Dwfl* modules, uintptr_t instruction);
+
+ private:
+  /// By the start of each of their ranges of addresses.
+  using Functions = std::map<Dwarf_Addr, Dwarf_Die>;
+
+  std::map<const Dwarf_Die*, Functions> functions_;  ///< by compilation unit
+};
+
+}  // namespace warpscope::runtime
