@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "analysis/check/statements.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/argument.h"
@@ -24,7 +25,8 @@ namespace {
 void scan(std::string_view bytes) {
   // An input must not name files to read.
   const source::Unit unit("/nowhere/fuzz.cu", replace_all(decode_text(bytes), "include", "pragma"),
-                          {}, {}, bytes.size() % 2 == 0 ? AllowedHeaders() : std::set<fs::path>());
+                          {"TILE=8", "N=3"}, {},
+                          bytes.size() % 2 == 0 ? AllowedHeaders() : std::set<fs::path>());
   CompileRequest request;
   put_device_code(unit, request);
   if (split(request.source, '\n').size() != split(unit.files().front().text, '\n').size())
@@ -35,6 +37,12 @@ void scan(std::string_view bytes) {
     for (const auto& [name, type] : kernel.parameters)
       slots.push_back({name, type.ends_with('*'), ElementType::i32, 4});
     defaults_for(unit, kernel, slots, {});
+  }
+  const Statements statements(unit.files().front().text);
+  for (const Statement& statement : statements.all()) {
+    if (statement.first_line() > statement.last_line())
+      throw std::logic_error("a statement ends before it begins");
+    statements.at(statement.first_line());
   }
 }
 

@@ -21,25 +21,21 @@ class HostSide : public Exec {
 
 TEST_F(HostSide, MistakesAreFoundByDefaultAsWarningsAndCorrectCodeGetsNone) {
   const std::string text = take("program-bugs/host_side.cu");
-  const std::vector<std::string_view> lines = split(text, '\n');
   int tried = 0;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string mark = marked(std::string(lines[index]), "<-");
-    if (mark.empty()) continue;
-    const auto words = split(mark, ' ');  // the case's name, and its kind
-    SCOPED_TRACE(mark);
-    const Json plain = outcome_of(words[0], "faulty");
+  for (const MarkedCase& one : marked_cases(text)) {
+    SCOPED_TRACE(one.name);
+    const Json plain = outcome_of(one.name, "faulty");
     EXPECT_EQ(plain["findings"], Json::array());
-    const Json checked = outcome_of(words[0], "faulty", " --check");
+    const Json checked = outcome_of(one.name, "faulty", " --check");
     const bool is_only_a_warning =
-        words[1] == "leak" || words[1] == "stale-error" || words[0] == "size_format";
+        one.kind == "leak" || one.kind == "stale-error" || one.name == "size_format";
     EXPECT_EQ(checked["findings"].empty(), is_only_a_warning);
     for (const Json& found : {all_of(plain), all_of(checked)}) {
       ASSERT_EQ(found.size(), 1U) << found.dump(1);
-      EXPECT_EQ(found[0]["kind"], words[1]);
-      EXPECT_EQ(std::ranges::count(found[0]["lines"].get<std::vector<size_t>>(), index + 1), 1);
+      EXPECT_EQ(found[0]["kind"], one.kind);
+      EXPECT_TRUE(one.is_named_by(found[0]));
     }
-    EXPECT_EQ(all_of(outcome_of(words[0], "fixed", " --check")), Json::array());
+    EXPECT_EQ(all_of(outcome_of(one.name, "fixed", " --check")), Json::array());
     ++tried;
   }
   EXPECT_EQ(tried, 8);

@@ -9,26 +9,21 @@ namespace {
 
 TEST_F(Exec, AKernelsMistakeIsOneFindingWithCheckAndOneWarningWithout) {
   const std::string text = take("program-bugs/kernel_mistakes.cu");
-  const std::vector<std::string_view> lines = split(text, '\n');
   int tried = 0;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string mark = marked(std::string(lines[index]), "<-");
-    if (mark.empty()) continue;
-    const auto words = split(mark, ' ');  // the case's name, and its kind
+  for (const MarkedCase& one : marked_cases(text)) {
     for (const bool checks : {true, false}) {
       const std::string command =
-          fmt::format("exec kernel_mistakes.cu --json {} -- {}", checks ? "--check" : "", words[0]);
+          fmt::format("exec kernel_mistakes.cu --json {} -- {}", checks ? "--check" : "", one.name);
       SCOPED_TRACE(command);
-      const bool is_finding = checks && words[1] != "not-finite";
+      const bool is_finding = checks && one.kind != "not-finite";
       const Finished finished = run(command + " faulty");
       const Json faulty = Json::parse(finished.out);
       EXPECT_EQ(finished.status, is_finding ? 1 : 0);
       EXPECT_EQ(faulty.value(is_finding ? "warnings" : "findings", Json::array()), Json::array());
       const Json found = faulty.value(is_finding ? "findings" : "warnings", Json::array());
       ASSERT_EQ(found.size(), 1U) << faulty.dump(1);
-      EXPECT_EQ(found[0]["kind"], words[1]);
-      EXPECT_EQ(std::ranges::count(found[0]["lines"].get<std::vector<size_t>>(), index + 1), 1)
-          << found;
+      EXPECT_EQ(found[0]["kind"], one.kind);
+      EXPECT_TRUE(one.is_named_by(found[0])) << found;
       if (!checks) {
         EXPECT_HAS(faulty["notes"].dump(), "--check");
       }

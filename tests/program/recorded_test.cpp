@@ -101,24 +101,17 @@ TEST_F(Exec, ABarrierObjectOrdersOnlyWhatFollowsItsWait) {
 /// One build serves many mistakes: the program's argument chooses one.
 TEST_F(Exec, OtherMistakesOfTheHostAreFoundAndTheirNeighboursAreNot) {
   const std::string text = take("program-bugs/many_mistakes.cu");
-  const std::vector<std::string_view> lines = split(text, '\n');
   int tried = 0;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const std::string line(lines[index]);
-    const std::string mark = marked(line, "<-");
-    if (mark.empty()) continue;
-    const auto words = split(mark, ' ');  // the case's name, and its kind
-    SCOPED_TRACE(line);
+  for (const MarkedCase& one : marked_cases(text)) {
+    SCOPED_TRACE(one.name);
     const auto outcome_of = [&](std::string_view form) {
       return Json::parse(
-          run(fmt::format("exec many_mistakes.cu --check --json -- {} {}", words[0], form)).out);
+          run(fmt::format("exec many_mistakes.cu --check --json -- {} {}", one.name, form)).out);
     };
     const Json faulty = outcome_of("faulty");
     ASSERT_FALSE(faulty["findings"].empty()) << faulty.dump(1);
-    EXPECT_EQ(faulty["findings"][0]["kind"], words[1]) << faulty.dump(1);
-    EXPECT_EQ(
-        std::ranges::count(faulty["findings"][0]["lines"].get<std::vector<size_t>>(), index + 1), 1)
-        << faulty.dump(1);
+    EXPECT_EQ(faulty["findings"][0]["kind"], one.kind) << faulty.dump(1);
+    EXPECT_TRUE(one.is_named_by(faulty["findings"][0])) << faulty.dump(1);
     const Json fixed = outcome_of("fixed");
     EXPECT_EQ(fixed["findings"], Json::array());
     EXPECT_EQ(fixed["exit_status"], 0);

@@ -145,7 +145,7 @@ TEST_F(CommandLine, PredictGivesATimeItsCauseAndTheTraffic) {
   EXPECT_EQ(json["traffic"]["l2_read_sectors"], 1 << 23);
   EXPECT_NEAR(json["timing"]["gflops"].get<double>() * json["timing"]["median_ms"].get<double>(),
               16.777, 0.01);
-  EXPECT_HAS(run(launch + "t4").out, "Only 25% of the bytes that move are used");
+  EXPECT_HAS(run(launch + "t4").out, "each warp fetches 16 sectors, where 4 would be enough");
   EXPECT_HAS(run("predict cublas").errors, "no source");
   EXPECT_EQ(run("predict matmul-tiled --gpu 8800gtx --block 32x32").status, 1);
   EXPECT_HAS(run("record --profile card.json").errors, ".toml");

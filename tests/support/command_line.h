@@ -25,7 +25,9 @@ class CommandLine : public ::testing::Test {
   }
 
   Json json_of(const std::string& line, int status = 0) {
-    const Finished finished = run(line + " --json");
+    // What follows "--" belongs to the program.
+    const size_t end = std::min(line.find(" -- "), line.size());
+    const Finished finished = run(line.substr(0, end) + " --json" + line.substr(end));
     EXPECT_EQ(finished.status, status) << finished.errors;
     return Json::parse(finished.out);
   }

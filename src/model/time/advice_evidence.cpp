@@ -51,7 +51,8 @@ std::vector<SiteTotals> totals_by_site(const SampledLaunch& sampled, const Weigh
 std::optional<WastefulAccess> waste_at(const SampledLaunch& sampled, const Site& site,
                                        const SiteTotals& total) {
   using Cause = WastefulAccess::Cause;
-  const double bytes = total.bytes / total.requests;
+  // The weights leave a rounding error, which must not count as one more sector.
+  const double bytes = std::max(std::round(total.bytes / total.requests), 1.0);
   WastefulAccess waste{.line = sampled.launch.program->ops[site.pc].line,
                        .is_store = site.role != sim::Role::load,
                        .sectors = total.moved_sectors / total.requests,
