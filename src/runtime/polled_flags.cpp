@@ -6,12 +6,12 @@
 namespace warpscope::runtime {
 namespace {
 
-[[noreturn]] void refuse_to_wait(const PolledFlag& flag) {
-  fail(
-      "{}, launched on line {}, waits on line {} for a value in {} to change. warpscope does not "
-      "support a kernel that waits for the host or for a later call, because it runs each kernel "
-      "to its end at the launch. Set the value before the launch, or run this program on a GPU.",
-      flag.launch.name, flag.launch.where.line, flag.line, flag.allocation->name);
+Message refusal_to_wait(const PolledFlag& flag) {
+  return tr(
+      "Line {} waits for a value in {} to change. warpscope does not support a kernel that waits "
+      "for the host or for a later call, because it runs each kernel to its end at the launch. Set "
+      "the value before the launch, or run this program on a GPU.",
+      flag.line, flag.allocation->name);
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ void PollObserver::accesses(const sim::Context& context, const sim::Op& op,
   flag.launch = launch_;
   if (poll.repeats == repeats_of_an_endless_wait &&
       (allocation->is_on_host() || has_other_streams_))
-    refuse_to_wait(flag);
+    throw Error(refusal_to_wait(flag));
   flags[address] = flag;
 }
 
@@ -64,8 +64,9 @@ void PolledFlags::refuse_if_changed(const Progress& host, const Progress& ordere
   std::erase_if(flags_, [&](const PolledFlag& flag) {
     if (flag.allocation->freed_at || host.has(flag.launch.turn)) return true;
     if (flag.value_now() == flag.value) return false;
-    if (!ordered_before.has(flag.launch.turn)) refuse_to_wait(flag);
-    return true;
+    if (ordered_before.has(flag.launch.turn)) return true;
+    throw Error(tr("In {}, launched on line {}.", flag.launch.name, flag.launch.where.line) + " " +
+                refusal_to_wait(flag));
   });
 }
 

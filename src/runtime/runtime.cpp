@@ -216,7 +216,9 @@ void Runtime::note_access(Underway& work, LiveAllocation& allocation, Footprint:
                           uint64_t begin, uint64_t bytes, uint64_t rows, uint64_t pitch) {
   constexpr uint64_t bytes_for_a_unit = 512;
   if (pitch == bytes) bytes *= std::exchange(rows, 1);
-  const bool is_tracked = tracking.spend(rows * (1 + bytes / bytes_for_a_unit));
+  // A footprint has a bit for each byte, which for a huge array is memory worth saving too.
+  const bool is_tracked = tracking.has_room_for(static_cast<double>(rows * bytes) / 8) &&
+                          tracking.spend(rows * (1 + bytes / bytes_for_a_unit));
   if (!is_tracked) note_untracked(work.doer);
   std::vector<Footprint>& footprints = work.footprints;
   if (is_tracked && (footprints.empty() || footprints.back().allocation != &allocation ||

@@ -171,7 +171,8 @@ Graph Streams::end_capture(Stream& stream) {
   // The stream that began the capture must have waited for every node.
   std::vector<bool> is_joined(graph.size());
   for (const size_t node : stream.captured) is_joined[node] = true;
-  for (size_t node = graph.size(); node-- > 0 && is_joined[node];) {
+  for (size_t node = graph.size(); node-- > 0;) {
+    if (!is_joined[node]) break;
     for (const size_t earlier : graph[node].dependencies) is_joined[earlier] = true;
   }
   for (auto& [number, member] : streams_) {

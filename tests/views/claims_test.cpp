@@ -71,8 +71,10 @@ TEST_F(Exec, AProgramsArraysOfFloat4AreFloats) {
   ASSERT_EQ(run("run float4_and_a_sum.cu --launch 0 --backend emulator --save 1=pulls.npy").status,
             0);
   double pull = 0;
-  for (int i = 0; i < 32; ++i)
-    pull += i % 6 * std::pow(i % 6 * (i % 6) + i / 6 * (i / 6) + 0.5, -1.5);
+  for (int i = 0; i < 32; ++i) {
+    const auto [y, x] = std::div(i, 6);
+    pull += x * std::pow(x * x + y * y + 0.5, -1.5);
+  }
   EXPECT_NEAR(saved("pulls.npy").at(0), pull, 1e-4);
 }
 

@@ -89,16 +89,16 @@ void Statements::read_functions() {
 }
 
 size_t Statements::read_statement(size_t first, size_t end, Statement& parent, int depth) {
-  using Kind = Statement::Kind;
   const source::Tokens tokens = source::Tokens(tokens_).first(end);
   while (source::is_one_of(source::text_at(tokens, first), {"case", "default"}))
     first = find_outside_brackets(tokens, ":", first, end) + 1;
   if (first >= end) return end;
   const std::string_view word = depth < deepest_statement ? tokens[first].text : "";
-  const Kind kind = word == "{"                                       ? Kind::block
-                    : source::is_one_of(word, {"if", "switch"})       ? Kind::branch
-                    : source::is_one_of(word, {"for", "while", "do"}) ? Kind::loop
-                                                                      : Kind::simple;
+  const Statement::Kind kind = word == "{"                                 ? Statement::Kind::block
+                               : source::is_one_of(word, {"if", "switch"}) ? Statement::Kind::branch
+                               : source::is_one_of(word, {"for", "while", "do"})
+                                   ? Statement::Kind::loop
+                                   : Statement::Kind::simple;
   Statement& statement = add(kind, first, &parent);
   size_t at = first + 1;
   const auto read_condition = [&] {
@@ -106,11 +106,11 @@ size_t Statements::read_statement(size_t first, size_t end, Statement& parent, i
     statement.head = source::inside(tokens, open);
     at = source::closing(tokens, open) + 1;
   };
-  if (kind == Kind::block) {
+  if (kind == Statement::Kind::block) {
     const size_t close = source::closing(tokens, first);
     while (at < close) at = read_statement(at, close, statement, depth + 1);
     at = close + 1;
-  } else if (kind == Kind::simple) {
+  } else if (kind == Statement::Kind::simple) {
     at = find_outside_brackets(tokens, ";", first, end) + 1;
   } else if (word == "do") {
     at = read_statement(at, end, statement, depth + 1);
@@ -124,7 +124,7 @@ size_t Statements::read_statement(size_t first, size_t end, Statement& parent, i
   }
   at = std::min(at, end);
   statement.tokens = tokens.subspan(first, at - first);
-  if (kind == Kind::simple) statement.head = statement.tokens;
+  if (kind == Statement::Kind::simple) statement.head = statement.tokens;
   return at;
 }
 

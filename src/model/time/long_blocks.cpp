@@ -89,6 +89,7 @@ std::vector<LongBlocks> find_long_blocks(const SampledLaunch& sampled, const Sam
   if (grid.volume() == 1) return {};
 
   std::vector<std::pair<double, const BlockRecord*>> by_length;
+  by_length.reserve(samples.spread.size());
   for (const BlockRecord* const block : samples.spread)
     by_length.emplace_back(instructions_of(block), block);
   std::ranges::stable_sort(by_length, {}, &decltype(by_length)::value_type::first);

@@ -17,6 +17,7 @@ void FileWatcher::watch(const std::vector<fs::path>& /*files*/) {}
 
 std::string to_png(const Figure& /*figure*/, const Fonts& /*fonts*/) { refuse_in_page(); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the desktop's constructor keeps the folder.
 KernelEditor::KernelEditor(Resources& resources, fs::path /*state_folder*/,
                            std::function<void()> wake)
     : resources_(resources),
