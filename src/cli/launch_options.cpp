@@ -69,7 +69,9 @@ LaunchConfig config_of_program(Resources& resources, const Options& options,
         "first.",
         options.kernel);
   if (is_outdated(*run))
-    tell("The program has changed since its last run, which is what this shows.");
+    tell(
+        "The program has changed since its last run, so this shows outdated code. Run it again "
+        "with 'warpscope exec' to see the current code.");
   const auto named = options.scene.text("launch");
   const auto launch = named ? parse_number<size_t>(*named) : most_telling_launch(*run);
   if (!launch)
