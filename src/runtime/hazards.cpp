@@ -26,6 +26,8 @@ Message stream_name(const Turn& turn) {
 }  // namespace
 
 void Hazards::report_race(const Use& earlier, const Use& later, uint64_t byte) {
+  // One wait after the upload fixes it for all the kernels that follow.
+  if (earlier.doer.seems_synchronous && !late_uploads_.insert(earlier.doer.where).second) return;
   const auto deed_of = [](const Use& use) {
     return tr("{} on line {}, in {}, {}", use.doer.name, use.doer.where.line,
               stream_name(use.doer.turn), verb_of(use.footprint.deed));

@@ -66,6 +66,8 @@ class Hazards {
   bool guards_partial_pages_;
   std::vector<Use> uses_;  ///< that the host has not waited for, oldest first
   std::vector<Guard> guards_;
+  std::set<SourceLine>
+      late_uploads_;  ///< The uploads from pageable memory that have been reported.
 };
 
 }  // namespace warpscope::runtime

@@ -81,6 +81,7 @@ int main(int, char** words) {
     cudaMemcpy(x, host, sizeof host, cudaMemcpyHostToDevice);  // <- upload stream-race
     if (fixed) cudaStreamSynchronize(0);
     set<<<1, 32, 0, a>>>(x, 1);
+    set<<<1, 32, 0, a>>>(x, 2);
   }
   if (is("graph")) {
     cudaEvent_t fork, join;
