@@ -19,7 +19,8 @@ Message message_about(const MissedElements& missed, const LiveAllocation& array,
                                               last, missed.line);
   if (missed.ignores_block_index) {
     return lead + " " +
-           tr("The kernel goes by threadIdx.x alone, and its one block has only {} threads along "
+           tr("The kernel uses only threadIdx.x as its index, and its one block has only {} "
+              "threads along "
               "x. "
               "Compute the index as blockIdx.x * blockDim.x + threadIdx.x, and launch {} blocks.",
               block.x, grouped(missed.blocks_needed));

@@ -20,7 +20,7 @@ struct MissedElements {
   char axis = 'x';
   uint64_t blocks = 0;  ///< along that axis
   uint64_t blocks_needed = 0;
-  bool ignores_block_index = false;  ///< the kernel goes by threadIdx.x alone
+  bool ignores_block_index = false;  ///< The kernel uses only threadIdx.x as its index.
 };
 
 struct GridCoverage {

@@ -127,7 +127,7 @@ Message OriginalOutput::first_difference(size_t allocation, const Array& actual)
   constexpr double most_relative_error = 0.01;
   const Array& expected = *arrays_[allocation];
   if (actual.count() != expected.count()) {
-    return tr("The partial sums in {} add up to another total than those of the original launch.",
+    return tr("The partial sums in {} add up to a different total than in the original launch.",
               launch_->allocations[allocation].name);
   }
   if (has_same_bytes(expected, actual)) return {};

@@ -63,8 +63,8 @@ void draw_sum(Canvas& canvas, const TileStory& story, Rect room) {
   if (!equation && has_multiplied) {
     canvas.try_squeeze(
         room,
-        {tr("The products of this step alone do not add up to it, so no equation is shown."),
-         tr("It is not just the sum of this step's products.")},
+        {tr("The products of this step do not add up to the sum, so no equation is shown."),
+         tr("The sum is not just this step's products.")},
         {.size = pen.size, .colour = canvas.theme().muted});
   }
   if (!equation) return;
