@@ -24,6 +24,9 @@ struct Doer {
   Turn turn;
   SourceLine caller;               ///< of the function that `where` is in
   bool seems_synchronous = false;  ///< The call waits, but returns before its own work is done.
+
+  /// The sentence that starts every message about a launch.
+  Message launch_lead() const { return tr("In {}, launched on line {}.", name, where.line); }
 };
 
 /// Finds memory that is used with nothing to order it: by two streams, or by a stream and the host.

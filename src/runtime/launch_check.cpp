@@ -16,9 +16,9 @@ bool stops_kernel(FindingKind kind) {
          kind == host_pointer || kind == assertion || kind == trap || kind == barrier_divergence;
 }
 
-ProgramFinding lead_for(const LiveKernel& kernel, const Doer& doer) {
+ProgramFinding lead_for(const Doer& doer) {
   ProgramFinding found{.places = {doer.where}, .launch = doer.launch};
-  found.finding.message = tr("In {}, launched on line {}.", kernel.name, doer.where.line);
+  found.finding.message = doer.launch_lead();
   return found;
 }
 
@@ -201,8 +201,7 @@ void LaunchCheck::look_for_short_grid(const Subject& subject) {
                                   short_grids_.wants_reach(subject.launch), most);
     budget_.charge_probe(kernel, coverage.instructions);
   }
-  short_grids_.add(subject.launch, coverage, subject.reachable.arrays,
-                   lead_for(kernel, subject.doer));
+  short_grids_.add(subject.launch, coverage, subject.reachable.arrays, lead_for(subject.doer));
 }
 
 void LaunchCheck::count(const LiveKernel& kernel, const Checkup& checkup) {
@@ -234,7 +233,7 @@ bool LaunchCheck::is_first_report(const Subject& subject, const Report& report) 
 
 void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is_in_full) {
   const auto found_in = [&](const Finding& finding) {
-    ProgramFinding found = lead_for(*subject.launch.kernel, subject.doer);
+    ProgramFinding found = lead_for(subject.doer);
     found.finding.kind = finding.kind;
     found.finding.message += " " + finding.message;
     for (const int line : finding.lines)

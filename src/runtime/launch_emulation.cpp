@@ -101,7 +101,7 @@ class Emulation {
   LaunchStatistics run(uint64_t grid_barrier, bool counts_traffic) && {
     prepare(grid_barrier, counts_traffic);
     try {
-      if (runtime_.tracking.has_room_for(0)) run_tracked_blocks();
+      if (!runtime_.tracking.is_used_up()) run_tracked_blocks();
       if (next_block_ < launch_.grid.volume()) run_blocks(nullptr);
       if (observer_.first) report_fault(*observer_.first);
     } catch (const Fault& fault) {
@@ -119,8 +119,7 @@ class Emulation {
 
  private:
   Message about_launch(const Message& message) const {
-    return compose("{} {}", tr("In {}, launched on line {}.", kernel_.name, work_.doer.where.line),
-                   message);
+    return compose("{} {}", work_.doer.launch_lead(), message);
   }
 
   void prepare(uint64_t grid_barrier, bool counts_traffic) {

@@ -65,8 +65,7 @@ void PolledFlags::refuse_if_changed(const Progress& host, const Progress& ordere
     if (flag.allocation->freed_at || host.has(flag.launch.turn)) return true;
     if (flag.value_now() == flag.value) return false;
     if (ordered_before.has(flag.launch.turn)) return true;
-    throw Error(tr("In {}, launched on line {}.", flag.launch.name, flag.launch.where.line) + " " +
-                refusal_to_wait(flag));
+    throw Error(flag.launch.launch_lead() + " " + refusal_to_wait(flag));
   });
 }
 

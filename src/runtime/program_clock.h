@@ -39,6 +39,7 @@ class ProgramClock {
   timespec real_deadline(const timespec& deadline) const;
   /// The host waits until then. An earlier time changes nothing.
   void advance_to(double ms);
+  void advance_by(double ms) { advance_to(now_ms() + ms); }
 
  private:
   static constexpr int64_t is_not_stopped = -1;

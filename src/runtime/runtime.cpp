@@ -95,7 +95,7 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
   } catch (const std::exception& problem) {
     refuse(message_of(problem));
   }
-  if (!tracking.has_room_for(0)) hazards.forget_all();
+  if (tracking.is_used_up()) hazards.forget_all();
   if (--depth_ == 0) {
     is_launching_graph = false;
     tracking.spend(hazards.guard_host_memory());
@@ -166,8 +166,7 @@ LiveAllocation& Runtime::allocate(Allocations::Kind kind, uint64_t bytes, size_t
   wish.address = reinterpret_cast<uintptr_t>(data);
   name_after_source(wish, size_argument);
   LiveAllocation& made = allocations.add(std::move(wish));
-  if (!made.is_on_host() && tracking.has_room_for(0))
-    made.written = std::make_shared<ByteSet>(bytes);
+  if (!made.is_on_host() && !tracking.is_used_up()) made.written = std::make_shared<ByteSet>(bytes);
   leaks_.on_allocation(made, site(), name_);
   errors_.on_success();
   record({.kind = HostCall::Kind::allocate}, {&made});
@@ -198,7 +197,7 @@ void Runtime::submit(cudaStream_t handle, const Work& work) {
 
 Underway Runtime::begin(Stream& stream, HostCall call,
                         const std::vector<LiveAllocation*>& involved) {
-  if (!is_launching_graph) clock.advance_to(clock.now_ms() + ms_of_a_call);
+  if (!is_launching_graph) clock.advance_by(ms_of_a_call);
   Progress start = streams.start_in(stream);
   start.ms = std::max(start.ms, clock.now_ms());
   const HostCall::Kind kind = call.kind;

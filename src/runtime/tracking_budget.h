@@ -15,6 +15,7 @@ class TrackingBudget {
   bool has_room_for(double cost) const {
     return is_unlimited_ || cost < static_cast<double>(left_);
   }
+  bool is_used_up() const { return !has_room_for(0); }
   /// Returns whether the budget has covered the cost. If it has not, it is used up.
   bool spend(uint64_t cost) {
     const bool is_covered = has_room_for(static_cast<double>(cost));

@@ -93,7 +93,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t handle) {
     ExecutableGraph& graph = find_graph(runtime.executable_graphs, ready)->second;
     if (const Stream& stream = runtime.streams[handle]; stream.capture)
       runtime.streams.forbid_while_capturing(&stream);
-    runtime.clock.advance_to(runtime.clock.now_ms() + ms_of_a_call);
+    runtime.clock.advance_by(ms_of_a_call);
     runtime.is_launching_graph = true;
     runtime.submit(handle, [&](Stream& stream) { graph.launch(stream); });
   });

@@ -18,7 +18,7 @@ void wait(Runtime& runtime, const Progress& progress) {
 }
 
 void ask(Runtime& runtime, const Progress& progress) {
-  runtime.clock.advance_to(runtime.clock.now_ms() + ms_of_a_call);
+  runtime.clock.advance_by(ms_of_a_call);
   require(progress.ms <= runtime.clock.now_ms(), cudaErrorNotReady);
   if (!runtime.streams.host().has_all_of(progress)) wait(runtime, progress);
 }
