@@ -18,8 +18,8 @@ std::optional<double> loads_per_element(const sim::Counters& counters) {
          static_cast<double>(stored);
 }
 
-std::optional<LoadCount> count_rival(Compiler& compiler, const RecordedLaunch& rival,
-                                     Cell first_element, const std::stop_token& stop) try {
+std::optional<LoadCount> count_rival(Compiler& compiler, const Launch& rival, Cell first_element,
+                                     const std::stop_token& stop) try {
   const Dim3 block = rival.grid.nearest(rival.extras.coverage->block_of(first_element));
   const auto build = compiler.build(rival, Output::optimised_ptx, stop);
   const auto loads = loads_per_element(count_block(rival, *build, block, stop));
@@ -68,7 +68,7 @@ ptx::SourceType numbers_in(const ptx::SourceType& structure) {
 
 }  // namespace
 
-std::vector<Tile> find_tiles(const sim::Launch& launch, const SharedTypes& types) {
+std::vector<Tile> find_tiles(const sim::DeviceLaunch& launch, const SharedTypes& types) {
   std::vector<Tile> tiles;
   for (const sim::Extent& extent : launch.program->shared_arrays) {
     Tile tile{.name = ptx::source_name(extent.symbol),
@@ -131,8 +131,8 @@ Message BlockAnalysis::name_of(sim::Location location) const {
   return element ? launch->element_name(element->allocation, element->cell) : array_name(location);
 }
 
-BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                            const BlockRequest& request, const RecordedLaunch* rival,
+BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                            const BlockRequest& request, const Launch* rival,
                             const std::stop_token& stop) {
   std::optional<BlockAnalysis> analysis;
   std::optional<SharedTypes> types;

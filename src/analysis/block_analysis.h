@@ -24,7 +24,7 @@ struct Tile {
   std::string element_name(uint64_t index) const;
 };
 
-std::vector<Tile> find_tiles(const sim::Launch& launch, const SharedTypes& types);
+std::vector<Tile> find_tiles(const sim::DeviceLaunch& launch, const SharedTypes& types);
 
 /// An element of one of the kernel's arrays.
 struct Element {
@@ -49,7 +49,7 @@ struct BlockRequest {
 /// One block, traced from start to end.
 struct BlockAnalysis {
   BlockRequest request;
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   LoadedLaunch loaded;
   sim::BlockTrace trace;
   std::vector<Tile> tiles;
@@ -69,8 +69,8 @@ struct BlockAnalysis {
 };
 
 /// `rival`, which may be null, covers the same array, and has its loads counted for comparison.
-BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                            const BlockRequest& request, const RecordedLaunch* rival,
+BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                            const BlockRequest& request, const Launch* rival,
                             const std::stop_token& stop);
 
 /// The line that wastes most by `waste`; 0 if none wastes anything.

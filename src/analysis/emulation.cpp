@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include <deque>
+#include "arch/finding.h"
 #include "arch/limits.h"
-#include "base/error.h"
 #include "base/hash.h"
 #include "base/sleep.h"
 #include "base/stopwatch.h"
@@ -72,8 +72,8 @@ class WriteLog : public sim::Observer {
 };
 
 Outcome emulate_in(sim::BlockOrder order, const Build& build,
-                   const std::shared_ptr<const RecordedLaunch>& recorded,
-                   const EmulationOptions& options, const std::stop_token& stop) {
+                   const std::shared_ptr<const Launch>& recorded, const EmulationOptions& options,
+                   const std::stop_token& stop) {
   const auto arrays = make_arrays(*recorded, stop);
   LoadedLaunch loaded = load_launch(*recorded, build, &arrays);
   std::deque<WriteLog> logs;
@@ -141,18 +141,18 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
 
 }  // namespace
 
-bool has_independent_blocks(const RecordedLaunch& recorded) {
+bool has_independent_blocks(const Launch& recorded) {
   return recorded.module.is_trusted && recorded.extras.has_derived_grid;
 }
 
-void check_emulated_grid(const RecordedLaunch& recorded) {
+void check_emulated_grid(const Launch& recorded) {
   constexpr uint64_t most_warps = 1 << 28;
   if (recorded.grid.volume() <= most_warps / ceil_div(recorded.block.volume(), warp_size)) return;
   fail("A grid of {} has more than {} warps, which is the emulator's limit. Use a smaller grid.",
        extent_text(recorded.grid), grouped(most_warps));
 }
 
-sim::Counters count_block(const RecordedLaunch& recorded, const Build& build, Dim3 block,
+sim::Counters count_block(const Launch& recorded, const Build& build, Dim3 block,
                           const std::stop_token& stop) {
   LoadedLaunch loaded = load_launch(recorded, build);
   sim::Counters counters;
@@ -160,7 +160,7 @@ sim::Counters count_block(const RecordedLaunch& recorded, const Build& build, Di
   return counters;
 }
 
-Outcome emulate(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& recorded,
+Outcome emulate(Compiler& compiler, const std::shared_ptr<const Launch>& recorded,
                 const EmulationOptions& options, const std::stop_token& stop) {
   check_fits(*recorded, available_memory(), tr("this computer's"));
   const auto build = compiler.build(*recorded, Output::optimised_ptx, stop);

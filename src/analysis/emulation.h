@@ -4,6 +4,7 @@
 
 #include "analysis/loaded_launch.h"
 #include "analysis/outcome.h"
+#include "arch/finding.h"
 #include "base/progress.h"
 #include "launch/compiler.h"
 #include "sim/memory.h"
@@ -11,7 +12,7 @@
 namespace warpscope {
 
 /// Runs one block in virtual memory, only to count what it does.
-sim::Counters count_block(const RecordedLaunch& recorded, const Build& build, Dim3 block,
+sim::Counters count_block(const Launch& recorded, const Build& build, Dim3 block,
                           const std::stop_token& stop);
 
 struct EmulationOptions {
@@ -30,13 +31,13 @@ struct EmulationOptions {
 constexpr uint64_t instructions_for_a_picture = 150'000'000;
 
 /// Runs the launch in the emulator, and verifies the result if the kernel has a reference.
-Outcome emulate(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& recorded,
+Outcome emulate(Compiler& compiler, const std::shared_ptr<const Launch>& recorded,
                 const EmulationOptions& options, const std::stop_token& stop);
 
 /// True of a built-in kernel with its own grid, whose blocks each have their own elements.
-bool has_independent_blocks(const RecordedLaunch& recorded);
+bool has_independent_blocks(const Launch& recorded);
 
 /// Fails for a grid that would take the emulator hours.
-void check_emulated_grid(const RecordedLaunch& recorded);
+void check_emulated_grid(const Launch& recorded);
 
 }  // namespace warpscope

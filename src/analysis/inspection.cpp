@@ -116,7 +116,7 @@ Answer answer(const BlockAnalysis& analysis, sim::Location location, uint64_t po
   if (own.history.write || !element || !analysis.launch->allocations[element->allocation].is_output)
     return own;
 
-  const RecordedLaunch& launch = *analysis.launch;
+  const Launch& launch = *analysis.launch;
   const auto start_of = [&](Dim3 block) {
     return sim::Tracer(analysis.loaded.launch, analysis.loaded.device.memory(), block,
                        analysis.request.order);

@@ -8,7 +8,7 @@ namespace warpscope {
 namespace {
 
 /// Addresses, and a texture for each allocation that is used as one.
-PointerValue place_pointers(const RecordedLaunch& recorded, const std::vector<uint64_t>& addresses,
+PointerValue place_pointers(const Launch& recorded, const std::vector<uint64_t>& addresses,
                             std::vector<sim::Texture>& textures) {
   std::map<size_t, uint64_t> handles;
   const auto make_textures = [&](const std::vector<Pointer>& pointers) {
@@ -47,7 +47,7 @@ sim::Buffer buffer_of(const Allocation& allocation, const std::shared_ptr<Array>
 
 /// The pointers in a program's data keep their values, which become aliases on this device.
 void restore(const ProgramState& program, const std::vector<uint64_t>& addresses,
-             sim::Device::ModuleId module, sim::Device& device, sim::Launch& launch) {
+             sim::Device::ModuleId module, sim::Device& device, sim::DeviceLaunch& launch) {
   sim::GlobalMemory& memory = device.memory();
   for (size_t i = 0; i < addresses.size(); ++i)
     memory.add_alias(program.addresses[i], addresses[i]);
@@ -69,7 +69,7 @@ std::optional<size_t> LoadedLaunch::allocation_at(uint64_t address) const {
   return base == addresses.end() ? std::nullopt : std::optional<size_t>(base - addresses.begin());
 }
 
-uint64_t instruction_budget(const RecordedLaunch& recorded) {
+uint64_t instruction_budget(const Launch& recorded) {
   if (recorded.instruction_budget != sim::default_instruction_budget)
     return recorded.instruction_budget;
   const uint64_t usual = sim::budget_for_warps(ceil_div(recorded.block.volume(), warp_size));
@@ -84,7 +84,7 @@ uint64_t instruction_budget(const RecordedLaunch& recorded) {
                                (1.0 * coverage.rows * coverage.columns));
 }
 
-std::vector<std::shared_ptr<Array>> make_arrays(const RecordedLaunch& recorded,
+std::vector<std::shared_ptr<Array>> make_arrays(const Launch& recorded,
                                                 const std::stop_token& stop) {
   std::vector<std::shared_ptr<Array>> arrays;
   arrays.reserve(recorded.allocations.size());
@@ -93,14 +93,14 @@ std::vector<std::shared_ptr<Array>> make_arrays(const RecordedLaunch& recorded,
   return arrays;
 }
 
-LoadedLaunch load_launch(const RecordedLaunch& recorded, const Build& build,
+LoadedLaunch load_launch(const Launch& recorded, const Build& build,
                          const std::vector<std::shared_ptr<Array>>* arrays) {
   using Variables = sim::Device::Variables;
   // Scene files hold addresses, so the order stays: the kernel's variables, then the allocations.
   sim::Device device(arrays == nullptr ? Variables::virtual_only : Variables::real,
                      recorded.program ? sim::first_repeated_region : sim::first_buffer_region);
   const sim::Device::ModuleId module = device.load(build.code);
-  sim::Launch launch = device.launch_of(module, build.kernel->name);
+  sim::DeviceLaunch launch = device.launch_of(module, build.kernel->name);
   std::vector<uint64_t> addresses(recorded.allocations.size());
   for (uint64_t& address : addresses) address = device.memory().add({});
   for (const auto& [symbol, bytes] : recorded.variables) {
@@ -141,7 +141,7 @@ LoadedLaunch load_launch(const RecordedLaunch& recorded, const Build& build,
                 place.begin());
     write_pointers(parameter.pointers, value_of, place);
   }
-  return {std::move(device), std::make_shared<const sim::Launch>(std::move(launch)),
+  return {std::move(device), std::make_shared<const sim::DeviceLaunch>(std::move(launch)),
           std::move(addresses)};
 }
 

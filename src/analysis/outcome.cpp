@@ -28,7 +28,7 @@ Range range_of(const Array& array) {
   return range.least <= range.most ? range : Range{};
 }
 
-std::vector<OutputArray> outputs_of(const RecordedLaunch& launch, const Arrays& arrays) {
+std::vector<OutputArray> outputs_of(const Launch& launch, const Arrays& arrays) {
   std::vector<OutputArray> outputs;
   for (const size_t output : launch.outputs())
     find_not_finite(*arrays[output], outputs.emplace_back(output, range_of(*arrays[output])));

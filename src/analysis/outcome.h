@@ -32,11 +32,11 @@ struct OutputArray {
 };
 
 /// With their ranges.
-std::vector<OutputArray> outputs_of(const RecordedLaunch& launch, const Arrays& arrays);
+std::vector<OutputArray> outputs_of(const Launch& launch, const Arrays& arrays);
 
 /// What came of a run, or of its first part.
 struct Outcome {
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   std::string device;  ///< the GPU's name; empty for the emulator
   Arrays arrays;
   std::vector<OutputArray> outputs;

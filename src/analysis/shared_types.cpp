@@ -59,10 +59,9 @@ std::string with_pointers(std::string_view source) {
 
 }  // namespace
 
-SharedTypes::SharedTypes(Compiler& compiler, const RecordedLaunch& launch,
-                         const std::stop_token& stop) {
+SharedTypes::SharedTypes(Compiler& compiler, const Launch& launch, const std::stop_token& stop) {
   if (launch.source().find("__shared__") == std::string::npos) return;
-  RecordedLaunch probe = launch;
+  Launch probe = launch;
   probe.module.source = std::make_shared<const std::string>(with_pointers(launch.source()));
   try {
     build_ = compiler.build(probe, Output::debug_ptx, stop);

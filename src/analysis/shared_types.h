@@ -10,7 +10,7 @@ namespace warpscope {
 /// copy of the source is compiled with a pointer to each, whose type DWARF does describe.
 class SharedTypes {
  public:
-  SharedTypes(Compiler& compiler, const RecordedLaunch& launch, const std::stop_token& stop);
+  SharedTypes(Compiler& compiler, const Launch& launch, const std::stop_token& stop);
 
   /// Of the PTX variable `symbol`, which has `bytes`. It has Kind::other where it is not known.
   ptx::SourceType of(const std::string& symbol, uint64_t bytes) const;

@@ -42,7 +42,7 @@ bool agrees(double actual, const Expected& expected) {
 
 class Comparison {
  public:
-  Comparison(const RecordedLaunch& launch, const Array& output, const VerifyOptions& options,
+  Comparison(const Launch& launch, const Array& output, const VerifyOptions& options,
              Verification& verification)
       : launch_(launch), output_(output), options_(options), verification_(verification) {
     if (const auto& expected = launch.extras.reference->given; expected && !is_real(output.type()))
@@ -115,7 +115,7 @@ class Comparison {
     verification_.complaint = what;
   }
 
-  const RecordedLaunch& launch_;
+  const Launch& launch_;
   const Array& output_;
   const VerifyOptions& options_;
   Verification& verification_;
@@ -124,7 +124,7 @@ class Comparison {
   uint64_t first_wrong_ = UINT64_MAX;
 };
 
-void choose_rows_and_columns(const RecordedLaunch& launch, const Array& output, uint64_t effort,
+void choose_rows_and_columns(const Launch& launch, const Array& output, uint64_t effort,
                              Verification& verification) {
   const uint64_t rows = output.rows();
   const uint64_t columns = output.columns();
@@ -158,8 +158,8 @@ float Verification::error_at(Cell cell) const {
   return column_errors[cell.row * columns.size() + (column - columns.begin())];
 }
 
-Verification verify(const RecordedLaunch& launch, const Arrays& arrays,
-                    const VerifyOptions& options, const std::stop_token& stop) {
+Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOptions& options,
+                    const std::stop_token& stop) {
   constexpr uint64_t piece = 1024;
   const auto& reference = launch.extras.reference->compute;
   const Array& output = *arrays[launch.extras.reference->output];

@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "base/message.h"
-#include "launch/recorded_launch.h"
+#include "launch/launch.h"
 
 namespace warpscope {
 
@@ -37,7 +37,7 @@ struct VerifyOptions {
   bool skip_unset = false;
 };
 
-Verification verify(const RecordedLaunch& launch, const Arrays& arrays,
-                    const VerifyOptions& options, const std::stop_token& stop);
+Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOptions& options,
+                    const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -206,8 +206,8 @@ void AppState::set_layout(const Layout& layout) {
 void AppState::show_finding(size_t index) {
   main_.follower.seek_finding_again();
   edit([&](Scene& changed) {
-    if (const Checkup* const checkup = results().checkup.current())
-      select_finding(changed, *checkup, index);
+    if (const CheckResult* const check_result = results().check_result.current())
+      select_finding(changed, *check_result, index);
     else
       changed.finding = index;
   });

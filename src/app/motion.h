@@ -19,7 +19,7 @@ class Motion {
   /// A change in any of these moves things. Others, such as a zoom, take effect at once.
   struct Cause {
     std::shared_ptr<const sim::Moment> moment;
-    std::shared_ptr<const RecordedLaunch> launch;
+    std::shared_ptr<const Launch> launch;
     std::shared_ptr<const DataFlow> flow;
     double launch_time = 0;
     Dim3 thread;

@@ -95,9 +95,9 @@ void move_line(AppState& app, int sign) {
 }
 
 void next_finding(AppState& app, int sign) {
-  const auto& checkup = app.results().checkup;
-  if (!checkup.is_current || checkup.value->reports.empty()) return;
-  const size_t count = checkup.value->reports.size();
+  const auto& check_result = app.results().check_result;
+  if (!check_result.is_current || check_result.value->reports.empty()) return;
+  const size_t count = check_result.value->reports.size();
   const auto now = app.scene().finding;
   select(app, {.action = ShowFinding{now ? (*now + count + sign) % count : 0}});
 }

@@ -1,6 +1,6 @@
 #include "arch/limits.h"
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "base/text.h"
 
 namespace warpscope::arch {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arch/finding.h"
 #include "arch/profile.h"
 #include "base/dim3.h"
 

@@ -9,20 +9,20 @@
 namespace warpscope::cli {
 namespace {
 
-void print_as_json(const ResolvedLaunch& launch, const Checkup& checkup) {
+void print_as_json(const ResolvedLaunch& launch, const CheckResult& check_result) {
   Json json = launch_json(launch.config, launch, false);
-  json["blocks_checked"] = checkup.blocks_checked;
-  if (checkup.budget != 0) json["budget"] = checkup.budget;
+  json["blocks_checked"] = check_result.blocks_checked;
+  if (check_result.budget != 0) json["budget"] = check_result.budget;
   json["findings"] = Json::array();
-  for (const Report& report : checkup.reports)
+  for (const Report& report : check_result.reports)
     json["findings"].push_back(finding_json(report.finding));
-  for (const Report& warning : checkup.warnings)
+  for (const Report& warning : check_result.warnings)
     json["warnings"].push_back(finding_json(warning.finding));
   print_json(json);
 }
 
 /// Each finding starts as a compiler's message does, so that editors can jump to it.
-void print_as_text(const ResolvedLaunch& launch, const Checkup& checkup) {
+void print_as_text(const ResolvedLaunch& launch, const CheckResult& check_result) {
   const std::string file = launch.module.file.string();
   const auto source = split(launch.source(), '\n');
   const auto print = [&](const Finding& finding, std::string_view label) {
@@ -35,28 +35,29 @@ void print_as_text(const ResolvedLaunch& launch, const Checkup& checkup) {
         fmt::print("{:>5} | {}\n", line, source[line - 1]);
     }
   };
-  for (const Report& report : checkup.reports)
+  for (const Report& report : check_result.reports)
     print(report.finding, name_of(report.finding.kind).english());
-  for (const Report& warning : checkup.warnings) print(warning.finding, "warning");
-  if (checkup.has_intended_race) fmt::print("{}\n", intended_race_note());
+  for (const Report& warning : check_result.warnings) print(warning.finding, "warning");
+  if (check_result.has_intended_race) fmt::print("{}\n", intended_race_note());
   fmt::print("{}: {} in {} of {}.\n", launch.description(),
-             checkup.reports.empty() ? verbatim("no findings")
-                                     : counted(checkup.reports.size(), "{} finding", "{} findings"),
-             grouped(checkup.blocks_checked),
+             check_result.reports.empty()
+                 ? verbatim("no findings")
+                 : counted(check_result.reports.size(), "{} finding", "{} findings"),
+             grouped(check_result.blocks_checked),
              counted(launch.grid.volume(), "{} block", "{} blocks"));
 }
 
 /// A scaled-down launch lacks most of the file's blocks, and one of those may take a path of its
 /// own.
-void add_findings_of_stated_launch(Checkup& checkup, Resources& resources,
-                                   const RecordedLaunch& scaled) {
-  const std::optional<RecordedLaunch> stated = unscaled(scaled);
-  if (!stated || !checkup.reports.empty()) return;
-  checkup.reports =
-      check(resources.compiler(), std::make_shared<const RecordedLaunch>(*stated),
+void add_findings_of_stated_launch(CheckResult& check_result, Resources& resources,
+                                   const Launch& scaled) {
+  const std::optional<Launch> stated = unscaled(scaled);
+  if (!stated || !check_result.reports.empty()) return;
+  check_result.reports =
+      check(resources.compiler(), std::make_shared<const Launch>(*stated),
             {.most_instructions = instructions_for_a_quick_check / 10}, resources.closing())
           .reports;
-  for (Report& report : checkup.reports)
+  for (Report& report : check_result.reports)
     report.finding.message =
         compose("{} {}", tr("In the file's own grid of {} blocks.", extent_text(stated->grid)),
                 report.finding.message);
@@ -67,12 +68,12 @@ void add_findings_of_stated_launch(Checkup& checkup, Resources& resources,
 int check_kernel(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
   const auto launch = resolve(config_of(resources, options));
-  Checkup checkup =
+  CheckResult check_result =
       check(resources.compiler(), launch, {.listener = waiting->listener()}, resources.closing());
-  add_findings_of_stated_launch(checkup, resources, *launch);
+  add_findings_of_stated_launch(check_result, resources, *launch);
   waiting.reset();
-  options.json ? print_as_json(*launch, checkup) : print_as_text(*launch, checkup);
-  return checkup.reports.empty() ? success : found_mistake;
+  options.json ? print_as_json(*launch, check_result) : print_as_text(*launch, check_result);
+  return check_result.reports.empty() ? success : found_mistake;
 }
 
 }  // namespace warpscope::cli

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "kernels/arguments.h"
 
 namespace warpscope {
@@ -34,7 +34,7 @@ inline Json finding_json(const Finding& finding) {
 
 inline Json findings_json(const Finding& finding) { return Json::array({finding_json(finding)}); }
 
-inline Json launch_json(const LaunchConfig& config, const RecordedLaunch& launch, bool on_gpu) {
+inline Json launch_json(const LaunchConfig& config, const Launch& launch, bool on_gpu) {
   const auto sides = [](Dim3 extent) { return Json{extent.x, extent.y, extent.z}; };
   Json json{{"kernel", launch.name},
             {"backend", on_gpu ? "cuda" : "emulator"},

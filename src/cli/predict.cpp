@@ -35,7 +35,7 @@ void print_as_json(const ResolvedLaunch& launch, const Speed& speed) {
   print_json(json);
 }
 
-void print_as_text(const RecordedLaunch& launch, const Speed& speed) {
+void print_as_text(const Launch& launch, const Speed& speed) {
   const Prediction& prediction = *speed.prediction;
   fmt::print("{}: {}.\n", launch.description(),
              counted(launch.grid.volume(), "{} block", "{} blocks"));

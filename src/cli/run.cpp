@@ -22,7 +22,7 @@ struct Save {
   fs::path file;
 };
 
-Save parse_save(const std::string& text, const RecordedLaunch& launch) {
+Save parse_save(const std::string& text, const Launch& launch) {
   const size_t equals = text.find('=');
   const std::string which = text.substr(0, equals);
   std::vector<std::string> arrays;
@@ -43,7 +43,7 @@ Save parse_save(const std::string& text, const RecordedLaunch& launch) {
   fail("--save cannot be '{}'. Write I=FILE.npy, where I is one of: {}.", text, join(arrays, ", "));
 }
 
-Json counters_json(const sim::Counters& counters, const RecordedLaunch& launch) {
+Json counters_json(const sim::Counters& counters, const Launch& launch) {
   Json json{{"source", "modelled"}, {"gpu", launch.gpu.name}};
   for (const auto& [name, channel] : {std::pair{"global_load", Channel::global_load},
                                       {"global_store", Channel::global_store},
@@ -78,7 +78,7 @@ void print_as_json(const LaunchConfig& config, const Outcome& outcome,
   print_json(json);
 }
 
-void print_counters(const sim::Counters& counters, const RecordedLaunch& launch) {
+void print_counters(const sim::Counters& counters, const Launch& launch) {
   fmt::print("Modelled for the {}, from the PTX:\n", launch.gpu.card);
   for (const auto& [name, channel] : {std::pair{"global loads", Channel::global_load},
                                       {"global stores", Channel::global_store},
@@ -114,7 +114,7 @@ void print_unwritten(const Outcome& outcome, const OutputArray& output) {
 }
 
 void print_as_text(const Outcome& outcome, const std::optional<Speed>& speed) {
-  const RecordedLaunch& launch = *outcome.launch;
+  const Launch& launch = *outcome.launch;
   print_kernel_output(outcome.printed);
   fmt::print("{}: {} {}.\n", launch.description(),
              counted(launch.grid.volume(), "{} block", "{} blocks"),

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "arch/finding_json.h"
 #include "platform/child_messages.h"
 #include "ptx/parser.h"
 
@@ -70,7 +71,7 @@ Allocation allocation_from(const Json& json) {
 /// Code that the parent has compiled.
 class ReadyCode final : public Compiler {
  public:
-  ReadyCode(const Json& json, const RecordedLaunch& launch) {
+  ReadyCode(const Json& json, const Launch& launch) {
     const Compiled compiled{
         .ptx = json.at("ptx"), .cubin = json.at("cubin"), .capability = json.at("capability")};
     build_ =
@@ -109,7 +110,7 @@ void throw_any_problem(const Json& answer) {
   throw Error(message);
 }
 
-Json launch_json(const RecordedLaunch& launch) {
+Json launch_json(const Launch& launch) {
   const Module& module = launch.module;
   Json json{{"file", module.file},
             {"source", launch.source()},
@@ -134,8 +135,8 @@ Json launch_json(const RecordedLaunch& launch) {
   return json;
 }
 
-RecordedLaunch launch_from(const Json& json) {
-  RecordedLaunch launch;
+Launch launch_from(const Json& json) {
+  Launch launch;
   Module& module = launch.module;
   json.at("file").get_to(module.file);
   module.source = std::make_shared<const std::string>(json.at("source").get<std::string>());
@@ -171,7 +172,7 @@ Json answer_json(const GuardedAnswer& answer) {
   return json;
 }
 
-GuardedAnswer answer_from(const Json& json, const RecordedLaunch& launch) {
+GuardedAnswer answer_from(const Json& json, const Launch& launch) {
   GuardedAnswer answer;
   for (size_t i = 0; i < launch.allocations.size(); ++i) {
     answer.arrays.push_back(std::make_shared<const Array>(

@@ -21,11 +21,11 @@ nlohmann::json problem_json(const std::exception& error);
 void throw_any_problem(const nlohmann::json& answer);
 
 /// Without its card, and with only those extras that can make a GPU refuse it.
-nlohmann::json launch_json(const RecordedLaunch& launch);
-RecordedLaunch launch_from(const nlohmann::json& json);
+nlohmann::json launch_json(const Launch& launch);
+Launch launch_from(const nlohmann::json& json);
 
 /// Without the printed text, which is sent before.
 nlohmann::json answer_json(const GuardedAnswer& answer);
-GuardedAnswer answer_from(const nlohmann::json& json, const RecordedLaunch& launch);
+GuardedAnswer answer_from(const nlohmann::json& json, const Launch& launch);
 
 }  // namespace warpscope

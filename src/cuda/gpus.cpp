@@ -18,7 +18,7 @@ class RuntimeGpus final : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& gpu, Compiler& compiler) override {
     return std::make_unique<Runner>(gpu, compiler);
   }
-  GuardedAnswer run_guarded(const Gpu& gpu, const RecordedLaunch& launch, const GuardedOrder& order,
+  GuardedAnswer run_guarded(const Gpu& gpu, const Launch& launch, const GuardedOrder& order,
                             const std::stop_token& stop) override {
     return run_guarded_by({warpscope_program(), "gpu-child"}, gpu, launch, order, stop);
   }

@@ -36,7 +36,7 @@ void serve(const std::function<Compiler&(double)>& compiler_within, ParentLink& 
   const GpuList gpus = find_devices();
   const auto gpu = std::ranges::find(gpus.usable, request.at("device").get<int>(), &Gpu::index);
   if (gpu == gpus.usable.end()) fail("The CUDA back end cannot run. {}", gpus.problem);
-  const auto launch = std::make_shared<RecordedLaunch>(launch_from(request.at("launch")));
+  const auto launch = std::make_shared<Launch>(launch_from(request.at("launch")));
   launch->gpu = gpu->profile;
 
   Runner runner(*gpu, compiler_within(order.compile_limit));
@@ -56,7 +56,7 @@ void serve(const std::function<Compiler&(double)>& compiler_within, ParentLink& 
 }  // namespace
 
 GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
-                             const RecordedLaunch& launch, const GuardedOrder& order,
+                             const Launch& launch, const GuardedOrder& order,
                              const std::stop_token& stop) {
   const double seconds_to_load = order.compile_limit + 240;
   constexpr double most_launches = 30;

@@ -6,7 +6,7 @@ namespace warpscope::cuda {
 
 /// As Gpus::run_guarded. `child` is the command that calls serve_guarded_run.
 GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
-                             const RecordedLaunch& launch, const GuardedOrder& order,
+                             const Launch& launch, const GuardedOrder& order,
                              const std::stop_token& stop);
 
 /// The child's side: takes one order from standard input, and answers on standard output.

@@ -10,7 +10,7 @@
 namespace warpscope::cuda {
 namespace {
 
-bool is_texture(const RecordedLaunch& launch, size_t allocation) {
+bool is_texture(const Launch& launch, size_t allocation) {
   const auto names_it = [&](const auto& holder) {
     return std::ranges::any_of(holder.pointers, [&](const Pointer& pointer) {
       return pointer.is_texture && pointer.allocation == allocation;
@@ -77,7 +77,7 @@ bool Runner::allocate(Slot& slot, const std::stop_token& stop) const {
   return true;
 }
 
-void Runner::load(std::shared_ptr<const RecordedLaunch> launch, const std::stop_token& stop) {
+void Runner::load(std::shared_ptr<const Launch> launch, const std::stop_token& stop) {
   launch_ = std::move(launch);
   use_device(gpu_);
   first_ms_.reset();

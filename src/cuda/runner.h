@@ -11,7 +11,7 @@ class Runner final : public GpuRunner {
  public:
   Runner(Gpu gpu, Compiler& compiler) : gpu_(std::move(gpu)), compiler_(compiler) {}
 
-  void load(std::shared_ptr<const RecordedLaunch> launch, const std::stop_token& stop) override;
+  void load(std::shared_ptr<const Launch> launch, const std::stop_token& stop) override;
   double run() override;
   Fetched fetch() override;
   Timing measure(double most_seconds, const std::stop_token& stop) override;
@@ -37,7 +37,7 @@ class Runner final : public GpuRunner {
 
   Gpu gpu_;
   Compiler& compiler_;
-  std::shared_ptr<const RecordedLaunch> launch_;
+  std::shared_ptr<const Launch> launch_;
   std::shared_ptr<const Build> build_;
   std::unique_ptr<Kernel> kernel_;
   std::unique_ptr<Blas> blas_;

@@ -1,6 +1,6 @@
 #include "cuda/runtime.h"
 
-#include "base/error.h"
+#include "arch/finding.h"
 
 namespace warpscope::cuda {
 

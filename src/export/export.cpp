@@ -122,7 +122,8 @@ Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrange
     files.add(make_picture(fonts, order.format, layout, results, pinned ? &*pinned : nullptr));
     if (const auto& outcome = results.outcome.value; outcome && outcome->verification)
       result.is_right = outcome->verification->passed;
-    if (results.checkup.value && !results.checkup.value->reports.empty()) result.is_right = false;
+    if (results.check_result.value && !results.check_result.value->reports.empty())
+      result.is_right = false;
   }
   result.files = files.finish();
   return result;

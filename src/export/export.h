@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arch/finding.h"
 #include "export/page/inventory.h"
 #include "lesson/slide.h"
 #include "scene/files/scene_file.h"

@@ -12,7 +12,7 @@
 namespace warpscope {
 namespace {
 
-ArraySpec product_of_inputs(const RecordedLaunch& launch, const Allocation& output,
+ArraySpec product_of_inputs(const Launch& launch, const Allocation& output,
                             const std::stop_token& stop) {
   constexpr double most_multiplications = 1e10;
   std::vector<const Allocation*> inputs;

@@ -143,7 +143,7 @@ struct KernelSpec {
   /// The size is a setting, from which the arrays and the grid follow.
   bool has_size() const { return !sides.empty(); }
   /// Null unless a program has made the launch, which then stands for the parameters here.
-  const RecordedLaunch* recorded() const { return program ? program->recorded.get() : nullptr; }
+  const Launch* recorded() const { return program ? program->recorded.get() : nullptr; }
   /// See Module::is_trusted.
   bool is_trusted() const { return !manifest.empty() && !is_edited; }
 };

@@ -225,7 +225,7 @@ std::shared_ptr<const ResolvedLaunch> resolve(const LaunchConfig& config, CardLi
   std::tie(launch->parameters, launch->allocations) = lay_out(arguments, kernel.output);
   add_extras(*launch);
   launch->shared_bytes = std::max(config.shared_bytes, launch->extras.derived_shared_bytes);
-  if (const RecordedLaunch* const recorded = kernel.recorded()) {
+  if (const Launch* const recorded = kernel.recorded()) {
     launch->module.own_compiler = recorded->module.own_compiler;
     launch->entry = recorded->entry;
     launch->parameters = recorded->parameters;

@@ -6,8 +6,8 @@
 #include "arch/profile.h"
 #include "kernels/formula.h"
 #include "kernels/kernel_spec.h"
-#include "launch/recorded_launch.h"
-#include "sim/launch.h"
+#include "launch/launch.h"
+#include "sim/device_launch.h"
 
 namespace warpscope {
 
@@ -41,7 +41,7 @@ Dim3 grid_for_block(Dim3 grid, Dim3 old_block, Dim3 new_block);
 
 /// The launch that a configuration describes, with its formulas worked out and its limits checked.
 /// Making one takes no time.
-struct ResolvedLaunch : RecordedLaunch {
+struct ResolvedLaunch : Launch {
   LaunchConfig config;
   Names names;  ///< sizes, block and options
 

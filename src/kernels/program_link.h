@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "launch/launch.h"
 #include "launch/program_command.h"
-#include "launch/recorded_launch.h"
 
 namespace warpscope {
 
@@ -15,7 +15,7 @@ struct ProgramLink {
   std::optional<size_t> launch;           ///< that is shown, or is to be once the program has run
   std::shared_ptr<const ProgramRun> run;  ///< null until it has
   /// That launch. Without it, the kernel has its usual arguments.
-  std::shared_ptr<const RecordedLaunch> recorded;
+  std::shared_ptr<const Launch> recorded;
 };
 
 }  // namespace warpscope

@@ -3,7 +3,7 @@
 #include <memory>
 #include <stop_token>
 
-#include "launch/recorded_launch.h"
+#include "launch/launch.h"
 #include "launch/toolchain.h"
 #include "ptx/debug_info.h"
 #include "sim/module_code.h"
@@ -43,7 +43,7 @@ class Compiler {
   /// The compute capability that code for `capability` is compiled for.
   virtual int nearest_target(int capability) const = 0;
 
-  std::shared_ptr<const Build> build(const RecordedLaunch& launch, Output output,
+  std::shared_ptr<const Build> build(const Launch& launch, Output output,
                                      const std::stop_token& stop = {}) {
     Compiler& chosen = launch.module.own_compiler ? *launch.module.own_compiler : *this;
     return chosen.build_kernel(launch.module, launch.entry, launch.gpu.generation.capability,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "arch/finding.h"
 #include "base/message.h"
 #include "launch/compiler.h"
 #include "launch/measurements.h"
@@ -45,7 +46,7 @@ class GpuRunner {
  public:
   virtual ~GpuRunner() = default;
 
-  virtual void load(std::shared_ptr<const RecordedLaunch> launch, const std::stop_token& stop) = 0;
+  virtual void load(std::shared_ptr<const Launch> launch, const std::stop_token& stop) = 0;
   /// Launches once and waits. Returns the milliseconds.
   virtual double run() = 0;
   virtual Fetched fetch() = 0;
@@ -80,8 +81,8 @@ class Gpus {
   virtual const GpuList& list() = 0;
   virtual std::unique_ptr<GpuRunner> open(const Gpu& gpu, Compiler& compiler) = 0;
   /// A fault of the kernel, or a launch past the time limit, becomes a Fault.
-  virtual GuardedAnswer run_guarded(const Gpu& gpu, const RecordedLaunch& launch,
-                                    const GuardedOrder& order, const std::stop_token& stop) = 0;
+  virtual GuardedAnswer run_guarded(const Gpu& gpu, const Launch& launch, const GuardedOrder& order,
+                                    const std::stop_token& stop) = 0;
   /// `probes` has the kernels of kernels/probes/roofs.cu.
   virtual Roofs measure_roofs(const Gpu& gpu, Compiler& compiler, const Module& probes,
                               const std::stop_token& stop) = 0;

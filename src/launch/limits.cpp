@@ -6,7 +6,7 @@
 namespace warpscope {
 namespace {
 
-void check_shared_opt_in(const RecordedLaunch& launch, uint64_t static_shared_bytes) {
+void check_shared_opt_in(const Launch& launch, uint64_t static_shared_bytes) {
   constexpr uint64_t most_unasked = 48 << 10;
   const HostLimits& limits = launch.extras.host_limits;
   const uint32_t bytes = launch.shared_bytes;
@@ -25,7 +25,7 @@ void check_shared_opt_in(const RecordedLaunch& launch, uint64_t static_shared_by
 
 }  // namespace
 
-void check_fits(const RecordedLaunch& launch, uint64_t bytes, const Message& memory_name,
+void check_fits(const Launch& launch, uint64_t bytes, const Message& memory_name,
                 int spare_outputs) {
   uint64_t needed = launch.array_bytes();
   for (const size_t output : launch.outputs())
@@ -35,8 +35,7 @@ void check_fits(const RecordedLaunch& launch, uint64_t bytes, const Message& mem
        bytes_text(needed), bytes_text(bytes), memory_name);
 }
 
-void check_compiled_launch(const RecordedLaunch& launch, const Build& build,
-                           uint64_t static_shared_bytes) {
+void check_compiled_launch(const Launch& launch, const Build& build, uint64_t static_shared_bytes) {
   check_launch(launch.gpu, launch.grid, launch.block, static_shared_bytes + launch.shared_bytes);
   if (constexpr uint64_t most = 48 << 10; static_shared_bytes > most) {
     throw Fault({FindingKind::launch_limit,
@@ -55,15 +54,14 @@ void check_compiled_launch(const RecordedLaunch& launch, const Build& build,
   }
 }
 
-arch::Demand demand_of(const RecordedLaunch& launch, const Build& build) {
+arch::Demand demand_of(const Launch& launch, const Build& build) {
   const auto program = build.program();
   return {static_cast<int>(launch.block.volume()), build.compiled.registers.at(build.kernel->name),
           static_cast<int>(program->static_shared_bytes + launch.shared_bytes),
           static_cast<int>(program->parameter_bytes())};
 }
 
-void check_registers(Compiler& compiler, const RecordedLaunch& launch,
-                     const std::stop_token& stop) {
+void check_registers(Compiler& compiler, const Launch& launch, const std::stop_token& stop) {
   const arch::Generation& generation = launch.gpu.generation;
   const arch::Demand worst{static_cast<int>(launch.block.volume()),
                            generation.registers_per_thread};
@@ -77,7 +75,7 @@ void check_registers(Compiler& compiler, const RecordedLaunch& launch,
     throw Fault({FindingKind::launch_limit, {}, why_nothing_fits(launch.gpu, demand)});
 }
 
-void check_block_count(const RecordedLaunch& launch) {
+void check_block_count(const Launch& launch) {
   if (launch.grid.volume() <= most_scheduled_blocks) return;
   fail(
       "The timed launch has {}, and a timeline holds {}. Use larger blocks or a smaller timed "

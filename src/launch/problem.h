@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "arch/finding.h"
 #include "base/message.h"
 #include "launch/toolchain.h"
 

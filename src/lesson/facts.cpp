@@ -118,19 +118,19 @@ double kernel_ms(const TransferTimes& times) { return times.pinned[launch_step].
 
 // clang-format off
 constexpr std::array facts{
-    named("card", [](const RecordedLaunch& launch) { return launch.gpu.card; }),
-    named("size", [](const RecordedLaunch& launch) { return size_text(launch.extras.size, launch.extras.sides); }),
-    named("block", [](const RecordedLaunch& launch) { return extent_text(launch.block); }),
-    named("grid", [](const RecordedLaunch& launch) { return extent_text(launch.grid); }),
-    of_launch("threads", [](const RecordedLaunch& launch, const Scene&) { return launch.block.volume(); }),
-    of_launch("blocks", [](const RecordedLaunch& launch, const Scene&) { return launch.grid.volume(); }),
-    of_launch("all_threads", [](const RecordedLaunch& launch, const Scene&) { return launch.grid.volume() * launch.block.volume(); }),
-    of_launch("warps", [](const RecordedLaunch& launch, const Scene&) { return ceil_div(launch.block.volume(), warp_size); }),
-    of_launch("idle_lanes", [](const RecordedLaunch& launch, const Scene&) { return round_up(launch.block.volume(), warp_size) - launch.block.volume(); }),
-    of_launch("block_width", [](const RecordedLaunch& launch, const Scene&) { return launch.block.x; }),
-    of_launch("thread_x", [](const RecordedLaunch& launch, const Scene& scene) { return launch.block.nearest(scene.thread).x; }),
-    of_launch("thread_y", [](const RecordedLaunch& launch, const Scene& scene) { return launch.block.nearest(scene.thread).y; }),
-    of_launch("thread_number", [](const RecordedLaunch&, const Scene& scene) { return scene.thread_number(); }),
+    named("card", [](const Launch& launch) { return launch.gpu.card; }),
+    named("size", [](const Launch& launch) { return size_text(launch.extras.size, launch.extras.sides); }),
+    named("block", [](const Launch& launch) { return extent_text(launch.block); }),
+    named("grid", [](const Launch& launch) { return extent_text(launch.grid); }),
+    of_launch("threads", [](const Launch& launch, const Scene&) { return launch.block.volume(); }),
+    of_launch("blocks", [](const Launch& launch, const Scene&) { return launch.grid.volume(); }),
+    of_launch("all_threads", [](const Launch& launch, const Scene&) { return launch.grid.volume() * launch.block.volume(); }),
+    of_launch("warps", [](const Launch& launch, const Scene&) { return ceil_div(launch.block.volume(), warp_size); }),
+    of_launch("idle_lanes", [](const Launch& launch, const Scene&) { return round_up(launch.block.volume(), warp_size) - launch.block.volume(); }),
+    of_launch("block_width", [](const Launch& launch, const Scene&) { return launch.block.x; }),
+    of_launch("thread_x", [](const Launch& launch, const Scene& scene) { return launch.block.nearest(scene.thread).x; }),
+    of_launch("thread_y", [](const Launch& launch, const Scene& scene) { return launch.block.nearest(scene.thread).y; }),
+    of_launch("thread_number", [](const Launch&, const Scene& scene) { return scene.thread_number(); }),
 
     of_card("sms", Form::count, [](const GpuProfile& gpu) { return gpu.sms; }),
     of_card("lanes", Form::count, [](const GpuProfile& gpu) { return gpu.generation.fp32_lanes; }),
@@ -179,7 +179,7 @@ constexpr std::array facts{
     of_transfer("with_pinned_copies_ms", Form::rounded, [](const TransferTimes& times) { return milliseconds_with_copies(times.pinned); }),
     LessonFact{"cpu_gflops", needs_transfer, Form::rounded, cpu_gflops},
 
-    of_launch("terms", [](const RecordedLaunch&, const Scene&) { return summing_errors().back().terms; }),
+    of_launch("terms", [](const Launch&, const Scene&) { return summing_errors().back().terms; }),
     of_longest_sum("float_digits", Form::count, [](const SummingError& sum) { return right_digits(sum.in_float); }),
     of_longest_sum("double_digits", Form::count, [](const SummingError& sum) { return right_digits(sum.in_double); }),
 };

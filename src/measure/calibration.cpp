@@ -34,22 +34,22 @@ double three_digits(double value) { return *parse_number<double>(fmt::format("{:
 
 }  // namespace
 
-std::shared_ptr<const RecordedLaunch> PlainLaunch::on(const Module& module,
-                                                      const arch::GpuProfile& gpu) const {
-  RecordedLaunch launch{.name = kernel,
-                        .module = module,
-                        .entry = kernel,
-                        .grid = grid,
-                        .block = block,
-                        .shared_bytes = shared_bytes,
-                        .gpu = gpu};
+std::shared_ptr<const Launch> PlainLaunch::on(const Module& module,
+                                              const arch::GpuProfile& gpu) const {
+  Launch launch{.name = kernel,
+                .module = module,
+                .entry = kernel,
+                .grid = grid,
+                .block = block,
+                .shared_bytes = shared_bytes,
+                .gpu = gpu};
   std::vector<Argument> arguments;
   for (const auto& [name, fill] : {std::pair("in", Fill::ones), {"out", Fill::zeros}})
     arguments.emplace_back(name, ArraySpec{.shape = Shape{elements}, .fill = fill});
   const auto bytes = std::bit_cast<std::array<uint8_t, sizeof n>>(n);
   arguments.emplace_back("n").value.assign(bytes.begin(), bytes.end());
   std::tie(launch.parameters, launch.allocations) = lay_out(arguments, 1);
-  return std::make_shared<const RecordedLaunch>(std::move(launch));
+  return std::make_shared<const Launch>(std::move(launch));
 }
 
 std::vector<Probe> probes_for(const arch::GpuProfile& gpu) {

@@ -15,7 +15,7 @@ struct PlainLaunch {
   int n = 0;
   uint32_t shared_bytes = 0;
 
-  std::shared_ptr<const RecordedLaunch> on(const Module& module, const arch::GpuProfile& gpu) const;
+  std::shared_ptr<const Launch> on(const Module& module, const arch::GpuProfile& gpu) const;
 };
 
 /// A launch of kernels/probes/timing.cu whose time depends on one of the model's constants, and

@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const RecordedLaunch>& launch,
+Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
                    const Fetched& fetched, const VerifyOptions& options,
                    const std::stop_token& stop) {
   Outcome outcome{.launch = launch,
@@ -22,7 +22,7 @@ Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const RecordedLaunch>& 
   return outcome;
 }
 
-Speed speed_of(const Gpu& gpu, std::shared_ptr<const RecordedLaunch> launch, const Timing& timing) {
+Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing) {
   const arch::GpuProfile& card = gpu.profile;
   return {Origin{Source::measured, card.card}, std::move(launch), timing, card.peak_gflops(),
           card.dram_gb_per_s};

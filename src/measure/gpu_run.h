@@ -8,10 +8,10 @@
 namespace warpscope {
 
 /// What has come back from `gpu`, verified if the launch has a reference.
-Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const RecordedLaunch>& launch,
+Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
                    const Fetched& fetched, const VerifyOptions& options,
                    const std::stop_token& stop);
-Speed speed_of(const Gpu& gpu, std::shared_ptr<const RecordedLaunch> launch, const Timing& timing);
+Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing);
 
 /// The launch that `config` describes on `gpu`, whatever its own card.
 std::shared_ptr<const ResolvedLaunch> resolve_for(const Gpu& gpu, LaunchConfig config);

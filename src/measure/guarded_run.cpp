@@ -2,8 +2,7 @@
 
 namespace warpscope {
 
-GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu,
-                          const std::shared_ptr<const RecordedLaunch>& launch,
+GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
                           const GuardedOrder& order, const std::stop_token& stop) {
   GuardedAnswer answer = gpus.run_guarded(gpu, *launch, order, stop);
   GuardedResult result{.outcome = outcome_of(gpu, launch, {answer.arrays}, {}, stop),

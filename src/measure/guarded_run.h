@@ -13,8 +13,7 @@ struct GuardedResult {
 };
 
 /// For a kernel that is not trusted; see GuardedOrder.
-GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu,
-                          const std::shared_ptr<const RecordedLaunch>& launch,
+GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
                           const GuardedOrder& order, const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -10,7 +10,7 @@
 
 namespace warpscope {
 
-Subject subject_of(const RecordedLaunch& launch) {
+Subject subject_of(const Launch& launch) {
   Subject subject{launch.name, fmt::format("{:016x}", text_hash(launch.source())),
                   launch.module.defines, launch.extras.size};
   std::erase(subject.defines, fmt::format("BLOCK_X={}", launch.block.x));
@@ -23,7 +23,7 @@ namespace {
 /// What a recording has for a subject, by block; null for nothing.
 template <class Value>
 const std::map<Dim3, Value>* blocks_of(const std::map<Subject, std::map<Dim3, Value>>& all,
-                                       const RecordedLaunch& launch, const Subject& subject) {
+                                       const Launch& launch, const Subject& subject) {
   const auto found = all.find(subject);
   const bool is_plain =
       launch.extras.has_derived_grid && launch.shared_bytes == launch.extras.derived_shared_bytes;
@@ -31,7 +31,7 @@ const std::map<Dim3, Value>* blocks_of(const std::map<Subject, std::map<Dim3, Va
 }
 
 std::optional<Speed> speed_under(const Recording& recording, const Subject& subject,
-                                 const std::shared_ptr<const RecordedLaunch>& launch) {
+                                 const std::shared_ptr<const Launch>& launch) {
   const auto* const blocks = blocks_of(recording.timings, *launch, subject);
   if (blocks == nullptr || !blocks->contains(launch->block)) return std::nullopt;
   const auto error = recording.largest_errors.find(subject);
@@ -100,13 +100,12 @@ size_t Recording::launch_count() const {
   return count;
 }
 
-std::optional<Speed> Recording::speed_of(
-    const std::shared_ptr<const RecordedLaunch>& launch) const {
+std::optional<Speed> Recording::speed_of(const std::shared_ptr<const Launch>& launch) const {
   return speed_under(*this, subject_of(*launch), launch);
 }
 
 std::optional<Speed> Recording::outdated_speed_of(
-    const std::shared_ptr<const RecordedLaunch>& launch) const {
+    const std::shared_ptr<const Launch>& launch) const {
   const Subject wanted = subject_of(*launch);
   for (auto next = timings.lower_bound({wanted.kernel});
        next != timings.end() && next->first.kernel == wanted.kernel; ++next) {
@@ -120,7 +119,7 @@ std::optional<Speed> Recording::outdated_speed_of(
 }
 
 std::optional<Speed> recorded_speed(const Recordings& recordings,
-                                    const std::shared_ptr<const RecordedLaunch>& launch) {
+                                    const std::shared_ptr<const Launch>& launch) {
   for (const auto& recording : recordings) {
     if (auto speed = recording->speed_of(launch)) return speed;
   }
@@ -128,14 +127,14 @@ std::optional<Speed> recorded_speed(const Recordings& recordings,
 }
 
 bool is_recorded_for_other_source(const Recordings& recordings,
-                                  const std::shared_ptr<const RecordedLaunch>& launch) {
+                                  const std::shared_ptr<const Launch>& launch) {
   return std::ranges::any_of(recordings, [&](const auto& recording) {
     return recording->outdated_speed_of(launch).has_value();
   });
 }
 
 std::optional<Schedule> recorded_schedule(const Recordings& recordings,
-                                          const std::shared_ptr<const RecordedLaunch>& launch) {
+                                          const std::shared_ptr<const Launch>& launch) {
   const arch::GpuProfile& gpu = launch->gpu;
   for (const auto& one : recordings) {
     const Recording& recording = *one;
@@ -151,7 +150,7 @@ std::optional<Schedule> recorded_schedule(const Recordings& recordings,
 }
 
 std::optional<Transfer> recorded_transfer(const Recordings& recordings,
-                                          const std::shared_ptr<const RecordedLaunch>& launch) {
+                                          const std::shared_ptr<const Launch>& launch) {
   for (const auto& one : recordings) {
     const Recording& recording = *one;
     const auto* const blocks = blocks_of(recording.transfers, *launch, subject_of(*launch));

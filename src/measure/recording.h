@@ -22,7 +22,7 @@ struct Subject {
   auto operator<=>(const Subject&) const = default;
 };
 
-Subject subject_of(const RecordedLaunch& launch);
+Subject subject_of(const Launch& launch);
 
 /// Measurements of one GPU, for machines that have none. See docs/file-formats.md.
 struct Recording {
@@ -46,9 +46,9 @@ struct Recording {
   void merge(const Recording& newer);
   size_t launch_count() const;
   /// Exactly this launch of exactly this source.
-  std::optional<Speed> speed_of(const std::shared_ptr<const RecordedLaunch>& launch) const;
+  std::optional<Speed> speed_of(const std::shared_ptr<const Launch>& launch) const;
   /// The same launch of a kernel with this name, whose source was different.
-  std::optional<Speed> outdated_speed_of(const std::shared_ptr<const RecordedLaunch>& launch) const;
+  std::optional<Speed> outdated_speed_of(const std::shared_ptr<const Launch>& launch) const;
   bool operator==(const Recording&) const = default;
 };
 
@@ -68,16 +68,16 @@ void write_recording(const fs::path& file, const Recording& recording);
 
 /// Exactly this launch of exactly this source, from the first recording that has it.
 std::optional<Speed> recorded_speed(const Recordings& recordings,
-                                    const std::shared_ptr<const RecordedLaunch>& launch);
+                                    const std::shared_ptr<const Launch>& launch);
 
 bool is_recorded_for_other_source(const Recordings& recordings,
-                                  const std::shared_ptr<const RecordedLaunch>& launch);
+                                  const std::shared_ptr<const Launch>& launch);
 /// As recorded_speed, for the order of the blocks, from a recording of the launch's own card.
 std::optional<Schedule> recorded_schedule(const Recordings& recordings,
-                                          const std::shared_ptr<const RecordedLaunch>& launch);
+                                          const std::shared_ptr<const Launch>& launch);
 
 /// Copies hardly depend on the block, so another block's will do. The result's launch says which.
 std::optional<Transfer> recorded_transfer(const Recordings& recordings,
-                                          const std::shared_ptr<const RecordedLaunch>& launch);
+                                          const std::shared_ptr<const Launch>& launch);
 
 }  // namespace warpscope

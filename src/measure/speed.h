@@ -4,7 +4,7 @@
 #include <string>
 
 #include "kernels/launch_config.h"
-#include "launch/recorded_launch.h"
+#include "launch/launch.h"
 #include "launch/timing.h"
 #include "model/origin.h"
 #include "model/prediction.h"
@@ -14,7 +14,7 @@ namespace warpscope {
 /// How fast a GPU ran one launch, or is predicted to.
 struct Speed {
   Origin origin;
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   Timing timing;
   double peak_gflops = 0;
   double peak_gb_per_s = 0;
@@ -50,7 +50,7 @@ std::vector<Message> origins_of(const std::vector<const Speed*>& speeds);
 using Predict = std::function<std::shared_ptr<const Prediction>(const LaunchConfig&)>;
 
 /// "GFLOPS" or "GB/s"
-inline std::string rate_unit(const RecordedLaunch& launch) {
+inline std::string rate_unit(const Launch& launch) {
   return launch.extras.bytes > 0 ? "GB/s" : "GFLOPS";
 }
 

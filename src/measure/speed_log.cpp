@@ -7,7 +7,7 @@ namespace warpscope {
 namespace {
 
 /// An output may have an element for each block, so it counts only where there is no input.
-bool has_same_arrays(const RecordedLaunch& a, const RecordedLaunch& b) {
+bool has_same_arrays(const Launch& a, const Launch& b) {
   const bool has_inputs = !std::ranges::all_of(a.allocations, &Allocation::is_output);
   return std::ranges::equal(a.allocations, b.allocations,
                             [&](const Allocation& one, const Allocation& other) {
@@ -19,12 +19,12 @@ bool has_same_arrays(const RecordedLaunch& a, const RecordedLaunch& b) {
 }
 
 /// Unless the kernel steps through its data by the size of the grid, fewer threads do less work.
-bool has_threads_for_same_work(const RecordedLaunch& a, const RecordedLaunch& b) {
+bool has_threads_for_same_work(const Launch& a, const Launch& b) {
   if (a.source() != b.source() || a.module.defines != b.module.defines ||
       a.source().find("gridDim") != std::string::npos)
     return true;
   return std::ranges::all_of(std::array{&Dim3::x, &Dim3::y, &Dim3::z}, [&](auto side) {
-    const auto threads = [&](const RecordedLaunch& launch) {
+    const auto threads = [&](const Launch& launch) {
       return int64_t{launch.grid.*side} * launch.block.*side;
     };
     return std::abs(threads(a) - threads(b)) < std::max(a.block.*side, b.block.*side);
@@ -33,7 +33,7 @@ bool has_threads_for_same_work(const RecordedLaunch& a, const RecordedLaunch& b)
 
 }  // namespace
 
-bool solves_same_problem(const RecordedLaunch& a, const RecordedLaunch& b) {
+bool solves_same_problem(const Launch& a, const Launch& b) {
   if (a.extras.size != b.extras.size) return false;
   if (a.extras.has_derived_grid && b.extras.has_derived_grid && !a.extras.sides.empty())
     return true;
@@ -59,7 +59,7 @@ void SpeedLog::begin(SpeedEntry entry) {
   if (!entries_.empty() &&
       (!entries_.back().speed || (was_passed(entries_.back()) && !entries_.back().was_tried)))
     entries_.pop_back();
-  const RecordedLaunch& launch = *entry.asked;
+  const Launch& launch = *entry.asked;
   std::erase_if(entries_, [&](const SpeedEntry& old) {
     const bool is_same = old.asked->description() == launch.description() &&
                          old.asked->module.defines == launch.module.defines &&

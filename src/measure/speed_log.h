@@ -11,11 +11,11 @@ namespace warpscope {
 std::string task_of(const KernelSpec& kernel);
 
 /// Whether two launches of one task do the same work, so that one of them can be called the faster.
-bool solves_same_problem(const RecordedLaunch& a, const RecordedLaunch& b);
+bool solves_same_problem(const Launch& a, const Launch& b);
 
 /// One launch that was tried.
 struct SpeedEntry {
-  std::shared_ptr<const RecordedLaunch> asked;
+  std::shared_ptr<const Launch> asked;
   std::string task;  ///< launches with the same one share a chart
   bool on_gpu = false;
   std::optional<Speed> speed;  ///< its launch is smaller than `asked` where the size was lowered

@@ -11,7 +11,7 @@ namespace {
 
 Trip modelled_trip(const Prediction& kernel, HostMemory memory) {
   constexpr double allocation_ms = 0.07;  // on the same host as the copies' times
-  const RecordedLaunch& launch = kernel.launch();
+  const Launch& launch = kernel.launch();
   double copy_in = 0;
   double copy_out = 0;
   for (const Allocation& allocation : launch.allocations) {

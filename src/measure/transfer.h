@@ -32,7 +32,7 @@ struct TransferTimes {
 
 struct Transfer {
   Origin origin;
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   TransferTimes times;
 };
 

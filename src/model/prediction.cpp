@@ -145,7 +145,7 @@ void refuse_to_predict_cublas() {
   fail("cuBLAS has no source to predict from. Choose a card that it was recorded on.");
 }
 
-Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                    std::optional<int> registers, const std::stop_token& stop,
                    std::optional<Dim3> longest_block) {
   if (launch->extras.is_cublas) refuse_to_predict_cublas();

@@ -25,7 +25,7 @@ struct Prediction {
   std::vector<std::string> unknown_instructions;
   bool is_extrapolated = false;  ///< from the start of a long block
 
-  const RecordedLaunch& launch() const { return *residency.launch; }
+  const Launch& launch() const { return *residency.launch; }
   double ms_of(Limit one) const { return busy_ms[static_cast<size_t>(one)]; }
   double share_of(Limit one) const { return ms_of(one) / ms; }
   /// Shared memory and L1 are one unit: for either, these two are about both.
@@ -54,7 +54,7 @@ Message what_changed(const Prediction& one, const Message& name, const Predictio
 
 /// Without `registers`, the compiler says how many a thread has. A caller that has run the whole
 /// grid can name its `longest_block`, which a sample might miss.
-Prediction predict(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                    std::optional<int> registers, const std::stop_token& stop,
                    std::optional<Dim3> longest_block = std::nullopt);
 

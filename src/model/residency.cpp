@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/emulation.h"
-#include "base/error.h"
+#include "arch/finding.h"
 #include "launch/limits.h"
 
 namespace warpscope {
@@ -46,7 +46,7 @@ arch::SchedulerModel Residency::scheduler() const {
           .latency = latency};
 }
 
-Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                             std::optional<int> registers, const std::stop_token& stop) {
   const auto build = compiler.build(*launch, Output::machine_code, stop);
   const arch::Generation& generation = launch->gpu.generation;
@@ -73,7 +73,7 @@ Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Reco
   return residency;
 }
 
-Residency residency_of(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Residency residency_of(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        std::optional<int> registers, const std::stop_token& stop) {
   Residency residency = occupancy_on_card(compiler, launch, registers, stop);
   residency.block_counters =

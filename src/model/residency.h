@@ -3,6 +3,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "arch/finding.h"
 #include "arch/occupancy.h"
 #include "arch/scheduler.h"
 #include "base/message.h"
@@ -15,7 +16,7 @@ namespace warpscope {
 struct Residency {
   enum class Registers : uint8_t { set, compiled, published, stand_in, lowered };
 
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   arch::Demand demand;
   arch::Occupancy occupancy;
   Registers registers = Registers::compiled;
@@ -32,10 +33,10 @@ struct Residency {
 
 /// What a block asks for. Without `registers`, the compiler says how many. For a card that it has
 /// no code for, a published count is used, or else a stand-in, which never rules the launch out.
-Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                             std::optional<int> registers, const std::stop_token& stop = {});
 /// The same, with the counters.
-Residency residency_of(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Residency residency_of(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        std::optional<int> registers, const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -37,7 +37,7 @@ Schedule::Schedule(Origin origin, BlockLog log, int sms)
   idle_share_of_tail_ = room > 0 ? 1 - busy / room : 0;
 }
 
-Schedule Schedule::model(const RecordedLaunch& launch, int blocks_per_sm,
+Schedule Schedule::model(const Launch& launch, int blocks_per_sm,
                          std::optional<double> milliseconds) {
   check_block_count(launch);
   const arch::GpuProfile& gpu = launch.gpu;

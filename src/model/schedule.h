@@ -3,8 +3,8 @@
 #include <optional>
 #include <stop_token>
 #include <vector>
+#include "launch/launch.h"
 #include "launch/measurements.h"
-#include "launch/recorded_launch.h"
 #include "model/origin.h"
 
 namespace warpscope {
@@ -17,7 +17,7 @@ class Schedule {
   Schedule(Origin origin, BlockLog log, int sms);
   /// All blocks take equally long, and go round the multiprocessors in order. Without the
   /// launch's `milliseconds`, a block takes model_block_time.
-  static Schedule model(const RecordedLaunch& launch, int blocks_per_sm,
+  static Schedule model(const Launch& launch, int blocks_per_sm,
                         std::optional<double> milliseconds = std::nullopt);
 
   const Origin& origin() const { return origin_; }
@@ -47,7 +47,7 @@ class Schedule {
 
 /// A schedule with the launch that it is of.
 struct ScheduledLaunch {
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   Schedule schedule;
 };
 

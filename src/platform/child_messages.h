@@ -14,7 +14,6 @@ namespace warpscope {
 /// A message keeps its id and arguments, for the parent to translate.
 void to_json(nlohmann::json& json, const Message& message);
 void from_json(const nlohmann::json& json, Message& message);
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, lines, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim3, x, y, z)
 
 std::string framed(const nlohmann::json& message);

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
+#include "arch/finding.h"
 #include "base/dim3.h"
-#include "base/error.h"
 #include "launch/program_command.h"
 #include "launch/program_state.h"
 #include "platform/files.h"

@@ -52,8 +52,7 @@ void take_type(Allocation& allocation, const ptx::SourceType& type) {
 }
 
 /// Arrays that a structure points to get its members' names and types.
-void name_members(RecordedLaunch& launch, const Parameter& parameter,
-                  const ptx::SourceVariable& declared) {
+void name_members(Launch& launch, const Parameter& parameter, const ptx::SourceVariable& declared) {
   std::span<const uint8_t> bytes = parameter.bytes;
   if (declared.type.is_pointer) {
     const Pointer* const pointer = parameter.as_pointer();
@@ -77,10 +76,10 @@ void name_members(RecordedLaunch& launch, const Parameter& parameter,
 
 /// A kernel with rows and columns of threads shows how wide its arrays are by how it goes through
 /// them.
-void fold_arrays(RecordedLaunch& launch, const std::stop_token& stop) try {
+void fold_arrays(Launch& launch, const std::stop_token& stop) try {
   if (launch.block.y == 1 && launch.grid.y == 1) return;
   const BlockAnalysis first =
-      analyse_block(*launch.module.own_compiler, std::make_shared<const RecordedLaunch>(launch),
+      analyse_block(*launch.module.own_compiler, std::make_shared<const Launch>(launch),
                     {first_index}, nullptr, stop);
   for (size_t i = 0; i < launch.allocations.size(); ++i) {
     ArraySpec& array = launch.allocations[i].content;
@@ -119,18 +118,17 @@ std::string name_of(const ProgramKernel& kernel) {
   return name.substr(0, kernel.is_of_library ? name.find('<') : name.size());
 }
 
-RecordedLaunch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
-                             const ProgramKernel& kernel, Module module,
-                             const arch::GpuProfile& gpu,
-                             const std::shared_ptr<const void>& owner) {
+Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
+                     const ProgramKernel& kernel, Module module, const arch::GpuProfile& gpu,
+                     const std::shared_ptr<const void>& owner) {
   const std::string name = name_of(kernel);
-  RecordedLaunch recorded{.name = name,
-                          .module = std::move(module),
-                          .entry = kernel.symbol,
-                          .grid = launch.grid,
-                          .block = launch.block,
-                          .shared_bytes = launch.shared_bytes,
-                          .gpu = gpu};
+  Launch recorded{.name = name,
+                  .module = std::move(module),
+                  .entry = kernel.symbol,
+                  .grid = launch.grid,
+                  .block = launch.block,
+                  .shared_bytes = launch.shared_bytes,
+                  .gpu = gpu};
   recorded.extras.title = recorded.extras.function = name;
   const auto state = std::make_shared<ProgramState>(data.state);
   for (const StoredArray& array : data.arrays) {
@@ -155,7 +153,7 @@ RecordedLaunch recorded_from(const ProgramLaunch& launch, const LaunchData& data
   return recorded;
 }
 
-void name_parameters(RecordedLaunch& launch, const Build& debug_build) {
+void name_parameters(Launch& launch, const Build& debug_build) {
   const auto named = debug_build.debug.variables.find(debug_build.kernel->name);
   if (named == debug_build.debug.variables.end()) return;
   std::vector<ptx::SourceVariable> declared;
@@ -170,9 +168,9 @@ void name_parameters(RecordedLaunch& launch, const Build& debug_build) {
   }
 }
 
-RecordedLaunch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
-                           const fs::path& data_folder, const arch::GpuProfile& gpu,
-                           const std::stop_token& stop) {
+Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
+                   const fs::path& data_folder, const arch::GpuProfile& gpu,
+                   const std::stop_token& stop) {
   const ProgramLaunch& launch = run->launches.at(index);
   const ProgramKernel& kernel = run->kernels[launch.kernel];
   const auto code = std::make_shared<ProgramCode>(
@@ -182,8 +180,7 @@ RecordedLaunch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t 
   data.state.has_hung = std::ranges::any_of(run->findings, [&](const ProgramFinding& found) {
     return std::cmp_equal(found.launch, index) && found.finding.kind == FindingKind::hang;
   });
-  RecordedLaunch recorded =
-      recorded_from(launch, data, kernel, ProgramCode::module_of(code), gpu, run);
+  Launch recorded = recorded_from(launch, data, kernel, ProgramCode::module_of(code), gpu, run);
   if (kernel.is_of_library) return recorded;
   name_parameters(recorded, *code->build(recorded, Output::debug_ptx, stop));
   // Beside the kernel's code, an array goes by the name that it has there.

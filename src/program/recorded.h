@@ -11,17 +11,17 @@ namespace warpscope {
 std::string name_of(const ProgramKernel& kernel);
 
 /// The arrays are not copied; `owner` keeps them. They have the types that the host's code shows.
-RecordedLaunch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
-                             const ProgramKernel& kernel, Module module,
-                             const arch::GpuProfile& gpu, const std::shared_ptr<const void>& owner);
+Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
+                     const ProgramKernel& kernel, Module module, const arch::GpuProfile& gpu,
+                     const std::shared_ptr<const void>& owner);
 
 /// Gives the parameters their names, and the arrays the types that the kernel takes them as.
-void name_parameters(RecordedLaunch& launch, const Build& debug_build);
+void name_parameters(Launch& launch, const Build& debug_build);
 
 /// Launch `index` of a run, with its names, types and shapes. It must have its data.
-RecordedLaunch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
-                           const fs::path& data_folder, const arch::GpuProfile& gpu,
-                           const std::stop_token& stop);
+Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
+                   const fs::path& data_folder, const arch::GpuProfile& gpu,
+                   const std::stop_token& stop);
 
 /// Nothing for a type that is not a number's, such as a structure's.
 std::optional<ElementType> element_type_called(std::string_view cpp_type);

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "arch/finding_json.h"
 #include "platform/base64.h"
-#include "platform/child_messages.h"
 #include "program/inputs_json.h"
 
 namespace warpscope {

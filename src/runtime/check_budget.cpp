@@ -71,11 +71,12 @@ void CheckBudget::charge_setup(uint64_t bytes_searched) {
   work_in_all_ += work_of_a_setup + bytes_searched / bytes_searched_for_a_unit;
 }
 
-void CheckBudget::charge(const LiveKernel& kernel, const Checkup& checkup) {
+void CheckBudget::charge(const LiveKernel& kernel, const CheckResult& check_result) {
   Spent& spent = by_kernel_[&kernel];
-  spent.work += checkup.work;
-  spent.surveyed += checkup.surveyed_instructions;
-  work_in_all_ += checkup.work + checkup.surveyed_instructions / instructions_surveyed_for_a_unit;
+  spent.work += check_result.work;
+  spent.surveyed += check_result.surveyed_instructions;
+  work_in_all_ +=
+      check_result.work + check_result.surveyed_instructions / instructions_surveyed_for_a_unit;
 }
 
 void CheckBudget::charge_probe(const LiveKernel& kernel, uint64_t instructions) {

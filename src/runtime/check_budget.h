@@ -29,7 +29,7 @@ class CheckBudget {
   bool has_checked(const LiveKernel& kernel) const { return by_kernel_.contains(&kernel); }
 
   void charge_setup(uint64_t bytes_searched);
-  void charge(const LiveKernel& kernel, const Checkup& checkup);
+  void charge(const LiveKernel& kernel, const CheckResult& check_result);
   void charge_probe(const LiveKernel& kernel, uint64_t instructions);
   /// Without --check, the time allows for one -G build. Returns whether `unit` may have it.
   bool take_debug_build(uint32_t unit);

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "program/program_run.h"
 
 namespace warpscope::runtime {

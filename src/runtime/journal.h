@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "arch/finding.h"
 #include "program/run_file.h"
 
 namespace warpscope::runtime {

@@ -25,14 +25,14 @@ ProgramFinding lead_for(const Doer& doer) {
 /// The optimiser may also load a shared variable for threads that then do not use it.
 bool gains_from_debug_build(const Report& report) {
   return report.needs_confirmation ||
-         std::ranges::any_of(report.culprits, [](const Culprit& culprit) {
-           return culprit.location && culprit.location->in_shared;
+         std::ranges::any_of(report.involved_threads, [](const InvolvedThread& involved) {
+           return involved.location && involved.location->in_shared;
          });
 }
 
 /// Returns whether there was one.
-bool drop_faults(Checkup& checkup) {
-  return std::erase_if(checkup.reports, std::mem_fn(&Report::stops_kernel)) > 0;
+bool drop_faults(CheckResult& check_result) {
+  return std::erase_if(check_result.reports, std::mem_fn(&Report::stops_kernel)) > 0;
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void LaunchCheck::suspect(const LiveAllocation& allocation, SuspectFill fill,
   fills_[&allocation] = std::move(fill);
 }
 
-void LaunchCheck::judge_fills(const RecordedLaunch& recorded, const Reachable& reachable,
+void LaunchCheck::judge_fills(const Launch& recorded, const Reachable& reachable,
                               const Build& build, const Doer& doer) {
   const auto named = build.debug.variables.find(build.kernel->name);
   for (size_t i = 0; i < reachable.arrays.size() && named != build.debug.variables.end(); ++i) {
@@ -93,9 +93,9 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
     return;
   }
   const std::shared_ptr<CheckedCode>& code = codes_.of(kernel);
-  const Subject subject{
-      launch, doer, *reachable,
-      std::make_shared<RecordedLaunch>(recorded_now(runtime_, launch, *reachable)), *code};
+  const Subject subject{launch, doer, *reachable,
+                        std::make_shared<Launch>(recorded_now(runtime_, launch, *reachable)),
+                        *code};
   subject.recorded->module = CheckedCode::module_of(code);
   // Until a -G build names the parameters, each goes by the name that its array has on the host.
   for (Parameter& parameter : subject.recorded->parameters) {
@@ -115,50 +115,51 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
     options->is_of_library = true;
     options->names_shared_elements = false;
   }
-  const Checkup checkup = options->code == Output::debug_ptx ? check_thoroughly(subject, *options)
-                                                             : check_quickly(subject, *options);
-  count(kernel, checkup);
-  report(subject, checkup, is_in_full);
+  const CheckResult check_result = options->code == Output::debug_ptx
+                                       ? check_thoroughly(subject, *options)
+                                       : check_quickly(subject, *options);
+  count(kernel, check_result);
+  report(subject, check_result, is_in_full);
   if (!kernel.is_of_library && !launch.is_cooperative) look_for_short_grid(subject);
 }
 
-Checkup LaunchCheck::check_thoroughly(const Subject& subject, const CheckOptions& options) {
+CheckResult LaunchCheck::check_thoroughly(const Subject& subject, const CheckOptions& options) {
   Compiler& compiler = *subject.recorded->module.own_compiler;
   const auto build = compiler.build(*subject.recorded, Output::debug_ptx);
   name_parameters(*subject.recorded, *build);
   judge_fills(*subject.recorded, subject.reachable, *build, subject.doer);
-  Checkup checkup = warpscope::check(compiler, subject.recorded, options, {});
-  budget_.charge(*subject.launch.kernel, checkup);
-  return checkup;
+  CheckResult check_result = warpscope::check(compiler, subject.recorded, options, {});
+  budget_.charge(*subject.launch.kernel, check_result);
+  return check_result;
 }
 
-Checkup LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& options) {
+CheckResult LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& options) {
   const LiveKernel& kernel = *subject.launch.kernel;
   const bool is_first_launch = !budget_.has_checked(kernel);
-  Checkup checkup;
+  CheckResult check_result;
   try {
-    checkup =
+    check_result =
         warpscope::check(*subject.recorded->module.own_compiler, subject.recorded, options, {});
   } catch (const Error&) {
-    return checkup;  // the launch itself says what the emulator cannot run
+    return check_result;  // the launch itself says what the emulator cannot run
   }
-  budget_.charge(kernel, checkup);
+  budget_.charge(kernel, check_result);
   // Without --check, a fault is left to the launch itself, which knows whether a GPU would notice.
-  const bool faults = !runtime_.order.checks && drop_faults(checkup);
+  const bool faults = !runtime_.order.checks && drop_faults(check_result);
   bool has_doubt = false;
-  for (std::vector<Report>* const reports : {&checkup.reports, &checkup.warnings}) {
+  for (std::vector<Report>* const reports : {&check_result.reports, &check_result.warnings}) {
     std::erase_if(*reports, [&](const Report& report) {
       return !suspected_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
     });
     has_doubt = has_doubt || std::ranges::any_of(*reports, gains_from_debug_build);
   }
-  std::optional<Checkup> as_written = has_doubt || (is_first_launch && !faults)
-                                          ? check_as_written(subject, checkup, options)
-                                          : std::nullopt;
-  if (as_written && (faults || checkup.is_sample)) drop_faults(*as_written);
-  for (const auto reports : {&Checkup::reports, &Checkup::warnings}) {
+  std::optional<CheckResult> as_written = has_doubt || (is_first_launch && !faults)
+                                              ? check_as_written(subject, check_result, options)
+                                              : std::nullopt;
+  if (as_written && (faults || check_result.is_sample)) drop_faults(*as_written);
+  for (const auto reports : {&CheckResult::reports, &CheckResult::warnings}) {
     // A second check of only a sample may not have come to a mistake that is certain.
-    std::erase_if(checkup.*reports, [&](const Report& report) {
+    std::erase_if(check_result.*reports, [&](const Report& report) {
       const bool is_judged =
           as_written &&
           (!as_written->is_sample || (!as_written->is_cut_short && gains_from_debug_build(report)));
@@ -166,16 +167,16 @@ Checkup LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& o
     });
     if (as_written) {
       const std::vector<Report>& better = *as_written.*reports;
-      (checkup.*reports).insert((checkup.*reports).begin(), better.begin(), better.end());
+      (check_result.*reports).insert((check_result.*reports).begin(), better.begin(), better.end());
     }
   }
   tally_.as_written += as_written && !as_written->is_sample ? 1 : 0;
-  return checkup;
+  return check_result;
 }
 
-std::optional<Checkup> LaunchCheck::check_as_written(const Subject& subject,
-                                                     const Checkup& optimised,
-                                                     CheckOptions options) try {
+std::optional<CheckResult> LaunchCheck::check_as_written(const Subject& subject,
+                                                         const CheckResult& optimised,
+                                                         CheckOptions options) try {
   const LiveKernel& kernel = *subject.launch.kernel;
   if (kernel.is_of_library || !codes_.compiles_quickly(kernel) ||
       !budget_.take_debug_build(kernel.unit))
@@ -204,15 +205,15 @@ void LaunchCheck::look_for_short_grid(const Subject& subject) {
   short_grids_.add(subject.launch, coverage, subject.reachable.arrays, lead_for(subject.doer));
 }
 
-void LaunchCheck::count(const LiveKernel& kernel, const Checkup& checkup) {
-  if (checkup.has_intended_race) runtime_.journal.note(intended_race_note());
-  if (checkup.blocks_checked == 0) {
+void LaunchCheck::count(const LiveKernel& kernel, const CheckResult& check_result) {
+  if (check_result.has_intended_race) runtime_.journal.note(intended_race_note());
+  if (check_result.blocks_checked == 0) {
     ++tally_.unchecked;
-  } else if (!checkup.is_sample) {
+  } else if (!check_result.is_sample) {
     ++tally_.whole;
     return;
   } else {
-    ++(checkup.has_every_path && !checkup.is_cut_short ? tally_.sampled : tally_.in_part);
+    ++(check_result.has_every_path && !check_result.is_cut_short ? tally_.sampled : tally_.in_part);
   }
   tally_.partly_checked_kernels.insert(kernel.name);
 }
@@ -231,7 +232,7 @@ bool LaunchCheck::is_first_report(const Subject& subject, const Report& report) 
   return has_new_line && (report.finding.kind != FindingKind::race || !has_known_line);
 }
 
-void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is_in_full) {
+void LaunchCheck::report(const Subject& subject, const CheckResult& check_result, bool is_in_full) {
   const auto found_in = [&](const Finding& finding) {
     ProgramFinding found = lead_for(subject.doer);
     found.finding.kind = finding.kind;
@@ -241,7 +242,7 @@ void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is
     return found;
   };
   bool has_bad_pointer = false;
-  for (const Report& report : checkup.reports) {
+  for (const Report& report : check_result.reports) {
     // The check goes on with a 0 for what a bad pointer leads to, which may be followed in turn.
     if (has_bad_pointer && report.finding.kind == FindingKind::out_of_bounds && !report.allocation)
       continue;
@@ -251,7 +252,7 @@ void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is
       subject.launch.has_fault_reported = true;
     if (!is_first_report(subject, report)) continue;
     ProgramFinding found = found_in(report.finding);
-    if (is_in_full) found.in_check = static_cast<int>(&report - checkup.reports.data());
+    if (is_in_full) found.in_check = static_cast<int>(&report - check_result.reports.data());
     if (report.allocation)
       found.places.push_back(subject.reachable.arrays[*report.allocation]->where);
     for (const auto& [address, name] : subject.reachable.data.state.freed) {
@@ -260,7 +261,7 @@ void LaunchCheck::report(const Subject& subject, const Checkup& checkup, bool is
     }
     runtime_.journal.report(std::move(found));
   }
-  for (const Report& warning : checkup.warnings) {
+  for (const Report& warning : check_result.warnings) {
     if (!is_first_report(subject, warning)) continue;
     ProgramFinding found = found_in(warning.finding);
     found.is_warning = true;

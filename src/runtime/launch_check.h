@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arch/finding.h"
 #include "runtime/check_budget.h"
 #include "runtime/checked_code.h"
 #include "runtime/hazards.h"
@@ -34,7 +35,7 @@ class LaunchCheck {
     PendingLaunch& launch;
     const Doer& doer;
     const Reachable& reachable;
-    std::shared_ptr<RecordedLaunch> recorded;
+    std::shared_ptr<Launch> recorded;
     const CheckedCode& code;
   };
   /// How many launches were checked how far.
@@ -48,20 +49,20 @@ class LaunchCheck {
     std::set<std::string> partly_checked_kernels;
   };
 
-  Checkup check_thoroughly(const Subject& subject, const CheckOptions& options);
-  Checkup check_quickly(const Subject& subject, const CheckOptions& options);
+  CheckResult check_thoroughly(const Subject& subject, const CheckOptions& options);
+  CheckResult check_quickly(const Subject& subject, const CheckOptions& options);
   /// Checks a sample with the suspect blocks in a -G build. Nothing if that build takes too long.
-  std::optional<Checkup> check_as_written(const Subject& subject, const Checkup& optimised,
-                                          CheckOptions options);
+  std::optional<CheckResult> check_as_written(const Subject& subject, const CheckResult& optimised,
+                                              CheckOptions options);
   void look_for_short_grid(const Subject& subject);
-  void count(const LiveKernel& kernel, const Checkup& checkup);
-  void report(const Subject& subject, const Checkup& checkup, bool is_in_full);
+  void count(const LiveKernel& kernel, const CheckResult& check_result);
+  void report(const Subject& subject, const CheckResult& check_result, bool is_in_full);
   /// Whether the bug has not been reported for an earlier launch.
   bool is_first_report(const Subject& subject, const Report& report);
   void note_what_was_left_out();
   void report_fill(const LiveAllocation& allocation, const SuspectFill& fill, ElementType type,
                    const Doer* doer);
-  void judge_fills(const RecordedLaunch& recorded, const Reachable& reachable, const Build& build,
+  void judge_fills(const Launch& recorded, const Reachable& reachable, const Build& build,
                    const Doer& doer);
 
   Runtime& runtime_;

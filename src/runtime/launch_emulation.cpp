@@ -248,7 +248,7 @@ class Emulation {
   PendingLaunch& pending_;
   LiveKernel& kernel_;
   Underway& work_;
-  sim::Launch launch_;
+  sim::DeviceLaunch launch_;
   LaunchStatistics statistics_;
   LaunchObserver observer_{statistics_};
   PollObserver polls_{runtime_.allocations, work_.doer, runtime_.streams.has_several()};

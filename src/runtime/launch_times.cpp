@@ -77,7 +77,7 @@ std::optional<LaunchTime> LaunchTimes::predict_now(const PendingLaunch& launch,
       statistics != nullptr && statistics->longest_block / 2 >
                                    statistics->counters.instructions / launch.shape.grid.volume();
   try {
-    const auto recorded = std::make_shared<const RecordedLaunch>(
+    const auto recorded = std::make_shared<const Launch>(
         recorded_now(runtime_, launch, *find_reachable(runtime_, launch)));
     const Prediction prediction =
         predict(*launch.kernel->code, recorded, std::nullopt, {},

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "arch/finding.h"
 #include "runtime/hazards.h"
 #include "sim/observer.h"
 

@@ -29,7 +29,7 @@ struct LiveKernel : ProgramKernel {
   LiveModule* module = nullptr;
   std::string name;
   uint32_t number = 0;
-  sim::Launch launch;  ///< with its program and constants
+  sim::DeviceLaunch launch;  ///< with its program and constants
   uint64_t constants_version = 0;
   std::shared_ptr<ProgramCode> code;
   std::vector<LiveAllocation*> variables;  ///< that it can reach

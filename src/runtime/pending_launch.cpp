@@ -114,9 +114,8 @@ std::optional<Reachable> find_reachable(Runtime& runtime, const PendingLaunch& l
   return Search(runtime, launch).run(most_bytes);
 }
 
-RecordedLaunch recorded_now(Runtime& runtime, const PendingLaunch& launch,
-                            const Reachable& reachable) {
-  RecordedLaunch recorded =
+Launch recorded_now(Runtime& runtime, const PendingLaunch& launch, const Reachable& reachable) {
+  Launch recorded =
       recorded_from(launch.shape, reachable.data, *launch.kernel,
                     ProgramCode::module_of(launch.kernel->code), runtime.gpu, nullptr);
   recorded.instruction_budget = runtime.order.instruction_budget;

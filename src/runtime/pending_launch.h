@@ -29,7 +29,6 @@ std::optional<Reachable> find_reachable(Runtime& runtime, const PendingLaunch& l
                                         uint64_t most_bytes = UINT64_MAX);
 
 /// It lives on the program's memory, and so holds only until something runs.
-RecordedLaunch recorded_now(Runtime& runtime, const PendingLaunch& launch,
-                            const Reachable& reachable);
+Launch recorded_now(Runtime& runtime, const PendingLaunch& launch, const Reachable& reachable);
 
 }  // namespace warpscope::runtime

@@ -21,7 +21,7 @@ void forget_details(Scene& scene, const Scene& old) {
   scene.phase = 0;
 }
 
-void change_block(Scene& scene, const RecordedLaunch& shown, Dim3 block) {
+void change_block(Scene& scene, const Launch& shown, Dim3 block) {
   if (const auto& coverage = shown.extras.coverage; coverage && block.volume() > 0) {
     const Cell cell =
         coverage->cell_of(shown.grid.nearest(scene.block), coverage->block.nearest(scene.thread));

@@ -9,13 +9,14 @@ uint64_t position_of(const Scene& scene, const sim::BlockTrace& trace) {
   return trace.phases()[std::min(scene.phase, trace.phases().size() - 1)].end;
 }
 
-void select_finding(Scene& scene, const Checkup& checkup, size_t index) {
-  if (index >= checkup.reports.size()) return;
+void select_finding(Scene& scene, const CheckResult& check_result, size_t index) {
+  if (index >= check_result.reports.size()) return;
   scene.finding = index;
-  const std::vector<Culprit>& culprits = checkup.reports[index].culprits;
-  if (culprits.empty()) return;
-  scene.block = culprits.back().block;
-  scene.thread = scene.config.block.index_of(culprits.back().thread);
+  const std::vector<InvolvedThread>& involved_threads =
+      check_result.reports[index].involved_threads;
+  if (involved_threads.empty()) return;
+  scene.block = involved_threads.back().block;
+  scene.thread = scene.config.block.index_of(involved_threads.back().thread);
   scene.as_written = true;
   scene.order = sim::WarpOrder::in_turn;
   scene.line = 0;

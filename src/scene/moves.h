@@ -13,6 +13,6 @@ void jump(Scene& scene, const sim::BlockTrace& trace, uint64_t position);
 /// By `count` strides, or to a breakpoint on the way. Returns whether it hit one.
 bool step(Scene& scene, const sim::BlockTrace& trace, sim::Direction direction, uint64_t count = 1);
 /// Selects the block and thread of a finding, in the code as written. Its moment is found later.
-void select_finding(Scene& scene, const Checkup& checkup, size_t index);
+void select_finding(Scene& scene, const CheckResult& check_result, size_t index);
 
 }  // namespace warpscope

@@ -18,7 +18,7 @@ LaunchConfig with_program_launch(const Resources& resources, const LaunchConfig&
         "The data of launch {0} did not fit into the run's history. Run 'warpscope exec' again "
         "with --keep {0}.",
         launch);
-  const auto recorded = std::make_shared<const RecordedLaunch>(
+  const auto recorded = std::make_shared<const Launch>(
       open_launch(run, launch, resources.data_folder(), settings.gpu, stop));
   KernelSpec kernel{.name = recorded->name,
                     .title = recorded->name,

@@ -10,7 +10,7 @@ std::optional<Scene> Follower::next_scene(const Results& results) {
     seeks_finding_ = now.finding && !now.instruction;
   if (seeks_finding_ && results.report() != nullptr) {
     Scene next = now;
-    select_finding(next, *results.checkup.value, *now.finding);
+    select_finding(next, *results.check_result.value, *now.finding);
     if (next != now) return next;
     if (const uint64_t* const position = results.finding_position.current()) {
       seeks_finding_ = false;

@@ -10,7 +10,7 @@ namespace {
 /// The block's trace comes first, for work on the whole grid would take every core from it.
 constexpr double seconds_for_the_trace = 0.5;
 
-using LaunchPointer = std::shared_ptr<const RecordedLaunch>;
+using LaunchPointer = std::shared_ptr<const Launch>;
 using GpuOrder = std::optional<GpuWork::Order>;
 
 /// The kernel whose loads are counted for comparison, on the same data; null for none.
@@ -131,9 +131,9 @@ void Session::add_emulator_queries() {
       .patience = patience,
   });
 
-  add<LaunchConfig, Checkup>({
+  add<LaunchConfig, CheckResult>({
       .need = needs_check,
-      .part = &Results::checkup,
+      .part = &Results::check_result,
       .key = [this] { return scene().config; },
       .work =
           [this](const LaunchConfig& config, const auto& running) {
@@ -175,21 +175,21 @@ void Session::add_emulator_queries() {
 
   // Just after the later of the selected finding's accesses.
   using Search =
-      std::tuple<std::shared_ptr<const BlockAnalysis>, std::shared_ptr<const Checkup>, size_t>;
+      std::tuple<std::shared_ptr<const BlockAnalysis>, std::shared_ptr<const CheckResult>, size_t>;
   add<Search, uint64_t>({
       .need = needs_analysis,
       .part = &Results::finding_position,
       .key = [this]() -> std::optional<Search> {
         if (results_.report() == nullptr || !results_.analysis.is_current) return std::nullopt;
-        return Search(results_.analysis.value, results_.checkup.value, *scene().finding);
+        return Search(results_.analysis.value, results_.check_result.value, *scene().finding);
       },
       .work =
           [](const Search& key, const auto& running) {
-            const auto& [analysis, checkup, finding] = key;
+            const auto& [analysis, check_result, finding] = key;
             uint64_t position = 0;
-            for (const Culprit& culprit : checkup->reports[finding].culprits) {
-              if (culprit.block == analysis->request.block)
-                position = std::max(position, position_of(culprit, analysis->trace, running.stop));
+            for (const InvolvedThread& involved : check_result->reports[finding].involved_threads) {
+              if (involved.block == analysis->request.block)
+                position = std::max(position, position_of(involved, analysis->trace, running.stop));
             }
             return shared(position);
           },
@@ -346,7 +346,7 @@ void Session::add_sweep_queries() {
   });
 
   using Rungs = std::tuple<Size, arch::GpuProfile, SurveyOptions, Uncompared<LaunchConfig>>;
-  add<Rungs, Lineup>({
+  add<Rungs, LaunchComparison>({
       .need = needs_ladder,
       .part = &Results::ladder,
       .key =
@@ -355,7 +355,7 @@ void Session::add_sweep_queries() {
             return Rungs(timed.size, timed.gpu, survey_options(), {timed});
           },
       .work =
-          [this](const Rungs& key, const Running<Lineup>& running) {
+          [this](const Rungs& key, const Running<LaunchComparison>& running) {
             const auto& [size, card, options, like] = key;
             return shared(sweeps_.ladder(like.value, options, running));
           },

@@ -46,7 +46,7 @@ class ShownLaunch {
   }
 
  private:
-  std::shared_ptr<const RecordedLaunch> launch_;
+  std::shared_ptr<const Launch> launch_;
   Size timed_size_;
   std::optional<int> registers_;
 };

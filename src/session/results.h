@@ -20,8 +20,8 @@ namespace warpscope {
 /// All that the views draw from. Copies are cheap, and stay as they are.
 struct Results {
   Scene scene;  ///< for its selection; the views take the launch from `launch`
-  std::shared_ptr<const RecordedLaunch> launch;
-  std::shared_ptr<const RecordedLaunch> timed_launch;
+  std::shared_ptr<const Launch> launch;
+  std::shared_ptr<const Launch> timed_launch;
   std::optional<Gpu> device;  ///< the GPU that runs it
   bool is_measured = false;   ///< that GPU is the chosen card, and so gives the speeds
   std::string compiler_version;
@@ -38,7 +38,7 @@ struct Results {
   Latest<TensorStep> tensor_step;
 
   Latest<Outcome> outcome;
-  Latest<Checkup> checkup;
+  Latest<CheckResult> check_result;
 
   Latest<Speed> speed;  ///< measured or predicted; null where it is recorded
   Latest<Prediction> prediction;
@@ -50,7 +50,7 @@ struct Results {
   Latest<Transfer> transfer;
 
   Latest<Sweep> sweep;
-  Latest<Lineup> ladder;
+  Latest<LaunchComparison> ladder;
   Latest<Roofline> roofline;
   Latest<CardComparison> cards;
 
@@ -68,9 +68,9 @@ struct Results {
   }
   /// The finding that is selected; null for none.
   const Report* report() const {
-    const bool exists =
-        checkup.is_current && scene.finding && *scene.finding < checkup.value->reports.size();
-    return exists ? &checkup.value->reports[*scene.finding] : nullptr;
+    const bool exists = check_result.is_current && scene.finding &&
+                        *scene.finding < check_result.value->reports.size();
+    return exists ? &check_result.value->reports[*scene.finding] : nullptr;
   }
   /// The first that one of `parts` has; empty for none.
   Problem problem_among(NeedSet parts) const {

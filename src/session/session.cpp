@@ -41,7 +41,7 @@ Session::~Session() {
 void Session::show(const Scene& shown, NeedSet needs) {
   const auto& before = results_.launch;
   if (before && shown == scene() && all_needs(results_, needs) == needs_) return;
-  const std::shared_ptr<const RecordedLaunch> launch =
+  const std::shared_ptr<const Launch> launch =
       before && shown.config == scene().config ? before : resolve(shown.config);
   auto device = resources_.choose_device(shown.backend, shown.device);
   if (launch->program && !launch->program->can_move()) device.reset();

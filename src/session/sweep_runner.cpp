@@ -17,8 +17,8 @@ Sweep SweepRunner::sweep(const LaunchConfig& timed, const std::vector<SweepAxis>
   return {grid, fill(grid->launches, options, show, running.stop)};
 }
 
-Lineup SweepRunner::ladder(LaunchConfig like, SurveyOptions options,
-                           const Running<Lineup>& running) {
+LaunchComparison SweepRunner::ladder(LaunchConfig like, SurveyOptions options,
+                                     const Running<LaunchComparison>& running) {
   options.modelling = SurveyOptions::Modelling::for_lack_of_a_speed;
   options.seconds_a_launch = 0.1;
   if (options.device) like.gpu = options.device->profile;
@@ -30,7 +30,7 @@ Lineup SweepRunner::ladder(LaunchConfig like, SurveyOptions options,
 Roofline SweepRunner::roofline(const LaunchConfig& timed, SurveyOptions options,
                                const Running<Roofline>& running) {
   options.modelling = SurveyOptions::Modelling::always;
-  Roofline roofline{.points = Lineup{roofline_launches(resources_.kernels(), timed), {}},
+  Roofline roofline{.points = LaunchComparison{roofline_launches(resources_.kernels(), timed), {}},
                     .card = timed.gpu};
   find_roofs(roofline, options, running.stop);
   const auto show = [&](const Trials& trials) {

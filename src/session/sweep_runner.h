@@ -17,7 +17,8 @@ class SweepRunner {
 
   Sweep sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes, SurveyOptions options,
               const Running<Sweep>& running);
-  Lineup ladder(LaunchConfig like, SurveyOptions options, const Running<Lineup>& running);
+  LaunchComparison ladder(LaunchConfig like, SurveyOptions options,
+                          const Running<LaunchComparison>& running);
   Roofline roofline(const LaunchConfig& timed, SurveyOptions options,
                     const Running<Roofline>& running);
   void forget_trials();

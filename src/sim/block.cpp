@@ -4,7 +4,7 @@
 #include <cstring>
 #include <set>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "base/text.h"
 #include "sim/calls.h"
 #include "sim/flow.h"
@@ -31,7 +31,7 @@ namespace {
 
   const int lane = std::countr_zero(context.path.lanes);
   if (Observer* const observer = context.outputs.observer) observer->faults(context, op, lane);
-  const Launch& launch = context.launch;
+  const DeviceLaunch& launch = context.launch;
   const Message message =
       tr("Line {}: thread {} of block {} is still in this loop after its warp has used up a budget "
          "of {} instructions. If the loop does end, raise the limit with --budget.",
@@ -43,7 +43,7 @@ namespace {
 
 }  // namespace
 
-Block::Block(const Launch& launch, Dim3 index)
+Block::Block(const DeviceLaunch& launch, Dim3 index)
     : launch_(&launch), warps_(launch.warp_count()), shared_(launch.shared_bytes()) {
   check_local_memory(launch.program->routines.front().local_bytes);
   for (uint32_t warp = 0; warp < warps_.size(); ++warp) {

@@ -10,7 +10,7 @@ namespace warpscope::sim {
 /// One thread block as it runs. A copy is a checkpoint. The launch must outlive it.
 class Block {
  public:
-  Block(const Launch& launch, Dim3 index);
+  Block(const DeviceLaunch& launch, Dim3 index);
 
   /// Starts again, as another block of the grid.
   void restart(Dim3 index);
@@ -62,7 +62,7 @@ class Block {
   void end_early();
   bool is_complete(const Barrier& barrier) const;
 
-  const Launch* launch_;
+  const DeviceLaunch* launch_;
   Dim3 index_;
   std::vector<Warp> warps_;
   std::vector<uint8_t> shared_;

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "base/text.h"
 
 namespace warpscope::sim {

@@ -2,10 +2,10 @@
 
 #include <string>
 
+#include "arch/finding.h"
 #include "arch/warp_access.h"
-#include "base/error.h"
 #include "sim/counters.h"
-#include "sim/launch.h"
+#include "sim/device_launch.h"
 #include "sim/memory.h"
 #include "sim/warp.h"
 
@@ -55,7 +55,7 @@ struct Context {
   std::array<Row*, 3> destinations;
   LaneMask* predicates;
 
-  const Launch& launch;
+  const DeviceLaunch& launch;
   GlobalMemory& global;
   std::span<uint8_t> shared;
   Warp& warp;

@@ -76,7 +76,7 @@ Buffer Device::buffer_with(std::string name, uint64_t size, std::vector<uint8_t>
 
 uint64_t Device::add_grid_barrier() { return memory_.add(buffer_with("grid.sync()", 16, {})); }
 
-Launch Device::launch_of(ModuleId module, const std::string& kernel) {
+DeviceLaunch Device::launch_of(ModuleId module, const std::string& kernel) {
   Module& loaded = modules_.at(module);
   place(loaded, {.kind = ptx::Operand::Kind::function,
                  .index = kernel_called(loaded.code->module(), kernel)});

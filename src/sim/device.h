@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/launch.h"
+#include "sim/device_launch.h"
 #include "sim/memory.h"
 #include "sim/module_code.h"
 #include "sim/observer_list.h"
@@ -30,9 +30,9 @@ class Device {
   /// Each time with variables of its own.
   ModuleId load(std::shared_ptr<const ModuleCode> code);
   /// A launch of one thread, whose parameters are all 0.
-  Launch launch_of(ModuleId module, const std::string& kernel);
+  DeviceLaunch launch_of(ModuleId module, const std::string& kernel);
 
-  /// For Launch::grid_barrier. Any number of launches can use it, one after another.
+  /// For DeviceLaunch::grid_barrier. Any number of launches can use it, one after another.
   uint64_t add_grid_barrier();
 
   /// Replaces all of a `__device__` or `__constant__` variable; zeros follow `bytes`. A launch that

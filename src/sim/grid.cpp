@@ -8,7 +8,7 @@
 
 namespace warpscope::sim {
 
-GridRunner::GridRunner(const Launch& launch, Device& device, BlockOrder order)
+GridRunner::GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder order)
     : launch_(launch),
       global_(device.memory()),
       order_(order),

@@ -24,7 +24,7 @@ class GridRunner {
  public:
   /// Both must outlive the runner, and the device's buffers must all have data. Unless the order is
   /// one_by_one, its observers hear from several threads.
-  GridRunner(const Launch& launch, Device& device, BlockOrder order);
+  GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder order);
 
   /// Runs `count` blocks; `block_at(i)` gives the linear index of the i-th. A cooperative launch
   /// runs whole at the first call, with its blocks taking turns.
@@ -51,7 +51,7 @@ class GridRunner {
   void run_together(const std::stop_token& stop);
   void run_block(Worker& worker, uint64_t linear_index, const std::stop_token& stop);
 
-  const Launch& launch_;
+  const DeviceLaunch& launch_;
   GlobalMemory& global_;
   BlockOrder order_;
   std::optional<Claims> claims_;

@@ -8,7 +8,7 @@ namespace warpscope::sim {
 namespace {
 
 struct Place {
-  const Launch& launch;
+  const DeviceLaunch& launch;
   Dim3 block_index;
   uint32_t warp;
   int lane;
@@ -58,7 +58,8 @@ bool is_special(std::string_view name) { return find_special(name) != nullptr; }
 
 bool follows_block(std::string_view name) { return name.starts_with("%ctaid") || name == "%smid"; }
 
-Row special_row(std::string_view name, const Launch& launch, Dim3 block_index, uint32_t warp) {
+Row special_row(std::string_view name, const DeviceLaunch& launch, Dim3 block_index,
+                uint32_t warp) {
   const auto axis = name.ends_with(".y") ? &Dim3::y : name.ends_with(".z") ? &Dim3::z : &Dim3::x;
   Row row{};
   if (name.starts_with("%ctaid")) {

@@ -59,7 +59,7 @@ void draw_file_row(Flow& flow, Surroundings& around) {
 void draw_form(Flow& flow, AppState& app) {
   KernelEditor& editor = app.editor();
   LaunchForm form = editor.form();
-  const RecordedLaunch& launch = *app.results().launch;
+  const Launch& launch = *app.results().launch;
   const KernelSummary* const kernel = chosen_kernel(editor.summary(), form.entry);
   const auto field = [&](const char* id, std::string& text, float width, const Message& tooltip,
                          const Message& hint) {

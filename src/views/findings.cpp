@@ -9,48 +9,50 @@
 namespace warpscope {
 namespace {
 
-Message caption_of(const Panel& panel, const Checkup& checkup) {
-  if (!panel.results.checkup.is_current || panel.results.is_of_earlier_text) {
+Message caption_of(const Panel& panel, const CheckResult& check_result) {
+  if (!panel.results.check_result.is_current || panel.results.is_of_earlier_text) {
     return tr("Old verdict, from before the last change: {}.",
-              checkup.reports.empty()
+              check_result.reports.empty()
                   ? tr("no findings")
-                  : counted(checkup.reports.size(), "{} finding", "{} findings"));
+                  : counted(check_result.reports.size(), "{} finding", "{} findings"));
   }
-  const Message sample = checkup.is_sample ? " " + tr("Only {} of the {} blocks were checked.",
-                                                      grouped(checkup.blocks_checked),
-                                                      grouped(panel.results.launch->grid.volume()))
-                                           : "";
-  if (checkup.reports.empty())
+  const Message sample =
+      check_result.is_sample
+          ? " " + tr("Only {} of the {} blocks were checked.", grouped(check_result.blocks_checked),
+                     grouped(panel.results.launch->grid.volume()))
+          : "";
+  if (check_result.reports.empty())
     return tr("No race, bad address, unwritten read, split barrier or endless loop.{}", sample);
   if (!panel.results.is_live)
-    return tr("{} in this launch.", counted(checkup.reports.size(), "{} finding", "{} findings")) +
+    return tr("{} in this launch.",
+              counted(check_result.reports.size(), "{} finding", "{} findings")) +
            sample;
   return tr("{}: click to see what happens.",
-            counted(checkup.reports.size(), "{} finding", "{} findings")) +
+            counted(check_result.reports.size(), "{} finding", "{} findings")) +
          sample;
 }
 
-void draw_culprit(Panel& panel, const Culprit& culprit, const Rect& box) {
+void draw_involved_thread(Panel& panel, const InvolvedThread& involved, const Rect& box) {
   Canvas& canvas = panel.canvas;
-  const RecordedLaunch& launch = *panel.results.launch;
-  const Dim3 thread = launch.block.index_of(culprit.thread);
-  const Colour colour = canvas.theme().tint(warp_colour(culprit.thread / warp_size), 0.55);
+  const Launch& launch = *panel.results.launch;
+  const Dim3 thread = launch.block.index_of(involved.thread);
+  const Colour colour = canvas.theme().tint(warp_colour(involved.thread / warp_size), 0.55);
   canvas.fill(box, colour, canvas.space(Space::small));
   Rect lines = box.centred(box.w - canvas.space(Space::medium), 2 * canvas.row());
   const Message name = tr("Thread {}", index_text(thread, launch.block));
-  canvas.squeeze(lines.cut_top(canvas.row()), {tr("{}, line {}", name, culprit.line), name},
+  canvas.squeeze(lines.cut_top(canvas.row()), {tr("{}, line {}", name, involved.line), name},
                  {0, Font::bold, ink_on(colour), Align::centre});
-  const Message block = tr("block {}", index_text(culprit.block, launch.grid));
-  canvas.squeeze(lines, {tr("warp {}, {}", culprit.thread / warp_size, block), block},
+  const Message block = tr("block {}", index_text(involved.block, launch.grid));
+  canvas.squeeze(lines, {tr("warp {}, {}", involved.thread / warp_size, block), block},
                  {0, Font::regular, ink_on(colour), Align::centre});
-  canvas.hit(box, {.block = culprit.block, .thread = thread});
+  canvas.hit(box, {.block = involved.block, .thread = thread});
 }
 
 /// The threads on either side of the element, with an arrow in the direction that the value goes.
 void draw_accesses(Panel& panel, const Report& report, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const auto& location = report.culprits.front().location;
+  const auto& location = report.involved_threads.front().location;
   const auto& analysis = panel.results.analysis.value;
   const Rect middle = room.centred(0.22 * room.w, 1.6 * canvas.row());
   const bool is_barrier = report.finding.kind == FindingKind::barrier_divergence;
@@ -63,27 +65,27 @@ void draw_accesses(Panel& panel, const Report& report, Rect room) {
                   : is_barrier ? tr("different barriers")
                                : name_of(report.finding.kind)},
                  {0, Font::bold, {}, Align::centre});
-  for (size_t i = 0; i < report.culprits.size(); ++i) {
-    const Culprit& culprit = report.culprits[i];
+  for (size_t i = 0; i < report.involved_threads.size(); ++i) {
+    const InvolvedThread& involved = report.involved_threads[i];
     const Rect box =
         i == 0 ? Rect(room).cut_left(0.26 * room.w) : Rect(room).cut_right(0.26 * room.w);
-    draw_culprit(panel, culprit, box);
+    draw_involved_thread(panel, involved, box);
     const Point at_thread = box.at(i == 0 ? 1 : 0, 0.62);
     const Point at_element{middle.at(i == 0 ? 0 : 1, 0).x, at_thread.y};
-    const bool reads = culprit.location && !culprit.writes;
+    const bool reads = involved.location && !involved.writes;
     canvas.arrow(reads ? at_element : at_thread, reads ? at_thread : at_element, theme.ink, 1.5);
-    if (!culprit.location) continue;
+    if (!involved.location) continue;
     canvas.squeeze({std::min(at_thread.x, at_element.x), at_thread.y - 1.2 * canvas.row(),
                     std::abs(at_thread.x - at_element.x), canvas.row()},
                    {reads ? tr("reads") : tr("writes")}, {.align = Align::centre});
   }
 }
 
-void draw_list(Panel& panel, const Checkup& checkup, size_t selected, Rect& room) {
+void draw_list(Panel& panel, const CheckResult& check_result, size_t selected, Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const double indent = canvas.space(Space::large);
-  const auto text_of = [&](size_t index) { return checkup.reports[index].finding.message; };
+  const auto text_of = [&](size_t index) { return check_result.reports[index].finding.message; };
   const auto height_of = [&](size_t index) {
     return line_pitch * canvas.style().small *
                static_cast<double>(canvas.wrap(text_of(index), room.w - indent, {}).size()) +
@@ -95,8 +97,8 @@ void draw_list(Panel& panel, const Checkup& checkup, size_t selected, Rect& room
        first > 0 && (used += height_of(first - 1)) <= room.h;)
     --first;
   size_t index = first;
-  for (; index < checkup.reports.size(); ++index) {
-    const bool is_last = index + 1 == checkup.reports.size();
+  for (; index < check_result.reports.size(); ++index) {
+    const bool is_last = index + 1 == check_result.reports.size();
     if (index > first && height_of(index) + (is_last ? 0 : canvas.row()) > room.h) break;
     Rect entry = room.cut_top(height_of(index));
     const auto* const pointed = std::get_if<ShowFinding>(&panel.pointed.action);
@@ -107,15 +109,15 @@ void draw_list(Panel& panel, const Checkup& checkup, size_t selected, Rect& room
     canvas.fill(Rect(entry.cut_left(indent)).cut_left(canvas.space(Space::tight)), theme.warning);
     canvas.paragraph(entry, text_of(index));
   }
-  if (const size_t hidden = checkup.reports.size() - (index - first); hidden > 0) {
+  if (const size_t hidden = check_result.reports.size() - (index - first); hidden > 0) {
     const Rect more = room.cut_top(canvas.row());
     canvas.label(more, {tr("and {} more", hidden)}, {.colour = theme.muted});
-    canvas.hit(more, {.action = ShowFinding{index % checkup.reports.size()}});
+    canvas.hit(more, {.action = ShowFinding{index % check_result.reports.size()}});
   }
 }
 
 /// The warnings, and what the check has left out or scaled.
-void draw_notes(Panel& panel, const Checkup& checkup, Rect& room) {
+void draw_notes(Panel& panel, const CheckResult& check_result, Rect& room) {
   Canvas& canvas = panel.canvas;
   const auto draw = [&](const Message& text, Colour colour) {
     const auto lines = static_cast<double>(canvas.wrap(text, room.w, {}).size());
@@ -123,38 +125,40 @@ void draw_notes(Panel& panel, const Checkup& checkup, Rect& room) {
     room.cut_top(canvas.space(Space::small));
     canvas.paragraph(room, text, {.colour = colour});
   };
-  for (const Report& warning : checkup.warnings)
+  for (const Report& warning : check_result.warnings)
     draw(warning.finding.message, canvas.theme().warning);
-  if (checkup.has_intended_race) draw(intended_race_note(), canvas.theme().muted);
+  if (check_result.has_intended_race) draw(intended_race_note(), canvas.theme().muted);
   for (const Message& note : panel.results.launch->extras.guesswork.notes)
     draw(note, canvas.theme().muted);
 }
 
 void draw_findings(Panel& panel) {
-  if (!panel.has(panel.results.checkup)) return;
+  if (!panel.has(panel.results.check_result)) return;
   Canvas& canvas = panel.canvas;
-  const Checkup& checkup = *panel.results.checkup.value;
+  const CheckResult& check_result = *panel.results.check_result.value;
   Rect room = panel.frame(
-      caption_of(panel, checkup),
+      caption_of(panel, check_result),
       {tr("Modelled: the emulator's check of the code as written"), tr("Modelled: as written")});
-  if (checkup.reports.empty())
+  if (check_result.reports.empty())
     canvas.figure().views.back().picture.reset();  // the caption says all
-  if (!checkup.reports.empty()) {
-    const size_t selected = std::min(panel.scene.finding.value_or(0), checkup.reports.size() - 1);
-    const Report& report = checkup.reports[selected];
-    if (panel.results.checkup.is_current && !report.culprits.empty() && room.h > 5.5 * canvas.row())
+  if (!check_result.reports.empty()) {
+    const size_t selected =
+        std::min(panel.scene.finding.value_or(0), check_result.reports.size() - 1);
+    const Report& report = check_result.reports[selected];
+    if (panel.results.check_result.is_current && !report.involved_threads.empty() &&
+        room.h > 5.5 * canvas.row())
       draw_accesses(panel, report, room.cut_top(2.4 * canvas.row(), canvas.space(Space::medium)));
-    draw_list(panel, checkup, selected, room);
+    draw_list(panel, check_result, selected, room);
   } else if (panel.results.is_live && room.h > 2 * canvas.row() &&
              panel.results.launch->source().find("__syncthreads") != std::string::npos) {
     canvas.paragraph(room,
                      tr("Click a __syncthreads() in the source to see what happens without it."),
                      {.colour = canvas.theme().muted});
   }
-  draw_notes(panel, checkup, room);
-  if (checkup.printed.empty() || room.h < 2 * canvas.row()) return;
+  draw_notes(panel, check_result, room);
+  if (check_result.printed.empty() || room.h < 2 * canvas.row()) return;
   canvas.label(room.cut_top(canvas.row()), {tr("The kernel printed:")}, {.font = Font::bold});
-  draw_printed(canvas, checkup.printed, room);
+  draw_printed(canvas, check_result.printed, room);
 }
 
 }  // namespace

@@ -7,12 +7,12 @@
 namespace warpscope {
 namespace {
 
-std::string size_of(const RecordedLaunch& recorded) {
+std::string size_of(const Launch& recorded) {
   return size_text(recorded.extras.size, recorded.extras.sides);
 }
 
 /// What sets `recorded` apart from the current one, besides its block.
-Message difference(const RecordedLaunch& recorded, const RecordedLaunch& current) {
+Message difference(const Launch& recorded, const Launch& current) {
   const std::string& name = recorded.name;
   if (name != current.name) return name.substr(name.rfind('-') + 1);
   if (recorded.extras.size != current.extras.size) return size_of(recorded);
@@ -22,7 +22,7 @@ Message difference(const RecordedLaunch& recorded, const RecordedLaunch& current
 
 Message caption_of(const Panel& panel, const std::vector<SpeedEntry>& entries) {
   const SpeedEntry& current = entries.back();
-  const RecordedLaunch& asked = *current.asked;
+  const Launch& asked = *current.asked;
   const Message launch = asked.extras.sides.empty()
                              ? tr("A launch with blocks of {}", extent_text(asked.block))
                              : tr("{} at size {}", extent_text(asked.block), size_of(asked));
@@ -139,8 +139,8 @@ void draw_entry(Canvas& canvas, const Chart& chart, const Rect& column, const Sp
 
 void draw_history(Canvas& canvas, std::span<const SpeedEntry> entries, Rect room) {
   const Theme& theme = canvas.theme();
-  const RecordedLaunch& current = *entries.back().asked;
-  const auto launch_of = [](const SpeedEntry& entry) -> const RecordedLaunch& {
+  const Launch& current = *entries.back().asked;
+  const auto launch_of = [](const SpeedEntry& entry) -> const Launch& {
     return entry.speed ? *entry.speed->launch : *entry.asked;
   };
   const bool has_axis = room.w > canvas.ems(26);

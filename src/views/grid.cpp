@@ -8,7 +8,7 @@
 namespace warpscope {
 namespace {
 
-Message caption_of(const RecordedLaunch& launch) {
+Message caption_of(const Launch& launch) {
   const Message each = counted(launch.block.volume(), "{} thread", "{} threads");
   // TRANSLATORS: "4 blocks of 256 threads"
   const Message blocks =
@@ -176,7 +176,7 @@ void draw_as_list(Panel& panel, const Rect& room) {
 }
 
 void draw_grid(Panel& panel) {
-  const RecordedLaunch& launch = *panel.results.launch;
+  const Launch& launch = *panel.results.launch;
   Rect room =
       panel.frame(caption_of(launch), {tr("Modelled: worked out from the launch"), tr("Modelled")});
   if (launch.extras.coverage &&

@@ -25,7 +25,7 @@ struct Rung {
   }
 };
 
-std::vector<Rung> rungs_of(const Lineup& ladder) {
+std::vector<Rung> rungs_of(const LaunchComparison& ladder) {
   std::vector<Rung> rungs;
   for (size_t i = 0; i < ladder.launches.size(); ++i) {
     const Trial* const trial = ladder.trials[i].get();
@@ -180,11 +180,11 @@ void draw_rungs(Panel& panel, const Ladder& ladder, const std::vector<Message>& 
 void draw_ladder(Panel& panel) {
   if (!panel.has(panel.results.ladder)) return;
   Canvas& canvas = panel.canvas;
-  const Lineup& lineup = *panel.results.ladder.value;
-  const std::vector<Rung> rungs = rungs_of(lineup);
-  const std::string size = size_text(lineup.launches.front().size, "MNK");
+  const LaunchComparison& comparison = *panel.results.ladder.value;
+  const std::vector<Rung> rungs = rungs_of(comparison);
+  const std::string size = size_text(comparison.launches.front().size, "MNK");
   panel.set_subject({tr("size {}", size), size});
-  const std::vector<Message> origins = origins_of(lineup.trials);
+  const std::vector<Message> origins = origins_of(comparison.trials);
   std::vector<Message> sources{compose("GFLOPS. {}", origins.front()),
                                compose("GFLOPS. {}", origins.back()), origins.back()};
   if (std::ranges::any_of(rungs, [](const Rung& rung) { return rung.library != nullptr; }))

@@ -24,7 +24,7 @@ const Prediction* rival_of(const Panel& panel, const Prediction& own) {
 }
 
 /// By what sets it apart from `other`.
-Message name_of(const RecordedLaunch& launch, const RecordedLaunch& other) {
+Message name_of(const Launch& launch, const Launch& other) {
   if (launch.gpu != other.gpu) return launch.gpu.card;
   return launch.name != other.name ? launch.name : extent_text(launch.block);
 }
@@ -182,7 +182,7 @@ void draw_limits(Panel& panel) {
   if (!panel.has(panel.results.prediction)) return;
   Canvas& canvas = panel.canvas;
   const Prediction& own = *panel.results.prediction.value;
-  const RecordedLaunch& launch = own.launch();
+  const Launch& launch = own.launch();
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   const Speed* timed = entries.empty() || !entries.back().speed ? nullptr : &*entries.back().speed;
   if (timed != nullptr && (timed->is_predicted() || !panel.results.prediction.is_current ||

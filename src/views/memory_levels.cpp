@@ -19,7 +19,7 @@ struct Level {
   std::optional<double> hit_rate;
 };
 
-Bytes copied_bytes(const RecordedLaunch& launch) {
+Bytes copied_bytes(const Launch& launch) {
   Bytes copied{0, 0};
   for (const Allocation& allocation : launch.allocations) {
     const auto bytes = static_cast<double>(allocation.content.bytes());
@@ -30,7 +30,7 @@ Bytes copied_bytes(const RecordedLaunch& launch) {
 }
 
 /// `traffic` is null while it is not known.
-std::vector<Level> levels_of(const RecordedLaunch& launch, const MemoryTraffic* traffic) {
+std::vector<Level> levels_of(const Launch& launch, const MemoryTraffic* traffic) {
   const arch::GpuProfile& gpu = launch.gpu;
   const double l1_kb = gpu.constants().l1_kb;
   const Level host{

@@ -76,7 +76,7 @@ std::string_view view_in(const Slot& slot, const Layout& layout, const Results& 
   return best_picture_of(results);
 }
 
-const RecordedLaunch& subject_of(const View& view, const Results& results) {
+const Launch& subject_of(const View& view, const Results& results) {
   return view.is_timed() ? *results.timed_launch : *results.launch;
 }
 
@@ -100,7 +100,7 @@ void draw_half(Canvas& canvas, const Rect& area, const Layout& layout, const Res
     panel.set_explanation(view.explanation);
     if (is_halved || !layout.only.empty() || layout.page == Page::chip ||
         layout.page == Page::explore || layout.page == Page::limits) {
-      const RecordedLaunch& subject = subject_of(view, results);
+      const Launch& subject = subject_of(view, results);
       panel.set_subject({subject.description(), subject.short_description(), subject.name});
     }
     view.draw(panel);
@@ -169,7 +169,7 @@ Figure make_picture(const Fonts& fonts, const PictureFormat& format, const Layou
     const Rect heading = area.cut_top(canvas.ems(2)).inset(style.em, 0);
     const Message subject =
         subject_of(find_view(view_names(layout).front()), results).description();
-    const RecordedLaunch& launch = *results.launch;
+    const Launch& launch = *results.launch;
     const Message title = launch.program ? Message(launch.module.file.filename().string())
                                          : looked_up(launch.extras.title);
     canvas.squeeze({heading.x, heading.y + canvas.space(Space::tight), heading.w, heading.h},

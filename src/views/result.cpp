@@ -107,7 +107,7 @@ Message not_finite_text(const OutputArray& output) {
 
 Message caption_of(const Panel& panel, const Field& field) {
   const Outcome& outcome = *field.outcome;
-  const RecordedLaunch& launch = *outcome.launch;
+  const Launch& launch = *outcome.launch;
   const std::string& array = launch.allocations[field.output->allocation].name;
   const Message name = code_name(array);
   if (!outcome.is_finished())
@@ -159,7 +159,7 @@ Message caption_of(const Panel& panel, const Field& field) {
 Hover hover_of(const Field& field, const std::shared_ptr<const BlockAnalysis>& analysis,
                uint64_t index) {
   if (index >= field.count) return {};
-  const RecordedLaunch& launch = *field.outcome->launch;
+  const Launch& launch = *field.outcome->launch;
   const size_t allocation = field.output->allocation;
   const Cell cell = field.cell_of(index);
   Hover hover{.tooltip = launch.element_name(allocation, cell)};
@@ -228,7 +228,7 @@ HeatMap heat_map_of(const Field& field, const Lattice& lattice) {
 }
 
 void mark_selection(Panel& panel, const Field& field, const Lattice& lattice) {
-  const RecordedLaunch& launch = *panel.results.launch;
+  const Launch& launch = *panel.results.launch;
   const auto& coverage = launch.extras.coverage;
   if (!coverage || coverage->allocation != field.output->allocation ||
       coverage->rows != lattice.rows || coverage->columns != field.columns)

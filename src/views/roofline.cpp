@@ -33,7 +33,7 @@ std::optional<Spot> spot_of(const Roofline& roofline, size_t index) {
   const auto& trial = roofline.points.trials[index];
   if (!trial || !trial->prediction || !trial->speed) return std::nullopt;
   const Prediction& prediction = *trial->prediction;
-  const RecordedLaunch& launch = *trial->launch;
+  const Launch& launch = *trial->launch;
   const double flops = launch.extras.flops > 0 ? launch.extras.flops : prediction.flops;
   if (flops <= 0) return std::nullopt;
   const std::string& kernel = launch.name;

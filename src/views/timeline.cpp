@@ -10,7 +10,7 @@
 namespace warpscope {
 namespace {
 
-using Launch = std::shared_ptr<const ScheduledLaunch>;
+using SharedSchedule = std::shared_ptr<const ScheduledLaunch>;
 
 int slots_of(const Schedule& schedule) {
   return std::max(schedule.most_at_once(), schedule.log().blocks_per_sm);
@@ -21,10 +21,10 @@ int places_of(const Schedule& schedule) {
   return schedule.sms() * std::max(schedule.log().blocks_per_sm, 1);
 }
 
-Message caption_of(const Panel& panel, const Launch& launch) {
+Message caption_of(const Panel& panel, const SharedSchedule& launch) {
   const Schedule& schedule = launch->schedule;
   const BlockLog& log = schedule.log();
-  const RecordedLaunch& recorded = *launch->launch;
+  const Launch& recorded = *launch->launch;
   const int places = places_of(schedule);
   const double waves = static_cast<double>(log.runs.size()) / places;
   Message text;
@@ -48,7 +48,7 @@ Message caption_of(const Panel& panel, const Launch& launch) {
                    grouped(places), percent(schedule.idle_share_of_tail()));
 }
 
-Hover hover_of(const Launch& launch, uint32_t block) {
+Hover hover_of(const SharedSchedule& launch, uint32_t block) {
   const BlockRun& run = launch->schedule.log().runs[block];
   const Dim3 index = launch->launch->grid.index_of(block);
   const bool is_untimed = !launch->schedule.is_in_nanoseconds();
@@ -71,7 +71,7 @@ float shade_of(const Schedule& schedule, uint32_t block) {
   return static_cast<float>(std::fmod(0.25 + 0.382 * wave, 1.0));
 }
 
-void draw_lanes_of_time(Panel& panel, const Launch& launch, const Rect& room) {
+void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const Schedule& schedule = launch->schedule;
@@ -150,9 +150,9 @@ void draw_lanes_of_time(Panel& panel, const Launch& launch, const Rect& room) {
 }
 
 /// The grid, with the blocks that have ended by now.
-void draw_filling(Panel& panel, const Launch& launch, Rect room) {
+void draw_filling(Panel& panel, const SharedSchedule& launch, Rect room) {
   Canvas& canvas = panel.canvas;
-  const RecordedLaunch& recorded = *launch->launch;
+  const Launch& recorded = *launch->launch;
   const uint64_t count = recorded.grid.volume();
   const bool is_turned = recorded.extras.coverage && recorded.extras.coverage->x_runs_down;
   const uint64_t across = recorded.grid.y > 1 ? recorded.grid.x : best_columns(count, room);
@@ -199,7 +199,7 @@ void draw_filling(Panel& panel, const Launch& launch, Rect room) {
 void draw_timeline(Panel& panel) {
   if (!panel.has(panel.results.schedule)) return;
   Canvas& canvas = panel.canvas;
-  const Launch launch = panel.results.schedule.value;
+  const SharedSchedule launch = panel.results.schedule.value;
   const Schedule& schedule = launch->schedule;
   const Message origin = schedule.origin().text();
   const bool is_model = schedule.origin().source == Source::modelled;

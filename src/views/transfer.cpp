@@ -8,7 +8,7 @@ namespace warpscope {
 namespace {
 
 Message caption_of(const Transfer& transfer) {
-  const RecordedLaunch& recorded = *transfer.launch;
+  const Launch& recorded = *transfer.launch;
   const TransferTimes& times = transfer.times;
   const double work = recorded.extras.flops > 0 ? recorded.extras.flops : recorded.extras.bytes;
   const auto figure = [&](double milliseconds) {
@@ -142,7 +142,7 @@ void draw_transfer(Panel& panel) {
   if (!panel.has(latest)) return;
   Canvas& canvas = panel.canvas;
   const Transfer& transfer = *latest.value;
-  const RecordedLaunch& recorded = *transfer.launch;
+  const Launch& recorded = *transfer.launch;
   const bool has_race = !transfer.times.by_size.empty() && panel.results.cpu.value;
   const auto with_launch = [&, size = size_text(recorded.extras.size, recorded.extras.sides)](
                                const Message& origin) {

@@ -69,7 +69,7 @@ Zoom Panel::zoom(std::string_view part) const {
   return found == scene.zooms.end() ? Zoom{} : found->second;
 }
 
-Colour array_colour(const RecordedLaunch& launch, size_t allocation) {
+Colour array_colour(const Launch& launch, size_t allocation) {
   if (launch.allocations[allocation].is_output) return output_colour();
   const auto before = std::span(launch.allocations).first(allocation);
   return input_colour(std::ranges::count(before, false, &Allocation::is_output));

@@ -78,6 +78,6 @@ struct View {
 };
 
 /// The colour of a kernel's array, the same in every view.
-Colour array_colour(const RecordedLaunch& launch, size_t allocation);
+Colour array_colour(const Launch& launch, size_t allocation);
 
 }  // namespace warpscope

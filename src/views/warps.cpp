@@ -14,7 +14,7 @@ struct Sum {
   Message in_short;
 };
 
-std::vector<Sum> arithmetic_of(const RecordedLaunch& launch, Dim3 block_index, Dim3 thread) {
+std::vector<Sum> arithmetic_of(const Launch& launch, Dim3 block_index, Dim3 thread) {
   const Dim3 block = launch.block;
   const uint64_t number = block.linear_of(thread);
   const Message place = tr("warp {}, lane {}", number / warp_size, number % warp_size);
@@ -54,7 +54,7 @@ std::vector<Sum> arithmetic_of(const RecordedLaunch& launch, Dim3 block_index, D
   return sums;
 }
 
-Message caption_of(const RecordedLaunch& launch, Dim3 block_index) {
+Message caption_of(const Launch& launch, Dim3 block_index) {
   const uint64_t threads = launch.block.volume();
   const uint64_t warps = ceil_div(threads, warp_size);
   const uint64_t rest = threads % warp_size;
@@ -124,7 +124,7 @@ void draw_threads(Panel& panel, std::string_view picture, const Lattice& lattice
 void draw_warps(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const RecordedLaunch& launch = *panel.results.launch;
+  const Launch& launch = *panel.results.launch;
   const Dim3 block = launch.block;
   const Dim3 block_index = panel.block_in(launch.grid);
   const uint64_t warps = ceil_div(block.volume(), warp_size);

@@ -105,11 +105,11 @@ void draw_status(ControlList& bar, AppState& app) {
   if (!notice.text.empty()) return bar.label(notice.text);
   if (const Answer* const answer = results.answer.current(); answer != nullptr && app.scene().asked)
     return draw_answer(bar, app, Answer(*answer));
-  const Checkup* const checkup = results.checkup.current();
-  if (checkup != nullptr && !checkup->reports.empty() && app.presenter().current() == nullptr &&
-      (needs_of(app.layout()) & needs_check) == 0 &&
-      bar.button(counted(checkup->reports.size(), "Show {} finding", "Show {} findings"), "", true,
-                 "findings"))
+  const CheckResult* const check_result = results.check_result.current();
+  if (check_result != nullptr && !check_result->reports.empty() &&
+      app.presenter().current() == nullptr && (needs_of(app.layout()) & needs_check) == 0 &&
+      bar.button(counted(check_result->reports.size(), "Show {} finding", "Show {} findings"), "",
+                 true, "findings"))
     app.set_layout({Page::check, {}});
 }
 

@@ -4,7 +4,7 @@
 
 namespace warpscope::web {
 
-int CarriedLaunches::target_of(const RecordedLaunch& launch) const {
+int CarriedLaunches::target_of(const Launch& launch) const {
   return resources_.compiler().nearest_target(launch.gpu.generation.capability);
 }
 

@@ -25,7 +25,7 @@ class CarriedLaunches {
   const Choices& around(const LaunchConfig& config);
 
  private:
-  int target_of(const RecordedLaunch& launch) const;
+  int target_of(const Launch& launch) const;
   std::vector<Dim3> blocks_of(const LaunchConfig& config) const;
 
   Resources& resources_;

@@ -61,7 +61,7 @@ Scene with_launch(Resources& resources, const Scene& base, const std::string& te
 
 /// The launch as the program made it, without the reader's changes.
 LaunchConfig as_recorded(LaunchConfig config, const LaunchConfig& base) {
-  const RecordedLaunch& recorded = *config.kernel->recorded();
+  const Launch& recorded = *config.kernel->recorded();
   config.block = recorded.block;
   config.grid = recorded.grid;
   config.shared_bytes = recorded.shared_bytes;

@@ -64,7 +64,7 @@ TEST_F(Check, EachBugHasOneFindingAndFollowingItsAdviceMakesTheKernelRight) {
   for (const fs::path& file : files) {
     SCOPED_TRACE(file.filename().string());
     Specimen specimen(file);
-    const Checkup faulty = checked(config_of(specimen, false, "1024"));
+    const CheckResult faulty = checked(config_of(specimen, false, "1024"));
     EXPECT_EQ(faulty.reports.size(), 1U) << messages_of(faulty);
     if (faulty.reports.empty()) continue;
     const Outcome right = emulate(config_of(specimen, true, "1024"));
@@ -72,7 +72,7 @@ TEST_F(Check, EachBugHasOneFindingAndFollowingItsAdviceMakesTheKernelRight) {
     specimen.file = scratch.write(
         file.filename(), AdviceFollower(read_text(file)).follow(faulty.reports[0].finding));
     const LaunchConfig edited = config_of(specimen, false, "1024");
-    const Checkup after = checked(edited);
+    const CheckResult after = checked(edited);
     EXPECT_EQ(messages_of(after), "") << messages_of(faulty);
     EXPECT_EQ(messages_of({.reports = after.warnings}), "") << messages_of(faulty);
     EXPECT_EQ(values_of(*emulate(edited).arrays[1]), values_of(*right.arrays[1]));
@@ -82,7 +82,7 @@ TEST_F(Check, EachBugHasOneFindingAndFollowingItsAdviceMakesTheKernelRight) {
 class Advice : public Check {
  protected:
   /// `statements` start on line 4. All threads pass `t < n`, which they would not at another size.
-  Checkup checked_with(const std::string& statements) {
+  CheckResult checked_with(const std::string& statements) {
     return checked(from_source(
         "#define ME threadIdx.x\n__global__ void k(float* out, int n) {\n__shared__ float s[64]; "
         "int t = ME;\n" +
@@ -111,7 +111,7 @@ TEST_F(Advice, NeverPutsABarrierWhereOnlySomeThreadsMayCome) {
 }
 
 TEST_F(Advice, ACommentMarksOneRaceConditionAsIntendedAndNoOther) {
-  const Checkup marked = checked_with("// warpscope: intended race\n*out = t;\ns[0] = t;");
+  const CheckResult marked = checked_with("// warpscope: intended race\n*out = t;\ns[0] = t;");
   ASSERT_EQ(marked.reports.size(), 1U) << messages_of(marked);
   EXPECT_EQ(marked.reports[0].finding.lines, std::vector{6});
   EXPECT_TRUE(marked.has_intended_race);

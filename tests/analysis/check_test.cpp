@@ -19,23 +19,24 @@ TEST_F(Check, EachMistakeGetsItsKindAtAMarkedLineAndItsCorrectionNothing) {
     const Specimen specimen(file);
     EXPECT_EQ(messages_of(checked(config_of(specimen, specimen.kind != "none"))), "");
     if (specimen.kind == "none") continue;
-    const Checkup checkup = checked(config_of(specimen, false));
+    const CheckResult check_result = checked(config_of(specimen, false));
     const auto is_expected = [&](const Report& report) {
       const auto is_marked = [&](int line) { return specimen.marked.contains(line); };
       return name_of(report.finding.kind).english() == specimen.kind &&
              (specimen.marked.empty() || std::ranges::any_of(report.finding.lines, is_marked));
     };
-    EXPECT_TRUE(std::ranges::any_of(checkup.reports, is_expected)) << messages_of(checkup);
-    EXPECT_LE(checkup.reports.size(), 3U) << messages_of(checkup);
+    EXPECT_TRUE(std::ranges::any_of(check_result.reports, is_expected))
+        << messages_of(check_result);
+    EXPECT_LE(check_result.reports.size(), 3U) << messages_of(check_result);
   }
 }
 
 TEST_F(Check, NoBuiltInKernelHasAFinding) {
   for (const std::string& name : resources.kernels().names()) {
-    const Checkup checkup = checked(built_in(name), {.most_instructions = 2'000'000});
-    EXPECT_EQ(messages_of(checkup), "") << name;
-    EXPECT_EQ(messages_of({.reports = checkup.warnings}), "") << name;
-    EXPECT_GT(checkup.blocks_checked, 0U) << name;
+    const CheckResult check_result = checked(built_in(name), {.most_instructions = 2'000'000});
+    EXPECT_EQ(messages_of(check_result), "") << name;
+    EXPECT_EQ(messages_of({.reports = check_result.warnings}), "") << name;
+    EXPECT_GT(check_result.blocks_checked, 0U) << name;
   }
   EXPECT_EQ(messages_of(checked(built_in("matmul-tiled", "37x21x50", "12x5"))), "");
 }
@@ -56,9 +57,9 @@ TEST_F(Check, AFindingNamesItsThreadsAndItsElement) {
         {"atomic_of_block_scope", "atomic only within its block"},
         {"relaxed_flag", "use memory_order_acquire"},
         {"only_block_zero_sets", "thread 0 of block 1 reads scale, which no thread has written"}}) {
-    const Checkup checkup = checked(specimen(name));
-    EXPECT_HAS(messages_of(checkup), words);
-    EXPECT_LE(checkup.reports.size(), 2U) << messages_of(checkup);
+    const CheckResult check_result = checked(specimen(name));
+    EXPECT_HAS(messages_of(check_result), words);
+    EXPECT_LE(check_result.reports.size(), 2U) << messages_of(check_result);
   }
 }
 
@@ -98,46 +99,46 @@ TEST_F(Check, BothAccessesOfARaceAreFoundAgainInATimeline) {
   for (const char* const name : {"matmul_second_barrier", "stencil_in_place"}) {
     const LaunchConfig racy = specimen(name);
     const auto resolved = resolve(racy);
-    const Checkup checkup = checked(racy);
-    ASSERT_FALSE(checkup.reports.empty());
-    ASSERT_EQ(checkup.reports.front().culprits.size(), 2U);
-    for (const Culprit& culprit : checkup.reports.front().culprits) {
+    const CheckResult check_result = checked(racy);
+    ASSERT_FALSE(check_result.reports.empty());
+    ASSERT_EQ(check_result.reports.front().involved_threads.size(), 2U);
+    for (const InvolvedThread& involved : check_result.reports.front().involved_threads) {
       const auto loaded =
           load_launch(*resolved, *resources.compiler().build(*resolved, Output::debug_ptx));
       const sim::BlockTrace trace(
-          {loaded.launch, loaded.device.memory(), culprit.block, sim::WarpOrder::in_turn}, {});
-      sim::Tracer tracer = trace.state_at(position_of(culprit, trace, {}) - 1);
+          {loaded.launch, loaded.device.memory(), involved.block, sim::WarpOrder::in_turn}, {});
+      sim::Tracer tracer = trace.state_at(position_of(involved, trace, {}) - 1);
       const sim::Event event = tracer.step();
-      EXPECT_EQ(event.line, culprit.line);
-      EXPECT_EQ(tracer.block().warps()[event.warp].executed, culprit.step);
-      EXPECT_EQ(tracer.request().access.store, culprit.writes);
-      EXPECT_EQ(tracer.request().access.address[culprit.thread % warp_size],
-                culprit.location->address);
+      EXPECT_EQ(event.line, involved.line);
+      EXPECT_EQ(tracer.block().warps()[event.warp].executed, involved.step);
+      EXPECT_EQ(tracer.request().access.store, involved.writes);
+      EXPECT_EQ(tracer.request().access.address[involved.thread % warp_size],
+                involved.location->address);
     }
   }
 }
 
 TEST_F(Check, ASampleOfAHugeGridIncludesItsEdge) {
-  const Checkup checkup = checked(
+  const CheckResult check_result = checked(
       from_source("__global__ void k(float* out) {\n out[blockIdx.x * 256 + threadIdx.x] = 1;\n}",
                   {4'000'000}, {256}, {"f32[1023999999]"}),
       {.most_instructions = 100'000});
-  EXPECT_TRUE(checkup.is_sample);
-  EXPECT_LT(checkup.blocks_checked, 10'000U);
-  EXPECT_HAS(messages_of(checkup), "thread 255 of block 3999999 writes out[1023999999]");
+  EXPECT_TRUE(check_result.is_sample);
+  EXPECT_LT(check_result.blocks_checked, 10'000U);
+  EXPECT_HAS(messages_of(check_result), "thread 255 of block 3999999 writes out[1023999999]");
 }
 
 TEST_F(Check, ASampleHasTheOneBlockThatTakesAPathOfItsOwn) {
   const auto sampled = [&](const std::string& statements) {
-    const Checkup checkup = checked(
+    const CheckResult check_result = checked(
         from_source("__device__ unsigned tickets;\n__global__ void k(const int* in, int* out) {\n"
                     "int i = blockIdx.x * 32 + threadIdx.x;\n" +
                         statements + "\n}",
                     {3000}, {32}, {"i32[96000]:iota", "i32[96000]:zeros"}),
         {.most_instructions = 20'000});
-    EXPECT_LT(checkup.blocks_checked, 300U);
-    EXPECT_TRUE(checkup.has_every_path);
-    return messages_of(checkup);
+    EXPECT_LT(check_result.blocks_checked, 300U);
+    EXPECT_TRUE(check_result.has_every_path);
+    return messages_of(check_result);
   };
   EXPECT_HAS(sampled("out[blockIdx.x == 1777 ? i / 2 * 2 : i] = i;"), "In block 1777, ");
   EXPECT_HAS(sampled("out[i] = in[in[i] == 40000 ? -1 : i];"), "of block 1250 reads in[-1]");
@@ -152,16 +153,16 @@ TEST_F(Check, ASampleHasTheOneBlockThatTakesAPathOfItsOwn) {
 
 TEST_F(Check, AnInfinityOrNanIsAWarningOnlyIfArithmeticMakesItAndItIsStored) {
   const auto warned_lines = [&](const std::string& statements) {
-    const Checkup checkup = checked(
+    const CheckResult check_result = checked(
         from_source("#include <cuda_fp16.h>\n__global__ void k(const float* in, float* out) { "
                     "__shared__ float s[32]; int t = threadIdx.x; float x = in[t];\n" +
                         statements + "\n}",
                     {1}, {32}, {"f32[32]:iota", "f32[32]:zeros"}));
-    EXPECT_EQ(messages_of(checkup), "") << statements;
-    EXPECT_LE(checkup.warnings.size(), 1U) << statements;
-    if (checkup.warnings.empty()) return std::vector<int>();
-    EXPECT_EQ(checkup.warnings[0].finding.kind, FindingKind::not_finite);
-    return checkup.warnings[0].finding.lines;
+    EXPECT_EQ(messages_of(check_result), "") << statements;
+    EXPECT_LE(check_result.warnings.size(), 1U) << statements;
+    if (check_result.warnings.empty()) return std::vector<int>();
+    EXPECT_EQ(check_result.warnings[0].finding.kind, FindingKind::not_finite);
+    return check_result.warnings[0].finding.lines;
   };
   for (const char* const faulty :
        {"float y = 1 / x;\nout[t] = y + 1;", "float y = logf(x);\nout[t] = -y;",
@@ -179,10 +180,10 @@ TEST_F(Check, AnInfinityOrNanIsAWarningOnlyIfArithmeticMakesItAndItIsStored) {
 
 TEST_F(Check, ABarrierThatOnlyAPartOfABlockReachesIsAWarning) {
   const auto warnings_for = [&](const std::string& statements) {
-    const Checkup checkup = checked(from_source(
+    const CheckResult check_result = checked(from_source(
         "__global__ void k(float* out) {\n" + statements + "\n}", {1}, {40}, {"f32[40]:zeros"}));
-    EXPECT_EQ(messages_of(checkup), "");
-    return messages_of({.reports = checkup.warnings});
+    EXPECT_EQ(messages_of(check_result), "");
+    return messages_of({.reports = check_result.warnings});
   };
   EXPECT_HAS(
       warnings_for("if (threadIdx.x < 16) {\n__syncthreads();\nout[threadIdx.x] = 1;\n}"),
@@ -193,13 +194,13 @@ TEST_F(Check, ABarrierThatOnlyAPartOfABlockReachesIsAWarning) {
 }
 
 TEST_F(Check, OverrunsOfOneArrayOnSeveralLinesAreOneFinding) {
-  const Checkup checkup = checked(from_source(
+  const CheckResult check_result = checked(from_source(
       "__global__ void k(const float* in, float* out) {\nfloat x = in[threadIdx.x + 1];\nx += "
       "in[threadIdx.x + 2];\nx += in[threadIdx.x + 3];\nout[threadIdx.x + 1] = x;\n}",
       {1}, {32}, {"f32[32]", "f32[32]"}));
-  ASSERT_EQ(checkup.reports.size(), 2U) << messages_of(checkup);
-  EXPECT_EQ(checkup.reports[0].finding.lines, (std::vector{2, 3, 4}));
-  EXPECT_EQ(checkup.reports[1].finding.lines, std::vector{5});
+  ASSERT_EQ(check_result.reports.size(), 2U) << messages_of(check_result);
+  EXPECT_EQ(check_result.reports[0].finding.lines, (std::vector{2, 3, 4}));
+  EXPECT_EQ(check_result.reports[1].finding.lines, std::vector{5});
 }
 
 TEST_F(Check, TheBudgetCanBeRaisedAndGrowsWithABuiltInKernelsWork) {

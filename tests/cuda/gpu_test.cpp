@@ -52,10 +52,10 @@ TEST_F(GpuLab, EveryKernelIsRightAndItsOccupancyIsTheRuntimes) {
 }
 
 TEST_F(GpuLab, PointersAliasAndLieInStructuresAndInMemory) {
-  RecordedLaunch launch = shift_launch(device().profile);
+  Launch launch = shift_launch(device().profile);
   launch.module.source = std::make_shared<const std::string>(
       "struct Holder { int extra; int** table; };\n" + std::string(shift_source));
-  const auto recorded = std::make_shared<const RecordedLaunch>(launch);
+  const auto recorded = std::make_shared<const Launch>(launch);
   ASSERT_TRUE(check(resources.compiler(), recorded, {}, {}).reports.empty());
   const GuardedResult result =
       run_guarded(resources.gpus(), device(), recorded, {.times_transfer = true}, {});

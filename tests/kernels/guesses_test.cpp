@@ -24,13 +24,13 @@ class Guesses : public Lab {
     return user_config(resources.compiler(), {file, read_source(file)},
                        {.gpu = resources.profile("h100")});
   }
-  Checkup checked(const LaunchConfig& launch) {
+  CheckResult checked(const LaunchConfig& launch) {
     return check(resources.compiler(), resolve(launch), {}, {});
   }
   Finding only_finding(const LaunchConfig& launch) {
-    const Checkup checkup = checked(launch);
-    EXPECT_EQ(checkup.reports.size(), 1U);
-    return checkup.reports.at(0).finding;
+    const CheckResult check_result = checked(launch);
+    EXPECT_EQ(check_result.reports.size(), 1U);
+    return check_result.reports.at(0).finding;
   }
   static std::string notes_of(const LaunchConfig& launch) {
     return join(notes_on(launch), " ").english();
@@ -179,14 +179,14 @@ TEST_F(Guesses, WhatCudaRefusesIsRefused) {
 
 TEST_F(Guesses, ARecursionPastTheDefaultStackGetsAWarning) {
   const auto warnings_for = [&](const std::string& before, int depth) {
-    const Checkup checkup = checked(
+    const CheckResult check_result = checked(
         open_text(fmt::format("__device__ int f(int n) {{ volatile int a[16]; a[n % 16] = n; "
                               "return n == 0 ? 0 : f(n - 1) + a[n % 16]; }}\n"
                               "__global__ void k(int* p, int n) {{ *p = f(n); }}\nint main() {{ "
                               "int* p; cudaMalloc(&p, 4); {} k<<<1, 1>>>(p, {}); }}",
                               before, depth)));
-    EXPECT_TRUE(checkup.reports.empty());
-    return checkup.warnings;
+    EXPECT_TRUE(check_result.reports.empty());
+    return check_result.warnings;
   };
   EXPECT_HAS(warnings_for("", 100).at(0).finding.message, "cudaLimitStackSize");
   EXPECT_TRUE(warnings_for("", 3).empty());

@@ -95,8 +95,8 @@ TEST_F(Lab, ARehearsalDoesNotBlameABlockThatWaitsForOneLeftOut) {
       *this, "if (blockIdx.x > 0) { while (out[blockIdx.x - 1] == 0) {} } out[blockIdx.x] = 1;",
       {1'000'000}, "i32[1000000]:zeros");
   launch.instruction_budget = 10'000;
-  const Checkup checkup = check(resources.compiler(), resolve(launch), {10'000}, {});
-  EXPECT_TRUE(checkup.is_sample);
+  const CheckResult check_result = check(resources.compiler(), resolve(launch), {10'000}, {});
+  EXPECT_TRUE(check_result.is_sample);
   EXPECT_NO_THROW(rehearse_on_stand_in(*this, launch));
 }
 

@@ -35,7 +35,7 @@ class EmulatedDevice : public ::testing::Test {
  protected:
   void run(sim::Device::ModuleId module, const std::string& kernel, uint32_t blocks = 1,
            uint64_t pointer = 0) {
-    sim::Launch launch = device.launch_of(module, kernel);
+    sim::DeviceLaunch launch = device.launch_of(module, kernel);
     launch.grid = {blocks};
     launch.generation = arch::nearest_generation(90);
     if (!launch.parameters.empty()) std::memcpy(launch.parameters.data(), &pointer, sizeof pointer);

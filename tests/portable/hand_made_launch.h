@@ -68,11 +68,11 @@ class ShiftCompiler : public Compiler {
 
 /// `from` and `to` point into one allocation, the second at element `to_element`. A structure holds
 /// a pointer to a table, which holds one into a second output.
-inline RecordedLaunch shift_launch(const arch::GpuProfile& gpu, uint64_t to_element = 40) {
+inline Launch shift_launch(const arch::GpuProfile& gpu, uint64_t to_element = 40) {
   std::vector<uint8_t> holder(16);
   holder[0] = 100;
   const std::vector<uint8_t> word(8);
-  RecordedLaunch launch{.name = "shift", .entry = "shift", .block = Dim3{32}, .gpu = gpu};
+  Launch launch{.name = "shift", .entry = "shift", .block = Dim3{32}, .gpu = gpu};
   launch.module = {.file = "shift.cu", .source = std::make_shared<const std::string>(shift_source)};
   launch.parameters = {{"from", word, {{0, 0, 0}}},
                        {"to", word, {{0, 0, 4 * to_element}}},

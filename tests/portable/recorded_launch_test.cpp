@@ -12,12 +12,12 @@ namespace {
 
 class HandMadeLaunch : public ::testing::Test {
  protected:
-  std::shared_ptr<const RecordedLaunch> made(uint64_t to_element = 40) const {
-    return std::make_shared<const RecordedLaunch>(shift_launch(card, to_element));
+  std::shared_ptr<const Launch> made(uint64_t to_element = 40) const {
+    return std::make_shared<const Launch>(shift_launch(card, to_element));
   }
 
   /// All that needs no timing.
-  Results results_of(const std::shared_ptr<const RecordedLaunch>& launch) {
+  Results results_of(const std::shared_ptr<const Launch>& launch) {
     Results results{.scene = Scene{.line = worst_line}, .launch = launch, .timed_launch = launch};
     results.analysis = Latest(analyse_block(compiler, launch, {first_index}, nullptr, {}));
     const BlockAnalysis& analysis = *results.analysis.value;
@@ -27,7 +27,7 @@ class HandMadeLaunch : public ::testing::Test {
         inspect({.line = worst_line}, analysis, *results.moment));
     results.flow = Latest(follow_flow(compiler, launch, first_index, {}));
     results.outcome = Latest(emulate(compiler, launch, {}, {}));
-    results.checkup = Latest(check(compiler, launch, {}, {}));
+    results.check_result = Latest(check(compiler, launch, {}, {}));
     results.residency = Latest(residency_of(compiler, launch, std::nullopt, {}));
     results.schedule = Latest(ScheduledLaunch{
         launch, Schedule::model(*launch, results.residency.value->occupancy.blocks)});
@@ -90,10 +90,10 @@ TEST_F(HandMadeLaunch, TheResultIsOfTheOutputThatWasAskedAbout) {
 
 TEST_F(HandMadeLaunch, AnOverrunIsNamedByTheParameterThatItWentThrough) {
   EXPECT_TRUE(check(compiler, made(), {}, {}).reports.empty());
-  const Checkup checkup = check(compiler, made(41), {}, {});
-  ASSERT_EQ(checkup.reports.size(), 1U);
+  const CheckResult check_result = check(compiler, made(41), {}, {});
+  ASSERT_EQ(check_result.reports.size(), 1U);
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "writes to[31], but the last element is to[30]",
-                      checkup.reports[0].finding.message.english());
+                      check_result.reports[0].finding.message.english());
 }
 
 }  // namespace

@@ -18,8 +18,8 @@ class StandInGpus : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     return nullptr;
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const RecordedLaunch& launch,
-                            const GuardedOrder& order, const std::stop_token& stop) override {
+  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const Launch& launch, const GuardedOrder& order,
+                            const std::stop_token& stop) override {
     orders.push_back(order);
     if (faults) throw Fault({FindingKind::trap, {}, verbatim("The stand-in has faulted.")});
     const auto arrays = make_arrays(launch, stop);
@@ -36,7 +36,7 @@ class StandInGpus : public Gpus {
   std::vector<GuardedOrder> orders;
   bool faults = false;
   /// If it is set, this fills the last array, and a launch takes a millisecond for each thread.
-  std::function<void(const RecordedLaunch&, Array&)> computes;
+  std::function<void(const Launch&, Array&)> computes;
 
  private:
   GpuList list_;
@@ -125,9 +125,7 @@ TEST_F(WithAStandInGpu, AWindowsSweepLeavesOutOnlyTheLaunchesThatOverrun) {
 }
 
 TEST_F(WithAStandInGpu, AMeasuredSweepComparesWhatTheGpuGave) {
-  gpus->computes = [](const RecordedLaunch& launch, Array& out) {
-    out.set(0, launch.block.x < 4 ? 1 : 2);
-  };
+  gpus->computes = [](const Launch& launch, Array& out) { out.set(0, launch.block.x < 4 ? 1 : 2); };
   const LaunchConfig base =
       from_source("__global__ void k(int* out) { out[0] = 1; }", {1}, {8}, {"i32[1]:zeros"});
   SweepRunner runner(with_gpu, false, {});

@@ -46,7 +46,7 @@ class Check : public Lab {
     return config_of(Specimen(data_file("bugs/" + name + ".cu")), false);
   }
 
-  Checkup checked(const LaunchConfig& config, const CheckOptions& options = {}) {
+  CheckResult checked(const LaunchConfig& config, const CheckOptions& options = {}) {
     try {
       return check(resources.compiler(), resolve(config), options, {});
     } catch (const Fault& fault) {
@@ -54,9 +54,9 @@ class Check : public Lab {
     }
   }
 
-  static std::string messages_of(const Checkup& checkup) {
+  static std::string messages_of(const CheckResult& check_result) {
     std::string text;
-    for (const auto& report : checkup.reports) text += report.finding.message.english() + "\n";
+    for (const auto& report : check_result.reports) text += report.finding.message.english() + "\n";
     return text;
   }
 };

@@ -35,7 +35,7 @@ class OwnKernel : public Window {
   }
   bool shows(const fs::path& path) { return results().launch->module.file == path; }
   bool is_complete() {
-    return results().checkup.is_current && results().analysis.is_current &&
+    return results().check_result.is_current && results().analysis.is_current &&
            (results().outcome.is_current ? results().outcome.value->is_finished()
                                          : !results().outcome.problem.empty());
   }
@@ -62,7 +62,7 @@ TEST_F(OwnKernel, AClickTakesABarrierOutAndAnotherRewindsToTheRace) {
            std::get<ToggleBarrier>(target.action).line == 6;
   }));
   wait_for_source("/* __syncthreads() */");
-  ASSERT_EQ(results().checkup.value->reports.at(0).finding.lines, (std::vector{5, 7}));
+  ASSERT_EQ(results().check_result.value->reports.at(0).finding.lines, (std::vector{5, 7}));
   click(place_where(
       [](const Hover& target) { return std::holds_alternative<ShowFinding>(target.action); }));
   wait_for([&] { return app->state().scene().instruction.has_value(); });
@@ -81,7 +81,7 @@ TEST_F(OwnKernel, ASavedFileReloadsAndOneThatDoesNotCompileLeavesThePicture) {
   EXPECT_EQ(results().launch->source(), homework);
   scratch.write("Übung.cu", replace_all(homework, "63 - t", "64 - t"));
   wait_for_source("64 - t");
-  EXPECT_EQ(name_of(results().checkup.value->reports.at(0).finding.kind).english(),
+  EXPECT_EQ(name_of(results().check_result.value->reports.at(0).finding.kind).english(),
             "out-of-bounds");
 }
 

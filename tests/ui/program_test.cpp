@@ -24,7 +24,8 @@ TEST_F(Window, RunsAProgramOnlyWhenAskedAndAClickOpensALaunchWithItsData) {
   const fs::path file = scratch.write("Übung.cu", program);
   open({.shown = {.scene = {.backend = Backend::emulator}}});
   app->state().files().open(file);
-  wait_for([&] { return results().launch->module.file == file && results().checkup.is_current; });
+  wait_for(
+      [&] { return results().launch->module.file == file && results().check_result.is_current; });
   press(ImGuiKey_7);
   EXPECT_FALSE(fs::exists(scratch / "ran"));
 

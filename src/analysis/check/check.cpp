@@ -18,11 +18,11 @@ namespace {
 /// One check of a launch. It starts again whenever its checker has missed reads.
 class GridCheck {
  public:
-  GridCheck(Compiler& compiler, const RecordedLaunch& launch, const CheckOptions& options,
+  GridCheck(Compiler& compiler, const Launch& launch, const CheckOptions& options,
             const std::stop_token& stop)
       : compiler_(compiler), launch_(launch), options_(options), stop_(stop) {}
 
-  Checkup run() {
+  CheckResult run() {
     for (;;) {
       try {
         return attempt();
@@ -41,7 +41,7 @@ class GridCheck {
  private:
   uint64_t work_left() const { return options_.work_limit - std::min(options_.work_limit, work_); }
 
-  Checkup attempt() {
+  CheckResult attempt() {
     // Larger arrays are generated on demand where only a sample of the blocks may run.
     constexpr uint64_t most_bytes_made_for_a_sample = 64 << 20;
     const auto build = compiler_.build(launch_, options_.code, stop_);
@@ -60,26 +60,26 @@ class GridCheck {
 
     sim::Checker checker(*loaded.launch, loaded.device, mixed_buffers_, hints_for(launch_, *build),
                          work_left());
-    Checkup checkup{.budget = loaded.launch->budget()};
+    CheckResult check_result{.budget = loaded.launch->budget()};
     has_skipped_blocks_ = false;
     try {
       if (loaded.launch->is_cooperative()) {
         checker.check_cooperative_grid(stop_);
-        checkup.blocks_checked = launch_.grid.volume();
+        check_result.blocks_checked = launch_.grid.volume();
       } else {
-        check_blocks(checker, loaded.launch->program->blocks_communicate, checkup);
+        check_blocks(checker, loaded.launch->program->blocks_communicate, check_result);
       }
     } catch (const sim::Checker::ReadsWereMissed&) {
       work_ += checker.work();
       throw;
     }
-    checkup.work = work_ + checker.work();
-    checkup.is_cut_short = checker.has_reached_limit();
-    checkup.is_sample = checkup.is_sample || checkup.is_cut_short;
-    checkup.printed = checker.printed().substr(0, sim::most_printed_bytes / 4);
-    add_reports(checkup, checker, compiler_, launch_, *build, loaded, options_, has_skipped_blocks_,
-                stop_);
-    return checkup;
+    check_result.work = work_ + checker.work();
+    check_result.is_cut_short = checker.has_reached_limit();
+    check_result.is_sample = check_result.is_sample || check_result.is_cut_short;
+    check_result.printed = checker.printed().substr(0, sim::most_printed_bytes / 4);
+    add_reports(check_result, checker, compiler_, launch_, *build, loaded, options_,
+                has_skipped_blocks_, stop_);
+    return check_result;
   }
 
   /// The blocks of a grid of which only about `count` can be checked.
@@ -103,10 +103,10 @@ class GridCheck {
     return sample_of_blocks(launch_.grid, count, blocks_communicate, unusual);
   }
 
-  void check_blocks(sim::Checker& checker, bool blocks_communicate, Checkup& checkup) {
+  void check_blocks(sim::Checker& checker, bool blocks_communicate, CheckResult& check_result) {
     const uint64_t total = launch_.grid.volume();
     bool goes_on = checker.check_block(0, stop_);
-    checkup.blocks_checked = 1;
+    check_result.blocks_checked = 1;
     uint64_t count =
         std::clamp<uint64_t>(options_.most_instructions / std::max<uint64_t>(checker.work(), 1),
                              std::min<uint64_t>(total, 2), total);
@@ -115,14 +115,14 @@ class GridCheck {
       sample = choose_sample(count, blocks_communicate);
       count = sample.size();
     }
-    checkup.is_sample = count < total;
-    checkup.has_every_path =
+    check_result.is_sample = count < total;
+    check_result.has_every_path =
         has_surveyed() &&
         std::ranges::all_of(
             std::span(survey_->unusual_blocks).first(survey_->new_decisions),
             [&](uint64_t block) { return std::ranges::binary_search(sample, block); });
-    for (; goes_on && checkup.blocks_checked < count; ++checkup.blocks_checked) {
-      if (options_.listener) options_.listener("blocks", checkup.blocks_checked, count);
+    for (; goes_on && check_result.blocks_checked < count; ++check_result.blocks_checked) {
+      if (options_.listener) options_.listener("blocks", check_result.blocks_checked, count);
       if (checker.memory_bytes() > free_bytes_ / 2) {
         fail(
             "Checking all that this kernel writes needs more than {} of memory. Use smaller "
@@ -130,8 +130,8 @@ class GridCheck {
             bytes_text(free_bytes_ / 2.0));
       }
       const uint64_t block =
-          sample.empty() ? checkup.blocks_checked : sample[checkup.blocks_checked];
-      has_skipped_blocks_ = block != checkup.blocks_checked;
+          sample.empty() ? check_result.blocks_checked : sample[check_result.blocks_checked];
+      has_skipped_blocks_ = block != check_result.blocks_checked;
       goes_on = checker.check_block(block, stop_);
     }
   }
@@ -142,7 +142,7 @@ class GridCheck {
       16;  ///< for each instruction of the code, to prepare it
 
   Compiler& compiler_;
-  const RecordedLaunch& launch_;
+  const Launch& launch_;
   const CheckOptions& options_;
   const std::stop_token& stop_;
   std::set<uint32_t> mixed_buffers_;
@@ -155,61 +155,61 @@ class GridCheck {
 
 /// Checks all blocks in the optimised code, which is several times shorter, and then those with a
 /// finding as they are written.
-void add_findings_of_all_blocks(Checkup& checkup, Compiler& compiler, const RecordedLaunch& launch,
+void add_findings_of_all_blocks(CheckResult& check_result, Compiler& compiler, const Launch& launch,
                                 CheckOptions options, const std::stop_token& stop) try {
-  const Checkup whole =
+  const CheckResult whole =
       GridCheck(compiler, launch,
-                {.work_limit = options.surveyed_instructions - checkup.surveyed_instructions,
+                {.work_limit = options.surveyed_instructions - check_result.surveyed_instructions,
                  .code = Output::optimised_ptx,
                  .names_shared_elements = options.names_shared_elements},
                 stop)
           .run();
-  checkup.surveyed_instructions += whole.work;
+  check_result.surveyed_instructions += whole.work;
   options.wanted_blocks = suspect_blocks(whole, launch.grid);
   if (options.wanted_blocks.empty()) return;
   options.most_instructions = options.surveyed_instructions = 0;
-  Checkup as_written = GridCheck(compiler, launch, options, stop).run();
-  if (checkup.warnings.empty()) checkup.warnings = std::move(as_written.warnings);
-  checkup.reports = std::move(as_written.reports);
-  if (!checkup.reports.empty()) return;
+  CheckResult as_written = GridCheck(compiler, launch, options, stop).run();
+  if (check_result.warnings.empty()) check_result.warnings = std::move(as_written.warnings);
+  check_result.reports = std::move(as_written.reports);
+  if (!check_result.reports.empty()) return;
   // A race condition in the block that comes last shows only if all the others have run.
-  std::ranges::copy_if(whole.reports, std::back_inserter(checkup.reports),
+  std::ranges::copy_if(whole.reports, std::back_inserter(check_result.reports),
                        [](const Report& report) {
                          return report.finding.kind == FindingKind::race &&
-                                !report.culprits.front().location->in_shared;
+                                !report.involved_threads.front().location->in_shared;
                        });
 } catch (const Error&) {
   return;  // it needs too much memory, and the sample's verdict stands
 }
 
-Checkup check_launch_in_emulator(Compiler& compiler, const RecordedLaunch& launch,
-                                 const CheckOptions& options, const std::stop_token& stop) {
+CheckResult check_launch_in_emulator(Compiler& compiler, const Launch& launch,
+                                     const CheckOptions& options, const std::stop_token& stop) {
   // Checking an instruction takes several units of work.
   constexpr uint64_t work_of_a_checked_instruction = 6;
   GridCheck grid_check(compiler, launch, options, stop);
-  Checkup checkup = grid_check.run();
-  checkup.surveyed_instructions = grid_check.surveyed_instructions();
-  const bool is_affordable =
-      grid_check.has_surveyed() &&
-      checkup.surveyed_instructions < options.surveyed_instructions / work_of_a_checked_instruction;
+  CheckResult check_result = grid_check.run();
+  check_result.surveyed_instructions = grid_check.surveyed_instructions();
+  const bool is_affordable = grid_check.has_surveyed() &&
+                             check_result.surveyed_instructions <
+                                 options.surveyed_instructions / work_of_a_checked_instruction;
   // A program's data can be wrong in one place without changing any block's path.
-  if (checkup.reports.empty() && options.code == Output::debug_ptx && is_affordable &&
+  if (check_result.reports.empty() && options.code == Output::debug_ptx && is_affordable &&
       (grid_check.needs_all_blocks() || launch.program))
-    add_findings_of_all_blocks(checkup, compiler, launch, options, stop);
-  return checkup;
+    add_findings_of_all_blocks(check_result, compiler, launch, options, stop);
+  return check_result;
 }
 
-bool touches(const sim::Request& request, int lane, const Culprit& culprit) {
+bool touches(const sim::Request& request, int lane, const InvolvedThread& involved) {
   const arch::WarpAccess& access = request.access;
-  return has_lane(access.lanes, lane) && access.store == culprit.writes &&
-         (culprit.location->in_shared ? is_shared(request.channel) : is_global(request.channel)) &&
-         culprit.location->address - access.address[lane] < access.width;
+  return has_lane(access.lanes, lane) && access.store == involved.writes &&
+         (involved.location->in_shared ? is_shared(request.channel) : is_global(request.channel)) &&
+         involved.location->address - access.address[lane] < access.width;
 }
 
 }  // namespace
 
-Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-              const CheckOptions& options, const std::stop_token& stop) try {
+CheckResult check(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                  const CheckOptions& options, const std::stop_token& stop) try {
   if (!launch->program) check_registers(compiler, *launch, stop);  // its runtime has
   return check_launch_in_emulator(compiler, *launch, options, stop);
 } catch (const Fault& fault) {
@@ -219,28 +219,29 @@ Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& l
           .finding = as_question(fault.finding(), doubt), .doubt = doubt, .stops_kernel = true}}};
 }
 
-std::vector<uint64_t> suspect_blocks(const Checkup& checkup, Dim3 grid) {
+std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid) {
   std::vector<uint64_t> blocks;
-  for (const std::vector<Report>* const reports : {&checkup.reports, &checkup.warnings}) {
+  for (const std::vector<Report>* const reports : {&check_result.reports, &check_result.warnings}) {
     for (const Report& report : *reports) {
-      for (const Culprit& culprit : report.culprits)
-        blocks.push_back(grid.linear_of(culprit.block));
+      for (const InvolvedThread& involved : report.involved_threads)
+        blocks.push_back(grid.linear_of(involved.block));
     }
   }
   return blocks;
 }
 
-Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        Finding finding, const std::stop_token& stop) {
   if (launch->extras.guesswork == Guesswork()) return finding;
-  Checkup checkup;
+  CheckResult check_result;
   try {
-    checkup = check(compiler, launch, {.most_instructions = instructions_for_a_quick_check}, stop);
+    check_result =
+        check(compiler, launch, {.most_instructions = instructions_for_a_quick_check}, stop);
   } catch (const Error&) {
     return finding;  // a GPU runs what the emulator cannot
   }
   std::optional<Doubt> doubt;
-  for (const Report& report : checkup.reports) {
+  for (const Report& report : check_result.reports) {
     if (report.finding.kind != finding.kind) continue;
     if (!report.doubt) return finding;
     if (!doubt) doubt = report.doubt;
@@ -248,22 +249,22 @@ Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedL
   return as_question(std::move(finding), doubt);
 }
 
-uint64_t position_of(const Culprit& culprit, const sim::BlockTrace& trace,
+uint64_t position_of(const InvolvedThread& involved, const sim::BlockTrace& trace,
                      const std::stop_token& stop) {
   uint64_t position = trace.length();
-  if (culprit.ends_run) return position;
-  const uint32_t warp = culprit.thread / warp_size;
-  const int lane = static_cast<int>(culprit.thread % warp_size);
+  if (involved.ends_run) return position;
+  const uint32_t warp = involved.thread / warp_size;
+  const int lane = static_cast<int>(involved.thread % warp_size);
   // A warp that spins, or depends on a race, takes another number of steps in another order.
   for (sim::Tracer tracer = trace.state_at(0); tracer.position() < trace.length();) {
     check_cancelled(stop);
     const sim::Event event = tracer.step();
     if (event.warp != warp) continue;
-    if (event.line == culprit.line && has_lane(event.lanes, lane) &&
-        (!culprit.location || (event.channel && touches(tracer.request(), lane, culprit)))) {
+    if (event.line == involved.line && has_lane(event.lanes, lane) &&
+        (!involved.location || (event.channel && touches(tracer.request(), lane, involved)))) {
       position = tracer.position();
     }
-    if (position < trace.length() && tracer.block().warps()[warp].executed >= culprit.step) break;
+    if (position < trace.length() && tracer.block().warps()[warp].executed >= involved.step) break;
   }
   return position;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/check/doubts.h"
-#include "base/error.h"
+#include "arch/finding.h"
 #include "base/progress.h"
 #include "launch/compiler.h"
 #include "sim/trace/history.h"
@@ -14,7 +14,7 @@
 namespace warpscope {
 
 /// One thread's part in a finding.
-struct Culprit {
+struct InvolvedThread {
   Dim3 block;
   uint32_t thread = 0;  ///< linear, within its block
   int line = 0;
@@ -27,7 +27,8 @@ struct Culprit {
 
 struct Report {
   Finding finding;
-  std::vector<Culprit> culprits;     ///< at most two; none for a launch that cannot start
+  std::vector<InvolvedThread>
+      involved_threads;              ///< at most two; none for a launch that cannot start
   bool endangers_gpu = false;        ///< there it could fault or hang, and not just go wrong
   std::optional<size_t> allocation;  ///< that is overrun, or read where nothing wrote it
   std::optional<Doubt> doubt;        ///< already in the words of `finding`
@@ -36,7 +37,7 @@ struct Report {
       false;  ///< found in optimised code, where it may be the compiler's doing
 };
 
-struct Checkup {
+struct CheckResult {
   std::vector<Report> reports;   ///< in the order of their lines
   std::vector<Report> warnings;  ///< what may be harmless, or may not come true on a GPU
   uint64_t blocks_checked = 0;
@@ -81,19 +82,19 @@ inline Message intended_race_note() {
 }
 
 /// Compile errors and unsupported instructions are thrown as Error.
-Checkup check(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-              const CheckOptions& options, const std::stop_token& stop);
+CheckResult check(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                  const CheckOptions& options, const std::stop_token& stop);
 
 /// The linear indices of the blocks that its findings and warnings name.
-std::vector<uint64_t> suspect_blocks(const Checkup& checkup, Dim3 grid);
+std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid);
 
 /// `finding`, which has stopped a run, as a question if the check finds that it rests on a guess.
-Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        Finding finding, const std::stop_token& stop);
 
-/// The position just after the culprit's instruction, in a timeline of its block's -G build. It is
+/// The position just after the involved's instruction, in a timeline of its block's -G build. It is
 /// the timeline's end if that stops first.
-uint64_t position_of(const Culprit& culprit, const sim::BlockTrace& trace,
+uint64_t position_of(const InvolvedThread& involved, const sim::BlockTrace& trace,
                      const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -16,7 +16,7 @@ using sim::Mistake;
 /// Collects those of the named parts of a launch that were guessed.
 class GuessedParts {
  public:
-  explicit GuessedParts(const RecordedLaunch& launch)
+  explicit GuessedParts(const Launch& launch)
       : launch_(launch), guessed_(launch.extras.guesswork) {}
 
   GuessedParts& grid() {
@@ -61,12 +61,12 @@ class GuessedParts {
     return *this;
   }
 
-  const RecordedLaunch& launch_;
+  const Launch& launch_;
   const Guesswork& guessed_;
   std::vector<std::string> parts_;
 };
 
-std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const RecordedLaunch& launch,
+std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const Launch& launch,
                                        const Build& build) {
   GuessedParts parts(launch);
   switch (mistake.kind) {
@@ -112,7 +112,7 @@ std::set<int> lines_of(const Mistake& mistake) {
   return lines;
 }
 
-bool recurs(const Mistake& mistake, RecordedLaunch launch, const Build& build,
+bool recurs(const Mistake& mistake, Launch launch, const Build& build,
             const std::stop_token& stop) {
   const bool hangs = mistake.finding && mistake.finding->kind == FindingKind::hang;
   if (hangs) launch.instruction_budget = instruction_budget(launch) / 8 + 1;
@@ -140,9 +140,9 @@ bool recurs(const Mistake& mistake, RecordedLaunch launch, const Build& build,
 }
 
 /// Tries the same blocks, counted from the nearer edge, of the grid that the file really launches.
-bool recurs_unscaled(Mistake mistake, const RecordedLaunch& launch, const Build& build,
+bool recurs_unscaled(Mistake mistake, const Launch& launch, const Build& build,
                      const std::stop_token& stop) try {
-  const std::optional<RecordedLaunch> stated = unscaled(launch);
+  const std::optional<Launch> stated = unscaled(launch);
   if (!stated) return false;
   for (Mistake::Party& party : mistake.parties) {
     Dim3 index = launch.grid.index_of(party.block);
@@ -158,11 +158,11 @@ bool recurs_unscaled(Mistake mistake, const RecordedLaunch& launch, const Build&
 }
 
 /// Whether the mistake goes away if `arrays` hold other values.
-bool rests_on(const std::vector<size_t>& arrays, const Mistake& mistake,
-              const RecordedLaunch& launch, const Build& build, const std::stop_token& stop) {
+bool rests_on(const std::vector<size_t>& arrays, const Mistake& mistake, const Launch& launch,
+              const Build& build, const std::stop_token& stop) {
   // Threads that all write one value do not race, so equal values would excuse real races.
   for (const Fill fill : {Fill::iota, Fill::zeros, Fill::ones}) {
-    RecordedLaunch other = launch;
+    Launch other = launch;
     for (const size_t index : arrays)
       other.allocations[other.parameters[index].as_pointer()->allocation].content.fill = fill;
     if (!recurs(mistake, other, build, stop)) return recurs(mistake, launch, build, stop);
@@ -171,7 +171,7 @@ bool rests_on(const std::vector<size_t>& arrays, const Mistake& mistake,
   return false;
 }
 
-Doubt doubt_about_content(const std::vector<size_t>& arrays, const RecordedLaunch& launch) {
+Doubt doubt_about_content(const std::vector<size_t>& arrays, const Launch& launch) {
   std::vector<std::string> names;
   names.reserve(arrays.size());
   for (const size_t index : arrays) names.push_back(launch.parameters[index].name);
@@ -181,7 +181,7 @@ Doubt doubt_about_content(const std::vector<size_t>& arrays, const RecordedLaunc
              join(names, ", "))};
 }
 
-std::optional<Doubt> doubt_about_data(const Mistake& mistake, const RecordedLaunch& launch,
+std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& launch,
                                       const Build& build, const std::stop_token& stop) {
   const std::set<size_t>& made_up = launch.extras.guesswork.data;
   if (made_up.empty() || mistake.parties.empty()) return std::nullopt;
@@ -209,11 +209,11 @@ std::optional<Doubt> doubt_about_data(const Mistake& mistake, const RecordedLaun
 
 }  // namespace
 
-std::optional<RecordedLaunch> unscaled(const RecordedLaunch& launch) {
+std::optional<Launch> unscaled(const Launch& launch) {
   const auto& stated = launch.extras.stated_launch;
   if (!stated || launch.block != stated->block || launch.grid != launch.extras.guesswork.grid)
     return std::nullopt;
-  RecordedLaunch real = launch;
+  Launch real = launch;
   real.grid = stated->grid;
   real.shared_bytes = stated->shared_bytes;
   real.parameters = stated->parameters;
@@ -223,19 +223,19 @@ std::optional<RecordedLaunch> unscaled(const RecordedLaunch& launch) {
   return real;
 }
 
-std::optional<Doubt> doubt_about(const Mistake& mistake, const RecordedLaunch& launch,
-                                 const Build& build, const std::stop_token& stop) {
+std::optional<Doubt> doubt_about(const Mistake& mistake, const Launch& launch, const Build& build,
+                                 const std::stop_token& stop) {
   std::optional<Doubt> doubt = doubt_about_data(mistake, launch, build, stop);
   if (doubt) return doubt;
   doubt = doubt_about_sizes(mistake, launch, build);
   return doubt && recurs_unscaled(mistake, launch, build, stop) ? std::nullopt : doubt;
 }
 
-std::optional<Doubt> doubt_about_refusal(Compiler& compiler, const RecordedLaunch& launch,
+std::optional<Doubt> doubt_about_refusal(Compiler& compiler, const Launch& launch,
                                          const std::stop_token& stop) {
   auto doubt = GuessedParts(launch).block().shared().doubt();
   if (!doubt) return std::nullopt;
-  RecordedLaunch least = launch;
+  Launch least = launch;
   least.block = {1};
   if (launch.extras.guesswork.shared_bytes) least.shared_bytes = 0;
   try {

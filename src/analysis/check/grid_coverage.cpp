@@ -50,7 +50,7 @@ class BlockRanges : public sim::Observer {
 
 class GridProber {
  public:
-  GridProber(const RecordedLaunch& recorded, const Build& build, uint64_t most_instructions)
+  GridProber(const Launch& recorded, const Build& build, uint64_t most_instructions)
       : loaded_(load_launch(recorded, build)), launch_(*loaded_.launch), most_(most_instructions) {
     launch_.renews_budget = launch_.counts_traffic = false;
   }
@@ -202,7 +202,7 @@ class GridProber {
   }
 
   LoadedLaunch loaded_;
-  sim::Launch launch_;
+  sim::DeviceLaunch launch_;
   uint64_t most_;
   sim::Counters counters_;
   uint32_t Dim3::* side_ = &Dim3::x;
@@ -211,7 +211,7 @@ class GridProber {
 
 }  // namespace
 
-GridCoverage find_grid_coverage(const RecordedLaunch& launch, const Build& build, bool wants_reach,
+GridCoverage find_grid_coverage(const Launch& launch, const Build& build, bool wants_reach,
                                 uint64_t most_instructions) {
   GridProber prober(launch, build, most_instructions);
   GridCoverage coverage;

@@ -33,7 +33,7 @@ struct GridCoverage {
 
 /// The launch's arrays stay as they are. `reached` is filled only if asked for, or if elements are
 /// missed.
-GridCoverage find_grid_coverage(const RecordedLaunch& launch, const Build& build, bool wants_reach,
+GridCoverage find_grid_coverage(const Launch& launch, const Build& build, bool wants_reach,
                                 uint64_t most_instructions);
 
 }  // namespace warpscope

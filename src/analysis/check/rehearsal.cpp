@@ -5,20 +5,20 @@
 
 namespace warpscope {
 
-void rehearse(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+void rehearse(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
               const std::stop_token& stop) {
   constexpr uint64_t most_instructions = instructions_for_a_quick_check / 6;
-  Checkup checkup;
+  CheckResult check_result;
   try {
-    checkup = check(
+    check_result = check(
         compiler, launch,
         {.most_instructions = most_instructions, .surveyed_instructions = 0, .is_rehearsal = true},
         stop);
   } catch (const Error&) {
     return;
   }
-  const auto danger = std::ranges::find_if(checkup.reports, &Report::endangers_gpu);
-  if (danger == checkup.reports.end()) return;
+  const auto danger = std::ranges::find_if(check_result.reports, &Report::endangers_gpu);
+  if (danger == check_result.reports.end()) return;
   Finding finding = danger->finding;
   finding.message =
       tr("It was kept off the GPU, where it could stop the window.") + " " + finding.message;

@@ -9,17 +9,19 @@ namespace {
 
 using Kind = sim::Mistake::Kind;
 
-Culprit culprit_of(const sim::Mistake& mistake, const sim::Mistake::Party& party, Dim3 grid) {
-  Culprit culprit{.block = grid.index_of(party.block),
-                  .thread = party.mark.thread,
-                  .line = party.mark.line,
-                  .writes = is_write(party.mark.deed),
-                  .step = party.mark.step,
-                  .ends_run = mistake.kind == Kind::out_of_bounds ||
-                              mistake.kind == Kind::misaligned || mistake.kind == Kind::fault};
+InvolvedThread involved_thread_of(const sim::Mistake& mistake, const sim::Mistake::Party& party,
+                                  Dim3 grid) {
+  InvolvedThread involved{.block = grid.index_of(party.block),
+                          .thread = party.mark.thread,
+                          .line = party.mark.line,
+                          .writes = is_write(party.mark.deed),
+                          .step = party.mark.step,
+                          .ends_run = mistake.kind == Kind::out_of_bounds ||
+                                      mistake.kind == Kind::misaligned ||
+                                      mistake.kind == Kind::fault};
   if (mistake.space == ptx::Space::shared || mistake.space == ptx::Space::global)
-    culprit.location = {mistake.space == ptx::Space::shared, mistake.address};
-  return culprit;
+    involved.location = {mistake.space == ptx::Space::shared, mistake.address};
+  return involved;
 }
 
 bool endangers_gpu(const sim::Mistake& mistake) {
@@ -58,9 +60,9 @@ bool concerns_users_code(const sim::Mistake& mistake) {
 
 class Reporter {
  public:
-  Reporter(Checkup& checkup, Compiler& compiler, const RecordedLaunch& launch, const Build& build,
+  Reporter(CheckResult& check_result, Compiler& compiler, const Launch& launch, const Build& build,
            const LoadedLaunch& loaded, const CheckOptions& options, const std::stop_token& stop)
-      : checkup_(checkup),
+      : check_result_(check_result),
         launch_(launch),
         build_(build),
         loaded_(loaded),
@@ -113,14 +115,14 @@ class Reporter {
       return;
     // Both of these follow from many other mistakes.
     if (mistake.kind != Kind::deep_stack &&
-        std::ranges::any_of(checkup_.reports, [&](const Report& report) {
+        std::ranges::any_of(check_result_.reports, [&](const Report& report) {
           return mistake.kind == Kind::not_finite ||
                  report.finding.kind == FindingKind::barrier_divergence;
         }))
       return;
     const auto doubt = doubt_of(mistake);
     if (doubt && mistake.kind == Kind::not_finite) return;
-    checkup_.warnings.push_back(report_of(mistake, wording_.finding_of(mistake), doubt));
+    check_result_.warnings.push_back(report_of(mistake, wording_.finding_of(mistake), doubt));
   }
 
  private:
@@ -156,17 +158,17 @@ class Reporter {
                           mistake.kind == Kind::fault;
     for (const auto& party : mistake.parties) {
       if (party.mark.line != 0 || mistake.parties.size() == 1)
-        report.culprits.push_back(culprit_of(mistake, party, launch_.grid));
+        report.involved_threads.push_back(involved_thread_of(mistake, party, launch_.grid));
     }
     return report;
   }
 
   void add_report(const sim::Mistake& mistake, Finding finding) {
-    checkup_.reports.push_back(report_of(mistake, std::move(finding), doubt_of(mistake)));
+    check_result_.reports.push_back(report_of(mistake, std::move(finding), doubt_of(mistake)));
   }
 
-  Checkup& checkup_;
-  const RecordedLaunch& launch_;
+  CheckResult& check_result_;
+  const Launch& launch_;
   const Build& build_;
   const LoadedLaunch& loaded_;
   const CheckOptions& options_;
@@ -176,8 +178,8 @@ class Reporter {
 
 }  // namespace
 
-void add_reports(Checkup& checkup, const sim::Checker& checker, Compiler& compiler,
-                 const RecordedLaunch& launch, const Build& build, const LoadedLaunch& loaded,
+void add_reports(CheckResult& check_result, const sim::Checker& checker, Compiler& compiler,
+                 const Launch& launch, const Build& build, const LoadedLaunch& loaded,
                  const CheckOptions& options, bool has_skipped_blocks,
                  const std::stop_token& stop) {
   std::vector<sim::Mistake> races;
@@ -188,11 +190,11 @@ void add_reports(Checkup& checkup, const sim::Checker& checker, Compiler& compil
     if (is_hang(mistake) &&
         ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
          (launch.program && !launch.program->has_hung && !options.is_rehearsal))) {
-      checkup.is_sample = checkup.is_cut_short = true;
+      check_result.is_sample = check_result.is_cut_short = true;
     } else if (options.is_of_library && !concerns_users_code(mistake)) {
       continue;
     } else if (mistake.kind == Kind::race && is_intended(mistake, launch.source())) {
-      checkup.has_intended_race = true;
+      check_result.has_intended_race = true;
     } else if (mistake.kind == Kind::race) {
       races.push_back(std::move(mistake));
     } else if (mistake.kind == Kind::not_finite || mistake.kind == Kind::partial_barrier ||
@@ -202,11 +204,11 @@ void add_reports(Checkup& checkup, const sim::Checker& checker, Compiler& compil
       others.push_back(std::move(mistake));
     }
   }
-  Reporter reporter(checkup, compiler, launch, build, loaded, options, stop);
+  Reporter reporter(check_result, compiler, launch, build, loaded, options, stop);
   reporter.add_mistakes(std::move(others));
   reporter.add_races(races, checker);
   for (const sim::Mistake& warning : warnings) reporter.add_warning(warning);
-  std::ranges::stable_sort(checkup.reports, {},
+  std::ranges::stable_sort(check_result.reports, {},
                            [](const Report& report) { return report.finding.lines; });
 }
 

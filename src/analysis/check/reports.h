@@ -7,9 +7,9 @@
 namespace warpscope {
 
 /// Puts what `checker` has found into words, with one report for each bug, and adds it to
-/// `checkup`. A hang is left out if it may come from waiting for a block that was not run.
-void add_reports(Checkup& checkup, const sim::Checker& checker, Compiler& compiler,
-                 const RecordedLaunch& launch, const Build& build, const LoadedLaunch& loaded,
+/// `check_result`. A hang is left out if it may come from waiting for a block that was not run.
+void add_reports(CheckResult& check_result, const sim::Checker& checker, Compiler& compiler,
+                 const Launch& launch, const Build& build, const LoadedLaunch& loaded,
                  const CheckOptions& options, bool has_skipped_blocks, const std::stop_token& stop);
 
 }  // namespace warpscope

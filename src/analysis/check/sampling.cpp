@@ -80,10 +80,10 @@ uint64_t block_of_sample(uint64_t index, uint64_t count, uint64_t total, bool bl
 }
 
 /// The instructions of the first block, if they are at most `most`.
-std::optional<uint64_t> cost_of_first_block(const RecordedLaunch& launch, const Build& build,
-                                            uint64_t most, const std::stop_token& stop) try {
+std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& build, uint64_t most,
+                                            const std::stop_token& stop) try {
   LoadedLaunch loaded = load_launch(launch, build);
-  sim::Launch limited = *loaded.launch;
+  sim::DeviceLaunch limited = *loaded.launch;
   limited.instruction_budget = most + 1;
   limited.renews_budget = false;
   sim::Counters counters;
@@ -97,8 +97,8 @@ std::optional<uint64_t> cost_of_first_block(const RecordedLaunch& launch, const 
 
 }  // namespace
 
-PathSurvey survey_paths(const RecordedLaunch& launch, const Build& optimised,
-                        uint64_t most_instructions, const std::stop_token& stop) {
+PathSurvey survey_paths(const Launch& launch, const Build& optimised, uint64_t most_instructions,
+                        const std::stop_token& stop) {
   // The run needs its own copy of the arrays.
   constexpr uint64_t bytes_for_an_instruction = 16;
   const uint64_t total = launch.grid.volume();
@@ -112,7 +112,7 @@ PathSurvey survey_paths(const RecordedLaunch& launch, const Build& optimised,
 
   const auto arrays = make_arrays(launch, stop);
   LoadedLaunch loaded = load_launch(launch, optimised, &arrays);
-  sim::Launch uncounted = *loaded.launch;
+  sim::DeviceLaunch uncounted = *loaded.launch;
   uncounted.counts_traffic = false;
   uncounted.instruction_budget = std::min(uncounted.budget(), most_instructions);
   Decisions decisions(*uncounted.program);

@@ -18,8 +18,8 @@ struct PathSurvey {
 };
 
 /// Gives up if the grid needs more than `most_instructions`.
-PathSurvey survey_paths(const RecordedLaunch& launch, const Build& optimised,
-                        uint64_t most_instructions, const std::stop_token& stop);
+PathSurvey survey_paths(const Launch& launch, const Build& optimised, uint64_t most_instructions,
+                        const std::stop_token& stop);
 
 /// About `count` linear indices in ascending order: the grid's start, its end, some blocks in
 /// between, and each of the `unusual` ones with its neighbours.

@@ -28,7 +28,7 @@ bool names_non_finite(const source::Token& token) {
 
 }  // namespace
 
-sim::SourceHints hints_for(const RecordedLaunch& launch, const Build& build) {
+sim::SourceHints hints_for(const Launch& launch, const Build& build) {
   sim::SourceHints hints{build.compiled.unset_variables};
   const std::vector<std::string_view> lines = split(launch.source(), '\n');
   std::set<int> used;

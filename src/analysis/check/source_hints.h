@@ -5,6 +5,6 @@
 
 namespace warpscope {
 
-sim::SourceHints hints_for(const RecordedLaunch& launch, const Build& build);
+sim::SourceHints hints_for(const Launch& launch, const Build& build);
 
 }  // namespace warpscope

@@ -6,6 +6,7 @@
 #include "analysis/check/race_advice.h"
 #include "analysis/emulation.h"
 #include "analysis/shared_types.h"
+#include "arch/finding.h"
 #include "base/message.h"
 #include "sim/check/mistake.h"
 
@@ -18,8 +19,8 @@ Message also_on(const std::set<int>& lines);
 class Wording {
  public:
   /// All must outlive it. Unless it `may_compile`, places in shared arrays are given in bytes.
-  Wording(Compiler& compiler, const RecordedLaunch& launch, const Build& build,
-          const LoadedLaunch& loaded, bool may_compile, std::stop_token stop)
+  Wording(Compiler& compiler, const Launch& launch, const Build& build, const LoadedLaunch& loaded,
+          bool may_compile, std::stop_token stop)
       : compiler_(compiler),
         launch_(launch),
         build_(build),
@@ -68,7 +69,7 @@ class Wording {
   std::string block_of(const sim::Mistake::Party& party) const;
 
   Compiler& compiler_;
-  const RecordedLaunch& launch_;
+  const Launch& launch_;
   const Build& build_;
   const LoadedLaunch& loaded_;
   bool may_compile_;

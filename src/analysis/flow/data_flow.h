@@ -75,7 +75,7 @@ struct FlowRound {
 };
 
 struct DataFlow {
-  std::shared_ptr<const RecordedLaunch> launch;
+  std::shared_ptr<const Launch> launch;
   Dim3 block;
   std::vector<FlowArray> arrays;
   std::vector<FlowValue> values;
@@ -94,8 +94,8 @@ struct DataFlow {
 };
 
 /// Runs one block of the optimised code, each warp for as long as it can.
-DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                     Dim3 block, const std::stop_token& stop);
+DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const Launch>& launch, Dim3 block,
+                     const std::stop_token& stop);
 
 /// Gives a flow that has its values and their arrows all the rest.
 void sort_into_rounds(DataFlow& flow);

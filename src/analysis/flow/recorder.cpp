@@ -419,8 +419,8 @@ std::set<uint32_t> record_block(DataFlow& flow, const Build& build, const Shared
 
 }  // namespace
 
-DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
-                     Dim3 block, const std::stop_token& stop) {
+DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const Launch>& launch, Dim3 block,
+                     const std::stop_token& stop) {
   const auto build = compiler.build(*launch, Output::optimised_ptx, stop);
   const SharedTypes types(compiler, *launch, stop);
   DataFlow flow;

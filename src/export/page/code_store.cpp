@@ -59,8 +59,8 @@ class CodeStore::KeepingCompiler final : public Compiler {
   bool is_program_;
 };
 
-void CodeStore::add(Compiler& compiler, RecordedLaunch launch, const CodePlace* place,
-                    bool can_be_opened, const std::stop_token& stop) {
+void CodeStore::add(Compiler& compiler, Launch launch, const CodePlace* place, bool can_be_opened,
+                    const std::stop_token& stop) {
   const std::shared_ptr<Compiler> own = std::exchange(launch.module.own_compiler, nullptr);
   KeepingCompiler keeping(*this, own ? *own : compiler, place, own != nullptr);
   keeping.build(launch, Output::machine_code, stop);

@@ -119,7 +119,7 @@ void Collector::offer(const std::vector<Offer>& offers) {
     for (const arch::GpuProfile& card : cards_for(one)) {
       LaunchConfig config = one.config;
       config.gpu = card;
-      std::shared_ptr<const RecordedLaunch> launch;
+      std::shared_ptr<const Launch> launch;
       try {
         launch = resolve(config);
       } catch (const Error&) {

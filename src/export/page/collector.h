@@ -50,7 +50,7 @@ class Collector {
   Inventory inventory_;
   OwnFiles own_files_{as_in_page_, content_, paths_, inventory_, stop_};
   struct Wanted {
-    std::shared_ptr<const RecordedLaunch> launch;
+    std::shared_ptr<const Launch> launch;
     std::shared_ptr<const CodePlace> place;
     bool can_be_opened = false;
   };

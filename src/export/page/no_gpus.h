@@ -11,7 +11,7 @@ class NoGpus final : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     throw Error(none_.problem);
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const RecordedLaunch& /*launch*/,
+  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const Launch& /*launch*/,
                             const GuardedOrder& /*order*/,
                             const std::stop_token& /*stop*/) override {
     throw Error(none_.problem);

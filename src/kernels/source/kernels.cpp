@@ -26,18 +26,18 @@ Parameter read_parameter(Tokens declared) {
   return {std::string(tokens[name - 1].text), text_of(type)};
 }
 
-struct Launch {
+struct WrittenLaunch {
   LaunchSite site;
   std::vector<Tokens> template_arguments;
 };
 
-std::vector<Launch> launches_of(const Unit& unit, const std::set<std::string_view>& names) {
-  std::vector<Launch> launches;
+std::vector<WrittenLaunch> launches_of(const Unit& unit, const std::set<std::string_view>& names) {
+  std::vector<WrittenLaunch> launches;
   for (const File& file : unit.files()) {
     const Tokens tokens = file.tokens;
     for (size_t at = 0; at < tokens.size() && launches.size() < most_launches; ++at) {
       if (!names.contains(tokens[at].text)) continue;
-      Launch launch{{&file, at}};
+      WrittenLaunch launch{{&file, at}};
       size_t open = at + 1;
       if (text_at(tokens, open) == "<" && text_at(tokens, open + 1) != "<") {
         launch.template_arguments = split_at_commas(inside(tokens, open), true);
@@ -143,7 +143,7 @@ void add_kernel(const Unit& unit, const Declaration& function, int line,
   const auto parameters =
       is_template ? split_at_commas(inside(tokens, 1), true) : std::vector<Tokens>();
   if (is_template && parameters.empty()) return;  // a specialisation
-  std::vector<Launch> launches = launches_of(unit, {kernel.name});
+  std::vector<WrittenLaunch> launches = launches_of(unit, {kernel.name});
   kernel.is_launched_by_main_file =
       !launches.empty() && launches.front().site.file == &unit.files().front();
   if (launches.empty()) launches.emplace_back();
@@ -188,7 +188,7 @@ std::vector<LaunchSite> find_launches(const Unit& unit) {
     }
   }
   std::vector<LaunchSite> sites;
-  for (Launch& launch : launches_of(unit, names)) sites.push_back(std::move(launch.site));
+  for (WrittenLaunch& launch : launches_of(unit, names)) sites.push_back(std::move(launch.site));
   return sites;
 }
 

@@ -42,7 +42,7 @@ const FactKind& find_fact_kind(std::string_view name) {
   fail("There is no counted fact '{}'. Choose one of: {}.", name, join(names, ", "));
 }
 
-Facts count_facts(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Facts count_facts(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                   const std::stop_token& stop) {
   const auto build = compiler.build(*launch, Output::machine_code, stop);
   const auto blocks = static_cast<double>(launch->grid.volume());

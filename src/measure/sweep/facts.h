@@ -30,7 +30,7 @@ struct FactKind {
 std::span<const FactKind> fact_kinds();
 const FactKind& find_fact_kind(std::string_view name);
 
-Facts count_facts(Compiler& compiler, const std::shared_ptr<const RecordedLaunch>& launch,
+Facts count_facts(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                   const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -21,13 +21,13 @@ std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchCo
 std::vector<LaunchConfig> roofline_launches(KernelLibrary& kernels, const LaunchConfig& current);
 
 /// Some launches that are shown together, and the trials that have come in.
-struct Lineup {
+struct LaunchComparison {
   std::vector<LaunchConfig> launches;
   std::vector<std::shared_ptr<const Trial>> trials;  ///< by launch; null while it waits
 };
 
 struct Roofline {
-  Lineup points;
+  LaunchComparison points;
   arch::GpuProfile card;
   std::optional<Roofs> roofs;
   Origin roofs_origin;

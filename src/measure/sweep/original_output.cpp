@@ -44,7 +44,7 @@ LaunchConfig with_shape(LaunchConfig config, const LaunchShape& shape) {
 }
 
 std::vector<LaunchShape> original_shapes(const KernelSpec& kernel) {
-  const RecordedLaunch* const recorded = kernel.recorded();
+  const Launch* const recorded = kernel.recorded();
   if (recorded == nullptr) return kernel.original_launches;
   return {{recorded->grid, recorded->block, recorded->shared_bytes}};
 }
@@ -107,10 +107,10 @@ OutputMatch OriginalOutput::not_compared(Message reason) const {
   return {OutputMatch::Kind::not_compared, std::move(reason), block_};
 }
 
-std::optional<OutputMatch> OriginalOutput::refusal_for(const RecordedLaunch& launch) const {
+std::optional<OutputMatch> OriginalOutput::refusal_for(const Launch& launch) const {
   if (!launch_) return not_compared(problem_);
   // An array for partial sums is as long as the grid.
-  const auto holds_partial_sums = [](const RecordedLaunch& one, const Allocation& array) {
+  const auto holds_partial_sums = [](const Launch& one, const Allocation& array) {
     return array.is_output && element_count(array.content.shape) == one.grid.volume();
   };
   const auto is_alike = [&](const Allocation& own, const Allocation& other) {
@@ -149,8 +149,8 @@ Message OriginalOutput::first_difference(size_t allocation, const Array& actual)
   return {};
 }
 
-bool OriginalOutput::has_same_total(size_t allocation, const RecordedLaunch& launch,
-                                    const Array& actual, const std::stop_token& stop) const {
+bool OriginalOutput::has_same_total(size_t allocation, const Launch& launch, const Array& actual,
+                                    const std::stop_token& stop) const {
   const Array& expected = *arrays_[allocation];
   const uint64_t own_end = changes_in(expected, launch_->allocations[allocation], stop).end;
   const uint64_t other_end = changes_in(actual, launch.allocations[allocation], stop).end;
@@ -172,7 +172,7 @@ bool OriginalOutput::has_same_total(size_t allocation, const RecordedLaunch& lau
   return std::isfinite(magnitude) && std::abs(difference) <= share * magnitude;
 }
 
-OutputMatch OriginalOutput::compare(const RecordedLaunch& launch, const Arrays& arrays,
+OutputMatch OriginalOutput::compare(const Launch& launch, const Arrays& arrays,
                                     const std::stop_token& stop) const {
   for (size_t i = 0; i < arrays.size(); ++i) {
     check_cancelled(stop);

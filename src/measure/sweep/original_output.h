@@ -34,17 +34,17 @@ class OriginalOutput {
   OriginalOutput(const LaunchConfig& original, const Run& run, const std::stop_token& stop);
 
   /// Nothing if the output of `launch` can be compared.
-  std::optional<OutputMatch> refusal_for(const RecordedLaunch& launch) const;
+  std::optional<OutputMatch> refusal_for(const Launch& launch) const;
   OutputMatch not_compared(Message reason) const;
   /// `arrays` are those that `launch` has left.
-  OutputMatch compare(const RecordedLaunch& launch, const Arrays& arrays,
+  OutputMatch compare(const Launch& launch, const Arrays& arrays,
                       const std::stop_token& stop) const;
 
  private:
   /// Empty if the two agree.
   Message first_difference(size_t allocation, const Array& actual) const;
   /// A reduction leaves one partial sum for each block, so only their total can be compared.
-  bool has_same_total(size_t allocation, const RecordedLaunch& launch, const Array& actual,
+  bool has_same_total(size_t allocation, const Launch& launch, const Array& actual,
                       const std::stop_token& stop) const;
 
   Dim3 block_;

@@ -76,7 +76,7 @@ void apply(const std::string& name, const std::string& value, LaunchConfig& laun
   if (launch.grid) launch.grid = grid_for_block(*launch.grid, before, launch.block);
 }
 
-std::string value_in(const RecordedLaunch& resolved, const std::string& name) {
+std::string value_in(const Launch& resolved, const std::string& name) {
   if (name == "size") return size_text(resolved.extras.size, resolved.extras.sides);
   if (name == "block") return extent_text(resolved.block);
   if (name == "x" || name == "y")
@@ -192,7 +192,7 @@ bool SweepGrid::varies(std::string_view name) const {
   return std::ranges::count(axes, name, &SweepAxis::name) > 0;
 }
 
-std::optional<size_t> SweepGrid::place_of(const RecordedLaunch& resolved) const {
+std::optional<size_t> SweepGrid::place_of(const Launch& resolved) const {
   std::vector<std::string> values;
   values.reserve(axes.size());
   for (const SweepAxis& axis : axes) values.push_back(value_in(resolved, axis.name));

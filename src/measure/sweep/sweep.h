@@ -56,7 +56,7 @@ struct SweepGrid {
 
   bool varies(std::string_view name) const;
   /// The place whose values `launch` has.
-  std::optional<size_t> place_of(const RecordedLaunch& resolved) const;
+  std::optional<size_t> place_of(const Launch& resolved) const;
   /// Takes "16x8" as well as "16×8".
   std::optional<size_t> place_called(std::string_view label) const;
   /// Gives `config` the values at `place`, but for a size.

@@ -34,7 +34,7 @@ struct GridPart {
 
 /// What all sampled blocks of a launch have in common.
 struct SampledLaunch {
-  const sim::Launch& launch;
+  const sim::DeviceLaunch& launch;
   const sim::GlobalMemory& memory;
   const arch::GpuProfile& gpu;
   arch::Constants constants;

@@ -26,7 +26,7 @@ Mark mark_of(const Program& program, const Warp& warp, uint32_t warp_index, cons
           .thread = static_cast<uint16_t>(warp_index * warp_size + std::countr_zero(path.lanes))};
 }
 
-BarrierJudge::BarrierJudge(const Launch& launch)
+BarrierJudge::BarrierJudge(const DeviceLaunch& launch)
     : launch_(launch),
       has_barriers_(std::ranges::count(launch.program->ops, Flow::barrier, &Op::flow) > 0) {}
 

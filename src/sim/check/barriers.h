@@ -13,7 +13,7 @@ namespace warpscope::sim {
 /// partial.
 class BarrierJudge {
  public:
-  explicit BarrierJudge(const Launch& launch);
+  explicit BarrierJudge(const DeviceLaunch& launch);
 
   void start_block();
   /// See Parking.
@@ -33,7 +33,7 @@ class BarrierJudge {
   /// Whether every way on from `barrier_pc` leads through `pc`, and none leads back.
   bool lies_behind(uint32_t barrier_pc, uint32_t pc);
 
-  const Launch& launch_;
+  const DeviceLaunch& launch_;
   bool has_barriers_;
   std::vector<OfWarp> warps_;
   Parking<std::vector<OfWarp>> parking_;

@@ -33,8 +33,9 @@ bool is_signal(const Op& op) {
 
 }  // namespace
 
-Checker::Checker(const Launch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
-                 const SourceHints& hints, uint64_t work_limit)
+Checker::Checker(const DeviceLaunch& launch, Device& device,
+                 const std::set<uint32_t>& mixed_buffers, const SourceHints& hints,
+                 uint64_t work_limit)
     : launch_(launch),
       global_(device.memory()),
       observers_(device.observers()),

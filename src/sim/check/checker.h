@@ -40,7 +40,7 @@ class Checker : private Observer {
 
   /// `launch` and `device` must outlive it. `mixed_buffers` holds regions. It stops soon after
   /// work() has passed `work_limit`.
-  Checker(const Launch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
+  Checker(const DeviceLaunch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
           const SourceHints& hints, uint64_t work_limit = UINT64_MAX);
 
   /// Returns false if the block hung or reached the limit, after which more blocks would only waste
@@ -92,7 +92,7 @@ class Checker : private Observer {
   /// Keeps the first of its kind for its lines; its parties are of this block.
   void add(Mistake mistake);
 
-  const Launch& launch_;
+  const DeviceLaunch& launch_;
   GlobalMemory& global_;
   ObserverList observers_;
   std::deque<Block> slots_;  ///< only a cooperative launch has several

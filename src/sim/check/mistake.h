@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "sim/check/shadow.h"
 #include "sim/program.h"
 

@@ -26,7 +26,7 @@ uint32_t stored_value(const Context& context, const Op& op, int lane, uint32_t o
 
 }  // namespace
 
-RaceFinder::RaceFinder(const Launch& launch, Order& order, const Handovers& handovers)
+RaceFinder::RaceFinder(const DeviceLaunch& launch, Order& order, const Handovers& handovers)
     : order_(order),
       handovers_(handovers),
       is_cooperative_(launch.is_cooperative()),

@@ -27,7 +27,7 @@ class RaceFinder {
   };
 
   /// All must outlive it.
-  RaceFinder(const Launch& launch, Order& order, const Handovers& handovers);
+  RaceFinder(const DeviceLaunch& launch, Order& order, const Handovers& handovers);
 
   /// See Parking.
   void switch_block(size_t slot);

@@ -11,7 +11,7 @@ bool is_dynamic(const TaggedArray& array) {
 
 }  // namespace
 
-SharedAliases::SharedAliases(const Launch& launch)
+SharedAliases::SharedAliases(const DeviceLaunch& launch)
     : launch_(launch),
       has_several_names_(std::ranges::count_if(launch.program->arrays, is_dynamic) > 1) {}
 

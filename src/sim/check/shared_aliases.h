@@ -14,7 +14,7 @@ namespace warpscope::sim {
 class SharedAliases {
  public:
   /// `launch` must outlive it.
-  explicit SharedAliases(const Launch& launch);
+  explicit SharedAliases(const DeviceLaunch& launch);
 
   bool has_several_names() const { return has_several_names_; }
   void start_block();
@@ -34,7 +34,7 @@ class SharedAliases {
     bool is_read_as_other = false;
   };
 
-  const Launch& launch_;
+  const DeviceLaunch& launch_;
   bool has_several_names_;
   std::vector<Byte> bytes_;
   Parking<std::vector<Byte>> parking_;

@@ -104,7 +104,7 @@ class UndefinedValues::Operands {
   const Frame& frame_;
 };
 
-UndefinedValues::UndefinedValues(const Launch& launch, Report report)
+UndefinedValues::UndefinedValues(const DeviceLaunch& launch, Report report)
     : launch_(launch),
       report_(std::move(report)),
       rules_(launch.program->ops.begin(), launch.program->ops.end()),

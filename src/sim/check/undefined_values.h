@@ -21,7 +21,7 @@ class UndefinedValues {
                                     std::optional<uint64_t> copied_to)>;
 
   /// `launch` must outlive it.
-  UndefinedValues(const Launch& launch, Report report);
+  UndefinedValues(const DeviceLaunch& launch, Report report);
 
   void start_block();
   /// See Parking.
@@ -70,7 +70,7 @@ class UndefinedValues {
     return origins_[value.origin].kind == Origin::Kind::not_finite;
   }
 
-  const Launch& launch_;
+  const DeviceLaunch& launch_;
   Report report_;
   std::vector<OfWarp> warps_;
   std::vector<BitRule> rules_;  ///< by instruction

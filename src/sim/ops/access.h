@@ -4,6 +4,7 @@
 
 #include "arch/banks.h"
 #include "arch/coalescing.h"
+#include "arch/finding.h"
 #include "sim/group.h"
 #include "sim/observer.h"
 #include "sim/ops/lanewise.h"

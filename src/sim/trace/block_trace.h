@@ -7,7 +7,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "base/error.h"
+#include "arch/finding.h"
 #include "sim/trace/phases.h"
 
 namespace warpscope::sim {
@@ -44,7 +44,7 @@ class BlockTrace {
   size_t phase_at(uint64_t position) const;
   uint64_t phase_start(size_t phase) const { return phase == 0 ? 0 : phases_[phase - 1].end; }
 
-  const Launch& launch() const { return checkpoints_.front().launch(); }
+  const DeviceLaunch& launch() const { return checkpoints_.front().launch(); }
   const std::vector<Counters>& by_line() const { return by_line_; }
   Counters total() const;
   size_t memory_bytes() const { return memory_bytes_; }

@@ -17,7 +17,7 @@ std::array<float, warp_size> floats_of(const Row* rows, bool is_double) {
 
 }  // namespace
 
-Tracer::Tracer(std::shared_ptr<const Launch> launch, GlobalMemory memory, Dim3 block,
+Tracer::Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory, Dim3 block,
                WarpOrder order)
     : launch_(std::move(launch)),
       memory_(std::move(memory)),

@@ -61,7 +61,8 @@ class Tracer {
   };
 
   /// `memory` must be all virtual, or a replay would see its own earlier writes.
-  Tracer(std::shared_ptr<const Launch> launch, GlobalMemory memory, Dim3 block, WarpOrder order);
+  Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory, Dim3 block,
+         WarpOrder order);
 
   /// Executes the next instruction, and counts it under its line if `by_line` is given.
   /// If it multiplies data, `factors` gets the values.
@@ -72,7 +73,7 @@ class Tracer {
   const Row* rows_of(uint32_t warp, uint32_t first_row, Ref ref) const;
 
   uint64_t position() const { return position_; }
-  const Launch& launch() const { return *launch_; }
+  const DeviceLaunch& launch() const { return *launch_; }
   const Block& block() const { return block_; }
   const GlobalMemory& memory() const { return memory_; }
   const std::vector<WarpNotes>& notes() const { return notes_; }
@@ -86,7 +87,7 @@ class Tracer {
   void note_request(const Provenance::Step& step, Event& event);
   void note_line(const Op& op, uint32_t pc, Event& event);
 
-  std::shared_ptr<const Launch> launch_;
+  std::shared_ptr<const DeviceLaunch> launch_;
   GlobalMemory memory_;
   Block block_;
   WarpOrder order_;

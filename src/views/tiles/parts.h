@@ -28,7 +28,7 @@ struct TileStory {
 
   std::shared_ptr<const BlockAnalysis> analysis;
   std::shared_ptr<const sim::Moment> moment;
-  const RecordedLaunch& launch;
+  const Launch& launch;
   const AccessPatterns& patterns;
   sim::Phase phase;
   uint32_t thread;

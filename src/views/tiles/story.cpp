@@ -97,8 +97,8 @@ TileStory::TileStory(const Panel& panel)
       touched.insert(first.address + offset);
   }
   if (const Report* const report = panel.results.report();
-      report != nullptr && !report->culprits.empty())
-    blamed = report->culprits.front().location;
+      report != nullptr && !report->involved_threads.empty())
+    blamed = report->involved_threads.front().location;
 }
 
 std::optional<float> TileStory::sum() const {

@@ -13,7 +13,7 @@ namespace {
 void draw_apis(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const RecordedLaunch& recorded = *panel.results.launch;
+  const Launch& recorded = *panel.results.launch;
   const std::string name = recorded.extras.function;
   const uint32_t shared = recorded.shared_bytes;
   const std::string runtime = fmt::format(

@@ -10,7 +10,7 @@ namespace {
 
 void draw_bare_source(Panel& panel) {
   Canvas& canvas = panel.canvas;
-  const RecordedLaunch& launch = *panel.results.launch;
+  const Launch& launch = *panel.results.launch;
   // A file's opening comment explains it, and would answer the question.
   std::string_view source = launch.source();
   while ((source.starts_with("//") || source.starts_with('\n')) &&

@@ -12,7 +12,7 @@ namespace warpscope {
 namespace {
 
 /// By TripStepName.
-std::array<std::string, 5> calls_of(const RecordedLaunch& launch) {
+std::array<std::string, 5> calls_of(const Launch& launch) {
   std::vector<std::string> allocations;
   std::vector<std::string> copies_in;
   std::vector<std::string> copies_out;

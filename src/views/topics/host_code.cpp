@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-std::string argument_list(const RecordedLaunch& launch, std::string_view prefix) {
+std::string argument_list(const Launch& launch, std::string_view prefix) {
   std::vector<std::string> names;
   names.reserve(launch.parameters.size());
   for (const Parameter& parameter : launch.parameters)

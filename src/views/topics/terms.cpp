@@ -9,7 +9,7 @@ namespace warpscope {
 namespace {
 
 void draw_terms(Panel& panel) {
-  const RecordedLaunch& launch = *panel.results.launch;
+  const Launch& launch = *panel.results.launch;
   const uint64_t blocks = launch.grid.volume();
   const Dim3 thread = panel.thread_in(launch.block);
   const Dim3 block = panel.block_in(launch.grid);

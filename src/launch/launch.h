@@ -7,12 +7,12 @@
 #include "launch/extras.h"
 #include "launch/module.h"
 #include "launch/program_state.h"
-#include "sim/launch.h"
+#include "sim/device_launch.h"
 
 namespace warpscope {
 
 /// All that the emulator, the models, a GPU and the views need to know of one launch.
-struct RecordedLaunch {
+struct Launch {
   std::string name;  ///< for people, and in recordings
   Module module;
   std::string entry;  ///< the kernel, as --kernel gives it; empty where the module has only one

@@ -11,7 +11,7 @@
 
 namespace warpscope::sim {
 
-/// Stands for a budget that suits the launch; see Launch::budget.
+/// Stands for a budget that suits the launch; see DeviceLaunch::budget.
 constexpr uint64_t default_instruction_budget = 0;
 
 /// Warps that meet at a barrier in an endless loop all run to the end of their budget, so the time
@@ -20,7 +20,7 @@ constexpr uint64_t budget_for_warps(uint32_t warps) {
   return std::min<uint64_t>(16'000'000, 48'000'000 / warps);
 }
 
-struct Launch {
+struct DeviceLaunch {
   std::shared_ptr<const Program> program;
   std::shared_ptr<const std::vector<uint8_t>> constants;  ///< of the program's module
   Dim3 grid;

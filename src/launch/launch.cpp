@@ -1,4 +1,4 @@
-#include "launch/recorded_launch.h"
+#include "launch/launch.h"
 
 #include <fmt/format.h>
 
@@ -7,13 +7,13 @@
 
 namespace warpscope {
 
-uint64_t RecordedLaunch::array_bytes() const {
+uint64_t Launch::array_bytes() const {
   uint64_t total = 0;
   for (const Allocation& allocation : allocations) total += allocation.content.bytes();
   return total;
 }
 
-std::vector<size_t> RecordedLaunch::outputs() const {
+std::vector<size_t> Launch::outputs() const {
   std::vector<size_t> found;
   for (size_t index = 0; index < allocations.size(); ++index) {
     if (allocations[index].is_output) found.push_back(index);
@@ -21,7 +21,7 @@ std::vector<size_t> RecordedLaunch::outputs() const {
   return found;
 }
 
-std::optional<size_t> RecordedLaunch::parameter_into(size_t allocation, int64_t offset) const {
+std::optional<size_t> Launch::parameter_into(size_t allocation, int64_t offset) const {
   const auto distance = [&](size_t index) {
     const int64_t behind = offset - static_cast<int64_t>(parameters[index].as_pointer()->offset);
     return std::pair(behind < 0, std::abs(behind));
@@ -35,7 +35,7 @@ std::optional<size_t> RecordedLaunch::parameter_into(size_t allocation, int64_t 
   return nearest;
 }
 
-std::string RecordedLaunch::element_name(size_t allocation, Cell cell) const {
+std::string Launch::element_name(size_t allocation, Cell cell) const {
   const Allocation& array = allocations[allocation];
   const Shape& shape = array.content.shape;
   if (shape.size() == 1) return array.name + subscript_of(cell.column, array.members);
@@ -46,7 +46,7 @@ std::string RecordedLaunch::element_name(size_t allocation, Cell cell) const {
   return fmt::format("{}[{}]{}", array.name, cell.row, subscript_of(cell.column, array.members));
 }
 
-Message RecordedLaunch::description() const {
+Message Launch::description() const {
   if (extras.sides.empty()) {
     // The source that a picture shows may define these names otherwise.
     const std::string macros =
@@ -57,7 +57,7 @@ Message RecordedLaunch::description() const {
             extent_text(block));
 }
 
-Message RecordedLaunch::short_description() const {
+Message Launch::short_description() const {
   if (extras.sides.empty())
     return tr("{}, grid of {}, {}", name, extent_text(grid), extent_text(block));
   return compose("{}, {}, {}", name, size_text(extras.size, extras.sides), extent_text(block));
