@@ -140,7 +140,7 @@ class PatternFinder {
           tile.element.extents.size() > 1 || tile.columns < tile.count ? tile.columns : 0);
   }
 
-  void note(const sim::Access& access) {
+  void note(const sim::TracedRequest& access) {
     const auto& [channel, lanes] = access.request;
     if (is_atomic(channel)) found_.atomics.try_emplace(access.warp, access);
     if (channel == sim::Channel::constant && lanes.width == sizeof(float))
@@ -177,7 +177,7 @@ class PatternFinder {
     return {&uses, sim::offset_in_region(address) / uses.element_bytes};
   }
 
-  void note_lane(const sim::Access& access, int lane) {
+  void note_lane(const sim::TracedRequest& access, int lane) {
     const auto& [channel, lanes] = access.request;
     const auto [uses, index] = element_at(is_shared(channel), lanes.address[lane]);
     if (uses == nullptr) return;

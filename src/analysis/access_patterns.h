@@ -24,7 +24,7 @@ struct ArrayPattern {
   int64_t step = 0;  ///< from most threads' first read to their second
   std::optional<Stencil> stencil;
   /// By warp: a request whose lanes go down a column.
-  std::map<uint32_t, sim::Access> column_requests;
+  std::map<uint32_t, sim::TracedRequest> column_requests;
 
   bool is_only_written() const { return first_read_at == UINT64_MAX; }
 };
@@ -33,8 +33,8 @@ struct ArrayPattern {
 struct AccessPatterns {
   std::vector<ArrayPattern> allocations;
   std::vector<ArrayPattern> tiles;
-  std::map<uint32_t, sim::Access> atomics;  ///< by warp: its first
-  std::vector<float> mask;                  ///< a stencil's weights, as they lie in memory
+  std::map<uint32_t, sim::TracedRequest> atomics;  ///< by warp: its first
+  std::vector<float> mask;                         ///< a stencil's weights, as they lie in memory
   bool multiplies = false;
 };
 

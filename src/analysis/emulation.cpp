@@ -52,8 +52,8 @@ class WriteLog : public sim::Observer {
         element_bytes_(bytes_of(array.type)),
         written_(std::make_shared<std::vector<uint8_t>>(element_count(array.shape))) {}
 
-  void accesses(const sim::Context& /*context*/, const sim::Op& op,
-                const sim::Group& group) override {
+  void on_memory_access(const sim::Context& /*context*/, const sim::Op& op,
+                        const sim::MemoryAccess& group) override {
     if (op.role == sim::Role::load || sim::region_of(group.address(0)) != sim::region_of(address_))
       return;
     for (const int lane : EachLane(group.lanes)) {

@@ -21,17 +21,17 @@ int most_telling_line(const sim::BlockTrace& trace, Part part) {
 
 /// A line such as `sum += A[…] * B[…]` makes several requests. Of those that led up to `latest`,
 /// the one that costs most.
-sim::Access costliest_of_line(const sim::Moment& moment, const sim::Access& latest) {
+sim::TracedRequest costliest_of_line(const sim::Moment& moment, const sim::TracedRequest& latest) {
   constexpr int most_on_a_line = 4;
   const arch::Generation& generation = moment.state.launch().generation;
   const bool in_shared = is_shared(latest.request.channel);
-  const auto cost = [&](const sim::Access& access) -> uint32_t {
+  const auto cost = [&](const sim::TracedRequest& access) -> uint32_t {
     return in_shared ? schedule_banks(generation.banks(), access.request.access).passes
                      : sectors_moved(generation.coalescing(), access.request.access);
   };
-  const sim::Access* costliest = &latest;
+  const sim::TracedRequest* costliest = &latest;
   int seen = 0;
-  for (const sim::Access& access : moment.accesses | std::views::reverse) {
+  for (const sim::TracedRequest& access : moment.accesses | std::views::reverse) {
     const sim::Channel channel = access.request.channel;
     if (access.warp != latest.warp || !(in_shared ? is_shared(channel) : is_global(channel)))
       continue;
@@ -82,7 +82,7 @@ Inspection inspect(const Focus& focus, const BlockAnalysis& analysis, const sim:
                         .centre = position,
                         .variables = variables_of(moment.state, thread)};
 
-  const auto find = [&](const std::optional<sim::Access>& latest, Part part,
+  const auto find = [&](const std::optional<sim::TracedRequest>& latest, Part part,
                         bool (*is_wanted)(sim::Channel)) {
     if (focus.line == 0 && latest) {
       return focus.stride == sim::Stride::instruction ? latest : costliest_of_line(moment, *latest);

@@ -17,8 +17,8 @@ struct LineVisit {
 /// What the selected warp does at the current instruction, or on the selected line.
 struct Inspection {
   uint32_t warp = 0;
-  std::optional<sim::Access> global;
-  std::optional<sim::Access> shared;
+  std::optional<sim::TracedRequest> global;
+  std::optional<sim::TracedRequest> shared;
   std::deque<sim::Stretch> stretches;
   uint64_t centre = 0;  ///< the position that the stretches lie around
   std::vector<sim::VariableValue> variables;
@@ -44,7 +44,7 @@ Inspection inspect(const Focus& focus, const BlockAnalysis& analysis, const sim:
 struct Answer {
   sim::Location location;
   Dim3 block;
-  sim::History history;
+  sim::ValueLifetime history;
 };
 
 /// A global location that the analysed block does not write is looked for in the other blocks,

@@ -34,7 +34,7 @@ class LaunchObserver final : public Overruns {
  public:
   explicit LaunchObserver(LaunchStatistics& statistics) : statistics_(statistics) {}
 
-  void ends(const sim::Block& block) override {
+  void on_block_end(const sim::Block& block) override {
     uint64_t total = 0;
     uint64_t most = 0;
     for (const sim::Warp& warp : block.warps()) {
@@ -71,12 +71,14 @@ class AffordableAccesses final : public sim::Observer {
   AffordableAccesses(Footprints& footprints, TrackingBudget& budget)
       : footprints_(footprints), budget_(budget) {}
 
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override {
-    if (group.space == ptx::Space::global && can_afford()) footprints_.accesses(context, op, group);
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override {
+    if (group.space == ptx::Space::global && can_afford())
+      footprints_.on_memory_access(context, op, group);
   }
-  void reads_texture(const sim::Context& context, const sim::Op& op,
-                     const arch::WarpAccess& access) override {
-    if (can_afford()) footprints_.reads_texture(context, op, access);
+  void on_texture_read(const sim::Context& context, const sim::Op& op,
+                       const arch::WarpAccess& access) override {
+    if (can_afford()) footprints_.on_texture_read(context, op, access);
   }
 
   bool is_complete = true;

@@ -8,7 +8,7 @@ namespace {
 using Deed = Footprint::Deed;
 
 /// A GPU maps its memory in pages of 2 MiB, and gives a block more shared memory than it asks for.
-bool is_within_slack(const sim::Context& context, const sim::Group& group,
+bool is_within_slack(const sim::Context& context, const sim::MemoryAccess& group,
                      const sim::BadAccess& bad) {
   constexpr int64_t page = 2 << 20;
   constexpr int64_t before = 4096;
@@ -26,11 +26,12 @@ bool is_within_slack(const sim::Context& context, const sim::Group& group,
 
 }  // namespace
 
-bool Overruns::forgives(const sim::Context& context, const sim::Op& op, const sim::BadAccess& bad) {
+bool Overruns::on_bad_access(const sim::Context& context, const sim::Op& op,
+                             const sim::BadAccess& bad) {
   const std::scoped_lock lock(mutex_);
-  const bool is_forgiven = bad.is_outside && is_within_slack(context, bad.group, bad);
+  const bool is_forgiven = bad.is_outside && is_within_slack(context, bad.access, bad);
   if (is_forgiven && (first || has_stopped_)) return true;
-  address = bad.group.space == ptx::Space::global ? bad.group.address(bad.lane) : 0;
+  address = bad.access.space == ptx::Space::global ? bad.access.address(bad.lane) : 0;
   if (is_forgiven) first = sim::finding_about(context, op, bad);
   has_stopped_ = !is_forgiven;
   return is_forgiven;
@@ -58,7 +59,8 @@ ByteSet* Footprints::bytes_for(const sim::Context& context, const sim::Op& op, u
   return entry->second.bytes.get();
 }
 
-void Footprints::accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) {
+void Footprints::on_memory_access(const sim::Context& context, const sim::Op& op,
+                                  const sim::MemoryAccess& group) {
   ByteSet* const bytes =
       group.space == ptx::Space::global ? bytes_for(context, op, group.address(0)) : nullptr;
   if (bytes == nullptr) return;
@@ -76,8 +78,8 @@ void Footprints::accesses(const sim::Context& context, const sim::Op& op, const 
   bytes->add(begin, end);
 }
 
-void Footprints::reads_texture(const sim::Context& context, const sim::Op& op,
-                               const arch::WarpAccess& access) {
+void Footprints::on_texture_read(const sim::Context& context, const sim::Op& op,
+                                 const arch::WarpAccess& access) {
   for (const int lane : EachLane(access.lanes)) {
     const uint64_t offset = sim::offset_in_region(access.address[lane]);
     if (ByteSet* const bytes = bytes_for(context, op, access.address[lane]))

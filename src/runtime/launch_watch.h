@@ -11,7 +11,8 @@ namespace warpscope::runtime {
 /// Lets a launch go on after an overrun that is too small for a GPU to notice, and keeps the first.
 class Overruns : public sim::Observer {
  public:
-  bool forgives(const sim::Context& context, const sim::Op& op, const sim::BadAccess& bad) override;
+  bool on_bad_access(const sim::Context& context, const sim::Op& op,
+                     const sim::BadAccess& bad) override;
 
   std::optional<Finding> first;
   uint64_t address = 0;  ///< of the access that stopped the launch, or else of `first`
@@ -29,9 +30,10 @@ class Footprints : public sim::Observer {
              std::function<bool(const LiveAllocation&)> is_wanted)
       : allocations_(allocations), file_(std::move(file)), is_wanted_(std::move(is_wanted)) {}
 
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override;
-  void reads_texture(const sim::Context& context, const sim::Op& op,
-                     const arch::WarpAccess& access) override;
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override;
+  void on_texture_read(const sim::Context& context, const sim::Op& op,
+                       const arch::WarpAccess& access) override;
 
   /// Those that are wanted. The allocations learn what has been written.
   std::vector<Footprint> take();

@@ -22,8 +22,8 @@ uint64_t PolledFlag::value_now() const {
   return now;
 }
 
-void PollObserver::accesses(const sim::Context& context, const sim::Op& op,
-                            const sim::Group& group) {
+void PollObserver::on_memory_access(const sim::Context& context, const sim::Op& op,
+                                    const sim::MemoryAccess& group) {
   constexpr uint64_t repeats_of_a_wait = 16;
   constexpr uint64_t repeats_of_an_endless_wait = 4'000'000;
   if (group.space != ptx::Space::global || (!op.polls && op.role != sim::Role::atomic)) return;

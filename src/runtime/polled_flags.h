@@ -27,7 +27,8 @@ class PollObserver : public sim::Observer {
   PollObserver(Allocations& allocations, const Doer& launch, bool has_other_streams)
       : allocations_(allocations), launch_(launch), has_other_streams_(has_other_streams) {}
 
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override;
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override;
 
   std::map<uint64_t, PolledFlag> flags;  ///< By address.
 

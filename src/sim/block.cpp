@@ -30,7 +30,7 @@ namespace {
   if (lines.empty()) lines.insert(context.line_of(op));
 
   const int lane = std::countr_zero(context.path.lanes);
-  if (Observer* const observer = context.outputs.observer) observer->faults(context, op, lane);
+  if (Observer* const observer = context.outputs.observer) observer->on_fault(context, op, lane);
   const DeviceLaunch& launch = context.launch;
   const Message message =
       tr("Line {}: thread {} of block {} is still in this loop after its warp has used up a budget "
@@ -69,7 +69,7 @@ void Block::restart(Dim3 index) {
     warp.local.clear();
     warp.frames.clear();
     warp.live = first_lanes(threads_left);
-    warp.executed = warp.surcharge = warp.last_progress = warp.polls = warp.tickets = 0;
+    warp.executed = warp.extra_cost = warp.last_progress = warp.polls = warp.tickets = 0;
     warp.waits_for_grid = false;
     warp.reach.fill({UINT32_MAX, 0});
     warp.paths.assign(
@@ -125,12 +125,12 @@ Context Block::context_of(uint32_t warp_index, const Path& path, GlobalMemory& g
 }
 
 void Block::run(GlobalMemory& global, const Outputs& outputs, const std::stop_token& stop) {
-  if (outputs.observer != nullptr) outputs.observer->starts(*this);
+  if (outputs.observer != nullptr) outputs.observer->on_block_begin(*this);
   while (!has_finished()) {
     check_cancelled(stop);
     run_a_round(global, outputs);
   }
-  if (outputs.observer != nullptr) outputs.observer->ends(*this);
+  if (outputs.observer != nullptr) outputs.observer->on_block_end(*this);
 }
 
 void Block::run_a_round(GlobalMemory& global, const Outputs& outputs) {
@@ -181,9 +181,9 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
   const uint32_t tickets = warp.tickets;  // a warp that spins takes a new one, and gives way
   do {
     Context context = context_of(warp_index, warp.paths.front(), global, outputs);
-    if (warp.executed + warp.surcharge >= launch_->budget_after(warp.last_progress))
+    if (warp.executed + warp.extra_cost >= launch_->budget_after(warp.last_progress))
       report_hang(context);
-    outputs.observer != nullptr&& outputs.observer->hears_instructions()
+    outputs.observer != nullptr&& outputs.observer->observes_instructions()
         ? run_first_path<true>(context, until)
         : run_first_path<false>(context, until);
     // A warp that only announced itself at a barrier must not come round to it a second time.
@@ -195,7 +195,7 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
 }
 
 /// The emulator's inner loop. It returns wherever another path may have to run.
-template <bool is_watched>
+template <bool is_observed>
 void Block::run_first_path(Context& context, uint64_t until) {
   const Program& program = *launch_->program;
   Warp& warp = context.warp;
@@ -213,10 +213,10 @@ void Block::run_first_path(Context& context, uint64_t until) {
   while (warp.executed < until) {
     ++warp.executed;
     const LaneMask taken = lanes & (context.predicates[op->guard] ^ op->guard_flip);
-    if constexpr (is_watched) context.outputs.observer->executes(context, *op, lanes, taken);
+    if constexpr (is_observed) context.outputs.observer->on_instruction(context, *op, lanes, taken);
     if (op->flow == Flow::next) {
       if (taken != 0) op->run(context, *op, taken);
-      if (alone || !op[1].starts_block) {
+      if (alone || !op[1].starts_basic_block) {
         ++op;
         continue;
       }
@@ -233,7 +233,7 @@ void Block::run_first_path(Context& context, uint64_t until) {
     }
     count();
     path.pc = op - ops;
-    return steer(context, *op, op->flow == Flow::next ? 0 : taken);
+    return change_flow(context, *op, op->flow == Flow::next ? 0 : taken);
   }
   count();
   path.pc = op - ops;

@@ -52,10 +52,10 @@ class Block {
   };
 
   Context context_of(uint32_t warp, const Path& path, GlobalMemory& global, const Outputs& outputs);
-  template <bool is_watched>
+  template <bool is_observed>
   void run_first_path(Context& context, uint64_t until);
   /// Carries out an instruction whose flow is not `next`, for the lanes in `taken`.
-  void steer(Context& context, const Op& op, LaneMask taken);
+  void change_flow(Context& context, const Op& op, LaneMask taken);
   void arrive(const Context& context, const Op& op, Path& path);
   void finish_collectives(const Context& outer);
   void start_next_warp();

@@ -11,13 +11,14 @@ int Context::line_of(const Op& op) const {
   return warp.line_of(*launch.program, here);
 }
 
-Finding Context::finding(FindingKind kind, const Op& op, int lane, const Message& deed) const {
+Finding Context::finding(FindingKind kind, const Op& op, int lane,
+                         const Message& description) const {
   const int line = line_of(op);
   const Dim3 thread = launch.block.index_of(warp_index * warp_size + lane);
   return {kind,
           {line},
           tr("Line {}: thread {} of block {} {}", line, index_text(thread, launch.block),
-             index_text(block_index, launch.grid), deed)};
+             index_text(block_index, launch.grid), description)};
 }
 
 void Context::refuse_alone(const Op& op, const Message& feature) const {
@@ -27,9 +28,9 @@ void Context::refuse_alone(const Op& op, const Message& feature) const {
       line_of(op), feature);
 }
 
-void Context::fault(FindingKind kind, const Op& op, int lane, const Message& deed) const {
-  if (outputs.observer != nullptr) outputs.observer->faults(*this, op, lane);
-  throw Fault(finding(kind, op, lane, deed));
+void Context::fault(FindingKind kind, const Op& op, int lane, const Message& description) const {
+  if (outputs.observer != nullptr) outputs.observer->on_fault(*this, op, lane);
+  throw Fault(finding(kind, op, lane, description));
 }
 
 }  // namespace warpscope::sim

@@ -99,12 +99,13 @@ struct Context {
 
   /// The line of the user's file; inside a header's function, the line that called it.
   int line_of(const Op& op) const;
-  /// "Line 12: thread (3, 1) of block (0, 0) " followed by `deed`.
-  Finding finding(FindingKind kind, const Op& op, int lane, const Message& deed) const;
+  /// "Line 12: thread (3, 1) of block (0, 0) " followed by `description`.
+  Finding finding(FindingKind kind, const Op& op, int lane, const Message& description) const;
   /// Fails for what the emulator can do only within a whole program.
   [[noreturn]] void refuse_alone(const Op& op, const Message& feature) const;
   /// Stops the kernel with such a finding.
-  [[noreturn]] void fault(FindingKind kind, const Op& op, int lane, const Message& deed) const;
+  [[noreturn]] void fault(FindingKind kind, const Op& op, int lane,
+                          const Message& description) const;
 };
 
 /// The low `bytes` of `bits`, extended with their sign or with zeros.

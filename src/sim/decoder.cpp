@@ -13,9 +13,9 @@ using Kind = ptx::Operand::Kind;
 using ptx::Space;
 using ptx::Type;
 
-Decoder::Decoder(Assembly& assembly, const Routine& routine, const ptx::Instruction& instruction,
+Decoder::Decoder(DecodingState& state, const Routine& routine, const ptx::Instruction& instruction,
                  Op& op)
-    : assembly_(assembly),
+    : state_(state),
       routine_(routine),
       instruction_(instruction),
       op_(op),
@@ -75,7 +75,7 @@ std::span<const ptx::Operand> Decoder::elements(size_t index) const {
 
 Ref Decoder::constant(uint64_t bits) {
   std::vector<Row>& rows = program().constants;
-  const auto [entry, is_new] = assembly_.constant_rows.try_emplace(bits, rows.size());
+  const auto [entry, is_new] = state_.constant_rows.try_emplace(bits, rows.size());
   if (is_new) {
     rows.emplace_back().word.fill(static_cast<uint32_t>(bits));
     rows.emplace_back().word.fill(static_cast<uint32_t>(bits >> 32));
@@ -123,7 +123,7 @@ void Decoder::add_source(const ptx::Operand& operand, Type type) {
     if (operand.kind != Kind::integer) throw Unsupported();
     return add_source(Ref{true_predicate, Bank::predicates, operand.value == 0});
   }
-  const Symbols& symbols = assembly_.symbols;
+  const Symbols& symbols = state_.symbols;
   if (operand.kind == Kind::integer || operand.kind == Kind::f32 || operand.kind == Kind::f64) {
     add_constant(literal_bits(operand, type));
   } else if (operand.kind == Kind::special) {
@@ -186,7 +186,7 @@ uint64_t Decoder::local_array_tag(const ptx::Operand& base, const ptx::Operand& 
       routine_.function->registers[base.index].name != "%SP") {
     return 0;
   }
-  const auto& tags = assembly_.symbols.local_tags;
+  const auto& tags = state_.symbols.local_tags;
   const auto tag = tags.find({routine_.function, offset.value});
   return tag == tags.end() ? 0 : tag->second;
 }
@@ -203,7 +203,7 @@ uint64_t Decoder::narrowed_array_tag() const {
       return 0;
     value = &earlier.operands[1];
   }
-  const auto& tags = assembly_.symbols.variable_tags;
+  const auto& tags = state_.symbols.variable_tags;
   return value->kind == Kind::variable && tags.contains(value->index) ? tags.at(value->index) : 0;
 }
 

@@ -16,7 +16,7 @@ struct Unsupported : std::exception {
 };
 
 /// What is shared while all of a program's instructions are decoded.
-struct Assembly {
+struct DecodingState {
   Program& program;
   Symbols symbols;
   Vectors vectors;
@@ -27,14 +27,15 @@ struct Assembly {
 /// unsupported, so none is ever ignored by accident.
 class Decoder {
  public:
-  Decoder(Assembly& assembly, const Routine& routine, const ptx::Instruction& instruction, Op& op);
+  Decoder(DecodingState& state, const Routine& routine, const ptx::Instruction& instruction,
+          Op& op);
 
   Op& op() { return op_; }
-  Program& program() { return assembly_.program; }
+  Program& program() { return state_.program; }
   const Routine& routine() const { return routine_; }
   const std::string& opcode() const { return instruction_.opcode; }
   const ptx::Instruction& instruction() const { return instruction_; }
-  bool wide_vectors() const { return assembly_.vectors == Vectors::wide; }
+  bool wide_vectors() const { return state_.vectors == Vectors::wide; }
 
   bool has(std::string_view modifier);
   /// The position in `modifiers` of the one that is present.
@@ -77,7 +78,7 @@ class Decoder {
   Ref special(const std::string& name);
   Ref register_of(const ptx::Operand& operand, ptx::Type type) const;
 
-  Assembly& assembly_;
+  DecodingState& state_;
   const Routine& routine_;
   const ptx::Instruction& instruction_;
   Op& op_;

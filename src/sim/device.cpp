@@ -15,7 +15,7 @@ Device::ModuleId Device::load(std::shared_ptr<const ModuleCode> code) {
   return modules_.size() - 1;
 }
 
-void Device::place(Module& module, const ptx::Operand& root) {
+void Device::place(ModuleInstance& module, const ptx::Operand& root) {
   constexpr uint64_t most_constant_bytes = 1 << 20;
   const ptx::Module& code = module.code->module();
   Placement& placement = module.placement;
@@ -42,7 +42,7 @@ void Device::place(Module& module, const ptx::Operand& root) {
     write_variable(module, index, initial_value(code, index, placement));
 }
 
-void Device::write_variable(Module& module, uint32_t index, std::vector<uint8_t> bytes) {
+void Device::write_variable(ModuleInstance& module, uint32_t index, std::vector<uint8_t> bytes) {
   const ptx::Variable& variable = module.code->module().variables[index];
   const uint64_t address = module.placement.addresses.at(index);
   if (variable.space == Space::constant) {
@@ -77,7 +77,7 @@ Buffer Device::buffer_with(std::string name, uint64_t size, std::vector<uint8_t>
 uint64_t Device::add_grid_barrier() { return memory_.add(buffer_with("grid.sync()", 16, {})); }
 
 DeviceLaunch Device::launch_of(ModuleId module, const std::string& kernel) {
-  Module& loaded = modules_.at(module);
+  ModuleInstance& loaded = modules_.at(module);
   place(loaded, {.kind = ptx::Operand::Kind::function,
                  .index = kernel_called(loaded.code->module(), kernel)});
   const auto program = loaded.code->program(kernel, loaded.placement);
@@ -86,7 +86,7 @@ DeviceLaunch Device::launch_of(ModuleId module, const std::string& kernel) {
           .parameters = std::vector<uint8_t>(program->parameter_bytes())};
 }
 
-uint32_t Device::placed_variable(Module& module, const std::string& symbol) {
+uint32_t Device::placed_variable(ModuleInstance& module, const std::string& symbol) {
   const ptx::Module& code = module.code->module();
   const ptx::Variable* const found = code.find_variable(symbol);
   if (found == nullptr) fail("The compiled code has no variable '{}'. Check the name.", symbol);
@@ -97,7 +97,7 @@ uint32_t Device::placed_variable(Module& module, const std::string& symbol) {
 
 void Device::set_variable(ModuleId module, const std::string& symbol,
                           std::span<const uint8_t> bytes) {
-  Module& loaded = modules_.at(module);
+  ModuleInstance& loaded = modules_.at(module);
   const uint32_t index = placed_variable(loaded, symbol);
   const uint64_t room = loaded.code->module().variables[index].bytes;
   if (bytes.size() > room)
@@ -107,7 +107,7 @@ void Device::set_variable(ModuleId module, const std::string& symbol,
 }
 
 std::vector<uint8_t> Device::variable(ModuleId module, const std::string& symbol) {
-  Module& loaded = modules_.at(module);
+  ModuleInstance& loaded = modules_.at(module);
   const uint32_t index = placed_variable(loaded, symbol);
   const ptx::Variable& variable = loaded.code->module().variables[index];
   const uint64_t address = loaded.placement.addresses.at(index);
@@ -121,14 +121,14 @@ std::vector<uint8_t> Device::variable(ModuleId module, const std::string& symbol
 }
 
 std::optional<uint64_t> Device::address_of(ModuleId module, const std::string& symbol) {
-  Module& loaded = modules_.at(module);
+  ModuleInstance& loaded = modules_.at(module);
   const ptx::Variable* const variable = loaded.code->module().find_variable(symbol);
   if (variable == nullptr || variable->space != Space::global) return std::nullopt;
   return loaded.placement.addresses.at(placed_variable(loaded, symbol));
 }
 
 const ptx::Variable* Device::variable_at(uint64_t address) const {
-  for (const Module& module : modules_) {
+  for (const ModuleInstance& module : modules_) {
     for (const auto& [index, start] : module.placement.addresses) {
       const ptx::Variable& variable = module.code->module().variables[index];
       if (variable.space == Space::global && region_of(start) == region_of(address))

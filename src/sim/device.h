@@ -45,22 +45,22 @@ class Device {
   const ptx::Variable* variable_at(uint64_t address) const;
 
  private:
-  struct Module {
+  struct ModuleInstance {
     std::shared_ptr<const ModuleCode> code;
     Placement placement;
     std::shared_ptr<const std::vector<uint8_t>> constants;
   };
 
   /// Gives places and first values to the variables that `root` needs and that have none.
-  void place(Module& module, const ptx::Operand& root);
+  void place(ModuleInstance& module, const ptx::Operand& root);
   /// Zeros follow `bytes`.
   Buffer buffer_with(std::string name, uint64_t size, std::vector<uint8_t> bytes) const;
-  uint32_t placed_variable(Module& module, const std::string& symbol);
-  void write_variable(Module& module, uint32_t index, std::vector<uint8_t> bytes);
+  uint32_t placed_variable(ModuleInstance& module, const std::string& symbol);
+  void write_variable(ModuleInstance& module, uint32_t index, std::vector<uint8_t> bytes);
 
   Variables variables_;
   GlobalMemory memory_;
-  std::vector<Module> modules_;
+  std::vector<ModuleInstance> modules_;
   ObserverList observers_;
 };
 

@@ -16,16 +16,16 @@ struct BasicBlock {
 
 std::vector<BasicBlock> find_blocks(Program& program, const Routine& routine) {
   const uint32_t end = routine.first_op + routine.op_count;
-  program.ops[routine.first_op].starts_block = true;
+  program.ops[routine.first_op].starts_basic_block = true;
   for (uint32_t pc = routine.first_op; pc < end; ++pc) {
     if (program.ops[pc].flow == Flow::next) continue;
-    if (pc + 1 < end) program.ops[pc + 1].starts_block = true;
-    for (const uint32_t next : successors(program, pc)) program.ops[next].starts_block = true;
+    if (pc + 1 < end) program.ops[pc + 1].starts_basic_block = true;
+    for (const uint32_t next : successors(program, pc)) program.ops[next].starts_basic_block = true;
   }
   std::vector<BasicBlock> blocks;
   std::map<uint32_t, uint32_t> block_at;
   for (uint32_t pc = routine.first_op; pc < end; ++pc) {
-    if (program.ops[pc].starts_block) {
+    if (program.ops[pc].starts_basic_block) {
       block_at[pc] = blocks.size();
       blocks.push_back({.first = pc});
     }

@@ -12,15 +12,18 @@ GridRunner::GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder or
     : launch_(launch),
       global_(device.memory()),
       order_(order),
-      workers_(order == BlockOrder::one_by_one ? 1 : std::min(core_count(), Claims::most_workers)) {
+      workers_(order == BlockOrder::one_by_one
+                   ? 1
+                   : std::min(core_count(), WriteOwnership::most_workers)) {
   for (Worker& worker : workers_) {
     worker.runner = this;
     worker.observers = device.observers();
   }
 }
 
-void GridRunner::Worker::accesses(const Context& /*context*/, const Op& op, const Group& group) {
-  runner->claims_->claim(static_cast<int>(this - runner->workers_.data()), op, group);
+void GridRunner::Worker::on_memory_access(const Context& /*context*/, const Op& op,
+                                          const MemoryAccess& access) {
+  runner->ownership_->claim(static_cast<int>(this - runner->workers_.data()), op, access);
 }
 
 void GridRunner::run_block(Worker& worker, uint64_t linear_index, const std::stop_token& stop) {
@@ -70,7 +73,7 @@ void GridRunner::run(uint64_t count, const std::function<uint64_t(uint64_t)>& bl
     if (launch_.program->blocks_communicate || (order_ == BlockOrder::any ? is_small : is_mixed))
       workers_.resize(1);
     if (order_ == BlockOrder::checked && workers_.size() > 1) {
-      claims_.emplace(global_);
+      ownership_.emplace(global_);
       for (Worker& worker : workers_) worker.observers.add_first(worker);
     }
   }

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "sim/block.h"
-#include "sim/claims.h"
 #include "sim/device.h"
+#include "sim/write_ownership.h"
 
 namespace warpscope::sim {
 
@@ -39,7 +39,8 @@ class GridRunner {
 
  private:
   struct alignas(64) Worker final : Observer {
-    void accesses(const Context& context, const Op& op, const Group& group) override;
+    void on_memory_access(const Context& context, const Op& op,
+                          const MemoryAccess& access) override;
 
     GridRunner* runner = nullptr;
     std::unique_ptr<Block> block;
@@ -54,7 +55,7 @@ class GridRunner {
   const DeviceLaunch& launch_;
   GlobalMemory& global_;
   BlockOrder order_;
-  std::optional<Claims> claims_;
+  std::optional<WriteOwnership> ownership_;
   std::string printed_;  ///< a kernel that prints has only one worker
   std::vector<Worker> workers_;
   bool has_started_ = false;

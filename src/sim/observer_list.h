@@ -16,57 +16,59 @@ class ObserverList final : public Observer {
   /// What a run should call: the list, its only member, or nothing.
   Observer* entry() { return all_.empty() ? nullptr : all_.size() == 1 ? all_.front() : this; }
 
-  bool hears_instructions() const override {
-    return std::ranges::any_of(all_, &Observer::hears_instructions);
+  bool observes_instructions() const override {
+    return std::ranges::any_of(all_, &Observer::observes_instructions);
   }
-  bool forgives(const Context& context, const Op& op, const BadAccess& bad) override {
-    bool is_forgiven = false;
-    for (Observer* const one : all_) is_forgiven = one->forgives(context, op, bad) || is_forgiven;
-    return is_forgiven;
+  bool on_bad_access(const Context& context, const Op& op, const BadAccess& bad) override {
+    bool is_tolerated = false;
+    for (Observer* const one : all_)
+      is_tolerated = one->on_bad_access(context, op, bad) || is_tolerated;
+    return is_tolerated;
   }
-  void starts(const Block& block) override {
-    for (Observer* const one : all_) one->starts(block);
+  void on_block_begin(const Block& block) override {
+    for (Observer* const one : all_) one->on_block_begin(block);
   }
-  void ends(const Block& block) override {
-    for (Observer* const one : all_) one->ends(block);
+  void on_block_end(const Block& block) override {
+    for (Observer* const one : all_) one->on_block_end(block);
   }
-  void accesses(const Context& context, const Op& op, const Group& group) override {
-    for (Observer* const one : all_) one->accesses(context, op, group);
+  void on_memory_access(const Context& context, const Op& op, const MemoryAccess& access) override {
+    for (Observer* const one : all_) one->on_memory_access(context, op, access);
   }
-  void accesses_local(const Context& context, const Op& op, const Group& group) override {
-    for (Observer* const one : all_) one->accesses_local(context, op, group);
+  void on_local_access(const Context& context, const Op& op, const MemoryAccess& access) override {
+    for (Observer* const one : all_) one->on_local_access(context, op, access);
   }
-  void reads_texture(const Context& context, const Op& op,
-                     const arch::WarpAccess& access) override {
-    for (Observer* const one : all_) one->reads_texture(context, op, access);
+  void on_texture_read(const Context& context, const Op& op,
+                       const arch::WarpAccess& access) override {
+    for (Observer* const one : all_) one->on_texture_read(context, op, access);
   }
-  void faults(const Context& context, const Op& op, int lane) override {
-    for (Observer* const one : all_) one->faults(context, op, lane);
+  void on_fault(const Context& context, const Op& op, int lane) override {
+    for (Observer* const one : all_) one->on_fault(context, op, lane);
   }
-  void executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken) override {
+  void on_instruction(const Context& context, const Op& op, LaneMask lanes,
+                      LaneMask taken) override {
     for (Observer* const one : all_) {
-      if (one->hears_instructions()) one->executes(context, op, lanes, taken);
+      if (one->observes_instructions()) one->on_instruction(context, op, lanes, taken);
     }
   }
-  void prints(const Context& context, const Op& op, int lane, uint32_t offset,
-              uint32_t bytes) override {
-    for (Observer* const one : all_) one->prints(context, op, lane, offset, bytes);
+  void on_printf_read(const Context& context, const Op& op, int lane, uint32_t offset,
+                      uint32_t bytes) override {
+    for (Observer* const one : all_) one->on_printf_read(context, op, lane, offset, bytes);
   }
   void on_unsupported_format(const Context& context, const Op& op,
                              std::string_view conversion) override {
     for (Observer* const one : all_) one->on_unsupported_format(context, op, conversion);
   }
-  void orders(const Context& context, const Op& op, LaneMask lanes) override {
-    for (Observer* const one : all_) one->orders(context, op, lanes);
+  void on_fence(const Context& context, const Op& op, LaneMask lanes) override {
+    for (Observer* const one : all_) one->on_fence(context, op, lanes);
   }
-  void met(const Context& context, const Op& op, LaneMask lanes) override {
-    for (Observer* const one : all_) one->met(context, op, lanes);
+  void on_warp_sync(const Context& context, const Op& op, LaneMask lanes) override {
+    for (Observer* const one : all_) one->on_warp_sync(context, op, lanes);
   }
-  void arrived(const Context& context, const Op& op, LaneMask lanes) override {
-    for (Observer* const one : all_) one->arrived(context, op, lanes);
+  void on_barrier_arrive(const Context& context, const Op& op, LaneMask lanes) override {
+    for (Observer* const one : all_) one->on_barrier_arrive(context, op, lanes);
   }
-  void opens(const Block& block, uint32_t number, bool is_for_all) override {
-    for (Observer* const one : all_) one->opens(block, number, is_for_all);
+  void on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) override {
+    for (Observer* const one : all_) one->on_barrier_complete(block, number, is_for_all);
   }
 
  private:

@@ -62,7 +62,7 @@ struct Op {
   Flow flow = Flow::next;
   Role role = Role::other;
   Ordering ordering = Ordering::none;
-  bool starts_block = false;  ///< lanes on another path may be waiting here
+  bool starts_basic_block = false;  ///< lanes on another path may be waiting here
   uint32_t guard = true_predicate;
   LaneMask guard_flip = 0;
 

@@ -87,8 +87,8 @@ Op refusal(Program& program, const ptx::Instruction& instruction, const Op& atte
           .instruction = &instruction};
 }
 
-void decode_routine(Assembly& assembly, const Table& table, Routine& routine) {
-  Program& program = assembly.program;
+void decode_routine(DecodingState& state, const Table& table, Routine& routine) {
+  Program& program = state.program;
   const ptx::Function& function = *routine.function;
   // Until assign_rows, a register's slot is its index in the function.
   for (const ptx::Register& reg : function.registers) {
@@ -100,7 +100,7 @@ void decode_routine(Assembly& assembly, const Table& table, Routine& routine) {
   routine.first_op = program.ops.size();
   for (const ptx::Instruction& instruction : function.body) {
     try {
-      Decoder decoder(assembly, routine, instruction, program.ops.emplace_back());
+      Decoder decoder(state, routine, instruction, program.ops.emplace_back());
       meaning_of(table, instruction).decode(decoder);
       decoder.check_all_modifiers_known();
     } catch (const Unsupported& problem) {
@@ -130,10 +130,10 @@ std::shared_ptr<const Program> load_program(const std::shared_ptr<const ptx::Mod
   program->module = module;
   program->debug = debug;
   program->constants.resize(2);  // what an unset Ref reads: zero
-  Assembly assembly{
+  DecodingState state{
       *program, link(*program, kernel_called(*module, symbol), placement), vectors, {{0, 0}}};
   const Table table = instruction_table();
-  for (Routine& routine : program->routines) decode_routine(assembly, table, routine);
+  for (Routine& routine : program->routines) decode_routine(state, table, routine);
   return program;
 }
 

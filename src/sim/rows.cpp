@@ -41,7 +41,7 @@ std::vector<Lifetime> find_lifetimes(Program& program, const Routine& routine, s
   uint32_t block = 0;
   for (uint32_t position = 0; position < ops.size(); ++position) {
     Op& op = ops[position];
-    if (op.starts_block) block = position;
+    if (op.starts_basic_block) block = position;
     for_each_register(program, op, [&](const Ref& ref, bool is_written) {
       Lifetime& life = lifetimes[ref.slot];
       if (!life.seen) {

@@ -55,7 +55,7 @@ struct Warp {
   std::array<uint64_t, warp_size> offered{};
   LaneMask live = 0;
   uint64_t executed = 0;
-  uint64_t surcharge = 0;  ///< what slow instructions take from the budget beyond their one
+  uint64_t extra_cost = 0;  ///< what slow instructions take from the budget beyond their one
   uint64_t last_progress =
       0;  ///< `executed` when it last went further in global memory than before
   /// The least and the greatest offset that it has touched, by buffer; several buffers share one.
@@ -71,7 +71,7 @@ struct Warp {
     if (least >= first && most <= last) return;
     first = std::min(first, least);
     last = std::max(last, most);
-    last_progress = executed + surcharge;
+    last_progress = executed + extra_cost;
   }
   /// Moves `path` on from its instruction to `pc`.
   void move(const Program& program, Path& path, uint32_t pc);

@@ -30,7 +30,7 @@ Service service_of(const arch::WarpAccess& access, const arch::BankSchedule& sch
   return service;
 }
 
-Message caption_of(const BlockAnalysis& analysis, const sim::Access& access,
+Message caption_of(const BlockAnalysis& analysis, const sim::TracedRequest& access,
                    const arch::BankSchedule& schedule, const Service& service) {
   const Message start = access_text(analysis, access);
   if (schedule.conflicts() > 0) {
@@ -58,7 +58,7 @@ void draw_banks(Panel& panel) {
   }
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const sim::Access access = *panel.results.inspection->shared;
+  const sim::TracedRequest access = *panel.results.inspection->shared;
   const arch::WarpAccess& lanes = access.request.access;
   const arch::BankRule rule = analysis->launch->gpu.generation.banks();
   const arch::BankSchedule schedule = schedule_banks(rule, lanes);

@@ -61,7 +61,7 @@ void draw_bytes(Canvas& canvas, Rect room, Colour colour, uint32_t used, uint32_
 }
 
 /// The part of the array around the lanes' elements, in rows and columns if it has those.
-void draw_on_array(Panel& panel, const sim::Access& access, size_t allocation, Rect room) {
+void draw_on_array(Panel& panel, const sim::TracedRequest& access, size_t allocation, Rect room) {
   Canvas& canvas = panel.canvas;
   const auto analysis = panel.results.analysis.value;
   const Allocation& array = analysis->launch->allocations[allocation];
@@ -119,7 +119,7 @@ void draw_coalescing(Panel& panel) {
   }
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const sim::Access access = *panel.results.inspection->global;
+  const sim::TracedRequest access = *panel.results.inspection->global;
   const arch::WarpAccess& lanes = access.request.access;
   const arch::CoalescingRule rule = analysis->launch->gpu.generation.coalescing();
   const std::vector<arch::Transaction> transactions = coalesce(rule, lanes);

@@ -33,7 +33,7 @@ std::optional<int> focused_lane(const Panel& panel, uint32_t warp) {
                                     : std::nullopt;
 }
 
-Message access_text(const BlockAnalysis& analysis, const sim::Access& access) {
+Message access_text(const BlockAnalysis& analysis, const sim::TracedRequest& access) {
   const auto& [channel, lanes] = access.request;
   const Message array = code_name(
       analysis.array_name({is_shared(channel), lanes.address[std::countr_zero(lanes.lanes)]}));
@@ -41,7 +41,7 @@ Message access_text(const BlockAnalysis& analysis, const sim::Access& access) {
                      : tr("Line {}, warp {} reads {}", access.line, access.warp, array);
 }
 
-Hover lane_hover(const BlockAnalysis& analysis, const sim::Access& access, int lane) {
+Hover lane_hover(const BlockAnalysis& analysis, const sim::TracedRequest& access, int lane) {
   const Dim3 block = analysis.launch->block;
   const uint64_t thread = access.warp * warp_size + lane;
   if (thread >= block.volume()) return {.tooltip = tr("Lane {} is unused.", lane)};

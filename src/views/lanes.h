@@ -15,9 +15,9 @@ Lattice draw_lanes(Panel& panel, const Rect& room, uint32_t warp, LaneMask activ
 std::optional<int> focused_lane(const Panel& panel, uint32_t warp);
 
 /// "Line 30, warp 0 reads A"
-Message access_text(const BlockAnalysis& analysis, const sim::Access& access);
+Message access_text(const BlockAnalysis& analysis, const sim::TracedRequest& access);
 /// Lights up a lane's thread and the element that it touches.
-Hover lane_hover(const BlockAnalysis& analysis, const sim::Access& access, int lane);
+Hover lane_hover(const BlockAnalysis& analysis, const sim::TracedRequest& access, int lane);
 
 /// The `divergence` view of a whole block.
 void draw_all_warps(Panel& panel);

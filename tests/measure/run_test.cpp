@@ -102,7 +102,7 @@ TEST_F(Lab, TheManifestsCoverageIsWhatTheThreadsReallyWrite) {
     const Dim3 block = kernel->is_linear() ? Dim3{2, 0, 0} : Dim3{2, 1, 0};
     const auto analysis =
         analyse_block(resources.compiler(), resolve(config), {block}, nullptr, {});
-    const sim::Access store = *analysis.trace.state_at(UINT64_MAX).notes()[0].last_global;
+    const sim::TracedRequest store = *analysis.trace.state_at(UINT64_MAX).notes()[0].last_global;
     EXPECT_EQ(analysis.element_at(store.request.access.address[17])->cell,
               analysis.launch->extras.coverage->cell_of(block, config.block.index_of(17)))
         << name;

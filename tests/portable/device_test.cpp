@@ -84,15 +84,17 @@ TEST_F(EmulatedDevice, ThereIsNoEndToAllocatingAndFreeing) {
 
 struct Diary : sim::Observer {
   explicit Diary(bool hears) : hears_all(hears) {}
-  bool hears_instructions() const override { return hears_all; }
-  void starts(const sim::Block& block) override { text += fmt::format("({}", block.index().x); }
-  void ends(const sim::Block& /*block*/) override { text += ')'; }
-  void executes(const sim::Context& /*context*/, const sim::Op& /*op*/, LaneMask /*lanes*/,
-                LaneMask /*taken*/) override {
+  bool observes_instructions() const override { return hears_all; }
+  void on_block_begin(const sim::Block& block) override {
+    text += fmt::format("({}", block.index().x);
+  }
+  void on_block_end(const sim::Block& /*block*/) override { text += ')'; }
+  void on_instruction(const sim::Context& /*context*/, const sim::Op& /*op*/, LaneMask /*lanes*/,
+                      LaneMask /*taken*/) override {
     text += '.';
   }
-  void accesses(const sim::Context& /*context*/, const sim::Op& /*op*/,
-                const sim::Group& /*group*/) override {
+  void on_memory_access(const sim::Context& /*context*/, const sim::Op& /*op*/,
+                        const sim::MemoryAccess& /*group*/) override {
     text += 'a';
   }
 

@@ -156,13 +156,13 @@ TEST_F(Trace, AVariableKeepsItsValueOnTheOtherSideOfABranch) {
 
 TEST_F(Trace, ItKnowsWhoWroteACellAndWhoReadIt) {
   const BlockAnalysis analysis = analysis_of(built_in("matmul-tiled"), first_index, true);
-  const sim::History history =
+  const sim::ValueLifetime history =
       history_of(analysis.trace, {true, 4 * (3 * 16 + 7)}, analysis.trace.phases()[6].end, {});
   ASSERT_TRUE(history.write);
   EXPECT_EQ(std::pair(history.write->thread, history.write->line), std::pair(3U * 16 + 7, 30));
   EXPECT_EQ(analysis.trace.phase_at(history.write->position), 4U);
   ASSERT_EQ(history.reads.size(), 16U);
-  for (const sim::Touch& read : history.reads)
+  for (const sim::ThreadAccess& read : history.reads)
     EXPECT_EQ(std::pair(read.thread / 16, read.line), std::pair(3U, 39));
 }
 

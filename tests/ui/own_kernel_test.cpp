@@ -66,7 +66,7 @@ TEST_F(OwnKernel, AClickTakesABarrierOutAndAnotherRewindsToTheRace) {
   click(place_where(
       [](const Hover& target) { return std::holds_alternative<ShowFinding>(target.action); }));
   wait_for([&] { return app->state().scene().instruction.has_value(); });
-  const auto lines = results().moment->accesses | std::views::transform(&sim::Access::line);
+  const auto lines = results().moment->accesses | std::views::transform(&sim::TracedRequest::line);
   EXPECT_GT(std::ranges::count(lines, 7), 0);
   EXPECT_HAS(text_of(app->figure()), "writes");
   EXPECT_HAS(text_of(app->figure()), "reads");

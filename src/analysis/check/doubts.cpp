@@ -87,14 +87,14 @@ std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const Launch& lau
       // An update or a missing barrier is wrong in any launch. Two threads on one element may only
       // mean that the kernel was written for fewer.
       const auto& [first, second] = std::pair(mistake.parties[0], mistake.parties[1]);
-      if (mistake.race.cause != sim::RaceCause::unordered || !is_write(first.mark.deed) ||
-          !is_write(second.mark.deed) || first.mark.line != second.mark.line)
+      if (mistake.race.cause != sim::RaceCause::unordered || !is_write(first.mark.kind) ||
+          !is_write(second.mark.kind) || first.mark.line != second.mark.line)
         return std::nullopt;
       if (mistake.space == ptx::Space::global) parts.numbers();
       return (first.block == second.block ? parts : parts.grid()).block().doubt();
     }
     case Kind::undefined_value:
-      return mistake.origin.kind == sim::Origin::Kind::absent_lane &&
+      return mistake.origin.kind == sim::UndefinedOrigin::Kind::absent_lane &&
                      launch.block.volume() % warp_size != 0
                  ? parts.block().doubt()
                  : std::nullopt;

@@ -20,7 +20,8 @@ struct AddressRange {
 
 class BlockRanges : public sim::Observer {
  public:
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override {
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override {
     if (group.space != ptx::Space::global) return;
     const uint64_t high = uint64_t{group.high} << 32;
     AddressRange& range = by_pc[op.pc];
@@ -33,11 +34,11 @@ class BlockRanges : public sim::Observer {
         has_wanted = has_wanted || address - group.address(lane) < group.width;
     }
   }
-  bool forgives(const sim::Context& /*context*/, const sim::Op& op,
-                const sim::BadAccess& bad) override {
+  bool on_bad_access(const sim::Context& /*context*/, const sim::Op& op,
+                     const sim::BadAccess& bad) override {
     by_pc[op.pc].is_bad = true;
     is_unguarded =
-        is_unguarded || op.role == sim::Role::load || bad.group.space != ptx::Space::global;
+        is_unguarded || op.role == sim::Role::load || bad.access.space != ptx::Space::global;
     return true;
   }
 

@@ -206,7 +206,7 @@ class RaceAdviser {
 
   /// The line before which a fence belongs; 0 where none is missing.
   int fence_line(const sim::Mistake& race) const {
-    const auto& handover = race.race.unfenced_handover;
+    const auto& handover = race.race.unfenced_flag_sync;
     if (!handover) return 0;
     const Statement* const reader = statements_.at(handover->reading_line);
     const Statement* setter = statements_.at(handover->setting_line);
@@ -229,12 +229,12 @@ class RaceAdviser {
   Cure cure_of(const sim::Mistake& race) const {
     const sim::Mark& first = race.parties[0].mark;
     const sim::Mark& second = race.parties[1].mark;
-    if (first.deed == sim::Deed::copy) return Cure::await_copy;
+    if (first.kind == sim::MarkKind::async_write) return Cure::await_copy;
     if (race.race.cause == sim::RaceCause::block_scope) return Cure::device_scope;
     if (race.race.cause == sim::RaceCause::relaxed_flag) return Cure::acquire;
     if (fence_line(race) != 0) return Cure::fence;
     if (race.race.cause == sim::RaceCause::update) return Cure::atomic;
-    return first.line == second.line && is_write(first.deed) && is_write(second.deed)
+    return first.line == second.line && is_write(first.kind) && is_write(second.kind)
                ? Cure::own_element
                : Cure::barrier;
   }
@@ -263,7 +263,7 @@ class RaceAdviser {
             "The flag or counter on line {} is meant to order the two, but without a fence another "
             "thread can see it change before the first access has taken effect. Put "
             "__threadfence() before {}.",
-            example.race.unfenced_handover->setting_line, lines_text(lines));
+            example.race.unfenced_flag_sync->setting_line, lines_text(lines));
       }
       case Cure::device_scope:
         return tr(

@@ -14,7 +14,7 @@ InvolvedThread involved_thread_of(const sim::Mistake& mistake, const sim::Mistak
   InvolvedThread involved{.block = grid.index_of(party.block),
                           .thread = party.mark.thread,
                           .line = party.mark.line,
-                          .writes = is_write(party.mark.deed),
+                          .writes = is_write(party.mark.kind),
                           .step = party.mark.step,
                           .ends_run = mistake.kind == Kind::out_of_bounds ||
                                       mistake.kind == Kind::misaligned ||
@@ -27,7 +27,7 @@ InvolvedThread involved_thread_of(const sim::Mistake& mistake, const sim::Mistak
 bool endangers_gpu(const sim::Mistake& mistake) {
   // What is 0 here can be any address there, or any number of rounds.
   if (mistake.kind == Kind::undefined_value)
-    return mistake.use != sim::Use::stored && mistake.use != sim::Use::printed;
+    return mistake.use != sim::UndefinedUse::stored && mistake.use != sim::UndefinedUse::printed;
   return mistake.kind != Kind::race && mistake.kind != Kind::uninitialized_read &&
          mistake.kind != Kind::shared_alias;
 }
@@ -37,7 +37,8 @@ bool is_hang(const sim::Mistake& mistake) {
 }
 
 bool reads_unwritten_array(const sim::Mistake& mistake) {
-  return mistake.kind == Kind::undefined_value && mistake.origin.kind == sim::Origin::Kind::global;
+  return mistake.kind == Kind::undefined_value &&
+         mistake.origin.kind == sim::UndefinedOrigin::Kind::global;
 }
 
 /// The optimiser reads variables and shared memory before it knows that it needs them, and merges

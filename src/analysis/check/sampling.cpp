@@ -19,18 +19,18 @@ class Decisions : public sim::Observer {
   explicit Decisions(const sim::Program& program)
       : of_block_(program.ops.size()), of_grid_(program.ops.size()) {}
 
-  bool hears_instructions() const override { return true; }
-  void executes(const sim::Context& context, const sim::Op& op, LaneMask lanes,
-                LaneMask taken) override {
+  bool observes_instructions() const override { return true; }
+  void on_instruction(const sim::Context& context, const sim::Op& op, LaneMask lanes,
+                      LaneMask taken) override {
     if (op.role == sim::Role::select) {
       taken &= context.predicate(op.source[2]);
-    } else if (op.guard == sim::true_predicate && !op.starts_block) {
+    } else if (op.guard == sim::true_predicate && !op.starts_basic_block) {
       return;
     }
     note(op, (taken != 0 ? yes : 0) | (taken != lanes ? no : 0));
   }
-  bool forgives(const sim::Context& /*context*/, const sim::Op& op,
-                const sim::BadAccess& /*bad*/) override {
+  bool on_bad_access(const sim::Context& /*context*/, const sim::Op& op,
+                     const sim::BadAccess& /*bad*/) override {
     note(op, bad_access);
     return true;
   }

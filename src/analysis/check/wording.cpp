@@ -12,15 +12,15 @@ namespace warpscope {
 namespace {
 
 using Kind = sim::Mistake::Kind;
-using sim::Deed;
+using sim::MarkKind;
 
 int64_t floor_div(int64_t value, int64_t step) {
   return (value - (value < 0 ? step - 1 : 0)) / step;
 }
 
 Message verb_of(const sim::Mark& mark) {
-  if (mark.deed == Deed::atomic_write) return tr("updates");
-  return is_write(mark.deed) ? tr("writes") : tr("reads");
+  if (mark.kind == MarkKind::atomic_write) return tr("updates");
+  return is_write(mark.kind) ? tr("writes") : tr("reads");
 }
 
 /// The shape of a variable of `bytes`. Where its type is unknown, it is taken for words.
@@ -186,7 +186,7 @@ Message Wording::race_message(const RaceBug& bug) {
         thread_of(behind), block_of(behind), verb_of(behind.mark), element, behind.mark.line,
         verb_of(ahead.mark));
   }
-  if (first.mark.deed == Deed::copy) {
+  if (first.mark.kind == MarkKind::async_write) {
     return tr(
         "In block {}, thread {} {} {} on line {} while the asynchronous copy that thread {} "
         "started on line {} may still be under way.",
@@ -205,7 +205,7 @@ Message Wording::race_message(const RaceBug& bug) {
         "In block {}, thread {} {} {} on line {}, while thread {} is already in the next round, "
         "and {} it on line {}.",
         block_of(first), thread_of(behind), verb_of(behind.mark), element, behind.mark.line,
-        thread_of(ahead), is_write(ahead.mark.deed) ? tr("overwrites") : tr("reads"),
+        thread_of(ahead), is_write(ahead.mark.kind) ? tr("overwrites") : tr("reads"),
         ahead.mark.line);
   }
   return tr(
@@ -238,8 +238,8 @@ Message Wording::not_finite_message(const sim::Mistake& mistake) const {
 }
 
 Message Wording::undefined_value_message(const sim::Mistake& mistake) const {
-  using From = sim::Origin::Kind;
-  const sim::Origin& origin = mistake.origin;
+  using From = sim::UndefinedOrigin::Kind;
+  const sim::UndefinedOrigin& origin = mistake.origin;
   const auto& party = mistake.parties.front();
   constexpr std::array uses{phrase("stores a value"), phrase("prints a value"),
                             phrase("decides by a value"), phrase("takes an address from a value"),
@@ -331,7 +331,7 @@ Message Wording::stray_message(const sim::Mistake& mistake, FindingKind kind) co
   return compose(
       "{} {} {}. {}", lead_of(party), verb_of(party.mark),
       freed != nullptr ? tr("{}, which has been freed", freed->name) : tr("an address on the host"),
-      sim::remedy_for_stray(kind));
+      sim::advice_for_invalid_access(kind));
 }
 
 Message Wording::barrier_message(const sim::Mistake& mistake) const {
@@ -384,7 +384,7 @@ Finding Wording::finding_of(const sim::Mistake& mistake) {
   const std::vector<int> lines = all_lines_of(mistake);
   if (mistake.kind == Kind::not_finite)
     return {FindingKind::not_finite, lines, not_finite_message(mistake)};
-  if (const FindingKind kind = kind_of_stray(loaded_.device.memory(), mistake.address);
+  if (const FindingKind kind = kind_of_invalid_access(loaded_.device.memory(), mistake.address);
       mistake.kind == Kind::out_of_bounds && kind != FindingKind::out_of_bounds)
     return {kind, lines, stray_message(mistake, kind)};
   if (mistake.kind == Kind::out_of_bounds)
@@ -394,8 +394,9 @@ Finding Wording::finding_of(const sim::Mistake& mistake) {
   if (mistake.kind == Kind::shared_alias)
     return {FindingKind::shared_alias, lines, alias_message(mistake)};
   if (mistake.kind == Kind::undefined_value) {
-    return {mistake.origin.kind == sim::Origin::Kind::absent_lane ? FindingKind::inactive_lane
-                                                                  : FindingKind::uninitialized_read,
+    return {mistake.origin.kind == sim::UndefinedOrigin::Kind::absent_lane
+                ? FindingKind::inactive_lane
+                : FindingKind::uninitialized_read,
             lines, undefined_value_message(mistake)};
   }
   const Message lead = lead_of(mistake.parties.front());

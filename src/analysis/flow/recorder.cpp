@@ -47,13 +47,14 @@ class Recorder final : public sim::Observer {
     for (const Tile& tile : tiles) flow.arrays.push_back({FlowArray::Kind::shared, tile});
   }
 
-  bool hears_instructions() const override { return true; }
-  void opens(const sim::Block& /*block*/, uint32_t /*number*/, bool /*is_for_all*/) override {
+  bool observes_instructions() const override { return true; }
+  void on_barrier_complete(const sim::Block& /*block*/, uint32_t /*number*/,
+                           bool /*is_for_all*/) override {
     ++barriers_;
   }
 
-  void executes(const sim::Context& context, const sim::Op& op, LaneMask /*lanes*/,
-                LaneMask taken) override {
+  void on_instruction(const sim::Context& context, const sim::Op& op, LaneMask /*lanes*/,
+                      LaneMask taken) override {
     for (const uint32_t value : std::exchange(just_written_, {})) read_number(context, value);
     if (++instructions_ > most_instructions || flow_.values.size() > most_values ||
         arrows_ > most_arrows || sets_.unions() > most_unions || barriers_ > most_barriers ||
@@ -68,7 +69,8 @@ class Recorder final : public sim::Observer {
     sets_.follow(context, op, taken);
   }
 
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override {
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override {
     for (const int lane : EachLane(group.lanes)) {
       for (int element = 0; element < op.count; ++element) {
         const sim::Location location{group.space == ptx::Space::shared,
@@ -79,16 +81,16 @@ class Recorder final : public sim::Observer {
     }
   }
 
-  void reads_texture(const sim::Context& context, const sim::Op& op,
-                     const arch::WarpAccess& texels) override {
+  void on_texture_read(const sim::Context& context, const sim::Op& op,
+                       const arch::WarpAccess& texels) override {
     for (const int lane : EachLane(texels.lanes)) {
       for (const Address cell : cells_at({false, texels.address[lane]}, sizeof(float)))
         access(context, op, lane, 0, cell);
     }
   }
 
-  void accesses_local(const sim::Context& context, const sim::Op& op,
-                      const sim::Group& group) override {
+  void on_local_access(const sim::Context& context, const sim::Op& op,
+                       const sim::MemoryAccess& group) override {
     for (const int lane : EachLane(group.lanes)) {
       for (int element = 0; element < op.count; ++element) {
         Set& word =
@@ -102,7 +104,7 @@ class Recorder final : public sim::Observer {
     }
   }
 
-  void met(const sim::Context& context, const sim::Op& op, LaneMask lanes) override {
+  void on_warp_sync(const sim::Context& context, const sim::Op& op, LaneMask lanes) override {
     for (const int lane : EachLane(op.destination_count > 0 ? lanes : 0)) {
       LaneMask from = sim::members(context, op, lane);
       if (op.instruction->opcode == "shfl")

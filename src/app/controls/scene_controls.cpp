@@ -76,14 +76,14 @@ void draw_answer(Controls& bar, AppState& app, const Answer& answer) {
   const auto kept = app.results().analysis.value;  // a click below may replace it
   const BlockAnalysis& analysis = *kept;
   const Dim3 block = analysis.launch->block;
-  const auto offer = [&](const sim::Touch& touch, const Message& text) {
+  const auto offer = [&](const sim::ThreadAccess& touch, const Message& text) {
     if (bar.button(text, tr("Go to that moment")))
       select(app, {.thread = block.index_of(touch.thread), .action = GoTo{touch.position}});
   };
-  const auto name_of = [&](const sim::Touch& touch) {
+  const auto name_of = [&](const sim::ThreadAccess& touch) {
     return index_text(block.index_of(touch.thread), block);
   };
-  const sim::History& history = answer.history;
+  const sim::ValueLifetime& history = answer.history;
   bar.label(tr("{} in block {}:", analysis.name_of(answer.location),
                index_text(answer.block, analysis.launch->grid)));
   if (history.write) {
@@ -97,7 +97,7 @@ void draw_answer(Controls& bar, AppState& app, const Answer& answer) {
       tr("read by {}, first on line {}:", counted(history.reads.size(), "{} thread", "{} threads"),
          history.reads.front().line));
   const size_t shown = app.appearance().is_projected() ? 3 : 8;
-  for (const sim::Touch& read :
+  for (const sim::ThreadAccess& read :
        std::span(history.reads).first(std::min(history.reads.size(), shown)))
     offer(read, name_of(read));
   if (history.reads.size() > shown) bar.label("…");

@@ -18,7 +18,7 @@ constexpr int tags_a_pass = 4;
 constexpr int texels_a_pass = 4;
 constexpr uint64_t slice_bytes = 512;  // that lie together in one slice of L2
 
-arch::WarpAccess access_of(const sim::Op& op, const sim::Group& group, uint32_t width) {
+arch::WarpAccess access_of(const sim::Op& op, const sim::MemoryAccess& group, uint32_t width) {
   arch::WarpAccess access{
       .lanes = group.lanes, .width = width, .store = op.role != sim::Role::load};
   for (int lane = 0; lane < warp_size; ++lane)
@@ -33,7 +33,7 @@ bool is_real(const sim::Op& op) {
 
 }  // namespace
 
-int BlockSample::passes_of(const sim::Op& op, const sim::Group& group, uint32_t width) {
+int BlockSample::passes_of(const sim::Op& op, const sim::MemoryAccess& group, uint32_t width) {
   // Moving all addresses by the same whole words changes no conflict.
   const uint32_t origin = group.least & ~(std::max(width, arch::bank_bytes) - 1);
   sim::Row offsets;
@@ -53,8 +53,8 @@ void BlockSample::spend_passes(StageBuilder& stages, const sim::Op& op, double p
   record_.instructions[op.pc].l1_cycles += cycles;
 }
 
-void BlockSample::accesses(const sim::Context& context, const sim::Op& op,
-                           const sim::Group& group) {
+void BlockSample::on_memory_access(const sim::Context& context, const sim::Op& op,
+                                   const sim::MemoryAccess& group) {
   if (!op.counted) return;
   if (group.space == ptx::Space::shared) {
     StageBuilder& stages = warps_[context.warp_index].stages;
@@ -72,7 +72,8 @@ void BlockSample::accesses(const sim::Context& context, const sim::Op& op,
           std::max(passes, fills_registers ? words : 1));
 }
 
-void BlockSample::access_shared(StageBuilder& stages, const sim::Op& op, const sim::Group& group) {
+void BlockSample::access_shared(StageBuilder& stages, const sim::Op& op,
+                                const sim::MemoryAccess& group) {
   const MachineOp& made = sampled_.code.ops[op.pc];
   if (made.is_merged_away) return;
   const uint32_t width = std::max(made.merged_bytes, group.width);
@@ -91,7 +92,8 @@ void BlockSample::access_shared(StageBuilder& stages, const sim::Op& op, const s
   stages.finishes_after(static_cast<float>(sampled_.constants.shared_latency + 2 * busy));
 }
 
-void BlockSample::update_shared(StageBuilder& stages, const sim::Op& op, const sim::Group& group) {
+void BlockSample::update_shared(StageBuilder& stages, const sim::Op& op,
+                                const sim::MemoryAccess& group) {
   const Collisions collisions = collisions_of(access_of(op, group, group.width));
   const auto latency = static_cast<float>(sampled_.constants.shared_latency);
   stages.stores(true);
@@ -139,8 +141,8 @@ uint32_t BlockSample::update_global(const sim::Op& op, const arch::WarpAccess& a
   return packets + packets / 2;  // L2 takes half as long again over an atomic as over a store
 }
 
-void BlockSample::accesses_local(const sim::Context& context, const sim::Op& op,
-                                 const sim::Group& group) {
+void BlockSample::on_local_access(const sim::Context& context, const sim::Op& op,
+                                  const sim::MemoryAccess& group) {
   if (!op.counted) return;
   // The lanes' words at one offset lie side by side, and each warp has a place of its own.
   constexpr int warp_shift = 24;
@@ -156,8 +158,8 @@ void BlockSample::accesses_local(const sim::Context& context, const sim::Op& op,
   request(context.warp_index, op, access, static_cast<int>(words));
 }
 
-void BlockSample::reads_texture(const sim::Context& context, const sim::Op& op,
-                                const arch::WarpAccess& access) {
+void BlockSample::on_texture_read(const sim::Context& context, const sim::Op& op,
+                                  const arch::WarpAccess& access) {
   request(context.warp_index, op, access, warp_size / texels_a_pass);
 }
 

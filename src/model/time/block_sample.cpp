@@ -76,8 +76,8 @@ BlockRecord BlockSample::take() {
   return std::move(record_);
 }
 
-void BlockSample::executes(const sim::Context& context, const sim::Op& op, LaneMask lanes,
-                           LaneMask taken) {
+void BlockSample::on_instruction(const sim::Context& context, const sim::Op& op, LaneMask lanes,
+                                 LaneMask taken) {
   const MachineOp& made = sampled_.code.ops[op.pc];
   WarpState& warp = warps_[context.warp_index];
   ++record_.instructions[op.pc].executions;
@@ -126,13 +126,14 @@ void BlockSample::read_constant(const sim::Context& context, const sim::Op& op, 
   stages.finishes_after(static_cast<float>(sampled_.constants.shared_latency) + cycles);
 }
 
-void BlockSample::orders(const sim::Context& context, const sim::Op& op, LaneMask /*lanes*/) {
+void BlockSample::on_fence(const sim::Context& context, const sim::Op& op, LaneMask /*lanes*/) {
   StageBuilder& stages = warps_[context.warp_index].stages;
   if (op.ordering == sim::Ordering::commit_copies) stages.commit_copies();
   if (op.ordering == sim::Ordering::await_copies) stages.await_copies(op.offset);
 }
 
-void BlockSample::opens(const sim::Block& block, uint32_t /*number*/, bool is_for_all) {
+void BlockSample::on_barrier_complete(const sim::Block& block, uint32_t /*number*/,
+                                      bool is_for_all) {
   if (!is_for_all) return;
   for (size_t warp = 0; warp < warps_.size(); ++warp) {
     if (!block.warps()[warp].paths.empty()) warps_[warp].stages.end_at_barrier();

@@ -107,23 +107,24 @@ class BlockSample final : sim::Observer {
     int passes = 0;
   };
 
-  bool hears_instructions() const override { return true; }
-  void executes(const sim::Context& context, const sim::Op& op, LaneMask lanes,
-                LaneMask taken) override;
-  void accesses(const sim::Context& context, const sim::Op& op, const sim::Group& group) override;
-  void accesses_local(const sim::Context& context, const sim::Op& op,
-                      const sim::Group& group) override;
-  void reads_texture(const sim::Context& context, const sim::Op& op,
-                     const arch::WarpAccess& access) override;
-  void orders(const sim::Context& context, const sim::Op& op, LaneMask lanes) override;
-  void opens(const sim::Block& block, uint32_t number, bool is_for_all) override;
+  bool observes_instructions() const override { return true; }
+  void on_instruction(const sim::Context& context, const sim::Op& op, LaneMask lanes,
+                      LaneMask taken) override;
+  void on_memory_access(const sim::Context& context, const sim::Op& op,
+                        const sim::MemoryAccess& group) override;
+  void on_local_access(const sim::Context& context, const sim::Op& op,
+                       const sim::MemoryAccess& group) override;
+  void on_texture_read(const sim::Context& context, const sim::Op& op,
+                       const arch::WarpAccess& access) override;
+  void on_fence(const sim::Context& context, const sim::Op& op, LaneMask lanes) override;
+  void on_barrier_complete(const sim::Block& block, uint32_t number, bool is_for_all) override;
 
   void count_loop(const sim::Context& context, const sim::Op& op, LaneMask lanes);
   void read_constant(const sim::Context& context, const sim::Op& op, LaneMask lanes);
   /// The passes through the banks, which L1 shares with shared memory.
-  int passes_of(const sim::Op& op, const sim::Group& group, uint32_t width);
-  void access_shared(StageBuilder& stages, const sim::Op& op, const sim::Group& group);
-  void update_shared(StageBuilder& stages, const sim::Op& op, const sim::Group& group);
+  int passes_of(const sim::Op& op, const sim::MemoryAccess& group, uint32_t width);
+  void access_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& group);
+  void update_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& group);
   /// Returns the packets that it sends to L2.
   uint32_t update_global(const sim::Op& op, const arch::WarpAccess& access);
   void request(uint32_t warp, const sim::Op& op, const arch::WarpAccess& access, int passes);

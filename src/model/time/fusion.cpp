@@ -164,7 +164,7 @@ std::vector<MergedAccess> merge_accesses(const sim::Program& program, const Data
   for (const sim::Op& op : program.ops) {
     const bool is_access = op.instruction != nullptr && is_shared_word(op);
     // A load cannot pass a store that may be to the same place.
-    if (op.starts_block || op.flow != sim::Flow::next || (is_access && op.role != role)) {
+    if (op.starts_basic_block || op.flow != sim::Flow::next || (is_access && op.role != role)) {
       for (auto& [base, run] : runs) merge_run(program, run.by_offset, run.zero_bits, merged);
       runs.clear();
     }

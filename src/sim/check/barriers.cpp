@@ -26,17 +26,17 @@ Mark mark_of(const Program& program, const Warp& warp, uint32_t warp_index, cons
           .thread = static_cast<uint16_t>(warp_index * warp_size + std::countr_zero(path.lanes))};
 }
 
-BarrierJudge::BarrierJudge(const DeviceLaunch& launch)
+BarrierChecker::BarrierChecker(const DeviceLaunch& launch)
     : launch_(launch),
       has_barriers_(std::ranges::count(launch.program->ops, Flow::barrier, &Op::flow) > 0) {}
 
-void BarrierJudge::start_block() {
+void BarrierChecker::start_block() {
   warps_.clear();
   for (auto left = static_cast<int>(launch_.block.volume()); left > 0; left -= warp_size)
     warps_.push_back({.present = first_lanes(left)});
 }
 
-void BarrierJudge::note_work(const Context& context, const Op& op, LaneMask lanes) {
+void BarrierChecker::note_work(const Context& context, const Op& op, LaneMask lanes) {
   if (!has_barriers_) return;
   uint32_t pc = op.pc;
   const std::vector<Frame>& frames = context.warp.frames;
@@ -48,7 +48,7 @@ void BarrierJudge::note_work(const Context& context, const Op& op, LaneMask lane
   commit(warps_[context.warp_index].last_work, row, lanes);
 }
 
-std::optional<Mistake> BarrierJudge::judge(const Block& block, uint32_t number) {
+std::optional<Mistake> BarrierChecker::check(const Block& block, uint32_t number) {
   const Program& program = *launch_.program;
   Mark first;
   std::vector<uint32_t> first_route;
@@ -68,11 +68,11 @@ std::optional<Mistake> BarrierJudge::judge(const Block& block, uint32_t number) 
                      .further_lines = {program.ops[*one].line, program.ops[*other].line}};
     }
   }
-  return first_route.empty() ? std::nullopt : find_skipper(block, first, first_route.front());
+  return first_route.empty() ? std::nullopt : find_absent_thread(block, first, first_route.front());
 }
 
-std::optional<Mistake> BarrierJudge::find_skipper(const Block& block, const Mark& waiter,
-                                                  uint32_t barrier_pc) {
+std::optional<Mistake> BarrierChecker::find_absent_thread(const Block& block, const Mark& waiter,
+                                                          uint32_t barrier_pc) {
   const std::vector<Op>& ops = launch_.program->ops;
   std::optional<Mistake> partial;
   for (uint32_t index = 0; index < block.warps().size(); ++index) {
@@ -95,7 +95,7 @@ std::optional<Mistake> BarrierJudge::find_skipper(const Block& block, const Mark
   return partial;
 }
 
-bool BarrierJudge::lies_behind(uint32_t barrier_pc, uint32_t pc) {
+bool BarrierChecker::lies_behind(uint32_t barrier_pc, uint32_t pc) {
   const auto [known, is_new] = behind_.try_emplace({barrier_pc, pc}, false);
   if (!is_new || pc == barrier_pc) return known->second;
   const Program& program = *launch_.program;

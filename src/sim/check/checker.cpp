@@ -27,7 +27,7 @@ constexpr uint64_t work_of_a_starting_warp = 16;
 /// Ends a round of warps early, since one that is full of accesses can take seconds.
 struct WorkLimitReached : std::exception {};
 
-bool is_signal(const Op& op) {
+bool can_synchronize(const Op& op) {
   return op.ordering >= Ordering::is_volatile && op.ordering <= Ordering::release;
 }
 
@@ -41,9 +41,9 @@ Checker::Checker(const DeviceLaunch& launch, Device& device,
       observers_(device.observers()),
       work_limit_(work_limit),
       order_(launch.block.volume()),
-      handovers_(order_),
-      has_flags_(std::ranges::any_of(launch.program->ops, is_signal)),
-      races_(launch, order_, handovers_),
+      flag_syncs_(order_),
+      has_flags_(std::ranges::any_of(launch.program->ops, can_synchronize)),
+      races_(launch, order_, flag_syncs_),
       barriers_(launch),
       undefined_(launch, std::bind_front(&Checker::report_use, this)),
       non_finite_(*launch.program, hints.math_lines, undefined_),
@@ -84,10 +84,10 @@ void Checker::start_block(uint64_t linear_index) {
       launch_.warp_count() * (work_of_a_starting_warp + launch_.program->routines.front().rows / 2);
 }
 
-void Checker::start_stretch(uint64_t linear_index) {
+void Checker::start_interval(uint64_t linear_index) {
   blocks_.push_back(linear_index);
   order_.start_block();
-  handovers_.start_block();
+  flag_syncs_.start_block();
   non_finite_.start_block();
   if (printed_.size() >= most_printed_bytes / 2) printed_.resize(most_printed_bytes / 4);
   bad_accesses_ = 0;
@@ -95,7 +95,7 @@ void Checker::start_stretch(uint64_t linear_index) {
   faulted_.reset();
 }
 
-bool Checker::run_stretch(const std::stop_token& stop) {
+bool Checker::run_interval(const std::stop_token& stop) {
   const auto is_over = [&] { return block_->has_finished() || block_->is_at_grid_barrier(); };
   bool hangs = false;
   try {
@@ -121,19 +121,19 @@ bool Checker::run_stretch(const std::stop_token& stop) {
 
 bool Checker::check_block(uint64_t linear_index, const std::stop_token& stop) {
   start_block(linear_index);
-  start_stretch(linear_index);
-  return run_stretch(stop);
+  start_interval(linear_index);
+  return run_interval(stop);
 }
 
 void Checker::check_cooperative_grid(const std::stop_token& stop) {
-  for (bool is_first_stretch = true;; is_first_stretch = false) {
+  for (bool is_first_interval = true;; is_first_interval = false) {
     std::optional<Mistake::Party> waiting;
     std::optional<Mistake::Party> ended;
     for (uint64_t index = 0; index < launch_.grid.volume(); ++index) {
       switch_block(index);
-      start_stretch(index);
-      is_first_stretch ? start_block(index) : block_->leave_grid_barrier(global_, outputs());
-      if (!run_stretch(stop)) return;
+      start_interval(index);
+      is_first_interval ? start_block(index) : block_->leave_grid_barrier(global_, outputs());
+      if (!run_interval(stop)) return;
       if (block_->is_at_grid_barrier()) {
         if (!waiting) waiting = {index, at_grid_barrier_};
       } else if (block_->has_finished()) {
@@ -167,7 +167,8 @@ void Checker::add(Mistake mistake) {
   if (mistake.kind == MistakeKind::skipped_barrier) lines[1] = 0;
   if (mistake.kind == MistakeKind::partial_barrier) lines = {};
   // One value that was never set spoils all that is made of it.
-  if (const Origin& origin = mistake.origin; mistake.kind == MistakeKind::undefined_value) {
+  if (const UndefinedOrigin& origin = mistake.origin;
+      mistake.kind == MistakeKind::undefined_value) {
     if (origin.variable != nullptr) lines = {-origin.variable->line, 0};
     if (origin.variable == nullptr && origin.line != 0) lines = {origin.line, 0};
   }
@@ -176,17 +177,19 @@ void Checker::add(Mistake mistake) {
                         std::move(mistake));
 }
 
-Deed Checker::deed_of(const Op& op, uint32_t thread) {
+MarkKind Checker::mark_kind_of(const Op& op, uint32_t thread) {
   const bool loads = op.role == Role::load;
   if (op.ordering == Ordering::relaxed || op.ordering == Ordering::release)
-    return loads ? Deed::atomic_read : Deed::atomic_write;
+    return loads ? MarkKind::atomic_read : MarkKind::atomic_write;
   if (op.ordering != Ordering::is_volatile)
-    return loads ? Deed::read : op.ordering == Ordering::asynchronous ? Deed::copy : Deed::write;
+    return loads                                   ? MarkKind::read
+           : op.ordering == Ordering::asynchronous ? MarkKind::async_write
+                                                   : MarkKind::write;
   // A volatile store after a fence is how a flag is set.
-  if (!loads) return order_.has_fenced(thread) ? Deed::atomic_write : Deed::volatile_write;
+  if (!loads) return order_.has_fenced(thread) ? MarkKind::atomic_write : MarkKind::volatile_write;
   const auto [known, is_new] = is_polling_.try_emplace(op.pc, false);
   if (is_new) known->second = is_polling(*launch_.program, op);
-  return known->second ? Deed::atomic_read : Deed::volatile_read;
+  return known->second ? MarkKind::atomic_read : MarkKind::volatile_read;
 }
 
 Mark Checker::mark_now(const Context& context, const Op& op, int lane) {
@@ -195,13 +198,13 @@ Mark Checker::mark_now(const Context& context, const Op& op, int lane) {
           static_cast<uint32_t>(context.warp.executed),
           context.line_of(op),
           thread,
-          op.role >= Role::load ? deed_of(op, thread) : Deed::read,
+          op.role >= Role::load ? mark_kind_of(op, thread) : MarkKind::read,
           op.is_block_scoped};
 }
 
-bool Checker::is_followed(const Op& op, const Group& group) {
-  if (group.space != Space::global) return true;
-  const uint32_t region = region_of(group.address(0));
+bool Checker::is_followed(const Op& op, const MemoryAccess& access) {
+  if (access.space != Space::global) return true;
+  const uint32_t region = region_of(access.address(0));
   BufferState& use = buffers_[region];
   if (use == BufferState::followed) return true;
   if (op.role != Role::load && use == BufferState::only_read) throw ReadsWereMissed(region);
@@ -209,39 +212,41 @@ bool Checker::is_followed(const Op& op, const Group& group) {
   return use == BufferState::followed;
 }
 
-void Checker::note_handover(const Op& op, const Group& group, uint32_t warp, const Mark& mark) {
+void Checker::note_flag_sync(const Op& op, const MemoryAccess& access, uint32_t warp,
+                             const Mark& mark) {
   // Most volatile loads read data, but any volatile store may set a flag.
-  if (mark.deed != Deed::atomic_read && mark.deed != Deed::atomic_write) {
-    if (mark.deed == Deed::volatile_write)
-      handovers_.note_flag_set(group.address(0), mark.line, warp, group.lanes);
-    return handovers_.note_data(mark.line, warp, group.lanes);
+  if (mark.kind != MarkKind::atomic_read && mark.kind != MarkKind::atomic_write) {
+    if (mark.kind == MarkKind::volatile_write)
+      flag_syncs_.note_flag_set(access.address(0), mark.line, warp, access.lanes);
+    return flag_syncs_.note_data(mark.line, warp, access.lanes);
   }
   if (op.role != Role::store)
-    handovers_.note_flag_read(group.address(0), mark.line, warp, group.lanes);
+    flag_syncs_.note_flag_read(access.address(0), mark.line, warp, access.lanes);
   if (op.role != Role::load)
-    handovers_.note_flag_set(group.address(0), mark.line, warp, group.lanes);
+    flag_syncs_.note_flag_set(access.address(0), mark.line, warp, access.lanes);
 }
 
-void Checker::accesses(const Context& context, const Op& op, const Group& group) {
-  if (launch_.is_cooperative() && region_of(group.address(0)) == region_of(*launch_.grid_barrier)) {
-    at_grid_barrier_ = mark_now(context, op, std::countr_zero(group.lanes));
+void Checker::on_memory_access(const Context& context, const Op& op, const MemoryAccess& access) {
+  if (launch_.is_cooperative() &&
+      region_of(access.address(0)) == region_of(*launch_.grid_barrier)) {
+    at_grid_barrier_ = mark_now(context, op, std::countr_zero(access.lanes));
     seen_.barriers[static_cast<size_t>(RaceScope::grid)].insert(at_grid_barrier_.line);
     return;
   }
   if (work() >= work_limit_) throw WorkLimitReached();
   extra_work_ += work_of_a_local_access;
-  barriers_.note_work(context, op, group.lanes);
-  undefined_.accesses(context, op, group);
-  if (group.space == Space::shared && aliases_.has_several_names()) {
-    if (auto mistake = aliases_.note(context, op, group, mark_now(context, op, 0)))
+  barriers_.note_work(context, op, access.lanes);
+  undefined_.on_memory_access(context, op, access);
+  if (access.space == Space::shared && aliases_.has_several_names()) {
+    if (auto mistake = aliases_.note(context, op, access, mark_now(context, op, 0)))
       add(std::move(*mistake));
   }
-  if (!is_followed(op, group)) return;
+  if (!is_followed(op, access)) return;
   const uint32_t warp = context.warp_index;
-  extra_work_ += work_of_a_followed_lane * std::popcount(group.lanes) * ceil_div(group.width, 4);
-  if (is_signal(op) && op.role != Role::store) {
-    for (const int lane : EachLane(group.lanes))
-      order_.read_flag(group.address(lane), warp * warp_size + lane, op.acquires,
+  extra_work_ += work_of_a_followed_lane * std::popcount(access.lanes) * ceil_div(access.width, 4);
+  if (can_synchronize(op) && op.role != Role::store) {
+    for (const int lane : EachLane(access.lanes))
+      order_.read_flag(access.address(lane), warp * warp_size + lane, op.acquires,
                        op.is_block_scoped);
   }
   // A warp loads and stores a matrix as one, so its lanes meet before and after.
@@ -250,47 +255,47 @@ void Checker::accesses(const Context& context, const Op& op, const Group& group)
       order_.pass_warp_barrier(warp, all_lanes, all_lanes, true);
   };
   meet();
-  const Mark mark = mark_now(context, op, std::countr_zero(group.lanes));
-  races_.note(context, op, group, mark);
-  if (has_flags_) note_handover(op, group, warp, mark);
+  const Mark mark = mark_now(context, op, std::countr_zero(access.lanes));
+  races_.note(context, op, access, mark);
+  if (has_flags_) note_flag_sync(op, access, warp, mark);
   meet();
-  if (op.ordering == Ordering::release) order_.fence(warp, group.lanes, !op.is_block_scoped);
-  if (is_signal(op) && op.role != Role::load && order_.release(warp, group.lanes)) {
-    for (const int lane : EachLane(group.lanes)) {
-      order_.set_flag(group.address(lane), op.is_block_scoped);
+  if (op.ordering == Ordering::release) order_.fence(warp, access.lanes, !op.is_block_scoped);
+  if (can_synchronize(op) && op.role != Role::load && order_.release(warp, access.lanes)) {
+    for (const int lane : EachLane(access.lanes)) {
+      order_.set_flag(access.address(lane), op.is_block_scoped);
       // The lanes of one atomic instruction take their turns too.
-      if (op.role == Role::atomic && group.lanes != lane_bit(lane))
-        order_.read_flag(group.address(lane), warp * warp_size + lane, op.acquires,
+      if (op.role == Role::atomic && access.lanes != lane_bit(lane))
+        order_.read_flag(access.address(lane), warp * warp_size + lane, op.acquires,
                          op.is_block_scoped);
     }
   }
 }
 
-bool Checker::forgives(const Context& context, const Op& op, const BadAccess& bad) {
-  const Group& group = bad.group;
+bool Checker::on_bad_access(const Context& context, const Op& op, const BadAccess& bad) {
+  const MemoryAccess& access = bad.access;
   const std::vector<TaggedArray>& arrays = launch_.program->arrays;
   add({.kind = bad.is_outside ? MistakeKind::out_of_bounds : MistakeKind::misaligned,
        .parties = {{.mark = mark_now(context, op, bad.lane)}},
-       .space = group.space,
-       .address = group.address(bad.lane),
-       .width = group.width,
-       .array = group.array - 1 < arrays.size() ? &arrays[group.array - 1] : nullptr,
-       .offset = static_cast<int32_t>(group.low.word[bad.lane] - bad.begin),
+       .space = access.space,
+       .address = access.address(bad.lane),
+       .width = access.width,
+       .array = access.array - 1 < arrays.size() ? &arrays[access.array - 1] : nullptr,
+       .offset = static_cast<int32_t>(access.low.word[bad.lane] - bad.begin),
        .array_bytes = bad.end - bad.begin});
-  has_lost_stores_ = has_lost_stores_ || (group.space == Space::shared && op.role != Role::load);
+  has_lost_stores_ = has_lost_stores_ || (access.space == Space::shared && op.role != Role::load);
   return ++bad_accesses_ < most_bad_accesses;
 }
 
-void Checker::faults(const Context& context, const Op& op, int lane) {
+void Checker::on_fault(const Context& context, const Op& op, int lane) {
   faulted_ = mark_now(context, op, lane);
 }
 
-void Checker::accesses_local(const Context& context, const Op& op, const Group& group) {
+void Checker::on_local_access(const Context& context, const Op& op, const MemoryAccess& access) {
   extra_work_ += work_of_a_local_access * op.count;
-  undefined_.accesses(context, op, group);
+  undefined_.on_memory_access(context, op, access);
 }
 
-void Checker::executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken) {
+void Checker::on_instruction(const Context& context, const Op& op, LaneMask lanes, LaneMask taken) {
   if (op.flow == Flow::branch && op.guard != true_predicate) {
     barriers_.note_work(context, op, lanes);
     if (taken != 0 && taken != lanes) has_diverged_[op.pc] = true;
@@ -302,18 +307,19 @@ void Checker::executes(const Context& context, const Op& op, LaneMask lanes, Lan
     is_suspect_[op.pc] = false;
     suspects_.try_emplace(op.line, blocks_.back(), mark_now(context, op, std::countr_zero(taken)));
   }
-  if (!has_found_non_finite_) non_finite_.executes(context, op, taken);
-  undefined_.executes(context, op, lanes, taken);
+  if (!has_found_non_finite_) non_finite_.on_instruction(context, op, taken);
+  undefined_.on_instruction(context, op, lanes, taken);
 }
 
-void Checker::prints(const Context& context, const Op& op, int lane, uint32_t offset,
-                     uint32_t bytes) {
-  undefined_.prints(context, op, lane, offset, bytes);
+void Checker::on_printf_read(const Context& context, const Op& op, int lane, uint32_t offset,
+                             uint32_t bytes) {
+  undefined_.on_printf_read(context, op, lane, offset, bytes);
 }
 
-void Checker::report_use(const Context& context, const Op& op, int lane, const Origin& origin,
-                         Use use, std::optional<uint64_t> copied_to) {
-  const bool is_not_finite = origin.kind == Origin::Kind::not_finite;
+void Checker::report_use(const Context& context, const Op& op, int lane,
+                         const UndefinedOrigin& origin, UndefinedUse use,
+                         std::optional<uint64_t> copied_to) {
+  const bool is_not_finite = origin.kind == UndefinedOrigin::Kind::not_finite;
   if (is_not_finite && std::exchange(has_found_non_finite_, true)) return;
   extra_work_ += work_of_a_local_access;
   add({.kind = is_not_finite ? MistakeKind::not_finite : MistakeKind::undefined_value,
@@ -339,7 +345,7 @@ void Checker::note_recursion(const Context& context, const Op& op, LaneMask lane
       .kind = MistakeKind::deep_stack, .parties = {{blocks_.back(), mark}}, .array_bytes = bytes};
 }
 
-void Checker::orders(const Context& context, const Op& op, LaneMask lanes) {
+void Checker::on_fence(const Context& context, const Op& op, LaneMask lanes) {
   if (op.ordering == Ordering::block_fence || op.ordering == Ordering::device_fence) {
     const bool for_device = op.ordering == Ordering::device_fence;
     if (op.acquires) order_.acquire_by_fence(context.warp_index, lanes, for_device);
@@ -364,12 +370,12 @@ void Checker::look_for_absent_lanes(const Context& context, const Op& op, LaneMa
   }
 }
 
-void Checker::met(const Context& context, const Op& op, LaneMask lanes) {
+void Checker::on_warp_sync(const Context& context, const Op& op, LaneMask lanes) {
   extra_work_ += work_of_a_collective;
   if (op.ordering == Ordering::warp_barrier)
     seen_.barriers[static_cast<size_t>(RaceScope::warp)].insert(context.line_of(op));
   look_for_absent_lanes(context, op, lanes);
-  undefined_.met(context, op, lanes);
+  undefined_.on_warp_sync(context, op, lanes);
   for (const int lane : EachLane(lanes)) {
     if (has_lane(static_cast<LaneMask>(context.value(op.source[0], lane)), lane)) continue;
     add({.kind = MistakeKind::outside_own_mask,
@@ -390,7 +396,7 @@ void Checker::met(const Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-void Checker::arrived(const Context& context, const Op& op, LaneMask lanes) {
+void Checker::on_barrier_arrive(const Context& context, const Op& op, LaneMask lanes) {
   if (context.value(op.source[1], std::countr_zero(lanes)) == 0) {
     seen_.barriers[static_cast<size_t>(RaceScope::block)].insert(context.line_of(op));
     return;
@@ -400,9 +406,9 @@ void Checker::arrived(const Context& context, const Op& op, LaneMask lanes) {
   order_.release(context.warp_index, lanes);
 }
 
-void Checker::opens(const Block& block, uint32_t number, bool is_for_all) {
+void Checker::on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) {
   if (is_for_all) {
-    if (auto mistake = barriers_.judge(block, number)) add(std::move(*mistake));
+    if (auto mistake = barriers_.check(block, number)) add(std::move(*mistake));
     return order_.pass_barrier();
   }
   for (uint32_t warp = 0; warp < block.warps().size(); ++warp) {
@@ -425,7 +431,7 @@ std::vector<Mistake> Checker::mistakes() const {
   }
   std::set<int> undefined_addresses;
   for (const auto& [key, mistake] : mistakes_) {
-    if (mistake.kind == MistakeKind::undefined_value && mistake.use == Use::address)
+    if (mistake.kind == MistakeKind::undefined_value && mistake.use == UndefinedUse::address)
       undefined_addresses.insert(mistake.parties[0].mark.line);
   }
   for (const auto& [key, mistake] : mistakes_) {
@@ -435,7 +441,7 @@ std::vector<Mistake> Checker::mistakes() const {
       continue;
     // What the compiler has made of a replaced variable has lost its name.
     const bool follows = mistake.kind == MistakeKind::undefined_value &&
-                         mistake.origin.kind == Origin::Kind::variable &&
+                         mistake.origin.kind == UndefinedOrigin::Kind::variable &&
                          mistake.origin.variable == nullptr &&
                          mistake.parties[0].mark.line > first_replaced;
     if (!follows) all.push_back(mistake);

@@ -62,33 +62,34 @@ class Checker : private Observer {
  private:
   enum class BufferState : uint8_t { none, only_read, followed };
 
-  bool hears_instructions() const override { return true; }
-  void accesses(const Context& context, const Op& op, const Group& group) override;
-  bool forgives(const Context& context, const Op& op, const BadAccess& bad) override;
-  void faults(const Context& context, const Op& op, int lane) override;
-  void accesses_local(const Context& context, const Op& op, const Group& group) override;
-  void executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken) override;
-  void prints(const Context& context, const Op& op, int lane, uint32_t offset,
-              uint32_t bytes) override;
-  void orders(const Context& context, const Op& op, LaneMask lanes) override;
-  void met(const Context& context, const Op& op, LaneMask lanes) override;
-  void arrived(const Context& context, const Op& op, LaneMask lanes) override;
-  void opens(const Block& block, uint32_t number, bool is_for_all) override;
+  bool observes_instructions() const override { return true; }
+  void on_memory_access(const Context& context, const Op& op, const MemoryAccess& access) override;
+  bool on_bad_access(const Context& context, const Op& op, const BadAccess& bad) override;
+  void on_fault(const Context& context, const Op& op, int lane) override;
+  void on_local_access(const Context& context, const Op& op, const MemoryAccess& access) override;
+  void on_instruction(const Context& context, const Op& op, LaneMask lanes,
+                      LaneMask taken) override;
+  void on_printf_read(const Context& context, const Op& op, int lane, uint32_t offset,
+                      uint32_t bytes) override;
+  void on_fence(const Context& context, const Op& op, LaneMask lanes) override;
+  void on_warp_sync(const Context& context, const Op& op, LaneMask lanes) override;
+  void on_barrier_arrive(const Context& context, const Op& op, LaneMask lanes) override;
+  void on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) override;
 
   Outputs outputs();
   void switch_block(size_t slot);
   void start_block(uint64_t linear_index);
   /// Starts the part of a block's run that lasts until its end or its next grid.sync().
-  void start_stretch(uint64_t linear_index);
-  bool run_stretch(const std::stop_token& stop);
-  void note_handover(const Op& op, const Group& group, uint32_t warp, const Mark& mark);
+  void start_interval(uint64_t linear_index);
+  bool run_interval(const std::stop_token& stop);
+  void note_flag_sync(const Op& op, const MemoryAccess& access, uint32_t warp, const Mark& mark);
   Mark mark_now(const Context& context, const Op& op, int lane);
-  Deed deed_of(const Op& op, uint32_t thread);
-  bool is_followed(const Op& op, const Group& group);
+  MarkKind mark_kind_of(const Op& op, uint32_t thread);
+  bool is_followed(const Op& op, const MemoryAccess& access);
   void look_for_absent_lanes(const Context& context, const Op& op, LaneMask lanes);
   void note_recursion(const Context& context, const Op& op, LaneMask lanes);
-  void report_use(const Context& context, const Op& op, int lane, const Origin& origin, Use use,
-                  std::optional<uint64_t> copied_to);
+  void report_use(const Context& context, const Op& op, int lane, const UndefinedOrigin& origin,
+                  UndefinedUse use, std::optional<uint64_t> copied_to);
   /// Keeps the first of its kind for its lines; its parties are of this block.
   void add(Mistake mistake);
 
@@ -101,11 +102,11 @@ class Checker : private Observer {
   uint64_t extra_work_ = 0;
   uint64_t work_limit_;
   bool has_reached_limit_ = false;
-  Order order_;
-  Handovers handovers_;
+  HappensBefore order_;
+  FlagSyncFinder flag_syncs_;
   bool has_flags_;
   RaceFinder races_;
-  BarrierJudge barriers_;
+  BarrierChecker barriers_;
   UndefinedValues undefined_;
   NonFiniteValues non_finite_;
   bool has_found_non_finite_ = false;

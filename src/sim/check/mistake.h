@@ -20,7 +20,7 @@ enum class RaceCause : uint8_t {
 enum class RaceScope : uint8_t { warp, block, grid };
 
 /// One thread sets a flag after its access, and the other reads that flag before its own.
-struct Handover {
+struct FlagSync {
   int setting_line = 0;
   int reading_line = 0;
 };
@@ -30,11 +30,11 @@ struct RaceFacts {
   RaceCause cause = RaceCause::unordered;
   RaceScope scope = RaceScope::warp;
   bool is_within_one_execution = false;  ///< of a line that both reads and writes
-  std::optional<Handover> unfenced_handover;
+  std::optional<FlagSync> unfenced_flag_sync;
 };
 
 /// Where an undefined value comes from.
-struct Origin {
+struct UndefinedOrigin {
   enum class Kind : uint8_t {
     variable,
     member,       ///< or padding; to copy it is no mistake
@@ -50,11 +50,11 @@ struct Origin {
   const ptx::SourceVariable* variable = nullptr;
   uint32_t region = 0;
 
-  auto operator<=>(const Origin&) const = default;
+  auto operator<=>(const UndefinedOrigin&) const = default;
 };
 
 /// What an undefined value is used for.
-enum class Use : uint8_t { stored, printed, decision, address, operand };
+enum class UndefinedUse : uint8_t { stored, printed, decision, address, operand };
 
 /// What a checker found, before it is put into words.
 struct Mistake {
@@ -97,8 +97,8 @@ struct Mistake {
 
   RaceFacts race;
   bool is_only_copied = false;  ///< the unset value, which is fine within a structure
-  Origin origin;
-  Use use = Use::operand;
+  UndefinedOrigin origin;
+  UndefinedUse use = UndefinedUse::operand;
   std::vector<int> further_lines;
   std::optional<Finding> finding;  ///< from the emulator itself
 };

@@ -54,7 +54,7 @@ NonFiniteValues::NonFiniteValues(const Program& program, std::set<int> math_line
 
 void NonFiniteValues::examine_operands(const Context& context, const Op& op, LaneMask taken) {
   const OpKind& kind = kinds_[op.pc];
-  OfWarp& warp = warps_[context.warp_index];
+  WarpState& warp = warps_[context.warp_index];
   const int line = context.line_of(op);
   if (std::exchange(warp.line, line) != line) warp.meant = 0;
   const bool is_math = math_lines_.contains(line);
@@ -76,7 +76,7 @@ void NonFiniteValues::examine_operands(const Context& context, const Op& op, Lan
 }
 
 void NonFiniteValues::examine_result(const Context& context) {
-  OfWarp& warp = warps_[context.warp_index];
+  WarpState& warp = warps_[context.warp_index];
   const ptx::Type type = kinds_[std::exchange(warp.latest, nullptr)->pc].result_type;
   const bool is_wide = type == ptx::Type::f64;
   const LaneMask lanes = non_finite_lanes(&context.warp.registers[warp.result_row], type);

@@ -17,7 +17,7 @@ class NonFiniteValues {
 
   void start_block() { warps_.fill({}); }
   /// For each instruction, before `follower` hears of it.
-  void executes(const Context& context, const Op& op, LaneMask taken) {
+  void on_instruction(const Context& context, const Op& op, LaneMask taken) {
     if (warps_[context.warp_index].latest != nullptr) examine_result(context);
     if (kinds_[op.pc].is_relevant && taken != 0) examine_operands(context, op, taken);
   }
@@ -32,7 +32,7 @@ class NonFiniteValues {
     ptx::Type result_type = ptx::Type::f32;
   };
   /// An observer hears of an instruction before it runs, so its result is examined at the next one.
-  struct OfWarp {
+  struct WarpState {
     const Op* latest = nullptr;
     uint32_t result_row = 0;
     int line = 0;
@@ -47,7 +47,7 @@ class NonFiniteValues {
   std::set<int> math_lines_;
   UndefinedValues& follower_;
   std::vector<OpKind> kinds_;  ///< by instruction
-  std::array<OfWarp, 32> warps_;
+  std::array<WarpState, 32> warps_;
 };
 
 }  // namespace warpscope::sim

@@ -10,11 +10,15 @@ namespace {
 
 constexpr size_t most_copies_under_way = 4096;
 
-bool is_atomic(Deed deed) { return deed == Deed::atomic_read || deed == Deed::atomic_write; }
-bool is_plain(Deed deed) { return deed == Deed::read || deed == Deed::write || deed == Deed::copy; }
+bool is_atomic(MarkKind kind) {
+  return kind == MarkKind::atomic_read || kind == MarkKind::atomic_write;
+}
+bool is_plain(MarkKind kind) {
+  return kind == MarkKind::read || kind == MarkKind::write || kind == MarkKind::async_write;
+}
 
 /// Volatile alone orders nothing, but it is how older code reads and sets the flags of atomics.
-bool can_clash(Deed a, Deed b) {
+bool can_clash(MarkKind a, MarkKind b) {
   return is_plain(a) || is_plain(b) || (!is_atomic(a) && !is_atomic(b));
 }
 
@@ -26,9 +30,10 @@ uint32_t stored_value(const Context& context, const Op& op, int lane, uint32_t o
 
 }  // namespace
 
-RaceFinder::RaceFinder(const DeviceLaunch& launch, Order& order, const Handovers& handovers)
+RaceFinder::RaceFinder(const DeviceLaunch& launch, HappensBefore& order,
+                       const FlagSyncFinder& flag_syncs)
     : order_(order),
-      handovers_(handovers),
+      flag_syncs_(flag_syncs),
       is_cooperative_(launch.is_cooperative()),
       shadow_(launch.shared_bytes()) {}
 
@@ -47,7 +52,7 @@ inline bool RaceFinder::is_set(const Mark& mark, uint64_t address) const {
 inline bool RaceFinder::is_unordered(const Mark& earlier, const Mark& later,
                                      uint64_t address) const {
   return is_set(earlier, address) &&
-         (earlier.deed == Deed::copy ||
+         (earlier.kind == MarkKind::async_write ||
           !order_.precedes(earlier.stamp, earlier.thread, later.thread));
 }
 
@@ -61,7 +66,7 @@ void RaceFinder::add_race(const Mark& earlier, const Mark& later, uint64_t addre
   const auto [entry, is_new] = races_.try_emplace({first, second, is_in_shared(address)});
   Race& example = entry->second;
   RaceFacts& facts = example.facts;
-  if (scope == RaceScope::warp && first == second && !is_write(earlier.deed) &&
+  if (scope == RaceScope::warp && first == second && !is_write(earlier.kind) &&
       earlier.step > previous_store_step_)
     facts.is_within_one_execution = true;
   // An example whose threads are close together would suggest a barrier that is too weak.
@@ -71,37 +76,37 @@ void RaceFinder::add_race(const Mark& earlier, const Mark& later, uint64_t addre
   example.later = later;
   facts.scope = scope;
   facts.cause = is_out_of_scope ? RaceCause::block_scope
-                : order_.has_only_glimpsed(earlier.stamp, earlier.thread, later.thread)
+                : order_.lacks_only_acquire(earlier.stamp, earlier.thread, later.thread)
                     ? RaceCause::relaxed_flag
                     : RaceCause::unordered;
-  const bool may_lack_fence = !is_atomic(earlier.deed) && !is_atomic(later.deed) &&
+  const bool may_lack_fence = !is_atomic(earlier.kind) && !is_atomic(later.kind) &&
                               !order_.is_published(earlier.stamp, earlier.thread);
-  facts.unfenced_handover = may_lack_fence ? handovers_.between(earlier, later) : std::nullopt;
+  facts.unfenced_flag_sync = may_lack_fence ? flag_syncs_.between(earlier, later) : std::nullopt;
 }
 
 inline void RaceFinder::compare(const Mark& earlier, const Mark& later, uint64_t address) {
   if (!is_unordered(earlier, later, address)) return;
   const bool is_out_of_scope =
       (earlier.is_block_scoped || later.is_block_scoped) && !order_.is_in_this_block(earlier.stamp);
-  if (!is_out_of_scope && !can_clash(earlier.deed, later.deed)) return;
+  if (!is_out_of_scope && !can_clash(earlier.kind, later.kind)) return;
   // The atomic that sets a flag comes after its fence, but before whoever has read that flag.
-  if (earlier.deed == Deed::atomic_write && order_.has_seen_flag_after(earlier.stamp, later.thread))
+  if (earlier.kind == MarkKind::atomic_write &&
+      order_.has_seen_flag_after(earlier.stamp, later.thread))
     return;
-  if (!is_write(earlier.deed) &&
+  if (!is_write(earlier.kind) &&
       order_.have_exchanged_after(earlier.stamp, earlier.thread, later.thread))
     return;
   add_race(earlier, later, address, is_out_of_scope);
 }
 
-inline void RaceFinder::compare(const std::vector<Witnesses>& earlier, uint32_t cell,
+inline void RaceFinder::compare(const std::vector<RecentAccesses>& earlier, uint32_t cell,
                                 const Mark& later, uint64_t address) {
   if (earlier.empty()) return;
-  for (const Mark& witness : earlier[cell]) compare(witness, later, address);
+  for (const Mark& one : earlier[cell]) compare(one, later, address);
 }
 
-inline void RaceFinder::add_witness(Witnesses& witnesses, const Mark& mark,
-                                    uint64_t address) const {
-  auto& [latest, furthest] = witnesses;
+inline void RaceFinder::remember(RecentAccesses& recent, const Mark& mark, uint64_t address) const {
+  auto& [latest, furthest] = recent;
   const auto distance = [&](const Mark& other) {
     if (!order_.is_in_this_block(other.stamp)) return 2;
     return other.thread / warp_size != mark.thread / warp_size ? 1 : 0;
@@ -127,20 +132,21 @@ inline void RaceFinder::read(ShadowPage& page, uint64_t address, const Mark& mar
   const uint32_t cell = page.cell_of(address);
   if (!page.writes.empty()) {
     const LastWrite& last = page.writes[cell];
-    const auto agreers = last.is_agreed ? agreers_.find(address) : agreers_.end();
-    if (agreers == agreers_.end() || !agreers->second[mark.thread])
+    const auto same_value_writers =
+        last.has_several_writers ? same_value_writers_.find(address) : same_value_writers_.end();
+    if (same_value_writers == same_value_writers_.end() || !same_value_writers->second[mark.thread])
       compare(last.mark, mark, address);
   }
   compare(page.atomics, cell, mark, address);
   compare(page.block_atomics, cell, mark, address);
-  add_witness(page.at(page.reads, cell), mark, address);
+  remember(page.at(page.reads, cell), mark, address);
 }
 
-int RaceFinder::line_of_own_read(const Context& context, const Group& group) {
-  for (const int lane : EachLane(group.lanes)) {
-    const ShadowPage& page = shadow_.page_of(group.address(lane));
+int RaceFinder::line_of_own_read(const Context& context, const MemoryAccess& access) {
+  for (const int lane : EachLane(access.lanes)) {
+    const ShadowPage& page = shadow_.page_of(access.address(lane));
     if (page.reads.empty()) return 0;
-    for (const Mark& read : page.reads[page.cell_of(group.address(lane))]) {
+    for (const Mark& read : page.reads[page.cell_of(access.address(lane))]) {
       if (read.thread == context.warp_index * warp_size + lane &&
           !order_.is_before_barrier(read.stamp))
         return read.line;
@@ -159,15 +165,17 @@ void RaceFinder::write(ShadowPage& page, uint64_t address, const Mark& mark, uin
   if (is_concurrent && read_on_line != 0 && last.mark.line == mark.line)
     updating_lines_.insert({read_on_line, mark.line});
   const bool agrees =
-      last.value == value && is_set(last.mark, address) && last.mark.deed != Deed::copy &&
-      (is_concurrent || (last.is_agreed && !order_.is_before_barrier(last.mark.stamp)));
+      last.value == value && is_set(last.mark, address) &&
+      last.mark.kind != MarkKind::async_write &&
+      (is_concurrent || (last.has_several_writers && !order_.is_before_barrier(last.mark.stamp)));
   if (agrees) {
-    std::bitset<1024>& agreers = agreers_[address];
-    if (!last.is_agreed) agreers.reset();
-    if (order_.is_in_this_block(last.mark.stamp)) agreers.set(last.mark.thread);
-    agreers.set(mark.thread);
+    std::bitset<1024>& same_value_writers = same_value_writers_[address];
+    if (!last.has_several_writers) same_value_writers.reset();
+    if (order_.is_in_this_block(last.mark.stamp)) same_value_writers.set(last.mark.thread);
+    same_value_writers.set(mark.thread);
   } else {
-    if (last.value != value || mark.deed != Deed::copy) compare(last.mark, mark, address);
+    if (last.value != value || mark.kind != MarkKind::async_write)
+      compare(last.mark, mark, address);
     compare(page.reads, cell, mark, address);
     // A read that races with this write may race with later ones too, on other lines.
     for (Mark& read : page.reads.empty() ? std::span<Mark>() : std::span<Mark>(page.reads[cell])) {
@@ -184,46 +192,46 @@ void RaceFinder::update(ShadowPage& page, uint64_t address, const Mark& mark, bo
   if (is_swap && !page.reads.empty()) {
     for (const Mark& read : page.reads[cell]) {
       if (read.thread == mark.thread && order_.is_in_this_block(read.stamp))
-        guessing_lines_.insert(read.line);
+        cas_guess_lines_.insert(read.line);
     }
   }
   if (!page.writes.empty()) compare(page.writes[cell].mark, mark, address);
   compare(page.reads, cell, mark, address);
   const bool is_confined = mark.is_block_scoped && !is_in_shared(address);
   compare(is_confined ? page.atomics : page.block_atomics, cell, mark, address);
-  add_witness(page.at(page.atomics, cell), mark, address);
-  if (is_confined) add_witness(page.at(page.block_atomics, cell), mark, address);
+  remember(page.at(page.atomics, cell), mark, address);
+  if (is_confined) remember(page.at(page.block_atomics, cell), mark, address);
 }
 
-void RaceFinder::note(const Context& context, const Op& op, const Group& group, Mark mark) {
+void RaceFinder::note(const Context& context, const Op& op, const MemoryAccess& access, Mark mark) {
   const bool is_update = op.role == Role::atomic;
   const auto combination = static_cast<Combination>(op.mode);
   const bool needs_value =
-      group.space == ptx::Space::shared &&
+      access.space == ptx::Space::shared &&
       (op.role == Role::load || (is_update && combination != Combination::exchange));
-  const int read_on_line = op.role == Role::store ? line_of_own_read(context, group) : 0;
+  const int read_on_line = op.role == Role::store ? line_of_own_read(context, access) : 0;
   if (op.role != Role::load)
     previous_store_step_ = std::exchange(
         store_steps_[static_cast<uint64_t>(mark.line) * warp_size + context.warp_index], mark.step);
-  for (const int lane : EachLane(group.lanes)) {
+  for (const int lane : EachLane(access.lanes)) {
     mark.thread = context.warp_index * warp_size + lane;
-    const uint64_t start = group.address(lane);
+    const uint64_t start = access.address(lane);
     ShadowPage& page = shadow_.page_of(start);
     if (op.element_bytes < 1U << page.cell_shift) {
       page.narrow_to(op.element_bytes);
       work_of_narrowing_ += 2 * ShadowPage::bytes / op.element_bytes;
     }
-    for (uint32_t offset = 0; needs_value && offset < group.width; offset += op.element_bytes)
+    for (uint32_t offset = 0; needs_value && offset < access.width; offset += op.element_bytes)
       check_set(page, start + offset, op.element_bytes, mark);
 
     const uint32_t cell_bytes = 1U << page.cell_shift;
-    for (uint32_t offset = 0; offset < group.width; offset += cell_bytes) {
+    for (uint32_t offset = 0; offset < access.width; offset += cell_bytes) {
       const uint64_t address = start + offset;
-      if (!is_write(mark.deed)) {
+      if (!is_write(mark.kind)) {
         read(page, address, mark);
         continue;
       }
-      if (mark.deed == Deed::atomic_write) {
+      if (mark.kind == MarkKind::atomic_write) {
         update(page, address, mark, is_update && combination == Combination::compare_and_swap);
         if (is_update) continue;
       } else {
@@ -234,10 +242,10 @@ void RaceFinder::note(const Context& context, const Op& op, const Group& group, 
       if (early != early_reads_.end() && is_unordered(early->second, mark, address))
         early_reads_.erase(early);
     }
-    if (mark.deed != Deed::copy) continue;
+    if (mark.kind != MarkKind::async_write) continue;
     Copies& copies = copies_[mark.thread];
     if (copies.under_way.size() == most_copies_under_way) copies.under_way.pop_front();
-    copies.under_way.push_back({copies.open_group, group.low.word[lane], group.width});
+    copies.under_way.push_back({copies.open_group, access.low.word[lane], access.width});
   }
 }
 
@@ -251,8 +259,8 @@ void RaceFinder::await_copies(uint32_t thread, uint64_t groups_left) {
     for (uint32_t cell = page.cell_of(address);
          cell <= page.cell_of(address + queue.front().bytes - 1); ++cell) {
       Mark& mark = page.writes[cell].mark;
-      if (mark.deed != Deed::copy || mark.thread != thread) continue;
-      mark.deed = Deed::write;
+      if (mark.kind != MarkKind::async_write || mark.thread != thread) continue;
+      mark.kind = MarkKind::write;
       mark.stamp = order_.now();
     }
   }
@@ -264,13 +272,13 @@ void RaceFinder::end_block(bool is_complete, bool has_lost_stores) {
       unset_reads_.try_emplace(read.line, UnsetRead{address, read});
   }
   early_reads_.clear();
-  agreers_.clear();
+  same_value_writers_.clear();
   store_steps_.clear();
 }
 
 std::vector<RaceFinder::Race> RaceFinder::races() const {
   const auto is_guess = [&](const Mark& read, const Mark& other) {
-    return !is_write(read.deed) && is_atomic(other.deed) && guessing_lines_.contains(read.line);
+    return !is_write(read.kind) && is_atomic(other.kind) && cas_guess_lines_.contains(read.line);
   };
   std::vector<Race> races;
   for (const auto& [lines, race] : races_) {

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "sim/check/handovers.h"
+#include "sim/check/flag_sync.h"
 #include "sim/ops/access.h"
 
 namespace warpscope::sim {
@@ -27,12 +27,12 @@ class RaceFinder {
   };
 
   /// All must outlive it.
-  RaceFinder(const DeviceLaunch& launch, Order& order, const Handovers& handovers);
+  RaceFinder(const DeviceLaunch& launch, HappensBefore& order, const FlagSyncFinder& flag_syncs);
 
-  /// See Parking.
+  /// See PerBlockState.
   void switch_block(size_t slot);
   /// `mark` is complete but for the thread.
-  void note(const Context& context, const Op& op, const Group& group, Mark mark);
+  void note(const Context& context, const Op& op, const MemoryAccess& access, Mark mark);
   void commit_copies(uint32_t thread) { ++copies_[thread].open_group; }
   /// Completes all but the latest `groups_left` groups, the open one among them.
   void await_copies(uint32_t thread, uint64_t groups_left);
@@ -60,33 +60,34 @@ class RaceFinder {
   bool is_unordered(const Mark& earlier, const Mark& later, uint64_t address) const;
   void compare(const Mark& earlier, const Mark& later, uint64_t address);
   void add_race(const Mark& earlier, const Mark& later, uint64_t address, bool is_out_of_scope);
-  void compare(const std::vector<Witnesses>& earlier, uint32_t cell, const Mark& later,
+  void compare(const std::vector<RecentAccesses>& earlier, uint32_t cell, const Mark& later,
                uint64_t address);
-  void add_witness(Witnesses& witnesses, const Mark& mark, uint64_t address) const;
+  void remember(RecentAccesses& recent, const Mark& mark, uint64_t address) const;
   void check_set(const ShadowPage& page, uint64_t address, uint32_t bytes, const Mark& mark);
   void read(ShadowPage& page, uint64_t address, const Mark& mark);
   /// The line on which a lane has just read the element that it now writes; 0 for none.
-  int line_of_own_read(const Context& context, const Group& group);
+  int line_of_own_read(const Context& context, const MemoryAccess& access);
   void write(ShadowPage& page, uint64_t address, const Mark& mark, uint32_t value,
              int read_on_line);
   void update(ShadowPage& page, uint64_t address, const Mark& mark, bool is_swap);
 
-  Order& order_;
-  const Handovers& handovers_;
+  HappensBefore& order_;
+  const FlagSyncFinder& flag_syncs_;
   bool is_cooperative_;
   Shadow shadow_;
   uint64_t work_of_narrowing_ = 0;
   std::map<uint32_t, Copies> copies_;  ///< by thread
-  Parking<std::map<uint32_t, Copies>> parked_copies_;
+  PerBlockState<std::map<uint32_t, Copies>> parked_copies_;
   /// By line and warp of this block: the step of its latest store.
   std::unordered_map<uint64_t, uint32_t> store_steps_;
   uint32_t previous_store_step_ = 0;  ///< on the line and in the warp of the store that is noted
-  std::unordered_map<uint64_t, std::bitset<1024>> agreers_;  ///< of this block, by address
+  std::unordered_map<uint64_t, std::bitset<1024>>
+      same_value_writers_;  ///< of this block, by address
   /// This block's first read of each unset address. A write that races with it takes it out: a
   /// barrier is missing then, and not the write.
   std::map<uint64_t, Mark> early_reads_;
-  std::set<int> updating_lines_;  ///< where several threads read, change and write one element
-  std::set<int> guessing_lines_;  ///< whose reads only give a compare-and-swap its first guess
+  std::set<int> updating_lines_;   ///< where several threads read, change and write one element
+  std::set<int> cas_guess_lines_;  ///< whose reads only give a compare-and-swap its first guess
   std::map<std::tuple<int, int, bool>, Race> races_;  ///< by lines, and whether in shared memory
   std::map<int, UnsetRead> unset_reads_;
 };

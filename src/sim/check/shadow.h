@@ -4,40 +4,40 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/check/order.h"
-#include "sim/check/parking.h"
+#include "sim/check/happens_before.h"
+#include "sim/check/per_block_state.h"
 
 namespace warpscope::sim {
 
 // clang-format off
-enum class Deed : uint8_t {
+enum class MarkKind : uint8_t {
   read, volatile_read, atomic_read,
   write, volatile_write, atomic_write,
-  copy,  ///< an asynchronous write that has not been awaited
+  async_write,  ///< an asynchronous write that has not been awaited
 };
 // clang-format on
 
-constexpr bool is_write(Deed deed) { return deed >= Deed::write; }
+constexpr bool is_write(MarkKind kind) { return kind >= MarkKind::write; }
 
 /// One thread's access. Its block follows from the stamp.
 struct Mark {
-  Stamp stamp = 0;
+  Timestamp stamp = 0;
   uint32_t step = 0;  ///< how many instructions its warp had executed
   int line = 0;
   uint16_t thread = 0;
-  Deed deed = Deed::read;
+  MarkKind kind = MarkKind::read;
   bool is_block_scoped = false;
 };
 
 struct LastWrite {
   Mark mark;
   uint32_t value = 0;
-  bool is_agreed = false;  ///< several threads wrote this same value, in no order
+  bool has_several_writers = false;  ///< several threads wrote this same value, in no order
 };
 
 /// Of many accesses that do not disturb each other, the latest, and the one whose thread is
 /// furthest from that: any thread that races with some of them nearly always races with these.
-using Witnesses = std::array<Mark, 2>;
+using RecentAccesses = std::array<Mark, 2>;
 
 /// What is remembered about some bytes of memory. A cell is a word, until a narrower access comes.
 /// Each list stays empty until it is first needed.
@@ -46,9 +46,9 @@ struct ShadowPage {
 
   uint32_t cell_shift = 2;
   std::vector<LastWrite> writes;
-  std::vector<Witnesses> reads;
-  std::vector<Witnesses> atomics;
-  std::vector<Witnesses> block_atomics;  ///< those among `atomics` that are block-scoped
+  std::vector<RecentAccesses> reads;
+  std::vector<RecentAccesses> atomics;
+  std::vector<RecentAccesses> block_atomics;  ///< those among `atomics` that are block-scoped
 
   uint32_t cell_of(uint64_t address) const { return address % bytes >> cell_shift; }
   /// Makes the cells at most `width` bytes wide.
@@ -69,7 +69,7 @@ class Shadow {
   /// Gives each slot shared memory of its own.
   void switch_block(size_t slot) {
     const size_t pages = shared_.size();
-    parking_.switch_to(slot, shared_);
+    per_block_.switch_to(slot, shared_);
     shared_.resize(pages);
   }
 
@@ -88,12 +88,12 @@ class Shadow {
   uint64_t work() const { return 24 * lookups_ + 256 * global_.size(); }
   /// For pages that are read and written, and have words as cells.
   uint64_t estimated_bytes() const {
-    return global_.size() * (ShadowPage::bytes / 4) * (sizeof(LastWrite) + sizeof(Witnesses));
+    return global_.size() * (ShadowPage::bytes / 4) * (sizeof(LastWrite) + sizeof(RecentAccesses));
   }
 
  private:
   std::vector<ShadowPage> shared_;
-  Parking<std::vector<ShadowPage>> parking_;
+  PerBlockState<std::vector<ShadowPage>> per_block_;
   std::unordered_map<uint64_t, ShadowPage> global_;
   uint64_t lookups_ = 0;
   uint64_t latest_number_ = 0;

@@ -18,10 +18,11 @@ class SharedAliases {
 
   bool has_several_names() const { return has_several_names_; }
   void start_block();
-  /// See Parking.
-  void switch_block(size_t slot) { parking_.switch_to(slot, bytes_); }
+  /// See PerBlockState.
+  void switch_block(size_t slot) { per_block_.switch_to(slot, bytes_); }
   /// `mark` is complete but for the thread. The parties' blocks are left to fill in.
-  std::optional<Mistake> note(const Context& context, const Op& op, const Group& group, Mark mark);
+  std::optional<Mistake> note(const Context& context, const Op& op, const MemoryAccess& access,
+                              Mark mark);
 
  private:
   struct Write {
@@ -37,7 +38,7 @@ class SharedAliases {
   const DeviceLaunch& launch_;
   bool has_several_names_;
   std::vector<Byte> bytes_;
-  Parking<std::vector<Byte>> parking_;
+  PerBlockState<std::vector<Byte>> per_block_;
 };
 
 }  // namespace warpscope::sim

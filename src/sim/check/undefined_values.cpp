@@ -9,7 +9,7 @@
 namespace warpscope::sim {
 namespace {
 
-using OriginKind = Origin::Kind;
+using OriginKind = UndefinedOrigin::Kind;
 using ptx::Space;
 
 /// The variable that has byte `offset` of a frame of `routine`.
@@ -46,10 +46,10 @@ bool stores_one_value(const Program& program, const Op& store) {
                          : std::optional(std::pair(parts.front().kind, parts.front().index));
   };
   uint32_t first = store.pc;
-  while (first > 0 && !program.ops[first].starts_block) --first;
+  while (first > 0 && !program.ops[first].starts_basic_block) --first;
   for (uint32_t pc = first; pc < program.ops.size(); ++pc) {
     const Op& op = program.ops[pc];
-    if (pc > first && op.starts_block) break;
+    if (pc > first && op.starts_basic_block) break;
     if (op.flow == Flow::branch && op.target == first) return false;
     if (pc != store.pc && op.role == Role::store && base_of(op) == base_of(store)) return false;
   }
@@ -100,7 +100,7 @@ class UndefinedValues::Operands {
   uint32_t row_of(Ref ref) const { return frame_.first_row + ref.slot; }
   uint32_t predicate_of(Ref ref) const { return frame_.first_predicate + ref.slot; }
 
-  OfWarp& warp_;
+  WarpState& warp_;
   const Frame& frame_;
 };
 
@@ -124,7 +124,7 @@ UndefinedValues::UndefinedValues(const DeviceLaunch& launch, Report report)
   }
 }
 
-uint16_t UndefinedValues::number_of(const Origin& origin) {
+uint16_t UndefinedValues::number_of(const UndefinedOrigin& origin) {
   if (origins_.size() > UINT16_MAX && !numbers_.contains(origin)) return UINT16_MAX;
   const auto [known, is_new] = numbers_.try_emplace(origin, origins_.size());
   if (is_new) origins_.push_back(origin);
@@ -136,7 +136,7 @@ bool UndefinedValues::has_reached(int line) const {
                              [&](const Op& op) { return op.line == line && reached_[op.pc]; });
 }
 
-void UndefinedValues::open_frame(OfWarp& warp, const Frame& frame) const {
+void UndefinedValues::open_frame(WarpState& warp, const Frame& frame) const {
   const Routine& routine = launch_.program->routines[frame.routine];
   warp.registers.open(frame.first_row, routine.rows, frame.lanes);
   warp.predicates.open(frame.first_predicate, routine.predicates, frame.lanes);
@@ -152,8 +152,8 @@ void UndefinedValues::open_frame(OfWarp& warp, const Frame& frame) const {
 }
 
 void UndefinedValues::switch_block(size_t slot) {
-  parked_warps_.switch_to(slot, warps_);
-  parked_shared_.switch_to(slot, shared_);
+  warps_by_block_.switch_to(slot, warps_);
+  shared_by_block_.switch_to(slot, shared_);
 }
 
 LaneMask UndefinedValues::followed_lanes(const Context& context, Ref operand) {
@@ -181,19 +181,20 @@ void UndefinedValues::forget_not_finite(uint32_t warp, uint32_t row, bool is_wid
 
 void UndefinedValues::start_block() {
   warps_.resize(launch_.warp_count());
-  for (OfWarp& warp : warps_) open_frame(warp, {.lanes = all_lanes});
+  for (WarpState& warp : warps_) open_frame(warp, {.lanes = all_lanes});
   shared_.open(0, launch_.shared_bytes());
 }
 
 void UndefinedValues::use(const Context& context, const Op& op, int lane, Undefined value,
-                          Use how) {
+                          UndefinedUse how) {
   if (!value) return;
-  const Origin& origin = origins_[value.origin];
-  const bool is_copy = how == Use::stored && !origin.is_computed;
+  const UndefinedOrigin& origin = origins_[value.origin];
+  const bool is_copy = how == UndefinedUse::stored && !origin.is_computed;
   if (origin.kind == OriginKind::not_finite) {
     // A few bits that were taken out of it, such as its sign, are not a number any more.
     constexpr int narrowest_real = 16;
-    if ((how == Use::stored || how == Use::operand) && std::popcount(value.bits) >= narrowest_real)
+    if ((how == UndefinedUse::stored || how == UndefinedUse::operand) &&
+        std::popcount(value.bits) >= narrowest_real)
       report_(context, op, lane, origin, how, std::nullopt);
   } else if (origin.kind == OriginKind::shared) {
     if (!is_copy) used_shared_reads_.insert(origin.line);
@@ -203,26 +204,26 @@ void UndefinedValues::use(const Context& context, const Op& op, int lane, Undefi
 }
 
 void UndefinedValues::use_operand(const Context& context, const Op& op, Ref operand, LaneMask lanes,
-                                  Use how) {
+                                  UndefinedUse how) {
   const Operands operands(*this, context);
   for (const int lane : EachLane(lanes & operands.undefined_lanes(operand)))
     use(context, op, lane, operands.get(operand, lane), how);
 }
 
 Undefined UndefinedValues::computed(const Context& context, const Op& op, Undefined value) {
-  Origin origin = origins_[value.origin];
+  UndefinedOrigin origin = origins_[value.origin];
   if (origin.is_computed) return {UINT64_MAX, value.origin};
   origin.is_computed = true;
   if (origin.line == 0) origin.line = context.line_of(op);
   return {UINT64_MAX, number_of(origin)};
 }
 
-void UndefinedValues::executes(const Context& context, const Op& op, LaneMask lanes,
-                               LaneMask taken) {
+void UndefinedValues::on_instruction(const Context& context, const Op& op, LaneMask lanes,
+                                     LaneMask taken) {
   const Operands operands(*this, context);
   const std::span sources(op.source.data(), op.source_count);
   if (op.guard != true_predicate)
-    use_operand(context, op, {op.guard, Bank::predicates}, lanes, Use::decision);
+    use_operand(context, op, {op.guard, Bank::predicates}, lanes, UndefinedUse::decision);
   LaneMask undefined = 0;
   for (const Ref source : sources) undefined |= operands.undefined_lanes(source) & taken;
   if (undefined != 0) reached_[op.pc] = true;
@@ -238,9 +239,9 @@ void UndefinedValues::executes(const Context& context, const Op& op, LaneMask la
       const bool is_address = i == 0 && (op.role >= Role::load || op.flow == Flow::call);
       if (!is_passed_on)
         use_operand(context, op, sources[i], taken,
-                    is_address                ? Use::address
-                    : op.role == Role::atomic ? Use::operand
-                                              : Use::decision);
+                    is_address                ? UndefinedUse::address
+                    : op.role == Role::atomic ? UndefinedUse::operand
+                                              : UndefinedUse::decision);
     }
     undefined = 0;
   }
@@ -314,7 +315,7 @@ void UndefinedValues::multiply_matrices(const Context& context, const Op& op) {
 
 void UndefinedValues::call(const Context& context, const Op& op, LaneMask lanes) {
   const Program& program = *launch_.program;
-  OfWarp& warp = warps_[context.warp_index];
+  WarpState& warp = warps_[context.warp_index];
   const Frame& caller = context.warp.frames[context.path.frame];
   while (lanes != 0) {
     const uint64_t target = context.value(op.source[0], std::countr_zero(lanes));
@@ -385,16 +386,17 @@ Undefined UndefinedValues::load_local(const Context& context, int lane, uint32_t
   return {value.bits, known->second};
 }
 
-void UndefinedValues::follow_global(const Context& context, const Op& op, const Group& group) {
-  const uint32_t region = region_of(group.address(0));
+void UndefinedValues::follow_global(const Context& context, const Op& op,
+                                    const MemoryAccess& access) {
+  const uint32_t region = region_of(access.address(0));
   const Buffer& buffer = *context.global.buffer_in(region);
   if (!buffer.written) return;
   ByteSet& stored = stored_.try_emplace(region, buffer.bytes).first->second;
   const bool needs_value =
       op.role == Role::load ||
       (op.role == Role::atomic && static_cast<Combination>(op.mode) != Combination::exchange);
-  for (const int lane : EachLane(group.lanes)) {
-    uint64_t at = offset_in_region(group.address(lane));
+  for (const int lane : EachLane(access.lanes)) {
+    uint64_t at = offset_in_region(access.address(lane));
     for (uint32_t element = 0; element < op.count; ++element, at += op.element_bytes) {
       const uint64_t end = at + op.element_bytes;
       const bool is_unset =
@@ -405,21 +407,22 @@ void UndefinedValues::follow_global(const Context& context, const Op& op, const 
           extend(UINT64_MAX, op.element_bytes, op.is_signed),
           number_of({.kind = OriginKind::global, .line = context.line_of(op), .region = region})};
       op.role == Role::load ? Operands(*this, context).set(op.destination[element], lane, value)
-                            : use(context, op, lane, value, Use::operand);
+                            : use(context, op, lane, value, UndefinedUse::operand);
     }
   }
 }
 
-void UndefinedValues::accesses(const Context& context, const Op& op, const Group& group) {
-  if (group.space == Space::global) follow_global(context, op, group);
+void UndefinedValues::on_memory_access(const Context& context, const Op& op,
+                                       const MemoryAccess& access) {
+  if (access.space == Space::global) follow_global(context, op, access);
   const Operands operands(*this, context);
   const uint32_t bytes = op.element_bytes;
-  const bool is_local = group.space == Space::local;
+  const bool is_local = access.space == Space::local;
   UndefinedBytes& memory = is_local ? warps_[context.warp_index].local : shared_;
   for (uint32_t element = 0; element < op.count; ++element) {
     const Ref source = op.source[element + 1];
     const LaneMask undefined =
-        op.role == Role::store ? operands.undefined_lanes(source) & group.lanes : 0;
+        op.role == Role::store ? operands.undefined_lanes(source) & access.lanes : 0;
     const auto stored_by = [&](int lane) {
       if (!has_lane(undefined, lane)) return Undefined{};
       const Undefined value = operands.get(source, lane);
@@ -427,20 +430,20 @@ void UndefinedValues::accesses(const Context& context, const Op& op, const Group
       return Undefined{extend(value.bits, static_cast<int>(bytes), false),
                        value.origin != 0 ? value.origin : number_of({.line = context.line_of(op)})};
     };
-    if (group.space == Space::global) {
+    if (access.space == Space::global) {
       for (const int lane : EachLane(undefined)) {
         const Undefined value = stored_by(lane);
-        use(context, op, lane, value, Use::stored);
-        const Origin& origin = origins_[value.origin];
+        use(context, op, lane, value, UndefinedUse::stored);
+        const UndefinedOrigin& origin = origins_[value.origin];
         if (origin.kind == OriginKind::member && !origin.is_computed &&
             value.bits == extend(UINT64_MAX, static_cast<int>(bytes), false) &&
             stores_one_value(*launch_.program, op))
-          report_(context, op, lane, origin, Use::stored, group.address(lane));
+          report_(context, op, lane, origin, UndefinedUse::stored, access.address(lane));
       }
       continue;
     }
-    for (const int lane : EachLane(group.lanes)) {
-      const uint32_t offset = group.low.word[lane] + element * bytes;
+    for (const int lane : EachLane(access.lanes)) {
+      const uint32_t offset = access.low.word[lane] + element * bytes;
       const uint32_t at = is_local ? local_index(offset, lane) : offset;
       Undefined value = op.role == Role::store ? Undefined{} : memory.get(at, bytes);
       if (value && value.origin == 0) {
@@ -455,13 +458,13 @@ void UndefinedValues::accesses(const Context& context, const Op& op, const Group
         operands.set(op.destination[element], lane,
                      {extend(value.bits, static_cast<int>(bytes), op.is_signed), value.origin});
       } else if (static_cast<Combination>(op.mode) != Combination::exchange) {
-        use(context, op, lane, value, Use::operand);
+        use(context, op, lane, value, UndefinedUse::operand);
       }
     }
   }
 }
 
-void UndefinedValues::met(const Context& context, const Op& op, LaneMask lanes) {
+void UndefinedValues::on_warp_sync(const Context& context, const Op& op, LaneMask lanes) {
   const Operands operands(*this, context);
   const auto& offered = warps_[context.warp_index].offered;
   const bool shuffles = op.instruction->opcode == "shfl";
@@ -488,9 +491,9 @@ void UndefinedValues::met(const Context& context, const Op& op, LaneMask lanes) 
   }
 }
 
-void UndefinedValues::prints(const Context& context, const Op& op, int lane, uint32_t offset,
-                             uint32_t bytes) {
-  use(context, op, lane, load_local(context, lane, offset, bytes), Use::printed);
+void UndefinedValues::on_printf_read(const Context& context, const Op& op, int lane,
+                                     uint32_t offset, uint32_t bytes) {
+  use(context, op, lane, load_local(context, lane, offset, bytes), UndefinedUse::printed);
 }
 
 }  // namespace warpscope::sim

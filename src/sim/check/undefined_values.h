@@ -17,19 +17,20 @@ namespace warpscope::sim {
 class UndefinedValues {
  public:
   /// `copied_to` is the global address of a member that is stored by itself, and unchanged.
-  using Report = std::function<void(const Context&, const Op&, int lane, const Origin&, Use,
-                                    std::optional<uint64_t> copied_to)>;
+  using Report = std::function<void(const Context&, const Op&, int lane, const UndefinedOrigin&,
+                                    UndefinedUse, std::optional<uint64_t> copied_to)>;
 
   /// `launch` must outlive it.
   UndefinedValues(const DeviceLaunch& launch, Report report);
 
   void start_block();
-  /// See Parking.
+  /// See PerBlockState.
   void switch_block(size_t slot);
-  void executes(const Context& context, const Op& op, LaneMask lanes, LaneMask taken);
-  void accesses(const Context& context, const Op& op, const Group& group);
-  void met(const Context& context, const Op& op, LaneMask lanes);
-  void prints(const Context& context, const Op& op, int lane, uint32_t offset, uint32_t bytes);
+  void on_instruction(const Context& context, const Op& op, LaneMask lanes, LaneMask taken);
+  void on_memory_access(const Context& context, const Op& op, const MemoryAccess& access);
+  void on_warp_sync(const Context& context, const Op& op, LaneMask lanes);
+  void on_printf_read(const Context& context, const Op& op, int lane, uint32_t offset,
+                      uint32_t bytes);
 
   /// The lanes in which an operand of the running instruction is being followed.
   LaneMask followed_lanes(const Context& context, Ref operand);
@@ -44,7 +45,7 @@ class UndefinedValues {
   bool uses_shared_read(int line) const { return used_shared_reads_.contains(line); }
 
  private:
-  struct OfWarp {
+  struct WarpState {
     UndefinedRows registers;
     UndefinedRows predicates;
     UndefinedBytes local;
@@ -53,33 +54,34 @@ class UndefinedValues {
   /// The registers of the running frame.
   class Operands;
 
-  void open_frame(OfWarp& warp, const Frame& frame) const;
+  void open_frame(WarpState& warp, const Frame& frame) const;
   void call(const Context& context, const Op& op, LaneMask lanes);
-  void follow_global(const Context& context, const Op& op, const Group& group);
+  void follow_global(const Context& context, const Op& op, const MemoryAccess& access);
   void define_results(const Context& context, const Op& op, LaneMask lanes);
   void leave(const Context& context, LaneMask lanes);
   void compute(const Context& context, const Op& op, LaneMask lanes);
   void multiply_matrices(const Context& context, const Op& op);
-  void use(const Context& context, const Op& op, int lane, Undefined value, Use how);
-  void use_operand(const Context& context, const Op& op, Ref operand, LaneMask lanes, Use how);
+  void use(const Context& context, const Op& op, int lane, Undefined value, UndefinedUse how);
+  void use_operand(const Context& context, const Op& op, Ref operand, LaneMask lanes,
+                   UndefinedUse how);
   Undefined load_local(const Context& context, int lane, uint32_t offset, uint32_t bytes);
   /// All of `value`'s bits, after an instruction that computes.
   Undefined computed(const Context& context, const Op& op, Undefined value);
-  uint16_t number_of(const Origin& origin);
+  uint16_t number_of(const UndefinedOrigin& origin);
   bool is_not_finite(Undefined value) const {
-    return origins_[value.origin].kind == Origin::Kind::not_finite;
+    return origins_[value.origin].kind == UndefinedOrigin::Kind::not_finite;
   }
 
   const DeviceLaunch& launch_;
   Report report_;
-  std::vector<OfWarp> warps_;
+  std::vector<WarpState> warps_;
   std::vector<BitRule> rules_;  ///< by instruction
   UndefinedBytes shared_;
-  Parking<std::vector<OfWarp>> parked_warps_;
-  Parking<UndefinedBytes> parked_shared_;
+  PerBlockState<std::vector<WarpState>> warps_by_block_;
+  PerBlockState<UndefinedBytes> shared_by_block_;
   std::map<uint32_t, ByteSet> stored_;  ///< by region, of buffers that started partly unwritten
-  std::vector<Origin> origins_{Origin{}};
-  std::map<Origin, uint16_t> numbers_{{Origin{}, 0}};
+  std::vector<UndefinedOrigin> origins_{UndefinedOrigin{}};
+  std::map<UndefinedOrigin, uint16_t> numbers_{{UndefinedOrigin{}, 0}};
   std::unordered_map<uint64_t, uint16_t> local_origins_;  ///< by routine and byte of its frame
   /// By routine and row.
   std::map<std::pair<uint32_t, uint32_t>, const ptx::SourceVariable*> variables_;

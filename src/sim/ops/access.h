@@ -5,7 +5,7 @@
 #include "arch/banks.h"
 #include "arch/coalescing.h"
 #include "arch/finding.h"
-#include "sim/group.h"
+#include "sim/memory_access.h"
 #include "sim/observer.h"
 #include "sim/ops/lanewise.h"
 
@@ -25,83 +25,85 @@ struct Bounds {
 constexpr int widest_access = 32;
 
 /// Room for the part of a virtual buffer that one access touches.
-using Stage = std::array<uint8_t, widest_access * warp_size>;
+using StagingBuffer = std::array<uint8_t, widest_access * warp_size>;
 
 // The rare and the large parts, kept out of the handlers.
 ptx::Space space_of_generic(uint32_t high);
-Span other_span(const Context& context, const Op& op, const Group& group);
+Span other_span(const Context& context, const Op& op, const MemoryAccess& access);
 /// The part of its memory that the group may touch, given that the memory has `size` bytes.
-Bounds array_bounds(const Context& context, const Group& group, uint64_t size);
+Bounds array_bounds(const Context& context, const MemoryAccess& access, uint64_t size);
 /// Of an access outside its bounds, at a resolved address.
-FindingKind kind_of_stray(const GlobalMemory& global, uint64_t address);
-Message remedy_for_stray(FindingKind kind);
+FindingKind kind_of_invalid_access(const GlobalMemory& global, uint64_t address);
+Message advice_for_invalid_access(FindingKind kind);
 Finding finding_about(const Context& context, const Op& op, const BadAccess& bad);
 /// Faults, unless an observer lets the run go on: the bad lanes then leave the group.
-void refuse_bad_lanes(const Context& context, const Op& op, Group& group, Bounds bounds);
-void count_exactly(const Context& context, Channel channel, const Group& group);
-void report_request(const Context& context, Channel channel, const Group& group);
-Row stage_in(const Context& context, const Op& op, const Group& group, Stage& stage);
-void stage_out(const Context& context, const Group& group, const Row& offsets, const Stage& stage);
+void refuse_bad_lanes(const Context& context, const Op& op, MemoryAccess& access, Bounds bounds);
+void count_exactly(const Context& context, Channel channel, const MemoryAccess& access);
+void report_request(const Context& context, Channel channel, const MemoryAccess& access);
+Row stage_in(const Context& context, const Op& op, const MemoryAccess& access,
+             StagingBuffer& stage);
+void stage_out(const Context& context, const MemoryAccess& access, const Row& offsets,
+               const StagingBuffer& stage);
 
 /// Takes the first group out of `lanes`.
-inline Group next_group(const Context& context, const Op& op, LaneMask lanes) {
-  Group group;
-  group.width = op.element_bytes * op.count;
-  group.space = op.space;
-  group.high = 0;
-  group.array = 0;
+inline MemoryAccess next_access(const Context& context, const Op& op, LaneMask lanes) {
+  MemoryAccess access;
+  access.width = op.element_bytes * op.count;
+  access.space = op.space;
+  access.high = 0;
+  access.array = 0;
   const Row* const base = context.rows(op.source[0]);
   const uint32_t step =
       static_cast<uint32_t>(op.offset) + (op.in_frame ? context.first_local_byte : 0);
-  for (int lane = 0; lane < warp_size; ++lane) group.low.word[lane] = base[0].word[lane] + step;
+  for (int lane = 0; lane < warp_size; ++lane) access.low.word[lane] = base[0].word[lane] + step;
 
   const int first = std::countr_zero(lanes);
   if (op.space == ptx::Space::generic || op.space == ptx::Space::global) {
-    const uint32_t high = base[1].word[first] + (group.low.word[first] < step ? 1 : 0);
+    const uint32_t high = base[1].word[first] + (access.low.word[first] < step ? 1 : 0);
     LaneMask alike = 0;
     for (int lane = 0; lane < warp_size; ++lane) {
-      const uint32_t own = base[1].word[lane] + (group.low.word[lane] < step ? 1 : 0);
+      const uint32_t own = base[1].word[lane] + (access.low.word[lane] < step ? 1 : 0);
       alike |= lane_bits.word[lane] & (own == high ? ~0U : 0U);
     }
     lanes &= alike;
-    group.high = high + static_cast<uint32_t>(op.offset >> 32);
-    if (op.space == ptx::Space::generic) group.space = space_of_generic(group.high);
-    if (group.space != ptx::Space::global) {
-      group.array = array_number(region_of(uint64_t{group.high} << 32));
-      group.high = 0;
+    access.high = high + static_cast<uint32_t>(op.offset >> 32);
+    if (op.space == ptx::Space::generic) access.space = space_of_generic(access.high);
+    if (access.space != ptx::Space::global) {
+      access.array = array_number(region_of(uint64_t{access.high} << 32));
+      access.high = 0;
     } else {
-      group.high = context.global.resolved_high(group.high);
+      access.high = context.global.resolved_high(access.high);
     }
   }
-  group.lanes = lanes;
+  access.lanes = lanes;
   if (lanes != all_lanes) {
     Row repeated;
-    repeated.word.fill(group.low.word[first]);
-    commit(group.low, repeated, ~lanes);
+    repeated.word.fill(access.low.word[first]);
+    commit(access.low, repeated, ~lanes);
   }
-  return group;
+  return access;
 }
 
 /// Finds the group's memory, and faults unless every lane lies inside it and is aligned.
-inline Span check(const Context& context, const Op& op, Group& group) {
+inline Span check(const Context& context, const Op& op, MemoryAccess& access) {
   uint32_t least = ~0U;
   uint32_t most = 0;
   uint32_t any_bits = 0;
-  for (const uint32_t low : group.low.word) {
+  for (const uint32_t low : access.low.word) {
     least = std::min(least, low);
     most = std::max(most, low);
     any_bits |= low;
   }
-  group.least = least;
-  group.most = most;
-  const Span span = group.space == ptx::Space::shared
+  access.least = least;
+  access.most = most;
+  const Span span = access.space == ptx::Space::shared
                         ? Span{context.shared.data(), context.shared.size()}
-                        : other_span(context, op, group);
+                        : other_span(context, op, access);
   const Bounds bounds =
-      group.array == 0 ? Bounds{0, span.size} : array_bounds(context, group, span.size);
-  if (least < bounds.begin || uint64_t{most} + group.width > bounds.end ||
-      (any_bits & (group.width - 1)) != 0) {
-    refuse_bad_lanes(context, op, group, bounds);
+      access.array == 0 ? Bounds{0, span.size} : array_bounds(context, access, span.size);
+  if (least < bounds.begin || uint64_t{most} + access.width > bounds.end ||
+      (any_bits & (access.width - 1)) != 0) {
+    refuse_bad_lanes(context, op, access, bounds);
   }
   return span;
 }
@@ -115,30 +117,30 @@ inline Channel channel_of(const Op& op, ptx::Space space) {
 }
 
 /// Most accesses are compact, and their cost then follows from the range that check() found.
-inline void count(const Context& context, const Op& op, const Group& group) {
-  const Channel channel = channel_of(op, group.space);
+inline void count(const Context& context, const Op& op, const MemoryAccess& access) {
+  const Channel channel = channel_of(op, access.space);
   Traffic& traffic = (*context.outputs.counters)[channel];
-  const uint32_t lanes = std::popcount(group.lanes);
+  const uint32_t lanes = std::popcount(access.lanes);
   ++traffic.requests;
   traffic.lanes += lanes;
-  traffic.bytes += lanes * group.width;
-  if (context.outputs.request != nullptr) report_request(context, channel, group);
+  traffic.bytes += lanes * access.width;
+  if (context.outputs.request != nullptr) report_request(context, channel, access);
 
-  const uint32_t first_sector = group.least / arch::sector_bytes;
-  if (is_shared(channel) && context.banks != arch::BankRule::sixteen && group.width <= 4 &&
-      group.most / arch::bank_bytes - group.least / arch::bank_bytes < 32) {
+  const uint32_t first_sector = access.least / arch::sector_bytes;
+  if (is_shared(channel) && context.banks != arch::BankRule::sixteen && access.width <= 4 &&
+      access.most / arch::bank_bytes - access.least / arch::bank_bytes < 32) {
     ++traffic.cost;
   } else if (is_global(channel) && context.coalescing == arch::CoalescingRule::sectors &&
-             group.most / arch::sector_bytes - first_sector < 32) {
+             access.most / arch::sector_bytes - first_sector < 32) {
     uint32_t touched = 0;
-    for (const uint32_t low : group.low.word)
+    for (const uint32_t low : access.low.word)
       touched |= 1U << (low / arch::sector_bytes - first_sector);
     const uint32_t sectors = std::popcount(touched);
     traffic.cost += sectors;
     traffic.excess +=
-        sectors - std::min<uint32_t>(sectors, ceil_div(lanes * group.width, arch::sector_bytes));
+        sectors - std::min<uint32_t>(sectors, ceil_div(lanes * access.width, arch::sector_bytes));
   } else if (is_shared(channel) || is_global(channel)) {
-    count_exactly(context, channel, group);
+    count_exactly(context, channel, access);
   }
 }
 
@@ -152,31 +154,31 @@ template <class Move>
 void access_memory(Context& context, const Op& op, LaneMask lanes, Move move) {
   if (op.polls) ++context.warp.polls;
   while (lanes != 0) {
-    Group group = next_group(context, op, lanes);
-    lanes &= ~group.lanes;
-    Span span = check(context, op, group);
-    if (group.lanes == 0) continue;
-    if (op.counted && context.launch.counts_traffic) count(context, op, group);
+    MemoryAccess access = next_access(context, op, lanes);
+    lanes &= ~access.lanes;
+    Span span = check(context, op, access);
+    if (access.lanes == 0) continue;
+    if (op.counted && context.launch.counts_traffic) count(context, op, access);
     if (Observer* const observer = context.outputs.observer) {
-      if (group.space == ptx::Space::global || group.space == ptx::Space::shared)
-        observer->accesses(context, op, group);
-      if (group.space == ptx::Space::local) observer->accesses_local(context, op, group);
+      if (access.space == ptx::Space::global || access.space == ptx::Space::shared)
+        observer->on_memory_access(context, op, access);
+      if (access.space == ptx::Space::local) observer->on_local_access(context, op, access);
     }
-    const Row* offsets = &group.low;
+    const Row* offsets = &access.low;
     Row own_offsets;
-    Stage stage;
+    StagingBuffer stage;
     const bool staged = span.bytes == nullptr;
     if (staged) {
-      own_offsets = stage_in(context, op, group, stage);
+      own_offsets = stage_in(context, op, access, stage);
       offsets = &own_offsets;
       span.bytes = stage.data();
-    } else if (group.space == ptx::Space::local) {
+    } else if (access.space == ptx::Space::local) {
       for (int lane = 0; lane < warp_size; ++lane)
-        own_offsets.word[lane] = local_index(group.low.word[lane], lane);
+        own_offsets.word[lane] = local_index(access.low.word[lane], lane);
       offsets = &own_offsets;
     }
-    move(span.bytes, *offsets, group.lanes);
-    if (staged && op.role != Role::load) stage_out(context, group, own_offsets, stage);
+    move(span.bytes, *offsets, access.lanes);
+    if (staged && op.role != Role::load) stage_out(context, access, own_offsets, stage);
   }
 }
 

@@ -11,7 +11,7 @@ namespace {
 uint64_t flushed(uint64_t real) { return (real & 0x7f800000) == 0 ? real & 0x80000000 : real; }
 
 void atomic(Context& context, const Op& op, LaneMask active) {
-  context.warp.surcharge += std::popcount(active);
+  context.warp.extra_cost += std::popcount(active);
   bool changes_memory = false;
   if (context.launch.is_cooperative() && !context.outputs.is_among_all_blocks &&
       region_of(context.value(op.source[0], std::countr_zero(active))) ==

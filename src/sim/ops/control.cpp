@@ -1,4 +1,4 @@
-// Branches, calls and barriers. Block carries them out; see steering.cpp.
+// Branches, calls and barriers. Block carries them out; see control_flow.cpp.
 
 #include "sim/context.h"
 #include "sim/decoder.h"

@@ -77,7 +77,7 @@ void gather(const Context& context, const Fragment& fragment, Elements& elements
 void multiply(Context& context, const Op& op, LaneMask lanes) {
   check_whole_warp(context, op, lanes);
   const MatrixProduct& product = context.launch.program->products[op.target];
-  context.warp.surcharge += product.m * product.n;
+  context.warp.extra_cost += product.m * product.n;
   Elements a;
   Elements b;
   Elements sums;

@@ -26,17 +26,17 @@ inline bool has_runs(const Row* base, uint32_t stride, bool is_global) {
   return differences == 0;
 }
 
-inline void count_sectors_of_runs(Traffic& traffic, const Group& group, uint32_t stride) {
+inline void count_sectors_of_runs(Traffic& traffic, const MemoryAccess& access, uint32_t stride) {
   const uint32_t length = stride * (half_warp - 1);
   const auto sector = [](uint32_t low) { return low / arch::sector_bytes; };
-  const uint32_t end_of_first = sector(group.least + length) + 1;
-  const uint32_t sectors = end_of_first - sector(group.least) + sector(group.most) + 1 -
-                           std::max(sector(group.most - length), end_of_first);
+  const uint32_t end_of_first = sector(access.least + length) + 1;
+  const uint32_t sectors = end_of_first - sector(access.least) + sector(access.most) + 1 -
+                           std::max(sector(access.most - length), end_of_first);
   ++traffic.requests;
   traffic.lanes += warp_size;
-  traffic.bytes += warp_size * group.width;
+  traffic.bytes += warp_size * access.width;
   traffic.cost += sectors;
-  traffic.excess += sectors - std::min(sectors, warp_size * group.width / arch::sector_bytes);
+  traffic.excess += sectors - std::min(sectors, warp_size * access.width / arch::sector_bytes);
 }
 
 /// Checks, counts and announces such an access. For any other, and for a bad one, it does nothing
@@ -47,10 +47,10 @@ inline bool find_runs(Context& context, const Op& op, LaneMask lanes, Runs& runs
     return false;
   const Row* const base = context.rows(op.source[0]);
   const bool is_global = op.space == Space::global;
-  Group group;
-  group.width = op.element_bytes * op.count;
+  MemoryAccess access;
+  access.width = op.element_bytes * op.count;
   runs.stride = base->word[1] - base->word[0];
-  if ((runs.stride != 0 && runs.stride != group.width) || !has_runs(base, runs.stride, is_global))
+  if ((runs.stride != 0 && runs.stride != access.width) || !has_runs(base, runs.stride, is_global))
     return false;
 
   const auto step = static_cast<uint32_t>(op.offset);
@@ -58,32 +58,32 @@ inline bool find_runs(Context& context, const Op& op, LaneMask lanes, Runs& runs
   const uint64_t least = uint64_t{lower} + step;
   const uint64_t last = uint64_t{upper} + runs.stride * (half_warp - 1);
   if (last > UINT32_MAX || (last + step) >> 32 != least >> 32) return false;
-  group.least = static_cast<uint32_t>(least);
-  group.most = static_cast<uint32_t>(last + step);
-  group.high =
+  access.least = static_cast<uint32_t>(least);
+  access.most = static_cast<uint32_t>(last + step);
+  access.high =
       is_global ? context.global.resolved_high(base[1].word[0] + (least >> 32) + (op.offset >> 32))
                 : 0;
-  group.lanes = all_lanes;
-  group.space = op.space;
-  group.array = 0;
+  access.lanes = all_lanes;
+  access.space = op.space;
+  access.array = 0;
   const Span span = op.space == Space::shared ? Span{context.shared.data(), context.shared.size()}
-                                              : other_span(context, op, group);
-  if (span.bytes == nullptr || uint64_t{group.most} + group.width > span.size ||
-      ((group.least | group.most) & (group.width - 1)) != 0) {
+                                              : other_span(context, op, access);
+  if (span.bytes == nullptr || uint64_t{access.most} + access.width > span.size ||
+      ((access.least | access.most) & (access.width - 1)) != 0) {
     return false;
   }
 
-  for (int lane = 0; lane < warp_size; ++lane) group.low.word[lane] = base->word[lane] + step;
+  for (int lane = 0; lane < warp_size; ++lane) access.low.word[lane] = base->word[lane] + step;
   if (op.counted && context.launch.counts_traffic) {
     if (is_global && context.coalescing == arch::CoalescingRule::sectors &&
         context.outputs.request == nullptr)
-      count_sectors_of_runs((*context.outputs.counters)[channel_of(op, op.space)], group,
+      count_sectors_of_runs((*context.outputs.counters)[channel_of(op, op.space)], access,
                             runs.stride);
     else
-      count(context, op, group);
+      count(context, op, access);
   }
   if (context.outputs.observer != nullptr && (is_global || op.space == Space::shared))
-    context.outputs.observer->accesses(context, op, group);
+    context.outputs.observer->on_memory_access(context, op, access);
   runs.start = {span.bytes + (base->word[0] + step), span.bytes + (base->word[half_warp] + step)};
   return true;
 }

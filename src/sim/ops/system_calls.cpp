@@ -16,7 +16,7 @@ constexpr size_t longest_text = 4096;
 class Caller {
  public:
   Caller(const Context& context, const Op& op, int lane)
-      : context_(context), watcher_(context.outputs.observer), op_(op), lane_(lane) {
+      : context_(context), observer_(context.outputs.observer), op_(op), lane_(lane) {
     context_.outputs.observer = nullptr;  // a bad address must end the run
   }
 
@@ -40,13 +40,13 @@ class Caller {
   /// The same for what is printed.
   uint64_t take(uint64_t address, int bytes) const {
     const uint64_t value = load(address, bytes);
-    if (watcher_ != nullptr && untagged(region_of(address)) == local_region)
-      watcher_->prints(context_, op_, lane_, static_cast<uint32_t>(address), bytes);
+    if (observer_ != nullptr && untagged(region_of(address)) == local_region)
+      observer_->on_printf_read(context_, op_, lane_, static_cast<uint32_t>(address), bytes);
     return value;
   }
 
   void report_unsupported(std::string_view conversion) const {
-    if (watcher_ != nullptr) watcher_->on_unsupported_format(context_, op_, conversion);
+    if (observer_ != nullptr) observer_->on_unsupported_format(context_, op_, conversion);
   }
 
   std::string text(uint64_t address) const {
@@ -62,7 +62,7 @@ class Caller {
 
  private:
   mutable Context context_;
-  Observer* watcher_;
+  Observer* observer_;
   const Op& op_;
   int lane_;
 };

@@ -66,7 +66,7 @@ void fetch(Context& context, const Op& op, LaneMask lanes) {
       context.set_value(op.destination[channel], lane, texel[channel]);
   }
   if (Observer* const observer = context.outputs.observer)
-    observer->reads_texture(context, op, request.access);
+    observer->on_texture_read(context, op, request.access);
   const uint64_t count = std::popcount(lanes);
   (*context.outputs.counters)[Channel::texture] += {1, count, count * request.access.width};
   if (context.outputs.request != nullptr) *context.outputs.request = request;

@@ -21,8 +21,8 @@ LaneMask lanes_at(const Tracer& tracer, const Event& event, Location location) {
 
 }  // namespace
 
-History history_of(const BlockTrace& trace, Location location, uint64_t position,
-                   const std::stop_token& stop) {
+ValueLifetime history_of(const BlockTrace& trace, Location location, uint64_t position,
+                         const std::stop_token& stop) {
   uint64_t start = 0;
   if (location.in_shared) {
     // Several small elements share a word, and only whole words remember their last write.
@@ -31,7 +31,7 @@ History history_of(const BlockTrace& trace, Location location, uint64_t position
     Tracer writer = trace.state_at(start);
     if (start < trace.length() && lanes_at(writer, writer.step(), location) == 0) start = 0;
   }
-  History history;
+  ValueLifetime history;
   std::bitset<1024> has_read;
   for (Tracer tracer = trace.state_at(start); tracer.position() < trace.length();) {
     check_cancelled(stop);
@@ -39,8 +39,8 @@ History history_of(const BlockTrace& trace, Location location, uint64_t position
     const LaneMask lanes = lanes_at(tracer, event, location);
     if (lanes == 0) continue;
     const auto touch = [&](int lane) {
-      return Touch{static_cast<uint32_t>(event.warp * warp_size + lane), event.line,
-                   tracer.position()};
+      return ThreadAccess{static_cast<uint32_t>(event.warp * warp_size + lane), event.line,
+                          tracer.position()};
     };
     if (tracer.request().access.store) {
       if (history.write && tracer.position() > position) break;

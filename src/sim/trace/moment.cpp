@@ -39,8 +39,9 @@ Moment moment_at(const BlockTrace& trace, uint64_t position) {
   return moment;
 }
 
-std::optional<Access> access_on_line(const BlockTrace& trace, int line, bool (*is_wanted)(Channel),
-                                     uint32_t warp, uint64_t position) {
+std::optional<TracedRequest> access_on_line(const BlockTrace& trace, int line,
+                                            bool (*is_wanted)(Channel), uint32_t warp,
+                                            uint64_t position) {
   if (static_cast<size_t>(line) >= trace.by_line().size()) return std::nullopt;
   uint64_t requests = 0;
   for (size_t channel = 0; channel < channel_count; ++channel) {
@@ -75,7 +76,7 @@ std::optional<Access> access_on_line(const BlockTrace& trace, int line, bool (*i
     if (!found) continue;
     Tracer state = trace.state_at(*found);
     const Event event = state.step();
-    return Access{state.request(), *found, line, event.warp};
+    return TracedRequest{state.request(), *found, line, event.warp};
   }
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ struct Moment {
   Tracer state;
   size_t phase = 0;
   /// Oldest first. Of a very long phase, only the end.
-  std::vector<Access> accesses;
+  std::vector<TracedRequest> accesses;
   bool is_whole_phase = true;
   std::vector<Multiplication> multiplications;
   std::vector<float> sums_before;  ///< of each thread, before those
@@ -29,8 +29,9 @@ Moment moment_at(const BlockTrace& trace, uint64_t position);
 
 /// A request from `line` to global or to shared memory: of the next visit at or after `position`,
 /// else the first visit, the one that wastes most. It is `warp`'s, if that warp makes any.
-std::optional<Access> access_on_line(const BlockTrace& trace, int line, bool (*is_wanted)(Channel),
-                                     uint32_t warp, uint64_t position);
+std::optional<TracedRequest> access_on_line(const BlockTrace& trace, int line,
+                                            bool (*is_wanted)(Channel), uint32_t warp,
+                                            uint64_t position);
 
 /// Instructions in a row that one warp ran on one line with the same lanes.
 struct Stretch {

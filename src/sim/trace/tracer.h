@@ -27,13 +27,13 @@ struct Event {
 };
 
 /// A memory request, with its place in time and in the source.
-struct Access {
+struct TracedRequest {
   Request request;
   uint64_t position = 0;
   int line = 0;
   uint8_t warp = 0;
 
-  bool operator==(const Access&) const = default;
+  bool operator==(const TracedRequest&) const = default;
 };
 
 /// The two factors of a multiplication, in each lane.
@@ -47,8 +47,8 @@ class Tracer {
     Row sum{};  ///< as floats: the latest sum of products
     LaneMask has_sum = 0;
     bool looped_on_line = false;
-    std::optional<Access> last_global;
-    std::optional<Access> last_shared;
+    std::optional<TracedRequest> last_global;
+    std::optional<TracedRequest> last_shared;
 
     bool operator==(const WarpNotes&) const = default;
   };

@@ -12,7 +12,7 @@
 namespace warpscope::sim {
 namespace {
 
-using Kind = ptx::SourceType::Kind;
+using TypeKind = ptx::SourceType::Kind;
 
 /// Reads the variables of one lane in one frame.
 class FrameReader {
@@ -41,7 +41,8 @@ class FrameReader {
         const bool is_buffer = type.is_pointer && variable.is_parameter && frame_.depth == 0;
         if (variable.is_parameter != parameters || !variable.scope.contains(position_) ||
             is_buffer ||
-            (!type.is_pointer && (type.kind == Kind::other || type.kind == Kind::texture)) ||
+            (!type.is_pointer &&
+             (type.kind == TypeKind::other || type.kind == TypeKind::texture)) ||
             (!type.is_pointer && !type.extents.empty() && local_of(variable) == nullptr)) {
           continue;
         }
@@ -139,10 +140,10 @@ class FrameReader {
                                                           : fmt::format("{:#x}", bits);
       return fmt::format("{} + {}", buffer->name, offset_in_region(bits) / buffer->element_bytes);
     }
-    if (type.kind == Kind::boolean) return verbatim((bits & 0xff) != 0 ? "true" : "false");
-    if (type.kind == Kind::real) return fmt::format("{:.4g}", number_of(type, bits));
+    if (type.kind == TypeKind::boolean) return verbatim((bits & 0xff) != 0 ? "true" : "false");
+    if (type.kind == TypeKind::real) return fmt::format("{:.4g}", number_of(type, bits));
     const int bytes = std::clamp(type.bytes, 1, 8);
-    return type.kind == Kind::signed_integer
+    return type.kind == TypeKind::signed_integer
                ? std::to_string(static_cast<int64_t>(extend(bits, bytes, true)))
                : std::to_string(extend(bits, bytes, false));
   }
@@ -176,9 +177,9 @@ class FrameReader {
 
 double number_of(const ptx::SourceType& type, uint64_t bits) {
   const int bytes = std::clamp(type.bytes, 1, 8);
-  if (type.kind == Kind::signed_integer)
+  if (type.kind == TypeKind::signed_integer)
     return static_cast<double>(static_cast<int64_t>(extend(bits, bytes, true)));
-  if (type.kind == Kind::unsigned_integer || type.kind == Kind::boolean)
+  if (type.kind == TypeKind::unsigned_integer || type.kind == TypeKind::boolean)
     return static_cast<double>(extend(bits, bytes, false));
   if (bytes == 2) return half_format.decode(static_cast<uint16_t>(bits));
   return bytes == 8 ? std::bit_cast<double>(bits)

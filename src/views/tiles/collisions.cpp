@@ -8,10 +8,10 @@ namespace warpscope {
 namespace {
 
 /// The warp's latest in this phase, else its first, else another warp's.
-const sim::Access& atomic_of(const TileStory& story) {
-  const std::vector<sim::Access>& accesses = story.moment->accesses;
+const sim::TracedRequest& atomic_of(const TileStory& story) {
+  const std::vector<sim::TracedRequest>& accesses = story.moment->accesses;
   const auto latest =
-      std::find_if(accesses.rbegin(), accesses.rend(), [&](const sim::Access& access) {
+      std::find_if(accesses.rbegin(), accesses.rend(), [&](const sim::TracedRequest& access) {
         return access.warp == story.warp() &&
                (access.request.channel == sim::Channel::shared_atomic ||
                 access.request.channel == sim::Channel::global_atomic);
@@ -26,7 +26,7 @@ const sim::Access& atomic_of(const TileStory& story) {
 void draw_collisions(Panel& panel, const TileStory& story, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const sim::Access& access = atomic_of(story);
+  const sim::TracedRequest& access = atomic_of(story);
   const auto& [channel, lanes] = access.request;
   std::map<uint64_t, LaneMask> counters;
   int most = 0;

@@ -68,8 +68,8 @@ class ArrayPainter {
   /// What this phase's requests touch: of one warp, or of all.
   std::set<uint64_t> touched_by(std::optional<uint32_t> warp) const {
     std::set<uint64_t> indices;
-    const std::vector<sim::Access>& accesses = story_.moment->accesses;
-    for (const sim::Access& access :
+    const std::vector<sim::TracedRequest>& accesses = story_.moment->accesses;
+    for (const sim::TracedRequest& access :
          std::span(accesses).last(std::min<size_t>(accesses.size(), 512))) {
       const auto& [channel, lanes] = access.request;
       if ((!is_global(channel) && channel != sim::Channel::texture) ||

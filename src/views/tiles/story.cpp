@@ -85,7 +85,7 @@ TileStory::TileStory(const Panel& panel)
           panel.scene.detail == Detail::banks ||
           (panel.scene.detail != Detail::tiles && !product && transposes_in_a_tile(patterns))) {
   const int lane = static_cast<int>(thread % warp_size);
-  for (const sim::Access& access : moment->accesses) {
+  for (const sim::TracedRequest& access : moment->accesses) {
     const auto& [channel, lanes] = access.request;
     if (access.warp != thread / warp_size || !has_lane(lanes.lanes, lane) ||
         channel == sim::Channel::constant)

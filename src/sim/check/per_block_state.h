@@ -9,18 +9,18 @@ namespace warpscope::sim {
 /// The blocks of a cooperative launch take turns from one grid.sync() to the next. Each has a slot,
 /// in which a part of the checker parks what it knows of that block while the others run.
 template <class State>
-class Parking {
+class PerBlockState {
  public:
   /// Parks `current`, and replaces it with the state of `slot`, which is empty at first.
   void switch_to(size_t slot, State& current) {
-    parked_.resize(std::max(parked_.size(), slot + 1));
-    std::swap(current, parked_[slot_]);
-    std::swap(current, parked_[slot]);
+    saved_.resize(std::max(saved_.size(), slot + 1));
+    std::swap(current, saved_[slot_]);
+    std::swap(current, saved_[slot]);
     slot_ = slot;
   }
 
  private:
-  std::vector<State> parked_;
+  std::vector<State> saved_;
   size_t slot_ = 0;
 };
 

@@ -1,8 +1,8 @@
-#include "sim/claims.h"
+#include "sim/write_ownership.h"
 
 namespace warpscope::sim {
 
-Claims::Claims(const GlobalMemory& global)
+WriteOwnership::WriteOwnership(const GlobalMemory& global)
     : first_region_(global.first_region()), buffers_(global.buffer_count()) {
   for (uint32_t index = 0; index < buffers_.size(); ++index) {
     const Buffer& buffer = *global.buffer_in(first_region_ + index);
@@ -14,9 +14,9 @@ Claims::Claims(const GlobalMemory& global)
   }
 }
 
-void Claims::claim(int worker, const Op& op, const Group& group) {
-  if (group.space != ptx::Space::global) return;
-  OfBuffer& buffer = buffers_[region_of(group.address(0)) - first_region_];
+void WriteOwnership::claim(int worker, const Op& op, const MemoryAccess& access) {
+  if (access.space != ptx::Space::global) return;
+  BufferOwners& buffer = buffers_[region_of(access.address(0)) - first_region_];
   const Use wanted = op.role == Role::load ? Use::read : Use::written;
   Use use = buffer.use.load(std::memory_order_relaxed);
   if (use == Use::none && buffer.use.compare_exchange_strong(use, wanted)) use = wanted;
@@ -24,9 +24,9 @@ void Claims::claim(int worker, const Op& op, const Group& group) {
   if (wanted == Use::read) return;
 
   const auto own = static_cast<uint8_t>(worker + 1);
-  for (const int lane : EachLane(group.lanes)) {
-    const uint64_t offset = offset_in_region(group.address(lane));
-    const uint64_t last = (offset + group.width - 1) / buffer.element_bytes;
+  for (const int lane : EachLane(access.lanes)) {
+    const uint64_t offset = offset_in_region(access.address(lane));
+    const uint64_t last = (offset + access.width - 1) / buffer.element_bytes;
     for (uint64_t element = offset / buffer.element_bytes; element <= last; ++element) {
       uint8_t owner = 0;
       if (!std::atomic_ref(buffer.owners[element]).compare_exchange_strong(owner, own) &&

@@ -1,4 +1,4 @@
-#include "sim/check/handovers.h"
+#include "sim/check/flag_sync.h"
 
 #include <algorithm>
 
@@ -13,28 +13,28 @@ uint64_t flag_at(uint64_t address) { return region_of(address); }
 
 }  // namespace
 
-void Handovers::start_block() {
+void FlagSyncFinder::start_block() {
   data_.clear();
   flag_reads_.clear();
 }
 
-void Handovers::add_visit(std::vector<Visit>& visits, uint64_t flag, int line, uint32_t warp,
-                          LaneMask lanes) const {
+void FlagSyncFinder::add_visit(std::vector<Visit>& visits, uint64_t flag, int line, uint32_t warp,
+                               LaneMask lanes) const {
   auto visit = std::ranges::find_if(
       visits, [&](const Visit& known) { return known.line == line && known.flag == flag; });
   if (visit == visits.end()) visit = visits.insert(visit, {flag, line, order_.now()});
   visit->lanes[warp] |= lanes;
 }
 
-void Handovers::note_data(int line, uint32_t warp, LaneMask lanes) {
+void FlagSyncFinder::note_data(int line, uint32_t warp, LaneMask lanes) {
   add_visit(data_, 0, line, warp, lanes);
 }
 
-void Handovers::note_flag_read(uint64_t address, int line, uint32_t warp, LaneMask lanes) {
+void FlagSyncFinder::note_flag_read(uint64_t address, int line, uint32_t warp, LaneMask lanes) {
   add_visit(flag_reads_, flag_at(address), line, warp, lanes);
 }
 
-void Handovers::note_flag_set(uint64_t address, int line, uint32_t warp, LaneMask lanes) {
+void FlagSyncFinder::note_flag_set(uint64_t address, int line, uint32_t warp, LaneMask lanes) {
   const std::pair setting(flag_at(address), line);
   for (const Visit& data : data_) {
     if (!is_known_to(data, warp, lanes)) continue;
@@ -43,7 +43,7 @@ void Handovers::note_flag_set(uint64_t address, int line, uint32_t warp, LaneMas
   }
 }
 
-std::optional<Handover> Handovers::between(const Mark& earlier, const Mark& later) const {
+std::optional<FlagSync> FlagSyncFinder::between(const Mark& earlier, const Mark& later) const {
   const auto flags = flags_after_.find(earlier.line);
   if (flags == flags_after_.end()) return std::nullopt;
   for (const auto& [flag, line] : flags->second) {
@@ -51,7 +51,7 @@ std::optional<Handover> Handovers::between(const Mark& earlier, const Mark& late
     for (const Visit& read : flag_reads_) {
       if (read.flag == flag &&
           is_known_to(read, later.thread / warp_size, lane_bit(later.thread % warp_size)))
-        return Handover{line, read.line};
+        return FlagSync{line, read.line};
     }
   }
   return std::nullopt;

@@ -8,10 +8,10 @@ namespace warpscope::sim {
 
 /// Recognises data that is handed over through a flag, a lock or a ticket. If such accesses race,
 /// then the cure is a fence, and not a barrier.
-class Handovers {
+class FlagSyncFinder {
  public:
   /// `order` must outlive it.
-  explicit Handovers(const Order& order) : order_(order) {}
+  explicit FlagSyncFinder(const HappensBefore& order) : order_(order) {}
 
   void start_block();
   /// `lanes` of `warp` access data on `line`.
@@ -21,14 +21,14 @@ class Handovers {
   void note_flag_read(uint64_t address, int line, uint32_t warp, LaneMask lanes);
 
   /// `later` is the access that is being made now.
-  std::optional<Handover> between(const Mark& earlier, const Mark& later) const;
+  std::optional<FlagSync> between(const Mark& earlier, const Mark& later) const;
 
  private:
   /// The threads of this block that have executed a line.
   struct Visit {
     uint64_t flag = 0;
     int line = 0;
-    Stamp first = 0;
+    Timestamp first = 0;
     std::array<LaneMask, 32> lanes{};  ///< by warp
   };
 
@@ -38,7 +38,7 @@ class Handovers {
     return (visit.lanes[warp] & lanes) != 0 || order_.is_before_barrier(visit.first);
   }
 
-  const Order& order_;
+  const HappensBefore& order_;
   std::vector<Visit> data_;
   std::vector<Visit> flag_reads_;
   /// By the line of a data access: the flags that were set after it and their lines, in that order.

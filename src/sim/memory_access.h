@@ -5,7 +5,7 @@
 namespace warpscope::sim {
 
 /// Lanes whose addresses have the same high word, and so lie in the same memory.
-struct Group {
+struct MemoryAccess {
   Row low;  ///< lanes outside the group repeat an address of it, so that all 32 can be read
   uint32_t high;
   uint32_t least;

@@ -35,7 +35,7 @@ void offer(const Context& context, const Op& op, Path& path) {
 
 }  // namespace
 
-void Block::steer(Context& context, const Op& op, LaneMask taken) {
+void Block::change_flow(Context& context, const Op& op, LaneMask taken) {
   const Program& program = *launch_->program;
   Warp& warp = context.warp;
   Path path = warp.paths.front();
@@ -93,7 +93,7 @@ void Block::finish_collectives(const Context& outer) {
       Context context = context_of(outer.warp_index, path, outer.global, outer.outputs);
       context.participants = present;
       if (Observer* const observer = context.outputs.observer)
-        observer->met(context, op, path.lanes);
+        observer->on_warp_sync(context, op, path.lanes);
       if (op.run != nullptr) op.run(context, op, path.lanes);
       warp.move(*launch_->program, path, path.pc + 1);
     }
@@ -113,7 +113,7 @@ void Block::arrive(const Context& context, const Op& op, Path& path) {
   if (op.run != nullptr)
     barrier->votes += std::popcount(context.predicate(op.source[2]) & path.lanes);
   if (Observer* const observer = context.outputs.observer)
-    observer->arrived(context, op, path.lanes);
+    observer->on_barrier_arrive(context, op, path.lanes);
   if (op.flow == Flow::barrier_arrive)
     return context.warp.move(*launch_->program, path, path.pc + 1);
   path.wait = Wait::barrier;
@@ -135,7 +135,7 @@ bool Block::open_barriers(GlobalMemory& global, const Outputs& outputs) {
       std::ranges::find_if(barriers_, [&](const Barrier& one) { return is_complete(one); });
   if (barrier == barriers_.end()) return false;
   if (outputs.observer != nullptr)
-    outputs.observer->opens(*this, barrier->number, barrier->expected_threads == 0);
+    outputs.observer->on_barrier_complete(*this, barrier->number, barrier->expected_threads == 0);
   for (uint32_t index = 0; index < warps_.size(); ++index) {
     Warp& warp = warps_[index];
     for (Path& path : warp.paths) {

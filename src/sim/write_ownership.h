@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/group.h"
 #include "sim/memory.h"
+#include "sim/memory_access.h"
 
 namespace warpscope::sim {
 
@@ -15,28 +15,28 @@ namespace warpscope::sim {
 struct BlocksOverlap : std::exception {};
 
 /// Which worker has written each element of global memory. Any thread may use it.
-class Claims {
+class WriteOwnership {
  public:
   static constexpr int most_workers = 255;
 
-  explicit Claims(const GlobalMemory& global);
+  explicit WriteOwnership(const GlobalMemory& global);
 
   /// Throws BlocksOverlap, before the access, if another worker may read or write the same bytes.
-  void claim(int worker, const Op& op, const Group& group);
+  void claim(int worker, const Op& op, const MemoryAccess& access);
 
  private:
   enum class Use : uint8_t { none, read, written };
   struct Free {
     void operator()(uint8_t* bytes) const { std::free(bytes); }
   };
-  struct OfBuffer {
+  struct BufferOwners {
     std::atomic<Use> use = Use::none;
     uint32_t element_bytes = 1;
     std::unique_ptr<uint8_t[], Free> owners;  ///< 0, or a worker plus 1
   };
 
   uint32_t first_region_;
-  std::vector<OfBuffer> buffers_;
+  std::vector<BufferOwners> buffers_;
 };
 
 }  // namespace warpscope::sim
