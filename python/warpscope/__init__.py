@@ -1,4 +1,8 @@
-"""`%load_ext warpscope` gives a notebook the `%%warpscope` cell."""
+"""An IPython extension that runs CUDA code from a notebook in warpscope.
+
+`%load_ext warpscope` registers the cell magic `%%warpscope`. The magic writes its cell to a .cu
+file, runs the warpscope program on that file, and shows the exported live page under the cell.
+"""
 
 from IPython.core.interactiveshell import InteractiveShell
 

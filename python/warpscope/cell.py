@@ -1,4 +1,4 @@
-"""The `%%warpscope` cell."""
+"""Implements the `%%warpscope` cell magic."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def read_line(line: str) -> tuple[argparse.Namespace, list[str], list[str]]:
-    """The cell's own options, warpscope's, and the program's arguments."""
+    """Splits the line into the magic's options, warpscope's, and the program's arguments."""
     try:
         words = shlex.split(line)
     except ValueError as problem:
@@ -66,16 +66,16 @@ def run_cell(line: str, cell: str) -> None:
     here = Path.cwd()
     with tempfile.TemporaryDirectory(prefix="warpscope-") as folder:
         file, page = Path(folder, "cell.cu"), Path(folder, "cell.html")
-        # The empty line stands for the cell's first, so that the lines' numbers agree.
+        # An empty line replaces the %%warpscope line, so that line numbers match the cell's.
         file.write_text("\n" + cell, encoding="utf-8")
         given = [str(file), "-I", str(here), *options]
         export = ["export", own.view, "--lang", own.lang, "-o", str(page)]
         if has_main(cell):
             status = run(["exec", *given, *(["--check"] if own.check else []), *arguments], here)
-            card = options[options.index("--gpu") :][:2] if "--gpu" in options else []
-            # A page that names a launch carries no other launch's data.
+            gpu = options[options.index("--gpu") :][:2] if "--gpu" in options else []
+            # If a launch is named, the page includes the data of that launch only.
             launch = [] if own.launch is None else ["--launch", own.launch]
-            export += [str(file), *launch, "--layout", "program", *card]
+            export += [str(file), *launch, "--layout", "program", *gpu]
         else:
             status = run(["check" if own.check else "run", *given], here)
             export += [*given, *(["--layout", "check"] if own.check else [])]

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from IPython.core.error import UsageError
 
-# The command that exec suggests names a file that is gone when the cell ends.
+# `warpscope exec` suggests a command that opens the window. The cell hides that hint, because
+# the command names a temporary file that is deleted when the cell ends.
 WINDOW_HINT = re.compile(r"To see [a-z ]+: warpscope .* --launch \d+ --layout ")
 
 
 def find_program() -> Path:
-    """The one that this package came with, in an archive or a clone; or else the one on PATH."""
+    """Finds the warpscope program in this package's archive or clone, or else on PATH."""
     package = Path(__file__).resolve().parent
     for relative in ("../../../../bin/warpscope", "../../build/warpscope"):
         if (package / relative).is_file():
@@ -24,7 +25,10 @@ def find_program() -> Path:
 
 
 def run(words: list[str], folder: Path, *, is_quiet: bool = False) -> int:
-    """Prints as it goes; or, if it is to be quiet, only what a failure has to say."""
+    """Runs warpscope in `folder`, and returns its exit status.
+
+    The output is printed as it arrives. With `is_quiet`, it is printed only if the run fails.
+    """
     with subprocess.Popen(
         [str(find_program()), *words],
         cwd=folder,
