@@ -45,6 +45,7 @@ set(without_hot_loops resources scene session lesson cuda export app)
 # One library for each folder of src/. It may use only the libraries named before it here.
 function(warpscope_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX /src/runtime/api/)
   add_library(warpscope_${name} STATIC ${sources})
   target_include_directories(warpscope_${name} PUBLIC src)
   target_link_libraries(warpscope_${name} ${ARGN})
@@ -127,17 +128,19 @@ warpscope_library(ui PUBLIC warpscope_app warpscope_cuda
 # Xlib defines common names as macros.
 set_source_files_properties(src/ui/clipboard.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# What a user's program links in place of NVIDIA's runtime and cuBLAS.
-file(GLOB_RECURSE runtime CONFIGURE_DEPENDS src/runtime/*.cpp)
-add_library(warpscope_runtime OBJECT ${runtime})
-target_link_libraries(warpscope_runtime PUBLIC warpscope_program warpscope::libdw)
-target_include_directories(warpscope_runtime SYSTEM PRIVATE ${WARPSCOPE_CUDA_INCLUDE})
-target_precompile_headers(warpscope_runtime REUSE_FROM warpscope_base)
+warpscope_library(runtime PUBLIC warpscope_program warpscope::libdw)
+
+# The C interface over that core, which a user's program links in place of NVIDIA's runtime and cuBLAS.
+file(GLOB runtime_api CONFIGURE_DEPENDS src/runtime/api/*.cpp)
+add_library(warpscope_runtime_api OBJECT ${runtime_api})
+target_link_libraries(warpscope_runtime_api PUBLIC warpscope_runtime)
+target_include_directories(warpscope_runtime_api SYSTEM PRIVATE ${WARPSCOPE_CUDA_INCLUDE})
+target_precompile_headers(warpscope_runtime_api REUSE_FROM warpscope_base)
 function(warpscope_runtime_library target)
   add_library(${target} SHARED)
-  target_link_libraries(${target} PRIVATE warpscope_runtime)
+  target_link_libraries(${target} PRIVATE warpscope_runtime_api)
   target_link_options(${target} PRIVATE
-    LINKER:--as-needed,--no-undefined,--version-script=${PROJECT_SOURCE_DIR}/src/runtime/exports.map)
+    LINKER:--as-needed,--no-undefined,--version-script=${PROJECT_SOURCE_DIR}/src/runtime/api/exports.map)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME warpscope-runtime)
 endfunction()
 warpscope_runtime_library(warpscope-runtime)

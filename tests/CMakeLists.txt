@@ -19,8 +19,14 @@ endif()
 add_test(NAME Translations COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/translations.sh)
 add_test(NAME LayersCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup/layers.sh)
 
+# The runtime's core is tested without CUDA's headers, libraries or compiler.
+add_executable(warpscope-runtime-tests runtime/core_test.cpp)
+target_compile_options(warpscope-runtime-tests PRIVATE -O0)
+target_link_libraries(warpscope-runtime-tests PRIVATE warpscope_runtime GTest::gtest_main)
+gtest_discover_tests(warpscope-runtime-tests DISCOVERY_MODE PRE_TEST)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /portable/)
+list(FILTER sources EXCLUDE REGEX "/tests/(portable|runtime)/")
 add_executable(warpscope-tests ${sources})
 target_include_directories(warpscope-tests PRIVATE .)
 target_compile_options(warpscope-tests PRIVATE -O0)

@@ -66,7 +66,7 @@ std::pair<std::string, std::string> output_of(const ProgramTools& tools, Step st
 int UnitCode::nearest_target(int capability) const {
   const std::scoped_lock lock(targets_mutex_);
   int& target = targets_[capability];
-  if (target == 0) target = tools_.nearest_target(capability);
+  if (target == 0) target = tools_ ? tools_->nearest_target(capability) : capability;
   return target;
 }
 
@@ -76,7 +76,7 @@ Compiled UnitCode::compiled_again(const Request& request, const std::stop_token&
       whole_path(fs::path(unit_->folder) / unit_->file) == whole_path(request.file);
   Step step{.file = is_main ? unit_->file : request.file};
   std::vector<std::string>& words = step.command.words;
-  words = {tools_.nvcc, "-ccbin", tools_.host_compiler, "-ptx", is_debug ? "-G" : "-lineinfo"};
+  words = {tools_->nvcc, "-ccbin", tools_->host_compiler, "-ptx", is_debug ? "-G" : "-lineinfo"};
   words.insert(words.end(), unit_->options.begin(), unit_->options.end());
   if (fs::is_directory(unit_->folder)) step.command.folder = unit_->folder;
   Cache::Key key;
@@ -97,12 +97,13 @@ Compiled UnitCode::compiled_again(const Request& request, const std::stop_token&
     key = {request.file, request.source};
   }
   words.emplace_back("-o");
-  auto [ptx, log] = output_of(tools_, step, std::move(key), stop);
+  auto [ptx, log] = output_of(*tools_, step, std::move(key), stop);
   return {.ptx = std::move(ptx), .unset_variables = unset_variables_in(log, step.file)};
 }
 
 Compiled UnitCode::assembled(std::string ptx, const std::string& symbol, int capability,
                              const std::stop_token& stop) const {
+  if (!tools_) fail("Counting a kernel's registers needs nvcc. Run 'warpscope setup' to fetch it.");
   const int target = nearest_target(capability);
   // Code for a newer GPU will do, unless it uses something that the older one lacks.
   const size_t at = ptx.find(".target sm_") + std::string_view(".target sm_").size();
@@ -115,10 +116,10 @@ Compiled UnitCode::assembled(std::string ptx, const std::string& symbol, int cap
   Step step{.file = unit_->file, .input_name = "unit.ptx", .input = [&] { return ptx; }};
   std::vector<std::string>& words = step.command.words;
   words = parse_nvcc_line(unit_->options).assembling;
-  words.insert(words.begin(), {tools_.nvcc.parent_path() / "ptxas", "-arch=sm_" + architecture});
+  words.insert(words.begin(), {tools_->nvcc.parent_path() / "ptxas", "-arch=sm_" + architecture});
   if (!symbol.empty()) words.insert(words.end(), {"-e", symbol});
   words.insert(words.end(), {"-v", "-o"});
-  auto [cubin, log] = output_of(tools_, step, {ptx}, stop);
+  auto [cubin, log] = output_of(*tools_, step, {ptx}, stop);
   return {.ptx = std::move(ptx),
           .cubin = target / 10 == capability / 10 ? std::move(cubin) : "",
           .capability = target,
@@ -158,9 +159,10 @@ std::shared_ptr<const Build> UnitCode::build(const Request& request, const std::
   if (first)
     return std::make_shared<const Build>(*first, symbol_in(*first->module, request.symbol));
 
-  Compiled compiled = request.is_as_run && request.output != Output::debug_ptx
-                          ? Compiled{.ptx = unit_->ptx}
-                          : compiled_again(request, stop);
+  Compiled compiled =
+      unit_->file.empty() || (request.is_as_run && request.output != Output::debug_ptx)
+          ? Compiled{.ptx = unit_->ptx}
+          : compiled_again(request, stop);
   const auto parsed = std::make_shared<const ptx::Module>(
       ptx::parse(compiled.ptx, fs::path(request.file).filename().string()));
   const std::string& symbol = symbol_in(*parsed, request.symbol);

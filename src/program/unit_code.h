@@ -30,8 +30,10 @@ class UnitCode {
     Output output;
   };
 
-  /// `registers` are those that are known already, by compute capability and by kernel.
-  UnitCode(ProgramTools tools, std::shared_ptr<const CompiledUnit> unit, Use use,
+  /// A unit without a file is bare PTX, which also serves as its own debug build. Such a unit needs
+  /// `tools` only for its machine code and registers. `registers` are those that are known already,
+  /// by compute capability and by kernel.
+  UnitCode(std::optional<ProgramTools> tools, std::shared_ptr<const CompiledUnit> unit, Use use,
            std::map<int, std::map<std::string, int>> registers = {})
       : tools_(std::move(tools)),
         unit_(std::move(unit)),
@@ -57,7 +59,7 @@ class UnitCode {
                      const std::stop_token& stop) const;
   const std::map<std::string, int>& registers_of_all(int capability, const std::stop_token& stop);
 
-  ProgramTools tools_;
+  std::optional<ProgramTools> tools_;
   std::shared_ptr<const CompiledUnit> unit_;
   Use use_;
   std::array<Builds, 3> builds_;  ///< by Output, so that none waits for another

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "runtime/failure.h"
+#include "runtime/status.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -16,18 +16,18 @@ constexpr uint64_t address_step = uint64_t{1} << 32;
 constexpr uint64_t shared_start = uint64_t{1} << 44;
 constexpr uint64_t shared_units = 1 << 14;
 
-bool takes_card(Allocations::Kind kind) {
+bool takes_device_memory(Allocations::Kind kind) {
   return kind == Allocations::Kind::device || kind == Allocations::Kind::array;
 }
 
 }  // namespace
 
-size_t LiveAllocation::hash_of_host_content() const {
+size_t RuntimeAllocation::hash_of_host_content() const {
   if (!is_on_host()) return 0;
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(data), bytes});
 }
 
-void LiveAllocation::note_written(uint64_t begin, uint64_t end) {
+void RuntimeAllocation::note_written(uint64_t begin, uint64_t end) {
   ++version;
   if (written && end - begin < bytes) written->add(begin, end);
   if (written && (end - begin >= bytes || written->is_full())) written = nullptr;
@@ -41,7 +41,7 @@ uint64_t Allocations::room_on_host(uint64_t bytes) {
     const uint64_t start = shared_start + next_unit_ * address_step;
     const auto first = on_host_.lower_bound(start);
     const auto last = on_host_.upper_bound(start + units * address_step);
-    const LiveAllocation* const before = find(start);
+    const RuntimeAllocation* const before = find(start);
     if (next_unit_ + units > shared_units || (before != nullptr && !before->freed_at) ||
         std::any_of(first, last, [](const auto& entry) { return !entry.second->freed_at; }))
       continue;
@@ -53,7 +53,7 @@ uint64_t Allocations::room_on_host(uint64_t bytes) {
        grouped(shared_units / 2 - 1));
 }
 
-sim::Buffer Allocations::map(LiveAllocation& allocation) {
+sim::Buffer Allocations::map(RuntimeAllocation& allocation) {
   const uint64_t bytes = allocation.bytes;
   const auto installed = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   if (bytes > installed || mapped_ + bytes > installed) {
@@ -77,12 +77,12 @@ sim::Buffer Allocations::map(LiveAllocation& allocation) {
       .owner = std::shared_ptr<void>(start, [bytes](void* mapping) { munmap(mapping, bytes); })};
 }
 
-LiveAllocation& Allocations::keep(LiveAllocation allocation) {
+RuntimeAllocation& Allocations::keep(RuntimeAllocation allocation) {
   if (allocation.address == 0) allocation.address = allocation.device_address;
   auto& slot = by_region_[sim::region_of(allocation.device_address)];
   if (slot) std::erase_if(on_host_, [&](const auto& entry) { return entry.second == slot.get(); });
   // Work that was recorded with the old one then finds the new, and not freed memory.
-  if (!slot) slot = std::make_unique<LiveAllocation>();
+  if (!slot) slot = std::make_unique<RuntimeAllocation>();
   allocation.version += slot->version;
   *slot = std::move(allocation);
   if (!slot->is_on_host()) return *slot;
@@ -91,20 +91,22 @@ LiveAllocation& Allocations::keep(LiveAllocation allocation) {
   return *slot;
 }
 
-LiveAllocation& Allocations::add(LiveAllocation wish) {
-  const uint64_t room = takes_card(wish.kind) ? card_bytes_ - on_card_ : uint64_t{1} << 38;
-  if (wish.bytes > room)
-    throw Failure(cudaErrorMemoryAllocation, tr("It asks for {}, and {} are free. Check the size.",
-                                                bytes_text(wish.bytes), bytes_text(room)));
-  sim::Buffer buffer = wish.data == nullptr
-                           ? map(wish)
-                           : sim::Buffer{.name = wish.name, .bytes = wish.bytes, .data = wish.data};
-  wish.device_address = memory_.add(std::move(buffer));
-  if (takes_card(wish.kind)) on_card_ += wish.bytes;
-  return keep(std::move(wish));
+RuntimeAllocation& Allocations::add(RuntimeAllocation request) {
+  const uint64_t room =
+      takes_device_memory(request.kind) ? capacity_ - on_device_ : uint64_t{1} << 38;
+  if (request.bytes > room)
+    throw CallFailure(Status::out_of_memory, tr("It asks for {}, and {} are free. Check the size.",
+                                                bytes_text(request.bytes), bytes_text(room)));
+  sim::Buffer buffer =
+      request.data == nullptr
+          ? map(request)
+          : sim::Buffer{.name = request.name, .bytes = request.bytes, .data = request.data};
+  request.device_address = memory_.add(std::move(buffer));
+  if (takes_device_memory(request.kind)) on_device_ += request.bytes;
+  return keep(std::move(request));
 }
 
-LiveAllocation& Allocations::adopt(LiveAllocation variable, uint64_t buffer) {
+RuntimeAllocation& Allocations::adopt(RuntimeAllocation variable, uint64_t buffer) {
   const sim::Buffer old = *memory_.buffer_in(sim::region_of(buffer));
   variable.device_address = buffer;
   variable.data = old.data;
@@ -115,9 +117,9 @@ LiveAllocation& Allocations::adopt(LiveAllocation variable, uint64_t buffer) {
   return keep(std::move(variable));
 }
 
-void Allocations::free(LiveAllocation& allocation, const SourceLine& where) {
+void Allocations::free(RuntimeAllocation& allocation, const SourceLine& where) {
   memory_.free(allocation.device_address);
-  if (takes_card(allocation.kind)) on_card_ -= allocation.bytes;
+  if (takes_device_memory(allocation.kind)) on_device_ -= allocation.bytes;
   if (allocation.kind == Kind::registered) {
     on_host_.erase(allocation.address);
   } else {
@@ -129,22 +131,22 @@ void Allocations::free(LiveAllocation& allocation, const SourceLine& where) {
   ++allocation.version;
 }
 
-LiveAllocation* Allocations::find(uint64_t address) {
+RuntimeAllocation* Allocations::find(uint64_t address) {
   if (address >= sim::end_of_host_memory) {
-    LiveAllocation* const nearest = near(address);
+    RuntimeAllocation* const nearest = near(address);
     return nearest != nullptr && address - nearest->device_address <= nearest->bytes ? nearest
                                                                                      : nullptr;
   }
   const auto above = on_host_.upper_bound(address);
   if (above == on_host_.begin()) return nullptr;
-  LiveAllocation* const below = std::prev(above)->second;
+  RuntimeAllocation* const below = std::prev(above)->second;
   // Behind registered memory lies more of the program's own.
   return address - below->address < below->bytes + (below->kind == Kind::registered ? 0 : 1)
              ? below
              : nullptr;
 }
 
-LiveAllocation* Allocations::near(uint64_t address) {
+RuntimeAllocation* Allocations::near(uint64_t address) {
   const uint32_t region = sim::region_of(memory_.resolved(address));
   const auto found =
       memory_.buffer_in(region) == nullptr ? by_region_.end() : by_region_.find(region);

@@ -1,15 +1,14 @@
 #pragma once
 
-#include <cublas_v2.h>
-
-#include "runtime/copies.h"
+#include "runtime/memory.h"
 
 namespace warpscope::runtime {
 
+/// The settings that a BLAS routine is called with.
 struct BlasHandle {
-  cudaStream_t stream = nullptr;
-  cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
-  cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
+  StreamHandle stream = StreamHandle::default_stream;
+  bool has_device_pointers = false;  ///< Whether factors and scalar results are in device memory.
+  bool allows_tf32 = false;          ///< This changes the modelled time, and not the result.
 };
 
 /// A condition on one argument of a routine.
@@ -19,26 +18,41 @@ struct BlasRequirement {
   bool holds;
 };
 
-/// One routine of cuBLAS as it runs, on this CPU. It turns device pointers into ones to the data.
+/// A routine with its arguments bound, as the functions of blas_routines.h make it.
+struct BlasRoutine {
+  bool is_double = false;
+  std::optional<BlasRequirement> broken;     ///< The first condition that does not hold.
+  std::function<double(BlasCall&)> compute;  ///< Returns its number of FLOPs.
+};
+
+template <class Real>
+BlasRoutine blas_routine(std::initializer_list<BlasRequirement> requirements,
+                         std::function<double(BlasCall&)> compute) {
+  const auto* const broken = std::ranges::find(requirements, false, &BlasRequirement::holds);
+  return {std::is_same_v<Real, double>,
+          broken != requirements.end() ? std::optional(*broken) : std::nullopt, std::move(compute)};
+}
+
+/// Submits the routine to the handle's stream, or else reports its broken requirement.
+void call_blas(DeviceContext& context, const BlasHandle& handle, const BlasRoutine& routine);
+
+/// One execution of a BLAS routine, which computes on this CPU. The class turns the routine's
+/// device pointers into pointers to the data, and notes each access for the hazard checks.
 class BlasCall {
  public:
-  /// `routine` runs in the handle's stream, and perhaps again in a graph. It gives its flops.
-  template <class Real>
-  static cublasStatus_t run(const char* name, cublasHandle_t handle,
-                            std::initializer_list<BlasRequirement> requirements,
-                            const std::function<double(BlasCall&)>& routine) {
-    return run_in(std::is_same_v<Real, double>, name, handle, requirements, routine);
-  }
+  BlasCall(DeviceContext& context, ActiveOperation& work, bool has_device_pointers)
+      : context_(context), work_(work), has_device_pointers_(has_device_pointers) {}
+
+  uint64_t bytes_accessed() const { return bytes_; }
 
   template <class Real>
   const Real* reads(const Real* matrix, int rows, int columns, int stride) {
     return static_cast<const Real*>(use(static_cast<const void*>(matrix), sizeof(Real), rows,
-                                        columns, stride, Footprint::Deed::reads));
+                                        columns, stride, AccessKind::read));
   }
   template <class Real>
   Real* writes(Real* matrix, int rows, int columns, int stride) {
-    return static_cast<Real*>(
-        use(matrix, sizeof(Real), rows, columns, stride, Footprint::Deed::writes));
+    return static_cast<Real*>(use(matrix, sizeof(Real), rows, columns, stride, AccessKind::write));
   }
   /// A vector is a matrix of one row.
   template <class Real>
@@ -53,16 +67,16 @@ class BlasCall {
   /// Where the routine's one result goes: to the host, which then waits, or to the device.
   template <class Value>
   Value& answer(Value* place) {
-    work_.holds_host = !is_on_device_;
-    return *(is_on_device_ ? writes(place, 1, 1) : place);
+    work_.holds_host = !has_device_pointers_;
+    return *(has_device_pointers_ ? writes(place, 1, 1) : place);
   }
 
   /// A factor such as alpha. One on the host is read as the call is made.
   template <class Real>
   class Factor {
    public:
-    Factor(cublasHandle_t handle, const Real* place) : place_(place) {
-      if (handle != nullptr && place != nullptr && !has_device_pointers(handle)) value_ = *place;
+    Factor(const BlasHandle* handle, const Real* place) : place_(place) {
+      if (handle != nullptr && place != nullptr && !handle->has_device_pointers) value_ = *place;
     }
     Real in(BlasCall& call) const { return value_ ? *value_ : *call.reads(place_, 1, 1); }
 
@@ -72,24 +86,14 @@ class BlasCall {
   };
 
  private:
-  BlasCall(Runtime& runtime, Underway& work, bool is_on_device)
-      : runtime_(runtime), work_(work), is_on_device_(is_on_device) {}
-  static cublasStatus_t run_in(bool is_double, const char* name, cublasHandle_t handle,
-                               std::initializer_list<BlasRequirement> requirements,
-                               const std::function<double(BlasCall&)>& routine);
-  static bool has_device_pointers(cublasHandle_t handle);
   void* use(const void* matrix, size_t element_bytes, int rows, int columns, int stride,
-            Footprint::Deed deed);
+            AccessKind kind);
 
-  Runtime& runtime_;
-  Underway& work_;
-  bool is_on_device_;
+  DeviceContext& context_;
+  ActiveOperation& work_;
+  bool has_device_pointers_;
   uint64_t bytes_ = 0;
 };
-
-inline BlasHandle& state_of(cublasHandle_t handle) {
-  return *reinterpret_cast<BlasHandle*>(handle);
-}
 
 /// cblas_s… or cblas_d… of OpenBLAS. Fails if that is not installed.
 void* find_blas_routine(const char* pattern, bool is_double);

@@ -25,7 +25,7 @@ constexpr uint64_t work_of_a_probed_instruction = 2;
 
 }  // namespace
 
-CheckBudget::Spent CheckBudget::spent_on(const LiveKernel& kernel) const {
+CheckBudget::Spent CheckBudget::spent_on(const LoadedKernel& kernel) const {
   const auto found = by_kernel_.find(&kernel);
   return found == by_kernel_.end() ? Spent() : found->second;
 }
@@ -34,11 +34,11 @@ uint64_t CheckBudget::left_in_all() const {
   return work_for_a_program - std::min(work_for_a_program, work_in_all_);
 }
 
-bool CheckBudget::is_in_full(const LiveKernel& kernel) const {
+bool CheckBudget::is_in_full(const LoadedKernel& kernel) const {
   return is_thorough_ && spent_on(kernel).work < work_for_a_kernel;
 }
 
-std::optional<CheckOptions> CheckBudget::options_for(const LiveKernel& kernel,
+std::optional<CheckOptions> CheckBudget::options_for(const LoadedKernel& kernel,
                                                      bool is_cooperative) const {
   if (is_in_full(kernel)) return CheckOptions{.most_instructions = instructions_for_a_quick_check};
   if (is_thorough_) {
@@ -62,7 +62,7 @@ uint64_t CheckBudget::bytes_to_search() const {
   return is_thorough_ ? UINT64_MAX : left_in_all() / 4 * bytes_searched_for_a_unit;
 }
 
-uint64_t CheckBudget::instructions_to_probe(const LiveKernel& kernel) const {
+uint64_t CheckBudget::instructions_to_probe(const LoadedKernel& kernel) const {
   return is_thorough_ ? probes_for_a_kernel - std::min(probes_for_a_kernel, spent_on(kernel).probed)
                       : left_in_all() / 8 / work_of_a_probed_instruction;
 }
@@ -71,7 +71,7 @@ void CheckBudget::charge_setup(uint64_t bytes_searched) {
   work_in_all_ += work_of_a_setup + bytes_searched / bytes_searched_for_a_unit;
 }
 
-void CheckBudget::charge(const LiveKernel& kernel, const CheckResult& check_result) {
+void CheckBudget::charge(const LoadedKernel& kernel, const CheckResult& check_result) {
   Spent& spent = by_kernel_[&kernel];
   spent.work += check_result.work;
   spent.surveyed += check_result.surveyed_instructions;
@@ -79,7 +79,7 @@ void CheckBudget::charge(const LiveKernel& kernel, const CheckResult& check_resu
       check_result.work + check_result.surveyed_instructions / instructions_surveyed_for_a_unit;
 }
 
-void CheckBudget::charge_probe(const LiveKernel& kernel, uint64_t instructions) {
+void CheckBudget::charge_probe(const LoadedKernel& kernel, uint64_t instructions) {
   by_kernel_[&kernel].probed += work_of_a_setup + instructions;
   work_in_all_ += work_of_a_setup + work_of_a_probed_instruction * instructions;
 }

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "ptx/parser.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 
-CheckedCode::CheckedCode(const LiveKernel& kernel, std::shared_ptr<const Build> as_run,
+CheckedCode::CheckedCode(const LoadedKernel& kernel, std::shared_ptr<const Build> as_run,
                          std::string file, const std::string& source)
     : compiler_(kernel.code), as_run_(std::move(as_run)), file_(std::move(file)), source_(source) {}
 
@@ -23,7 +23,7 @@ std::shared_ptr<const Build> CheckedCode::build_kernel(const Module& module,
              : compiler_->build_kernel(module, entry, capability, output, stop);
 }
 
-const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LiveKernel& kernel) {
+const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LoadedKernel& kernel) {
   const auto [known, is_new] = codes_.try_emplace(&kernel);
   if (is_new) {
     known->second =
@@ -36,23 +36,23 @@ const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LiveKernel& kernel) {
 }
 
 std::shared_ptr<const Build> CheckedCodes::build_of(
-    const std::shared_ptr<const ptx::Module>& module, const LiveKernel& kernel) {
+    const std::shared_ptr<const ptx::Module>& module, const LoadedKernel& kernel) {
   std::shared_ptr<const Build>& first = first_builds_[module.get()];
   if (!first) first = std::make_shared<const Build>(Compiled(), module, kernel.symbol);
   return std::make_shared<const Build>(*first, kernel.symbol);
 }
 
-std::string CheckedCodes::path_of(const LiveModule& module, const std::string& file) const {
+std::string CheckedCodes::path_of(const LoadedModule& module, const std::string& file) const {
   return (fs::path(module.unit->folder) / file).lexically_normal();
 }
 
-std::shared_ptr<CheckedCode> CheckedCodes::find_users_code(const LiveKernel& kernel) {
-  const LiveModule& module = *kernel.module;
+std::shared_ptr<CheckedCode> CheckedCodes::find_users_code(const LoadedKernel& kernel) {
+  const LoadedModule& module = *kernel.module;
   std::shared_ptr<const ptx::Module>& parsed = with_users_lines_[&module];
   if (!parsed) {
     parsed = std::make_shared<const ptx::Module>(
         ptx::parse_with_users_lines(module.unit->ptx, [&](const std::string& file) {
-          return !runtime_.tools.is_library_file(path_of(module, file));
+          return !context_.host.is_library_file(path_of(module, file));
         }));
   }
   for (const sim::Routine& routine : kernel.launch.program->routines) {
@@ -61,12 +61,12 @@ std::shared_ptr<CheckedCode> CheckedCodes::find_users_code(const LiveKernel& ker
     if (function->file.empty()) continue;
     const std::string file = path_of(module, function->file);
     return std::make_shared<CheckedCode>(kernel, build_of(parsed, kernel), file,
-                                         runtime_.host_code.source(file));
+                                         context_.host.code.source(file));
   }
   return nullptr;
 }
 
-bool CheckedCodes::compiles_quickly(const LiveKernel& kernel) const {
+bool CheckedCodes::compiles_quickly(const LoadedKernel& kernel) const {
   constexpr size_t most_ptx_bytes = 256 << 10;
   const std::string& ptx = kernel.module->unit->ptx;
   const std::string& source = kernel.source;

@@ -9,7 +9,7 @@ namespace warpscope::runtime {
 class CheckedCode final : public Compiler {
  public:
   /// `source` must outlive it.
-  CheckedCode(const LiveKernel& kernel, std::shared_ptr<const Build> as_run, std::string file,
+  CheckedCode(const LoadedKernel& kernel, std::shared_ptr<const Build> as_run, std::string file,
               const std::string& source);
 
   /// A module with this as its compiler.
@@ -35,23 +35,23 @@ class CheckedCode final : public Compiler {
 /// Finds the code of each kernel once.
 class CheckedCodes {
  public:
-  explicit CheckedCodes(Runtime& runtime) : runtime_(runtime) {}
+  explicit CheckedCodes(DeviceContext& context) : context_(context) {}
 
   /// Null for a library's kernel that has none of the user's code in it.
-  const std::shared_ptr<CheckedCode>& of(const LiveKernel& kernel);
+  const std::shared_ptr<CheckedCode>& of(const LoadedKernel& kernel);
   /// Whether nvcc makes a -G build of the kernel's file in a fraction of a second. It needs many
   /// seconds for a file that uses one of CUDA's template libraries.
-  bool compiles_quickly(const LiveKernel& kernel) const;
+  bool compiles_quickly(const LoadedKernel& kernel) const;
 
  private:
-  std::string path_of(const LiveModule& module, const std::string& file) const;
+  std::string path_of(const LoadedModule& module, const std::string& file) const;
   std::shared_ptr<const Build> build_of(const std::shared_ptr<const ptx::Module>& module,
-                                        const LiveKernel& kernel);
-  std::shared_ptr<CheckedCode> find_users_code(const LiveKernel& kernel);
+                                        const LoadedKernel& kernel);
+  std::shared_ptr<CheckedCode> find_users_code(const LoadedKernel& kernel);
 
-  Runtime& runtime_;
-  std::map<const LiveKernel*, std::shared_ptr<CheckedCode>> codes_;
-  std::map<const LiveModule*, std::shared_ptr<const ptx::Module>> with_users_lines_;
+  DeviceContext& context_;
+  std::map<const LoadedKernel*, std::shared_ptr<CheckedCode>> codes_;
+  std::map<const LoadedModule*, std::shared_ptr<const ptx::Module>> with_users_lines_;
   /// The builds of one module share their debug information with the first.
   std::map<const ptx::Module*, std::shared_ptr<const Build>> first_builds_;
 };

@@ -1,44 +1,41 @@
 #pragma once
 
-#include "runtime/runtime.h"
+#include "runtime/memory.h"
 
-/// Every kind of copy and fill, as one of a box of bytes.
+/// Copies and fills. Each is treated as one of a three-dimensional box of bytes. A call without a
+/// stream is the synchronous version, which works in the default stream.
 namespace warpscope::runtime {
 
-struct Rows {
-  const void* start = nullptr;
-  size_t pitch = 0;
-  size_t rows_of_a_slice = 1;
+/// The direction that the program states, numbered as in CUDA.
+enum class CopyDirection : unsigned {
+  host_to_host,
+  host_to_device,
+  device_to_host,
+  device_to_device,
+  inferred,
 };
 
-struct Extent {
-  size_t row_bytes = 0;
-  size_t rows = 1;
-  size_t slices = 1;
-};
-
-/// Without a stream it is not an …Async call.
-void copy(Runtime& runtime, Rows to_rows, Rows from_rows, Extent extent, cudaMemcpyKind kind,
-          std::optional<cudaStream_t> handle);
-inline void copy(Runtime& runtime, void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                 std::optional<cudaStream_t> stream) {
-  copy(runtime, {to, bytes}, {from, bytes}, {bytes}, kind, stream);
+void copy(DeviceContext& context, PitchedPointer to_rows, PitchedPointer from_rows,
+          CopyExtent extent, CopyDirection direction, std::optional<StreamHandle> stream = {});
+inline void copy(DeviceContext& context, void* to, const void* from, size_t bytes,
+                 CopyDirection direction, std::optional<StreamHandle> stream = {}) {
+  copy(context, {to, bytes}, {from, bytes}, {bytes}, direction, stream);
 }
-/// `value_argument` is the value's place in the call.
-void fill(Runtime& runtime, Rows rows, int value, size_t value_argument, Extent extent,
-          std::optional<cudaStream_t> handle);
 
-/// One side of a copy, which has been found to be there.
-struct Located {
-  LiveAllocation* allocation = nullptr;  ///< null for the host's ordinary memory
-  uint64_t offset = 0;
-  uint8_t* bytes = nullptr;
-};
-/// Throws Failure if the `bytes` from `pointer` on leave their allocation, or if that is freed.
-Located locate(Runtime& runtime, const void* pointer, uint64_t bytes);
-
-inline void* pointer_to(uint64_t address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+/// Whether a direction is right for a copy whose destination, or else source, is on the device.
+inline bool suits_device_side(CopyDirection direction, bool is_destination) {
+  return direction != CopyDirection::host_to_host &&
+         direction !=
+             (is_destination ? CopyDirection::device_to_host : CopyDirection::host_to_device);
 }
+
+/// Copies between `other` and a module's variable.
+void copy_variable(DeviceContext& context, const RuntimeAllocation& variable, size_t offset,
+                   bool is_destination, const void* other, size_t bytes, CopyDirection direction,
+                   std::optional<StreamHandle> stream);
+
+/// `value_argument` is the index of the value among the arguments of the program's call.
+void fill(DeviceContext& context, PitchedPointer rows, int value, size_t value_argument,
+          CopyExtent extent, std::optional<StreamHandle> stream = {});
 
 }  // namespace warpscope::runtime

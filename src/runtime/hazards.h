@@ -1,28 +1,28 @@
 #pragma once
 
 #include "runtime/allocations.h"
-#include "runtime/journal.h"
-#include "runtime/streams.h"
+#include "runtime/run_log.h"
+#include "runtime/vector_clock.h"
 
 namespace warpscope::runtime {
 
-/// What one piece of work has done to one allocation.
-struct Footprint {
-  enum class Deed : uint8_t { reads, writes, updates_atomically };
+enum class AccessKind : uint8_t { read, write, atomic };
 
-  LiveAllocation* allocation = nullptr;
-  Deed deed = Deed::reads;
+/// The bytes of one allocation that one operation has accessed in one way.
+struct AccessedBytes {
+  RuntimeAllocation* allocation = nullptr;
+  AccessKind kind = AccessKind::read;
   std::shared_ptr<ByteSet> bytes;
-  SourceLine in_kernel;
+  SourceLine in_kernel;  ///< The line of a kernel's first such access.
 };
 
-/// Who did it.
-struct Doer {
-  std::string name;  ///< of the kernel or the call
+/// The operation that has made an access, as a finding names it.
+struct AccessOrigin {
+  std::string name;  ///< The name of the kernel or of the call.
   SourceLine where;
-  int launch = -1;
-  Turn turn;
-  SourceLine caller;               ///< of the function that `where` is in
+  int launch = -1;  ///< The launch's number in the run's log, or -1.
+  OperationId id;
+  SourceLine caller;               ///< The line that called the function which `where` is in.
   bool seems_synchronous = false;  ///< The call waits, but returns before its own work is done.
 
   /// The sentence that starts every message about a launch.
@@ -30,19 +30,20 @@ struct Doer {
 };
 
 /// Finds memory that is used with nothing to order it: by two streams, or by a stream and the host.
-class Hazards {
+class HazardTracker {
  public:
-  /// `journal` must outlive it. A system call fails on a guarded page even where its own bytes are
+  /// `log` must outlive it. A system call fails on a guarded page even where its own bytes are
   /// not in use, so pages that are only partly in use are guarded only if `guards_partial_pages`.
-  Hazards(Journal& journal, bool guards_partial_pages)
-      : journal_(journal), guards_partial_pages_(guards_partial_pages) {}
+  HazardTracker(RunLog& log, bool guards_partial_pages)
+      : log_(log), guards_partial_pages_(guards_partial_pages) {}
 
   /// `before` is all that the work is sure to come after.
-  void add(const Doer& doer, const Progress& before, std::vector<Footprint> footprints);
-  void forget(const LiveAllocation& allocation);
+  void add(const AccessOrigin& origin, const VectorClock& before,
+           std::vector<AccessedBytes> accesses);
+  void forget(const RuntimeAllocation& allocation);
 
   /// All later work comes after what the host has waited for.
-  void forget_awaited(const Progress& host);
+  void forget_awaited(const VectorClock& host);
   void forget_all() { uses_.clear(); }
 
   /// Makes the pages fault that the host may not touch yet. Returns the cost of that, for a
@@ -50,13 +51,13 @@ class Hazards {
   uint64_t guard_host_memory();
   void lift_guards();
   /// For such a fault. Afterwards the access can be repeated.
-  void judge_host_access(const LiveAllocation& allocation, uint64_t offset, bool writes,
+  void check_host_access(const RuntimeAllocation& allocation, uint64_t offset, bool writes,
                          const SourceLine& where);
 
  private:
   struct Use {
-    Doer doer;
-    Footprint footprint;
+    AccessOrigin origin;
+    AccessedBytes access;
   };
   struct Guard {
     uint8_t* start;
@@ -65,7 +66,7 @@ class Hazards {
 
   void report_race(const Use& earlier, const Use& later, uint64_t byte);
 
-  Journal& journal_;
+  RunLog& log_;
   bool guards_partial_pages_;
   std::vector<Use> uses_;  ///< that the host has not waited for, oldest first
   std::vector<Guard> guards_;

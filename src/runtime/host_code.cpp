@@ -44,11 +44,12 @@ std::optional<uint64_t> room_in(Dwarf_Die& variable, uintptr_t frame, uintptr_t 
 }  // namespace
 
 Dwfl* HostCode::modules() {
-  if (modules_ != nullptr) return modules_;
-  modules_ = dwfl_begin(&callbacks);
-  dwfl_linux_proc_report(modules_, getpid());
-  dwfl_report_end(modules_, nullptr, nullptr);
-  return modules_;
+  if (!modules_) {
+    modules_.reset(dwfl_begin(&callbacks));
+    dwfl_linux_proc_report(modules_.get(), getpid());
+    dwfl_report_end(modules_.get(), nullptr, nullptr);
+  }
+  return modules_.get();
 }
 
 const std::vector<SourceLine>& HostCode::own_lines_at(uintptr_t instruction) {
@@ -64,8 +65,7 @@ const std::vector<SourceLine>& HostCode::own_lines_at(uintptr_t instruction) {
   const auto add = [&](const char* name, int line) {
     if (name == nullptr) return;
     const fs::path file = (fs::path(folder != nullptr ? folder : "") / name).lexically_normal();
-    if (line > 0 && !tools_.is_library_file(file) && !source(file).empty())
-      lines.push_back({file, line});
+    if (line > 0 && !is_library_file_(file) && !source(file).empty()) lines.push_back({file, line});
   };
   int line = 0;
   const char* const name = dwfl_lineinfo(entry, nullptr, &line, nullptr, nullptr, nullptr);

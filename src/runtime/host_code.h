@@ -1,14 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
 #include "program/program_run.h"
 #include "program/statement.h"
-#include "program/tools.h"
 #include "runtime/debug_scopes.h"
-
-struct Dwfl;
 
 namespace warpscope::runtime {
 
@@ -22,9 +20,9 @@ struct CallSite {
 /// The program's debug information and sources.
 class HostCode {
  public:
-  /// Both must outlive it. `built_from` has the texts that the program was compiled from.
-  HostCode(const ProgramTools& tools, const Sources& built_from)
-      : tools_(tools), built_from_(built_from) {}
+  /// `built_from` has the texts that the program was compiled from, and must outlive this object.
+  HostCode(const Sources& built_from, std::function<bool(const fs::path&)> is_library_file)
+      : built_from_(built_from), is_library_file_(std::move(is_library_file)) {}
 
   /// Of the calling thread. In a signal's handler, `interrupted` is the instruction that it came
   /// at.
@@ -41,9 +39,9 @@ class HostCode {
   const std::vector<SourceLine>& own_lines_at(uintptr_t instruction);
   std::optional<uint64_t> room_on_stack(uintptr_t address);
 
-  const ProgramTools& tools_;
   const Sources& built_from_;
-  Dwfl* modules_ = nullptr;
+  std::function<bool(const fs::path&)> is_library_file_;
+  std::unique_ptr<Dwfl, void (*)(Dwfl*)> modules_{nullptr, dwfl_end};
   DebugScopes scopes_;
   std::map<uintptr_t, std::vector<SourceLine>> lines_;
   std::map<std::vector<void*>, CallSite> sites_;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -27,24 +27,24 @@ bool follows_directly(const CallSite& later, const CallSite& earlier) {
 
 }  // namespace
 
-void HostTimers::on_work(const Doer& doer, bool is_asynchronous) {
+void HostTimers::on_work(const AccessOrigin& origin, bool is_asynchronous) {
   has_seen_work_ = needs_next_reading_ = true;
   synchronization_.reset();
   if (is_asynchronous && reader_ == std::this_thread::get_id())
-    unawaited_ = Unawaited{doer, thread_processor_ms()};
+    latest_work_ = AsynchronousWork{origin, thread_processor_ms()};
 }
 
 void HostTimers::on_synchronization() {
-  if (suspect_) synchronization_ = runtime_.site();
+  if (early_reading_) synchronization_ = context_.host.site();
 }
 
-bool HostTimers::explains_suspect(const CallSite& reading) {
-  if (reading.path == suspect_->reading.path) {
+bool HostTimers::explains_early_reading(const CallSite& reading) {
+  if (reading.path == early_reading_->reading.path) {
     loop_conditions_.insert(reading.path);
     return true;
   }
   // The suspect has started a timer for later work, and this reading stops that timer properly.
-  if (unawaited_) return runtime_.streams.host().has(unawaited_->doer.turn);
+  if (latest_work_) return context_.streams.host().includes(latest_work_->origin.id);
   // The program shows both the time of the call and the time of the work.
   return synchronization_ && follows_directly(reading, *synchronization_);
 }
@@ -53,34 +53,45 @@ void HostTimers::on_reading() {
   // After this much work of its own, the host may be timing that work while the GPU runs.
   constexpr double own_work_ms = 1;
   const bool is_same_thread = reader_ == std::this_thread::get_id();
-  const bool is_early = unawaited_ && is_same_thread &&
-                        !runtime_.streams.host().has(unawaited_->doer.turn) &&
-                        thread_processor_ms() - unawaited_->processor_ms < own_work_ms;
-  runtime_.launcher.start_timing();
-  if (has_seen_work_) runtime_.note_modelled_times();
-  if (suspect_ && explains_suspect(runtime_.site())) suspect_.reset();
-  report_suspect();
-  if (is_early && !loop_conditions_.contains(runtime_.site().path))
-    suspect_ = Suspect{unawaited_->doer, runtime_.site()};
-  unawaited_.reset();
+  const bool is_early = latest_work_ && is_same_thread &&
+                        !context_.streams.host().includes(latest_work_->origin.id) &&
+                        thread_processor_ms() - latest_work_->processor_ms < own_work_ms;
+  context_.launcher.start_timing();
+  if (has_seen_work_) note_modelled_times();
+  if (early_reading_ && explains_early_reading(context_.host.site())) early_reading_.reset();
+  report_early_reading();
+  if (is_early && !loop_conditions_.contains(context_.host.site().path))
+    early_reading_ = EarlyReading{latest_work_->origin, context_.host.site()};
+  latest_work_.reset();
   synchronization_.reset();
   reader_ = std::this_thread::get_id();
-  needs_next_reading_ = suspect_.has_value();
+  needs_next_reading_ = early_reading_.has_value();
 }
 
-void HostTimers::report_suspect() {
-  if (!suspect_) return;
-  const auto [doer, reading] = *std::exchange(suspect_, std::nullopt);
+void HostTimers::note_modelled_times() {
+  if (std::exchange(has_noted_times_, true)) return;
+  context_.host.log.note(
+      context_.host.clock.is_real()
+          ? tr("The program's timers and events show the real time of the emulator, which says "
+               "nothing about a GPU.")
+          : tr("The program's timers and events show the host's measured time plus the modelled "
+               "time of the {}. They leave out the time spent emulating, which --real-clock shows.",
+               context_.device.gpu.card));
+}
+
+void HostTimers::report_early_reading() {
+  if (!early_reading_) return;
+  const auto [origin, reading] = *std::exchange(early_reading_, std::nullopt);
   // A timer in a helper function is named by the line that calls the helper.
-  const bool is_in_helper = reading.caller.line > 0 && reading.caller != doer.caller;
+  const bool is_in_helper = reading.caller.line > 0 && reading.caller != origin.caller;
   const SourceLine& where = is_in_helper ? reading.caller : reading.where;
-  runtime_.journal.report(
+  context_.host.log.report(
       FindingKind::missing_sync,
       tr("Line {} reads the host's clock while {} from line {} may still be running. That call "
          "returns before the GPU has done the work, so the timer measures only the call. Call "
          "cudaDeviceSynchronize() before you read the clock.",
-         where.line, doer.name, doer.where.line),
-      {where, reading.where, doer.where}, doer.launch);
+         where.line, origin.name, origin.where.line),
+      {where, reading.where, origin.where}, origin.launch);
 }
 
 }  // namespace warpscope::runtime

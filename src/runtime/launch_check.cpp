@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "program/recorded.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -16,9 +16,9 @@ bool stops_kernel(FindingKind kind) {
          kind == host_pointer || kind == assertion || kind == trap || kind == barrier_divergence;
 }
 
-ProgramFinding lead_for(const Doer& doer) {
-  ProgramFinding found{.places = {doer.where}, .launch = doer.launch};
-  found.finding.message = doer.launch_lead();
+ProgramFinding lead_for(const AccessOrigin& origin) {
+  ProgramFinding found{.places = {origin.where}, .launch = origin.launch};
+  found.finding.message = origin.launch_lead();
   return found;
 }
 
@@ -37,33 +37,33 @@ bool drop_faults(CheckResult& check_result) {
 
 }  // namespace
 
-LaunchCheck::LaunchCheck(Runtime& runtime)
-    : runtime_(runtime), codes_(runtime), budget_(runtime.order.checks) {}
+LaunchCheck::LaunchCheck(DeviceContext& context)
+    : context_(context), codes_(context), budget_(context.host.options.checks) {}
 
-void LaunchCheck::report_fill(const LiveAllocation& allocation, const SuspectFill& fill,
-                              ElementType type, const Doer* doer) {
+void LaunchCheck::report_fill(const RuntimeAllocation& allocation, const DoubtfulFill& fill,
+                              ElementType type, const AccessOrigin* origin) {
   std::array<uint8_t, 8> element{};
   element.fill(fill.byte);
   const double value = decode_element(type, element.data());
   if (bytes_of(type) == 1 || (value == -1 && fill.value == "-1")) return;
-  runtime_.journal.report(
+  context_.host.log.report(
       FindingKind::memset_value,
       tr("cudaMemset on line {} sets each byte, so the elements of {} become {} and not {}. Fill "
          "it in a kernel, or copy the values from the host.",
          fill.where.line, allocation.name,
          is_real(type) ? rounded(value) : compose("{:.0f}", value), fill.value),
-      {fill.where, doer != nullptr ? doer->where : SourceLine()},
-      doer != nullptr ? doer->launch : -1);
+      {fill.where, origin != nullptr ? origin->where : SourceLine()},
+      origin != nullptr ? origin->launch : -1);
 }
 
-void LaunchCheck::suspect(const LiveAllocation& allocation, SuspectFill fill,
-                          std::optional<ElementType> type) {
+void LaunchCheck::note_fill(const RuntimeAllocation& allocation, DoubtfulFill fill,
+                            std::optional<ElementType> type) {
   if (type) return report_fill(allocation, fill, *type, nullptr);
   fills_[&allocation] = std::move(fill);
 }
 
-void LaunchCheck::judge_fills(const Launch& recorded, const Reachable& reachable,
-                              const Build& build, const Doer& doer) {
+void LaunchCheck::check_fills(const Launch& recorded, const Reachable& reachable,
+                              const Build& build, const AccessOrigin& origin) {
   const auto named = build.debug.variables.find(build.kernel->name);
   for (size_t i = 0; i < reachable.arrays.size() && named != build.debug.variables.end(); ++i) {
     const auto fill = fills_.find(reachable.arrays[i]);
@@ -72,30 +72,30 @@ void LaunchCheck::judge_fills(const Launch& recorded, const Reachable& reachable
     const auto declared = std::ranges::find(named->second, recorded.parameters[*through].name,
                                             &ptx::SourceVariable::name);
     if (declared != named->second.end() && declared->type.kind != ptx::SourceType::Kind::other)
-      report_fill(*fill->first, fill->second, recorded.allocations[i].content.type, &doer);
+      report_fill(*fill->first, fill->second, recorded.allocations[i].content.type, &origin);
     fills_.erase(fill);
   }
 }
 
-void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
-  const LiveKernel& kernel = *launch.kernel;
-  tally_.of_libraries += kernel.is_of_library ? 1 : 0;
+void LaunchCheck::check(PendingLaunch& launch, const AccessOrigin& origin) {
+  const LoadedKernel& kernel = *launch.kernel;
+  coverage_.of_libraries += kernel.is_of_library ? 1 : 0;
   std::optional<CheckOptions> options = budget_.options_for(kernel, launch.is_cooperative);
   if (options && !codes_.of(kernel)) return;
   const auto reachable =
-      options ? find_reachable(runtime_, launch,
+      options ? find_reachable(context_, launch,
                                kernel.may_load_pointers ? budget_.bytes_to_search() : UINT64_MAX)
               : std::nullopt;
   if (!reachable) {
-    ++tally_.unchecked;
+    ++coverage_.unchecked;
     if (short_grids_.is_new(launch))
-      short_grids_.add(launch, {}, launch.pointed_at(runtime_.allocations), {});
+      short_grids_.add(launch, {}, launch.pointed_at(context_.allocations), {});
     return;
   }
   const std::shared_ptr<CheckedCode>& code = codes_.of(kernel);
-  const Subject subject{launch, doer, *reachable,
-                        std::make_shared<Launch>(recorded_now(runtime_, launch, *reachable)),
-                        *code};
+  const CheckedLaunch subject{launch, origin, *reachable,
+                              std::make_shared<Launch>(recorded_now(context_, launch, *reachable)),
+                              *code};
   subject.recorded->module = CheckedCode::module_of(code);
   // Until a -G build names the parameters, each goes by the name that its array has on the host.
   for (Parameter& parameter : subject.recorded->parameters) {
@@ -105,7 +105,7 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
     }
   }
   uint64_t searched = 0;
-  for (const LiveAllocation* const array : reachable->arrays)
+  for (const RuntimeAllocation* const array : reachable->arrays)
     searched += kernel.may_load_pointers ? array->bytes : array->written ? array->bytes / 8 : 0;
   budget_.charge_setup(searched + subject.recorded->source().size());
 
@@ -123,18 +123,19 @@ void LaunchCheck::check(PendingLaunch& launch, const Doer& doer) {
   if (!kernel.is_of_library && !launch.is_cooperative) look_for_short_grid(subject);
 }
 
-CheckResult LaunchCheck::check_thoroughly(const Subject& subject, const CheckOptions& options) {
+CheckResult LaunchCheck::check_thoroughly(const CheckedLaunch& subject,
+                                          const CheckOptions& options) {
   Compiler& compiler = *subject.recorded->module.own_compiler;
   const auto build = compiler.build(*subject.recorded, Output::debug_ptx);
   name_parameters(*subject.recorded, *build);
-  judge_fills(*subject.recorded, subject.reachable, *build, subject.doer);
+  check_fills(*subject.recorded, subject.reachable, *build, subject.origin);
   CheckResult check_result = warpscope::check(compiler, subject.recorded, options, {});
   budget_.charge(*subject.launch.kernel, check_result);
   return check_result;
 }
 
-CheckResult LaunchCheck::check_quickly(const Subject& subject, const CheckOptions& options) {
-  const LiveKernel& kernel = *subject.launch.kernel;
+CheckResult LaunchCheck::check_quickly(const CheckedLaunch& subject, const CheckOptions& options) {
+  const LoadedKernel& kernel = *subject.launch.kernel;
   const bool is_first_launch = !budget_.has_checked(kernel);
   CheckResult check_result;
   try {
@@ -145,11 +146,11 @@ CheckResult LaunchCheck::check_quickly(const Subject& subject, const CheckOption
   }
   budget_.charge(kernel, check_result);
   // Without --check, a fault is left to the launch itself, which knows whether a GPU would notice.
-  const bool faults = !runtime_.order.checks && drop_faults(check_result);
+  const bool faults = !context_.host.options.checks && drop_faults(check_result);
   bool has_doubt = false;
   for (std::vector<Report>* const reports : {&check_result.reports, &check_result.warnings}) {
     std::erase_if(*reports, [&](const Report& report) {
-      return !suspected_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
+      return !seen_in_optimised_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
     });
     has_doubt = has_doubt || std::ranges::any_of(*reports, gains_from_debug_build);
   }
@@ -170,14 +171,14 @@ CheckResult LaunchCheck::check_quickly(const Subject& subject, const CheckOption
       (check_result.*reports).insert((check_result.*reports).begin(), better.begin(), better.end());
     }
   }
-  tally_.as_written += as_written && !as_written->is_sample ? 1 : 0;
+  coverage_.as_written += as_written && !as_written->is_sample ? 1 : 0;
   return check_result;
 }
 
-std::optional<CheckResult> LaunchCheck::check_as_written(const Subject& subject,
+std::optional<CheckResult> LaunchCheck::check_as_written(const CheckedLaunch& subject,
                                                          const CheckResult& optimised,
                                                          CheckOptions options) try {
-  const LiveKernel& kernel = *subject.launch.kernel;
+  const LoadedKernel& kernel = *subject.launch.kernel;
   if (kernel.is_of_library || !codes_.compiles_quickly(kernel) ||
       !budget_.take_debug_build(kernel.unit))
     return std::nullopt;
@@ -191,8 +192,8 @@ std::optional<CheckResult> LaunchCheck::check_as_written(const Subject& subject,
   return std::nullopt;  // what the optimised code has shown must do
 }
 
-void LaunchCheck::look_for_short_grid(const Subject& subject) {
-  const LiveKernel& kernel = *subject.launch.kernel;
+void LaunchCheck::look_for_short_grid(const CheckedLaunch& subject) {
+  const LoadedKernel& kernel = *subject.launch.kernel;
   if (!short_grids_.is_new(subject.launch)) return;
   GridCoverage coverage;
   // Blocks behind a bad access say nothing about the size.
@@ -202,23 +203,24 @@ void LaunchCheck::look_for_short_grid(const Subject& subject) {
                                   short_grids_.wants_reach(subject.launch), most);
     budget_.charge_probe(kernel, coverage.instructions);
   }
-  short_grids_.add(subject.launch, coverage, subject.reachable.arrays, lead_for(subject.doer));
+  short_grids_.add(subject.launch, coverage, subject.reachable.arrays, lead_for(subject.origin));
 }
 
-void LaunchCheck::count(const LiveKernel& kernel, const CheckResult& check_result) {
-  if (check_result.has_intended_race) runtime_.journal.note(intended_race_note());
+void LaunchCheck::count(const LoadedKernel& kernel, const CheckResult& check_result) {
+  if (check_result.has_intended_race) context_.host.log.note(intended_race_note());
   if (check_result.blocks_checked == 0) {
-    ++tally_.unchecked;
+    ++coverage_.unchecked;
   } else if (!check_result.is_sample) {
-    ++tally_.whole;
+    ++coverage_.whole;
     return;
   } else {
-    ++(check_result.has_every_path && !check_result.is_cut_short ? tally_.sampled : tally_.in_part);
+    ++(check_result.has_every_path && !check_result.is_cut_short ? coverage_.sampled
+                                                                 : coverage_.in_part);
   }
-  tally_.partly_checked_kernels.insert(kernel.name);
+  coverage_.partly_checked_kernels.insert(kernel.name);
 }
 
-bool LaunchCheck::is_first_report(const Subject& subject, const Report& report) {
+bool LaunchCheck::is_first_report(const CheckedLaunch& subject, const Report& report) {
   const SourceLine array =
       report.allocation ? subject.reachable.arrays[*report.allocation]->where : SourceLine();
   // Launches of other sizes show other pairs of a race condition's lines.
@@ -232,9 +234,10 @@ bool LaunchCheck::is_first_report(const Subject& subject, const Report& report) 
   return has_new_line && (report.finding.kind != FindingKind::race || !has_known_line);
 }
 
-void LaunchCheck::report(const Subject& subject, const CheckResult& check_result, bool is_in_full) {
+void LaunchCheck::report(const CheckedLaunch& subject, const CheckResult& check_result,
+                         bool is_in_full) {
   const auto found_in = [&](const Finding& finding) {
-    ProgramFinding found = lead_for(subject.doer);
+    ProgramFinding found = lead_for(subject.origin);
     found.finding.kind = finding.kind;
     found.finding.message += " " + finding.message;
     for (const int line : finding.lines)
@@ -248,7 +251,7 @@ void LaunchCheck::report(const Subject& subject, const CheckResult& check_result
       continue;
     has_bad_pointer = has_bad_pointer || report.finding.kind == FindingKind::host_pointer ||
                       report.finding.kind == FindingKind::use_after_free;
-    if (runtime_.order.checks && stops_kernel(report.finding.kind))
+    if (context_.host.options.checks && stops_kernel(report.finding.kind))
       subject.launch.has_fault_reported = true;
     if (!is_first_report(subject, report)) continue;
     ProgramFinding found = found_in(report.finding);
@@ -257,62 +260,63 @@ void LaunchCheck::report(const Subject& subject, const CheckResult& check_result
       found.places.push_back(subject.reachable.arrays[*report.allocation]->where);
     for (const auto& [address, name] : subject.reachable.data.state.freed) {
       if (report.finding.kind == FindingKind::use_after_free)
-        found.places.push_back(*runtime_.allocations.find(address)->freed_at);
+        found.places.push_back(*context_.allocations.find(address)->freed_at);
     }
-    runtime_.journal.report(std::move(found));
+    context_.host.log.report(std::move(found));
   }
   for (const Report& warning : check_result.warnings) {
     if (!is_first_report(subject, warning)) continue;
     ProgramFinding found = found_in(warning.finding);
     found.is_warning = true;
-    runtime_.journal.report(std::move(found));
+    context_.host.log.report(std::move(found));
   }
 }
 
 void LaunchCheck::finish() {
   // A program that has stopped early may not have come to the launch for the rest.
   for (ProgramFinding& found :
-       runtime_.has_faulted() ? std::vector<ProgramFinding>() : short_grids_.findings()) {
-    runtime_.journal.report(std::move(found));
+       context_.has_faulted() ? std::vector<ProgramFinding>() : short_grids_.findings()) {
+    context_.host.log.report(std::move(found));
   }
   note_what_was_left_out();
 }
 
 void LaunchCheck::note_what_was_left_out() {
   const auto launches = [](uint64_t count) { return counted(count, "{} launch", "{} launches"); };
-  const uint64_t partly = tally_.sampled + tally_.in_part;
-  if (!runtime_.order.checks && partly + tally_.unchecked > 0) {
-    runtime_.journal.note(
+  const uint64_t partly = coverage_.sampled + coverage_.in_part;
+  if (!context_.host.options.checks && partly + coverage_.unchecked > 0) {
+    context_.host.log.note(
         tr("To keep the run quick, race conditions and unset values were not checked, or only in "
            "part, in {} of {}. --check checks every launch, in the code as it is written.",
-           launches(partly + tally_.unchecked), grouped(tally_.whole + partly + tally_.unchecked)));
-  } else if (!runtime_.order.checks && tally_.whole > 0) {
-    runtime_.journal.note(
-        tally_.as_written == tally_.whole
+           launches(partly + coverage_.unchecked),
+           grouped(coverage_.whole + partly + coverage_.unchecked)));
+  } else if (!context_.host.options.checks && coverage_.whole > 0) {
+    context_.host.log.note(
+        coverage_.as_written == coverage_.whole
             ? tr("Every launch was checked for race conditions and unset values. Whether copies "
                  "fit the host's arrays was not checked; --check does that.")
             : tr("Every launch was checked for race conditions and unset values, but {} only in "
                  "optimized code, where the compiler may have removed a mistake. --check checks "
                  "the code as it is written.",
-                 launches(tally_.whole - tally_.as_written)));
-  } else if (partly + tally_.unchecked > 0) {
+                 launches(coverage_.whole - coverage_.as_written)));
+  } else if (partly + coverage_.unchecked > 0) {
     constexpr size_t most_names = 3;
-    const std::set<std::string>& names = tally_.partly_checked_kernels;
+    const std::set<std::string>& names = coverage_.partly_checked_kernels;
     const Message kernels = names.size() > most_names
                                 ? counted(names.size(), "{} kernel", "{} kernels")
                                 : join_with_and({names.begin(), names.end()});
-    runtime_.journal.note(
-        tally_.in_part + tally_.unchecked == 0
+    context_.host.log.note(
+        coverage_.in_part + coverage_.unchecked == 0
             ? tr("In {} of {}, only a sample of the blocks was checked for race conditions and "
                  "unset values. It had the grid's edges, and a block for each path through the "
                  "code.",
                  launches(partly), kernels)
             : tr("In {} of {}, only a sample of the work was checked for race conditions and unset "
                  "values, so a block that takes a path of its own may have been missed.",
-                 launches(partly + tally_.unchecked), kernels));
+                 launches(partly + coverage_.unchecked), kernels));
   }
-  if (tally_.of_libraries > 0) {
-    runtime_.journal.note(tr(
+  if (coverage_.of_libraries > 0) {
+    context_.host.log.note(tr(
         "In the kernels of libraries such as Thrust, the library's own code was checked only for "
         "bad addresses."));
   }

@@ -15,31 +15,32 @@ namespace warpscope::runtime {
 class LaunchCheck {
  public:
   /// A fill with a byte that was most likely meant as the numbers' value.
-  struct SuspectFill {
+  struct DoubtfulFill {
     SourceLine where;
     std::string value;  ///< as written
     uint8_t byte = 0;
   };
 
-  explicit LaunchCheck(Runtime& runtime);
+  explicit LaunchCheck(DeviceContext& context);
 
-  void check(PendingLaunch& launch, const Doer& doer);
+  void check(PendingLaunch& launch, const AccessOrigin& origin);
   /// Reports what only the end of the program shows, and says what was not checked.
   void finish();
   /// It is reported once the allocation is known to hold numbers wider than a byte.
-  void suspect(const LiveAllocation& allocation, SuspectFill fill, std::optional<ElementType> type);
+  void note_fill(const RuntimeAllocation& allocation, DoubtfulFill fill,
+                 std::optional<ElementType> type);
 
  private:
   /// A launch that is being checked.
-  struct Subject {
+  struct CheckedLaunch {
     PendingLaunch& launch;
-    const Doer& doer;
+    const AccessOrigin& origin;
     const Reachable& reachable;
     std::shared_ptr<Launch> recorded;
     const CheckedCode& code;
   };
   /// How many launches were checked how far.
-  struct Tally {
+  struct Coverage {
     uint64_t whole = 0;
     uint64_t as_written = 0;  ///< in full, although the check is the quick one
     uint64_t sampled = 0;     ///< with a block for every path
@@ -49,32 +50,32 @@ class LaunchCheck {
     std::set<std::string> partly_checked_kernels;
   };
 
-  CheckResult check_thoroughly(const Subject& subject, const CheckOptions& options);
-  CheckResult check_quickly(const Subject& subject, const CheckOptions& options);
+  CheckResult check_thoroughly(const CheckedLaunch& subject, const CheckOptions& options);
+  CheckResult check_quickly(const CheckedLaunch& subject, const CheckOptions& options);
   /// Checks a sample with the suspect blocks in a -G build. Nothing if that build takes too long.
-  std::optional<CheckResult> check_as_written(const Subject& subject, const CheckResult& optimised,
-                                              CheckOptions options);
-  void look_for_short_grid(const Subject& subject);
-  void count(const LiveKernel& kernel, const CheckResult& check_result);
-  void report(const Subject& subject, const CheckResult& check_result, bool is_in_full);
+  std::optional<CheckResult> check_as_written(const CheckedLaunch& subject,
+                                              const CheckResult& optimised, CheckOptions options);
+  void look_for_short_grid(const CheckedLaunch& subject);
+  void count(const LoadedKernel& kernel, const CheckResult& check_result);
+  void report(const CheckedLaunch& subject, const CheckResult& check_result, bool is_in_full);
   /// Whether the bug has not been reported for an earlier launch.
-  bool is_first_report(const Subject& subject, const Report& report);
+  bool is_first_report(const CheckedLaunch& subject, const Report& report);
   void note_what_was_left_out();
-  void report_fill(const LiveAllocation& allocation, const SuspectFill& fill, ElementType type,
-                   const Doer* doer);
-  void judge_fills(const Launch& recorded, const Reachable& reachable, const Build& build,
-                   const Doer& doer);
+  void report_fill(const RuntimeAllocation& allocation, const DoubtfulFill& fill, ElementType type,
+                   const AccessOrigin* origin);
+  void check_fills(const Launch& recorded, const Reachable& reachable, const Build& build,
+                   const AccessOrigin& origin);
 
-  Runtime& runtime_;
+  DeviceContext& context_;
   CheckedCodes codes_;
   CheckBudget budget_;
   ShortGrids short_grids_;
-  Tally tally_;
+  Coverage coverage_;
   /// A kind of finding, a line in a kernel, and where the array that it concerns was allocated.
   std::set<std::tuple<FindingKind, SourceLine, SourceLine>> reported_;
   /// What the optimised code has shown so far, whether it was confirmed or not.
-  std::set<std::tuple<const LiveKernel*, FindingKind, std::vector<int>>> suspected_;
-  std::map<const LiveAllocation*, SuspectFill> fills_;
+  std::set<std::tuple<const LoadedKernel*, FindingKind, std::vector<int>>> seen_in_optimised_;
+  std::map<const RuntimeAllocation*, DoubtfulFill> fills_;
 };
 
 }  // namespace warpscope::runtime

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "runtime/launch_watch.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
+#include "runtime/launch_observers.h"
 #include "sim/grid.h"
 
 namespace warpscope::runtime {
@@ -13,24 +13,25 @@ namespace {
 /// Programs run longer kernels than pictures are made of.
 constexpr uint64_t times_the_usual_budget = 64;
 
-cudaError_t error_for(FindingKind kind) {
+Status status_for(FindingKind kind) {
   switch (kind) {
     case FindingKind::misaligned:
-      return cudaErrorMisalignedAddress;
+      return Status::misaligned_address;
     case FindingKind::assertion:
-      return cudaErrorAssert;
+      return Status::failed_assertion;
     case FindingKind::trap:
-      return cudaErrorLaunchFailure;
+      return Status::launch_failure;
     case FindingKind::hang:
     case FindingKind::barrier_divergence:
-      return cudaErrorLaunchTimeout;
+      return Status::launch_timeout;
     default:
-      return cudaErrorIllegalAddress;
+      return Status::illegal_address;
   }
 }
 
-/// Adds to Overruns what else every launch is watched for. One observer is quicker than a list.
-class LaunchObserver final : public Overruns {
+/// Adds to OverrunObserver what else every launch is watched for. One observer is quicker than a
+/// list.
+class LaunchObserver final : public OverrunObserver {
  public:
   explicit LaunchObserver(LaunchStatistics& statistics) : statistics_(statistics) {}
 
@@ -68,17 +69,17 @@ class LaunchObserver final : public Overruns {
 /// Passes accesses on for as long as the runtime can afford to track them.
 class AffordableAccesses final : public sim::Observer {
  public:
-  AffordableAccesses(Footprints& footprints, TrackingBudget& budget)
-      : footprints_(footprints), budget_(budget) {}
+  AffordableAccesses(AccessRecorder& recorder, TrackingBudget& budget)
+      : recorder_(recorder), budget_(budget) {}
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
                         const sim::MemoryAccess& group) override {
     if (group.space == ptx::Space::global && can_afford())
-      footprints_.on_memory_access(context, op, group);
+      recorder_.on_memory_access(context, op, group);
   }
   void on_texture_read(const sim::Context& context, const sim::Op& op,
                        const arch::WarpAccess& access) override {
-    if (can_afford()) footprints_.on_texture_read(context, op, access);
+    if (can_afford()) recorder_.on_texture_read(context, op, access);
   }
 
   bool is_complete = true;
@@ -89,7 +90,7 @@ class AffordableAccesses final : public sim::Observer {
     return is_complete = is_complete && budget_.spend(cost_of_an_access);
   }
 
-  Footprints& footprints_;
+  AccessRecorder& recorder_;
   TrackingBudget& budget_;
 };
 
@@ -97,75 +98,75 @@ class AffordableAccesses final : public sim::Observer {
 /// rest run on all cores if tracking the whole grid would take too long.
 class Emulation {
  public:
-  Emulation(Runtime& runtime, PendingLaunch& pending, Underway& work)
-      : runtime_(runtime), pending_(pending), kernel_(*pending.kernel), work_(work) {}
+  Emulation(DeviceContext& context, PendingLaunch& pending, ActiveOperation& work)
+      : context_(context), pending_(pending), kernel_(*pending.kernel), work_(work) {}
 
   LaunchStatistics run(uint64_t grid_barrier, bool counts_traffic) && {
     prepare(grid_barrier, counts_traffic);
     try {
-      if (!runtime_.tracking.is_used_up()) run_tracked_blocks();
+      if (!context_.host.tracking.is_used_up()) run_tracked_blocks();
       if (next_block_ < launch_.grid.volume()) run_blocks(nullptr);
       if (observer_.first) report_fault(*observer_.first);
     } catch (const Fault& fault) {
-      runtime_.set_fault(error_for(fault.finding().kind));
+      context_.set_fault(status_for(fault.finding().kind));
       report_fault(fault.finding());
     } catch (const Error& problem) {
       throw Error(about_launch(problem.message()));
     }
-    work_.footprints = footprints_.take();
+    work_.accesses = recorder_.take();
     note_arrays();
-    runtime_.polled_flags.add(polls_);
+    context_.polled_flags.add(polls_);
     hand_over_text();
     return statistics_;
   }
 
  private:
   Message about_launch(const Message& message) const {
-    return compose("{} {}", work_.doer.launch_lead(), message);
+    return compose("{} {}", work_.origin.launch_lead(), message);
   }
 
   void prepare(uint64_t grid_barrier, bool counts_traffic) {
-    const uint64_t budget = runtime_.order.instruction_budget;
-    runtime_.modules.refresh_constants(kernel_);
+    const uint64_t budget = context_.host.options.instruction_budget;
+    context_.modules.refresh_constants(kernel_);
     launch_ = kernel_.launch;
     launch_.grid = pending_.shape.grid;
     launch_.block = pending_.shape.block;
     launch_.dynamic_shared_bytes = pending_.shape.shared_bytes;
-    launch_.generation = runtime_.gpu.generation;
+    launch_.generation = context_.device.gpu.generation;
     launch_.renews_budget = budget == 0;
     launch_.instruction_budget =
         budget == 0 ? times_the_usual_budget * sim::budget_for_warps(launch_.warp_count()) : budget;
     launch_.counts_traffic = counts_traffic;
-    launch_.sm_count = runtime_.gpu.sms;
-    launch_.printf_buffer_bytes = runtime_.limit(cudaLimitPrintfFifoSize);
+    launch_.sm_count = context_.device.gpu.sms;
+    launch_.printf_buffer_bytes = context_.limit(DeviceLimit::printf_buffer_size);
     launch_.heap = pending_.heap;
     launch_.grid_barrier = grid_barrier;
-    if (launch_.program->uses_textures) launch_.textures = runtime_.textures;
+    if (launch_.program->uses_textures) launch_.textures = context_.textures.objects();
     for (size_t i = 0; i < pending_.parameters.size(); ++i)
       std::ranges::copy(pending_.parameters[i],
                         launch_.parameters.begin() + launch_.program->parameters[i].offset);
   }
 
   void run_tracked_blocks() {
-    AffordableAccesses tracked(footprints_, runtime_.tracking);
+    AffordableAccesses tracked(recorder_, context_.host.tracking);
     run_blocks(&tracked);
     is_fully_tracked_ = tracked.is_complete && next_block_ == launch_.grid.volume();
-    runtime_.tracking.spend(statistics_.counters.instructions);
+    context_.host.tracking.spend(statistics_.counters.instructions);
   }
 
   void run_blocks(AffordableAccesses* tracked) {
     const uint64_t blocks = launch_.grid.volume();
-    sim::ObserverList& observers = runtime_.device.observers() = {};
+    sim::ObserverList& observers = context_.emulator.observers() = {};
     observers.add(observer_);
     if (tracked != nullptr) observers.add(*tracked);
     if (launch_.program->blocks_communicate) observers.add(polls_);
-    sim::GridRunner runner(launch_, runtime_.device,
+    sim::GridRunner runner(launch_, context_.emulator,
                            tracked != nullptr ? sim::BlockOrder::one_by_one : sim::BlockOrder::any);
     const auto can_track_all = [&] {
       // Each instruction of a tracked block may also be an access.
       const double expected = 2.0 * static_cast<double>(runner.counters().instructions) *
                               static_cast<double>(blocks) / static_cast<double>(next_block_);
-      return runtime_.tracking.has_room_for(expected);
+      return context_.host.tracking.has_room_for(expected);
     };
     try {
       do {
@@ -190,13 +191,13 @@ class Emulation {
   }
 
   void note_arrays() {
-    if (!is_fully_tracked_ && !runtime_.has_faulted()) runtime_.note_untracked(work_.doer);
+    if (!is_fully_tracked_ && !context_.has_faulted()) context_.host.note_untracked(work_.origin);
     for (uint32_t buffer = 0; buffer < buffers_.by_buffer.size(); ++buffer) {
       const uint8_t use = buffers_.by_buffer[buffer];
-      LiveAllocation* const array =
+      RuntimeAllocation* const array =
           use == 0
               ? nullptr
-              : runtime_.allocations.near(sim::region_address(sim::first_live_region + buffer));
+              : context_.allocations.near(sim::region_address(sim::first_live_region + buffer));
       if (array == nullptr) continue;
       const bool is_input = (use & sim::BufferUse::read) != 0;
       if (is_input) statistics_.inputs.push_back(array);
@@ -205,58 +206,58 @@ class Emulation {
       ++array->version;
       // Any of its bytes may have been written now, so none can be reported as unset.
       if (!is_fully_tracked_) array->written = nullptr;
-      pending_.shape.outputs.push_back(
-          array->kind == Allocations::Kind::registered ? array->device_address : array->address);
+      pending_.shape.outputs.push_back(array->kernel_address());
     }
   }
 
   void hand_over_text() {
     if (printed_.size() == launch_.printf_buffer_bytes) {
-      runtime_.journal.note(
+      context_.host.log.note(
           tr("A launch of {} printed more than its buffer of {} holds, and the rest was lost. "
              "cudaDeviceSetLimit(cudaLimitPrintfFifoSize, bytes) enlarges the buffer.",
              kernel_.name, bytes_text(static_cast<double>(printed_.size()))));
     }
     for (const auto& [line, conversion] : observer_.unsupported_formats) {
-      runtime_.journal.warn(
+      context_.host.log.warn(
           FindingKind::api_error,
           about_launch(tr(
               "Line {}: printf in a kernel does not support {}. A GPU prints it as it is written, "
               "or prints wrong values. For a size_t, use %llu and cast the value to unsigned long "
               "long; for a precision, write the number into the format.",
               line, conversion)),
-          {{kernel_.file, line}, work_.doer.where}, work_.doer.launch);
+          {{kernel_.file, line}, work_.origin.where}, work_.origin.launch);
     }
-    runtime_.print_later(work_.doer, std::move(printed_));
+    context_.print_later(work_.origin, std::move(printed_));
   }
 
   void report_fault(const Finding& fault) {
     if (pending_.has_fault_reported) return;
-    ProgramFinding found{fault, {}, work_.doer.launch};
+    ProgramFinding found{fault, {}, work_.origin.launch};
     found.finding.message = about_launch(fault.message);
-    if (!runtime_.has_faulted() && !runtime_.order.checks)
+    if (!context_.has_faulted() && !context_.host.options.checks)
       found.finding.message +=
           " " + tr("A GPU may not notice so small an overrun, and here the access was left out.");
     for (const int line : kernel_.is_of_library ? std::vector<int>() : fault.lines)
       found.places.push_back({kernel_.file, line});
-    found.places.push_back(work_.doer.where);
-    if (const LiveAllocation* const stray = runtime_.allocations.near(observer_.address))
+    found.places.push_back(work_.origin.where);
+    if (const RuntimeAllocation* const stray = context_.allocations.near(observer_.address))
       found.places.push_back(stray->freed_at.value_or(stray->where));
-    runtime_.has_faulted() ? runtime_.journal.report_fault(std::move(found))
-                           : runtime_.journal.report(std::move(found));
+    context_.has_faulted() ? context_.host.log.report_fault(std::move(found))
+                           : context_.host.log.report(std::move(found));
   }
 
-  Runtime& runtime_;
+  DeviceContext& context_;
   PendingLaunch& pending_;
-  LiveKernel& kernel_;
-  Underway& work_;
+  LoadedKernel& kernel_;
+  ActiveOperation& work_;
   sim::DeviceLaunch launch_;
   LaunchStatistics statistics_;
   LaunchObserver observer_{statistics_};
-  PollObserver polls_{runtime_.allocations, work_.doer, runtime_.streams.has_several()};
-  Footprints footprints_{
-      runtime_.allocations, kernel_.is_of_library ? "" : kernel_.file,
-      [](const LiveAllocation& allocation) { return allocation.kind != Allocations::Kind::heap; }};
+  PollObserver polls_{context_.allocations, work_.origin, context_.streams.has_several()};
+  AccessRecorder recorder_{context_.allocations, kernel_.is_of_library ? "" : kernel_.file,
+                           [](const RuntimeAllocation& allocation) {
+                             return allocation.kind != Allocations::Kind::heap;
+                           }};
   uint64_t next_block_ = 0;
   bool is_fully_tracked_ = false;
   sim::BufferUse buffers_;
@@ -265,9 +266,9 @@ class Emulation {
 
 }  // namespace
 
-LaunchStatistics emulate(Runtime& runtime, PendingLaunch& pending, Underway& work,
+LaunchStatistics emulate(DeviceContext& context, PendingLaunch& pending, ActiveOperation& work,
                          uint64_t grid_barrier, bool counts_traffic) {
-  return Emulation(runtime, pending, work).run(grid_barrier, counts_traffic);
+  return Emulation(context, pending, work).run(grid_barrier, counts_traffic);
 }
 
 }  // namespace warpscope::runtime

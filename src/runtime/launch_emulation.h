@@ -5,7 +5,7 @@
 
 namespace warpscope::runtime {
 
-struct Underway;
+struct ActiveOperation;
 
 /// What the emulator has counted while it ran a whole launch.
 struct LaunchStatistics {
@@ -13,14 +13,14 @@ struct LaunchStatistics {
   uint64_t longest_warp = 0;   ///< In instructions.
   uint64_t longest_block = 0;  ///< In instructions, over all of its warps.
   Dim3 longest_block_index = first_index;
-  std::vector<const LiveAllocation*> inputs;
+  std::vector<const RuntimeAllocation*> inputs;
   bool overwrites_inputs = false;
 };
 
 /// Runs a launch on the program's memory. It reports the launch's faults, gives `work` the bytes
 /// that the launch has used, as far as the runtime still tracks them, and sets the launch's
 /// outputs. `grid_barrier` is 0 unless the launch is cooperative.
-LaunchStatistics emulate(Runtime& runtime, PendingLaunch& pending, Underway& work,
+LaunchStatistics emulate(DeviceContext& context, PendingLaunch& pending, ActiveOperation& work,
                          uint64_t grid_barrier, bool counts_traffic);
 
 }  // namespace warpscope::runtime

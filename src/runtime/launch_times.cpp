@@ -7,7 +7,7 @@
 
 #include "model/data_dependence.h"
 #include "model/prediction.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -18,7 +18,7 @@ constexpr uint64_t predictions_before_runs = 6;
 constexpr uint64_t predictions_in_all = 60;
 constexpr uint64_t instructions_for_a_prediction = 20'000'000;
 
-size_t content_version(const LiveAllocation& allocation) {
+size_t content_version(const RuntimeAllocation& allocation) {
   return allocation.version + allocation.hash_of_host_content();
 }
 
@@ -30,7 +30,7 @@ double thread_share(const arch::GpuProfile& gpu, const ProgramLaunch& shape) {
 
 }  // namespace
 
-LaunchTimes::OfKernel& LaunchTimes::of_kernel(const PendingLaunch& launch) {
+LaunchTimes::KernelTimes& LaunchTimes::times_of(const PendingLaunch& launch) {
   const auto [entry, is_new] = kernels_.try_emplace(launch.kernel);
   if (is_new)
     entry->second.depends_on_data = time_can_depend_on_data(*launch.kernel->launch.program);
@@ -39,14 +39,14 @@ LaunchTimes::OfKernel& LaunchTimes::of_kernel(const PendingLaunch& launch) {
 
 LaunchTimes::Arguments LaunchTimes::arguments_of(const PendingLaunch& launch) {
   constexpr uint64_t alignment = 256;
-  const bool depends_on_data = of_kernel(launch).depends_on_data;
+  const bool depends_on_data = times_of(launch).depends_on_data;
   std::vector<uint8_t> bytes;
-  std::vector<const LiveAllocation*> arrays;
+  std::vector<const RuntimeAllocation*> arrays;
   for (std::vector<uint8_t> parameter : launch.parameters) {
     uint64_t word = 0;
     std::memcpy(&word, parameter.data(), std::min(parameter.size(), sizeof word));
-    const LiveAllocation* const array =
-        parameter.size() == sizeof word ? runtime_.allocations.near(word) : nullptr;
+    const RuntimeAllocation* const array =
+        parameter.size() == sizeof word ? context_.allocations.near(word) : nullptr;
     // Without the data, only a pointer's alignment matters, and which others share its array.
     if (array != nullptr && !depends_on_data) {
       arrays.push_back(array);
@@ -59,7 +59,7 @@ LaunchTimes::Arguments LaunchTimes::arguments_of(const PendingLaunch& launch) {
 }
 
 std::optional<LaunchTime> LaunchTimes::known_time(const PendingLaunch& launch) {
-  const auto& reusable = of_kernel(launch).reusable;
+  const auto& reusable = times_of(launch).reusable;
   const auto found = reusable.find(arguments_of(launch));
   if (found == reusable.end()) return std::nullopt;
   for (const auto& [input, version] : found->second.inputs) {
@@ -71,14 +71,14 @@ std::optional<LaunchTime> LaunchTimes::known_time(const PendingLaunch& launch) {
 std::optional<LaunchTime> LaunchTimes::predict_now(const PendingLaunch& launch,
                                                    const LaunchStatistics* statistics) {
   if (launch.is_cooperative) return std::nullopt;
-  OfKernel& kernel = of_kernel(launch);
+  KernelTimes& kernel = times_of(launch);
   ++kernel.attempts;
   const bool has_long_block =
       statistics != nullptr && statistics->longest_block / 2 >
                                    statistics->counters.instructions / launch.shape.grid.volume();
   try {
     const auto recorded = std::make_shared<const Launch>(
-        recorded_now(runtime_, launch, *find_reachable(runtime_, launch)));
+        recorded_now(context_, launch, *find_reachable(context_, launch)));
     const Prediction prediction =
         predict(*launch.kernel->code, recorded, std::nullopt, {},
                 has_long_block ? std::optional(statistics->longest_block_index) : std::nullopt);
@@ -89,8 +89,9 @@ std::optional<LaunchTime> LaunchTimes::predict_now(const PendingLaunch& launch,
     }
     const double busiest =
         *std::max_element(prediction.busy_ms.begin(), prediction.busy_ms.begin() + resource_count);
-    const double used_sms = std::min(1.0 * launch.shape.grid.volume() / runtime_.gpu.sms, 1.0);
-    return LaunchTime{prediction.ms, std::max(thread_share(runtime_.gpu, launch.shape),
+    const double used_sms =
+        std::min(1.0 * launch.shape.grid.volume() / context_.device.gpu.sms, 1.0);
+    return LaunchTime{prediction.ms, std::max(thread_share(context_.device.gpu, launch.shape),
                                               used_sms * busiest / prediction.ms)};
   } catch (const Error&) {
     return std::nullopt;
@@ -98,7 +99,7 @@ std::optional<LaunchTime> LaunchTimes::predict_now(const PendingLaunch& launch,
 }
 
 void LaunchTimes::before_run(const PendingLaunch& launch) {
-  const OfKernel& kernel = of_kernel(launch);
+  const KernelTimes& kernel = times_of(launch);
   const bool is_affordable =
       kernel.attempts <
       predictions_before_runs + kernel.instructions / instructions_for_a_prediction;
@@ -108,7 +109,7 @@ void LaunchTimes::before_run(const PendingLaunch& launch) {
 LaunchTime LaunchTimes::choose_time(const PendingLaunch& launch,
                                     const LaunchStatistics& statistics) {
   constexpr double similar = 0.1;  // as a difference of logarithms
-  OfKernel& kernel = of_kernel(launch);
+  KernelTimes& kernel = times_of(launch);
   const sim::Counters& counters = statistics.counters;
   Signature signature{};
   std::ranges::transform(
@@ -139,12 +140,12 @@ LaunchTime LaunchTimes::choose_time(const PendingLaunch& launch,
     return *time;
   }
   if (nearest == kernel.predicted.end()) {
-    runtime_.journal.note(
+    context_.host.log.note(
         tr("The model cannot follow {}, whose time is only estimated from its instructions.",
            launch.kernel->name));
     return estimated;
   }
-  runtime_.journal.note(
+  context_.host.log.note(
       tr("Some launches of {} were not predicted one by one. Their times are scaled from the most "
          "similar launch, by the instructions and memory accesses that they executed.",
          launch.kernel->name));
@@ -154,16 +155,16 @@ LaunchTime LaunchTimes::choose_time(const PendingLaunch& launch,
 
 LaunchTime LaunchTimes::after_run(const PendingLaunch& launch, const LaunchStatistics& statistics) {
   constexpr size_t most_reusable = 4096;
-  OfKernel& kernel = of_kernel(launch);
+  KernelTimes& kernel = times_of(launch);
   Reusable result{choose_time(launch, statistics)};
   kernel.instructions += statistics.counters.instructions;
   if (kernel.depends_on_data) {
     // A texture's reads are not among the inputs.
     if (statistics.overwrites_inputs || launch.kernel->launch.program->uses_textures)
       return result.time;
-    for (const LiveAllocation* const input : statistics.inputs)
+    for (const RuntimeAllocation* const input : statistics.inputs)
       result.inputs.emplace_back(input, content_version(*input));
-    for (const LiveAllocation* const variable : launch.kernel->variables)
+    for (const RuntimeAllocation* const variable : launch.kernel->variables)
       result.inputs.emplace_back(variable, content_version(*variable));
   }
   if (kernel.reusable.size() == most_reusable) kernel.reusable.clear();
@@ -172,8 +173,8 @@ LaunchTime LaunchTimes::after_run(const PendingLaunch& launch, const LaunchStati
 
 LaunchTime LaunchTimes::estimate(const PendingLaunch& launch,
                                  const LaunchStatistics& statistics) const {
-  const arch::GpuProfile& gpu = runtime_.gpu;
-  const arch::Constants& constants = runtime_.constants;
+  const arch::GpuProfile& gpu = context_.device.gpu;
+  const arch::Constants& constants = context_.device.constants;
   const auto count = [](uint64_t number) { return static_cast<double>(number); };
   const double blocks = count(launch.shape.grid.volume());
   const double sms = std::min<double>(blocks, gpu.sms);

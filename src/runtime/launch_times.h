@@ -16,7 +16,7 @@ struct LaunchTime {
 /// counters show that it has done something new, and otherwise gets a similar launch's time.
 class LaunchTimes {
  public:
-  explicit LaunchTimes(Runtime& runtime) : runtime_(runtime) {}
+  explicit LaunchTimes(DeviceContext& context) : context_(context) {}
 
   /// The time of an earlier launch that cannot differ from this one.
   std::optional<LaunchTime> known_time(const PendingLaunch& launch);
@@ -35,14 +35,14 @@ class LaunchTimes {
   struct Reusable {
     LaunchTime time;
     /// The arrays that it has read, with the versions of their contents.
-    std::vector<std::pair<const LiveAllocation*, size_t>> inputs;
+    std::vector<std::pair<const RuntimeAllocation*, size_t>> inputs;
   };
   struct Predicted {
     Signature signature;
     LaunchTime time;
     double estimated_ms = 0;
   };
-  struct OfKernel {
+  struct KernelTimes {
     bool depends_on_data = true;
     std::map<Arguments, Reusable> reusable;
     std::vector<Predicted> predicted;
@@ -50,15 +50,15 @@ class LaunchTimes {
     uint64_t instructions = 0;  ///< That the emulator has executed for it.
   };
 
-  OfKernel& of_kernel(const PendingLaunch& launch);
+  KernelTimes& times_of(const PendingLaunch& launch);
   Arguments arguments_of(const PendingLaunch& launch);
   /// Nothing where the model cannot follow the kernel. `statistics` is null before the run.
   std::optional<LaunchTime> predict_now(const PendingLaunch& launch,
                                         const LaunchStatistics* statistics);
   LaunchTime choose_time(const PendingLaunch& launch, const LaunchStatistics& statistics);
 
-  Runtime& runtime_;
-  std::map<const LiveKernel*, OfKernel> kernels_;
+  DeviceContext& context_;
+  std::map<const LoadedKernel*, KernelTimes> kernels_;
   std::optional<LaunchTime> before_run_;
 };
 

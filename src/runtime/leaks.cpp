@@ -7,21 +7,21 @@
 
 namespace warpscope::runtime {
 
-void Leaks::report(Journal& journal, bool had_chance_to_free) {
+void Leaks::report(RunLog& log, bool had_chance_to_free) {
   // Allocations with kernels between them belong to the program's main loop. Those without may
   // only set up a few buffers, so more of them are needed.
   constexpr size_t least_rounds = 3;
   constexpr size_t least_count = 10;
-  struct OfLine {
-    const LiveAllocation* example = nullptr;
+  struct LeakingLine {
+    const RuntimeAllocation* example = nullptr;
     const char* call = "";
     size_t count = 0;
     double bytes = 0;
     std::set<uint64_t> rounds;
   };
-  std::map<std::pair<SourceLine, size_t>, OfLine> lines;
+  std::map<std::pair<SourceLine, size_t>, LeakingLine> lines;
   for (const auto& [allocation, unfreed] : std::exchange(unfreed_, {})) {
-    OfLine& line = lines[{unfreed.site->where, unfreed.site->path}];
+    LeakingLine& line = lines[{unfreed.site->where, unfreed.site->path}];
     line.example = allocation;
     line.call = unfreed.call;
     ++line.count;
@@ -33,7 +33,7 @@ void Leaks::report(Journal& journal, bool had_chance_to_free) {
       continue;
     using enum Allocations::Kind;
     const auto kind = line.example->kind;
-    journal.warn(
+    log.warn(
         FindingKind::leak,
         tr("{} on line {} makes {} allocations that nothing frees, {} in all. A longer run would "
            "use up the memory. Call {} when you are done with each, or allocate once before the "

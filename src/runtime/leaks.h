@@ -4,7 +4,7 @@
 
 #include "runtime/allocations.h"
 #include "runtime/host_code.h"
-#include "runtime/journal.h"
+#include "runtime/run_log.h"
 
 namespace warpscope::runtime {
 
@@ -12,13 +12,13 @@ namespace warpscope::runtime {
 /// program allocates once and leaves to its exit are not reported, because they do not grow.
 class Leaks {
  public:
-  void on_allocation(const LiveAllocation& allocation, const CallSite& site, const char* call) {
+  void on_allocation(const RuntimeAllocation& allocation, const CallSite& site, const char* call) {
     unfreed_[&allocation] = {&site, call, kernels_};
   }
-  void on_free(const LiveAllocation& allocation) { unfreed_.erase(&allocation); }
+  void on_free(const RuntimeAllocation& allocation) { unfreed_.erase(&allocation); }
   void on_kernel() { ++kernels_; }
   /// `had_chance_to_free` is false after a reset or an early exit, which skip the program's frees.
-  void report(Journal& journal, bool had_chance_to_free);
+  void report(RunLog& log, bool had_chance_to_free);
 
  private:
   struct Unfreed {
@@ -27,7 +27,7 @@ class Leaks {
     uint64_t kernels_before = 0;
   };
 
-  std::map<const LiveAllocation*, Unfreed> unfreed_;
+  std::map<const RuntimeAllocation*, Unfreed> unfreed_;
   uint64_t kernels_ = 0;
 };
 

@@ -4,7 +4,7 @@
 
 #include "program/recorded.h"
 #include "ptx/parser.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 #include "sim/linker.h"
 
 namespace warpscope::runtime {
@@ -13,17 +13,24 @@ namespace {
 using Kind = Allocations::Kind;
 
 /// Why the GPU cannot load any of a file's images.
-Failure no_image_fits(const UnitDescription& description, const arch::GpuProfile& gpu) {
+CallFailure no_image_fits(const UnitDescription& description, const arch::GpuProfile& gpu) {
   std::vector<std::string> names;
   names.reserve(description.images.size());
   for (const CodeImage& image : description.images)
     names.push_back((image.is_ptx ? "compute_" : "sm_") + image.target.text());
-  return Failure(
-      cudaErrorNoKernelImageForDevice,
+  return CallFailure(
+      Status::no_kernel_image,
       tr("{} was compiled for {}, but the {} has compute capability {} and cannot run that code. "
          "Build it with -arch=sm_{}.",
          description.unit.file, join(names, ", "), gpu.card, gpu.generation.capability_text(),
          gpu.generation.capability));
+}
+
+LoadedKernel& entry_for(LoadedModule& module, const std::string& symbol) {
+  LoadedKernel& kernel = module.kernels[symbol];
+  kernel.module = &module;
+  kernel.symbol = symbol;
+  return kernel;
 }
 
 bool may_load_pointer(const sim::Op& op) {
@@ -36,71 +43,82 @@ bool may_load_pointer(const sim::Op& op) {
 
 void Modules::describe(UnitDescription description) {
   const BuiltFrom& built_from = description.built_from;
-  if (RunWriter* const writer = runtime_.journal.writer()) writer->add(built_from);
-  sources_.insert(built_from.sources.begin(), built_from.sources.end());
+  if (RunWriter* const writer = context_.host.log.writer()) writer->add(built_from);
+  context_.host.sources.insert(built_from.sources.begin(), built_from.sources.end());
   described_.reset();
   if (!description.images.empty()) described_ = std::move(description);
 }
 
-LiveModule& Modules::add() {
-  return modules_.emplace_back(LiveModule{.description = std::exchange(described_, {})});
+LoadedModule& Modules::add() {
+  return modules_.emplace_back(LoadedModule{.description = std::exchange(described_, {})});
 }
 
-void Modules::add_kernel(LiveModule& module, const void* on_host, std::string symbol) {
-  LiveKernel& kernel = kernels_[on_host];
-  kernel.module = &module;
-  kernel.symbol = std::move(symbol);
+void Modules::add_kernel(LoadedModule& module, const void* on_host, const std::string& symbol) {
+  kernels_[on_host] = &entry_for(module, symbol);
 }
 
-void Modules::add_variable(LiveModule& module, const void* on_host, std::string symbol) {
+void Modules::add_variable(LoadedModule& module, const void* on_host, std::string symbol) {
   variables_[on_host] = {&module, std::move(symbol)};
 }
 
-void Modules::load(LiveModule& module) {
+void Modules::load(LoadedModule& module) {
   if (module.code) return;
   if (!module.description)
     fail(
         "A part of the program was compiled by nvcc itself, and has no code for the emulator. "
         "Delete its objects, and build it again with NVCC=\"warpscope nvcc\".");
   const UnitDescription& description = *module.description;
-  const int capability = runtime_.gpu.generation.capability;
+  const int capability = context_.device.gpu.generation.capability;
   const auto image = choose_image(description.images, capability);
-  if (!image) throw no_image_fits(description, runtime_.gpu);
-  module.unit = std::make_shared<CompiledUnit>(description.unit_with(*image));
+  if (!image) throw no_image_fits(description, context_.device.gpu);
   std::map<int, std::map<std::string, int>> registers;
-  if (!image->is_ptx && (image->fits(capability) ||
-                         image->target.capability == runtime_.tools.nearest_target(capability)))
+  if (!image->is_ptx &&
+      (image->fits(capability) ||
+       image->target.capability == context_.host.tools->nearest_target(capability)))
     registers[capability] = description.registers.at(image->target.text());
-  module.builds = std::make_shared<UnitCode>(runtime_.tools, module.unit,
+  load_unit(module, description.unit_with(*image), std::move(registers));
+}
+
+LoadedModule& Modules::load_ptx(std::string ptx) {
+  LoadedModule module;
+  load_unit(module, {.ptx = std::move(ptx)}, {});
+  return modules_.emplace_back(std::move(module));
+}
+
+void Modules::load_unit(LoadedModule& module, CompiledUnit unit,
+                        std::map<int, std::map<std::string, int>> registers) {
+  module.unit = std::make_shared<CompiledUnit>(std::move(unit));
+  module.builds = std::make_shared<UnitCode>(context_.host.tools, module.unit,
                                              UnitCode::Use::running_program, std::move(registers));
   module.code = std::make_shared<const sim::ModuleCode>(
       std::make_shared<const ptx::Module>(ptx::parse(module.unit->ptx, "")));
-  module.id = runtime_.device.load(module.code);
+  module.id = context_.emulator.load(module.code);
   module.number = loaded_++;
-  if (RunWriter* const writer = runtime_.journal.writer()) writer->add(*module.unit);
+  if (RunWriter* const writer = context_.host.log.writer()) writer->add(*module.unit);
   for (const auto& [on_host, symbol] : module.managed)
-    *on_host = variable_in(module, symbol, true).data;
+    *on_host = variable(module, symbol, true).data;
 }
 
-LiveAllocation& Modules::variable_in(LiveModule& module, const std::string& symbol,
+RuntimeAllocation& Modules::variable(LoadedModule& module, const std::string& symbol,
                                      bool is_managed) {
-  LiveAllocation*& known = module.variables[symbol];
+  load(module);
+  RuntimeAllocation*& known = module.variables[symbol];
   if (known != nullptr) return *known;
   const ptx::Variable* const declared = module.code->module().find_variable(symbol);
-  require(declared != nullptr, cudaErrorInvalidSymbol);
-  LiveAllocation variable;
-  variable.name = ptx::source_name(symbol);
-  variable.bytes = std::max<uint64_t>(declared->bytes, 1);
-  variable.symbol = symbol;
-  variable.kind = is_managed                                ? Kind::managed
-                  : declared->space == ptx::Space::constant ? Kind::constant
-                                                            : Kind::variable;
-  std::vector<uint8_t> first = runtime_.device.variable(module.id, symbol);
-  if (variable.kind == Kind::constant) {
-    known = &runtime_.allocations.add(variable);
+  require(declared != nullptr, Status::invalid_symbol);
+  RuntimeAllocation request;
+  request.name = ptx::source_name(symbol);
+  request.bytes = std::max<uint64_t>(declared->bytes, 1);
+  request.symbol = symbol;
+  request.kind = is_managed                                ? Kind::managed
+                 : declared->space == ptx::Space::constant ? Kind::constant
+                                                           : Kind::variable;
+  std::vector<uint8_t> first = context_.emulator.variable(module.id, symbol);
+  if (request.kind == Kind::constant) {
+    known = &context_.allocations.add(request);
     std::ranges::copy(first, known->data);
   } else {
-    known = &runtime_.allocations.adopt(variable, *runtime_.device.address_of(module.id, symbol));
+    known = &context_.allocations.adopt(request, *context_.emulator.address_of(module.id, symbol));
   }
   known->version = 0;
   first.resize(std::min(first.size(), declared->initial.size()));
@@ -109,19 +127,21 @@ LiveAllocation& Modules::variable_in(LiveModule& module, const std::string& symb
   return *known;
 }
 
-SharedText Modules::source_of(const LiveKernel& kernel) {
-  const Sources& own = kernel.module->description->built_from.sources;
-  if (const auto found = own.find(kernel.file); found != own.end()) return found->second;
+SharedText Modules::source_of(const LoadedKernel& kernel) {
+  if (const auto& description = kernel.module->description) {
+    const Sources& own = description->built_from.sources;
+    if (const auto found = own.find(kernel.file); found != own.end()) return found->second;
+  }
   if (!library_sources_.contains(kernel.file))
-    library_sources_.emplace(kernel.file, runtime_.host_code.source(kernel.file));
+    library_sources_.emplace(kernel.file, context_.host.code.source(kernel.file));
   return library_sources_.at(kernel.file);
 }
 
-void Modules::prepare(LiveKernel& kernel) {
-  LiveModule& module = *kernel.module;
+void Modules::prepare(LoadedKernel& kernel) {
+  LoadedModule& module = *kernel.module;
   load(module);
   const ptx::Module& code = module.code->module();
-  kernel.launch = runtime_.device.launch_of(module.id, kernel.symbol);
+  kernel.launch = context_.emulator.launch_of(module.id, kernel.symbol);
   kernel.constants_version = module.constants_version;
   const sim::Program& program = *kernel.launch.program;
   kernel.unit = module.number;
@@ -130,43 +150,53 @@ void Modules::prepare(LiveKernel& kernel) {
   kernel.file = (fs::path(module.unit->folder) / (file.empty() ? module.unit->file : file))
                     .lexically_normal();
   kernel.source = source_of(kernel);
-  kernel.is_of_library = runtime_.tools.is_library_file(kernel.file);
+  kernel.is_of_library = context_.host.is_library_file(kernel.file);
   kernel.name = name_of(kernel);
   kernel.code = std::make_shared<ProgramCode>(module.builds, kernel);
   kernel.may_load_pointers = std::ranges::any_of(program.ops, may_load_pointer);
-  kernel.most_dynamic_shared = std::min(48 << 10, runtime_.gpu.generation.shared_per_block()) -
-                               static_cast<int>(program.static_shared_bytes);
+  kernel.most_dynamic_shared =
+      std::min(48 << 10, context_.device.gpu.generation.shared_per_block()) -
+      static_cast<int>(program.static_shared_bytes);
   for (const uint32_t index :
        sim::reach_of(code, {.kind = ptx::Operand::Kind::function,
                             .index = sim::kernel_called(code, kernel.symbol)})
            .variables) {
-    const ptx::Variable& variable = code.variables[index];
-    if (variable.space == ptx::Space::global || variable.space == ptx::Space::constant)
-      kernel.variables.push_back(&variable_in(module, variable.name));
+    const ptx::Variable& declared = code.variables[index];
+    if (declared.space == ptx::Space::global || declared.space == ptx::Space::constant)
+      kernel.variables.push_back(&variable(module, declared.name));
   }
-  if (RunWriter* const writer = runtime_.journal.writer())
+  if (RunWriter* const writer = context_.host.log.writer())
     writer->add(static_cast<const ProgramKernel&>(kernel));
 }
 
-LiveKernel& Modules::kernel(const void* on_host) {
+LoadedKernel& Modules::kernel(const void* on_host) {
   const auto found = kernels_.find(on_host);
   if (found == kernels_.end())
-    throw Failure(cudaErrorInvalidResourceHandle, tr("The function is not a kernel."));
-  if (!found->second.code) prepare(found->second);
-  return found->second;
+    throw CallFailure(Status::invalid_handle, tr("The function is not a kernel."));
+  if (!found->second->code) prepare(*found->second);
+  return *found->second;
 }
 
-LiveAllocation& Modules::variable(const void* on_host) {
+LoadedKernel& Modules::kernel(LoadedModule& module, const std::string& symbol) {
+  load(module);
+  const auto is_wanted = [&](const ptx::Function& function) {
+    return function.is_kernel && function.name == symbol;
+  };
+  require(std::ranges::any_of(module.code->module().functions, is_wanted), Status::invalid_symbol);
+  LoadedKernel& found = entry_for(module, symbol);
+  if (!found.code) prepare(found);
+  return found;
+}
+
+RuntimeAllocation& Modules::variable(const void* on_host) {
   const auto found = variables_.find(on_host);
-  if (found != variables_.end()) {
-    load(*found->second.first);
-    return variable_in(*found->second.first, found->second.second);
-  }
-  LiveAllocation* const managed = runtime_.allocations.find(on_host);
+  if (found != variables_.end()) return variable(*found->second.first, found->second.second);
+  RuntimeAllocation* const managed = context_.allocations.find(on_host);
   if (managed != nullptr && managed->kind == Kind::managed && !managed->symbol.empty())
     return *managed;
-  throw Failure(cudaErrorInvalidSymbol,
-                tr("It needs a __device__ or __constant__ variable itself, without & or quotes."));
+  throw CallFailure(
+      Status::invalid_symbol,
+      tr("It needs a __device__ or __constant__ variable itself, without & or quotes."));
 }
 
 std::string Modules::variable_name(const void* on_host) const {
@@ -174,21 +204,21 @@ std::string Modules::variable_name(const void* on_host) const {
   return found == variables_.end() ? "" : ptx::source_name(found->second.second);
 }
 
-void Modules::refresh_constants(LiveKernel& kernel) {
-  LiveModule& module = *kernel.module;
-  for (const LiveAllocation* const variable : kernel.variables) {
-    if (variable->kind != Kind::constant ||
-        std::exchange(module.constant_versions[variable], variable->version) == variable->version)
+void Modules::refresh_constants(LoadedKernel& kernel) {
+  LoadedModule& module = *kernel.module;
+  for (const RuntimeAllocation* const stored : kernel.variables) {
+    if (stored->kind != Kind::constant ||
+        std::exchange(module.constant_versions[stored], stored->version) == stored->version)
       continue;
-    runtime_.device.set_variable(module.id, variable->symbol, {variable->data, variable->bytes});
+    context_.emulator.set_variable(module.id, stored->symbol, {stored->data, stored->bytes});
     ++module.constants_version;
   }
   if (std::exchange(kernel.constants_version, module.constants_version) != module.constants_version)
-    kernel.launch.constants = runtime_.device.launch_of(module.id, kernel.symbol).constants;
+    kernel.launch.constants = context_.emulator.launch_of(module.id, kernel.symbol).constants;
 }
 
-int Modules::registers_of(LiveKernel& kernel) {
-  const arch::Generation& generation = runtime_.gpu.generation;
+int Modules::registers_of(LoadedKernel& kernel) {
+  const arch::Generation& generation = context_.device.gpu.generation;
   if (!kernel.registers)
     kernel.registers =
         std::min(kernel.code->registers(generation.capability), generation.registers_per_thread);
@@ -196,9 +226,9 @@ int Modules::registers_of(LiveKernel& kernel) {
 }
 
 void Modules::reset() {
-  for (const auto& [variable, first] : first_values_) {
-    std::fill(std::ranges::copy(first, variable->data).out, variable->data + variable->bytes, 0);
-    ++variable->version;
+  for (const auto& [stored, first] : first_values_) {
+    std::fill(std::ranges::copy(first, stored->data).out, stored->data + stored->bytes, 0);
+    ++stored->version;
   }
 }
 

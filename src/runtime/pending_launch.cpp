@@ -5,7 +5,7 @@
 #include <set>
 
 #include "program/recorded.h"
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -20,13 +20,11 @@ void for_each_word(std::span<const uint8_t> bytes, Visit visit) {
   }
 }
 
-StoredArray stored(const LiveAllocation& allocation, const std::string& name) {
+StoredArray stored(const RuntimeAllocation& allocation, const std::string& name) {
   const auto written =
       allocation.written ? allocation.written->words() : std::span<const uint8_t>();
-  // A kernel reaches registered memory by another address than the host does.
   return {name,
-          allocation.kind == Allocations::Kind::registered ? allocation.device_address
-                                                           : allocation.address,
+          allocation.kernel_address(),
           allocation.type,
           allocation.row_bytes,
           {0, allocation.bytes, allocation.data},
@@ -35,26 +33,26 @@ StoredArray stored(const LiveAllocation& allocation, const std::string& name) {
 
 class Search {
  public:
-  Search(Runtime& runtime, const PendingLaunch& launch)
-      : runtime_(runtime), launch_(launch), kernel_(*launch.kernel) {}
+  Search(DeviceContext& context, const PendingLaunch& launch)
+      : context_(context), launch_(launch), kernel_(*launch.kernel) {}
 
   std::optional<Reachable> run(uint64_t most_bytes) && {
     ProgramState& state = found_.data.state;
     found_.data.parameters = launch_.parameters;
     state.is_cooperative = launch_.is_cooperative;
     state.heap = launch_.heap;
-    for (LiveAllocation* const allocation : launch_.pointed_at(runtime_.allocations))
+    for (RuntimeAllocation* const allocation : launch_.pointed_at(context_.allocations))
       add(allocation);
-    for (LiveAllocation* const variable : kernel_.variables) add(variable);
-    add(runtime_.allocations.find(launch_.heap));
-    if (kernel_.launch.program->uses_textures) state.textures = runtime_.textures;
+    for (RuntimeAllocation* const variable : kernel_.variables) add(variable);
+    add(context_.allocations.find(launch_.heap));
+    if (kernel_.launch.program->uses_textures) state.textures = context_.textures.objects();
     for (const sim::Texture& texture : state.textures)
-      add(runtime_.allocations.find(texture.address));
+      add(context_.allocations.find(texture.address));
     while (bytes_ <= most_bytes && !unread_.empty()) {
-      const LiveAllocation& holder = *unread_.back();
+      const RuntimeAllocation& holder = *unread_.back();
       unread_.pop_back();
       for_each_word({holder.data, holder.bytes}, [&](uint64_t word) {
-        LiveAllocation* const target = runtime_.allocations.find(word);
+        RuntimeAllocation* const target = context_.allocations.find(word);
         state.holds_pointers = state.holds_pointers || target != nullptr;
         add(target);
       });
@@ -63,13 +61,11 @@ class Search {
   }
 
  private:
-  void add(LiveAllocation* allocation) {
+  void add(RuntimeAllocation* allocation) {
     if (allocation == nullptr || !seen_.insert(allocation).second) return;
     ProgramState& state = found_.data.state;
     if (allocation->freed_at) {
-      state.freed[allocation->kind == Allocations::Kind::registered ? allocation->device_address
-                                                                    : allocation->address] =
-          allocation->name;
+      state.freed[allocation->kernel_address()] = allocation->name;
       return;
     }
     const auto own = kernel_.module->variables.find(allocation->symbol);
@@ -86,22 +82,22 @@ class Search {
     if (kernel_.may_load_pointers) unread_.push_back(allocation);
   }
 
-  Runtime& runtime_;
+  DeviceContext& context_;
   const PendingLaunch& launch_;
-  const LiveKernel& kernel_;
+  const LoadedKernel& kernel_;
   Reachable found_;
-  std::set<const LiveAllocation*> seen_;
-  std::vector<const LiveAllocation*> unread_;
+  std::set<const RuntimeAllocation*> seen_;
+  std::vector<const RuntimeAllocation*> unread_;
   uint64_t bytes_ = 0;
 };
 
 }  // namespace
 
-std::vector<LiveAllocation*> PendingLaunch::pointed_at(Allocations& allocations) const {
-  std::vector<LiveAllocation*> found;
+std::vector<RuntimeAllocation*> PendingLaunch::pointed_at(Allocations& allocations) const {
+  std::vector<RuntimeAllocation*> found;
   for (const std::vector<uint8_t>& parameter : parameters) {
     for_each_word(parameter, [&](uint64_t word) {
-      LiveAllocation* const allocation = allocations.near(word);
+      RuntimeAllocation* const allocation = allocations.near(word);
       if (allocation != nullptr && std::ranges::count(found, allocation) == 0)
         found.push_back(allocation);
     });
@@ -109,17 +105,19 @@ std::vector<LiveAllocation*> PendingLaunch::pointed_at(Allocations& allocations)
   return found;
 }
 
-std::optional<Reachable> find_reachable(Runtime& runtime, const PendingLaunch& launch,
+std::optional<Reachable> find_reachable(DeviceContext& context, const PendingLaunch& launch,
                                         uint64_t most_bytes) {
-  return Search(runtime, launch).run(most_bytes);
+  return Search(context, launch).run(most_bytes);
 }
 
-Launch recorded_now(Runtime& runtime, const PendingLaunch& launch, const Reachable& reachable) {
+Launch recorded_now(DeviceContext& context, const PendingLaunch& launch,
+                    const Reachable& reachable) {
   Launch recorded =
       recorded_from(launch.shape, reachable.data, *launch.kernel,
-                    ProgramCode::module_of(launch.kernel->code), runtime.gpu, nullptr);
-  recorded.instruction_budget = runtime.order.instruction_budget;
-  if (const auto stack = runtime.limits.find(cudaLimitStackSize); stack != runtime.limits.end())
+                    ProgramCode::module_of(launch.kernel->code), context.device.gpu, nullptr);
+  recorded.instruction_budget = context.host.options.instruction_budget;
+  if (const auto stack = context.limits.find(DeviceLimit::stack_size);
+      stack != context.limits.end())
     recorded.extras.host_limits.stack_bytes = stack->second;
   return recorded;
 }

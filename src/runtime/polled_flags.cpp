@@ -36,7 +36,7 @@ void PollObserver::on_memory_access(const sim::Context& context, const sim::Op& 
     poll = {identity};
     return;
   }
-  const LiveAllocation* const allocation = allocations_.near(address);
+  const RuntimeAllocation* const allocation = allocations_.near(address);
   if (allocation == nullptr) return;
   PolledFlag flag{allocation, static_cast<uint64_t>(sim::offset_in_region(address)), group.width};
   flag.value = flag.value_now();
@@ -60,11 +60,11 @@ void PolledFlags::add(const PollObserver& observer) {
   }
 }
 
-void PolledFlags::refuse_if_changed(const Progress& host, const Progress& ordered_before) {
+void PolledFlags::refuse_if_changed(const VectorClock& host, const VectorClock& ordered_before) {
   std::erase_if(flags_, [&](const PolledFlag& flag) {
-    if (flag.allocation->freed_at || host.has(flag.launch.turn)) return true;
+    if (flag.allocation->freed_at || host.includes(flag.launch.id)) return true;
     if (flag.value_now() == flag.value) return false;
-    if (ordered_before.has(flag.launch.turn)) return true;
+    if (ordered_before.includes(flag.launch.id)) return true;
     throw Error(flag.launch.launch_lead() + " " + refusal_to_wait(flag));
   });
 }

@@ -10,12 +10,12 @@ namespace warpscope::runtime {
 
 /// A place in memory that a kernel reads over and over while it waits for the value to change.
 struct PolledFlag {
-  const LiveAllocation* allocation = nullptr;
+  const RuntimeAllocation* allocation = nullptr;
   uint64_t offset = 0;
   uint32_t bytes = 0;
   uint64_t value = 0;
   int line = 0;
-  Doer launch;
+  AccessOrigin launch;
 
   uint64_t value_now() const;
 };
@@ -24,7 +24,7 @@ struct PolledFlag {
 class PollObserver : public sim::Observer {
  public:
   /// With `has_other_streams`, a later call could also change a flag in device memory.
-  PollObserver(Allocations& allocations, const Doer& launch, bool has_other_streams)
+  PollObserver(Allocations& allocations, const AccessOrigin& launch, bool has_other_streams)
       : allocations_(allocations), launch_(launch), has_other_streams_(has_other_streams) {}
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
@@ -40,7 +40,7 @@ class PollObserver : public sim::Observer {
   };
 
   Allocations& allocations_;
-  const Doer& launch_;
+  const AccessOrigin& launch_;
   bool has_other_streams_;
   std::array<Poll, 64> latest_{};  ///< By a hash of the warp and the instruction.
 };
@@ -53,7 +53,7 @@ class PolledFlags {
   void add(const PollObserver& observer);
   /// Call this after each stretch of host code and each piece of work. `ordered_before` is what
   /// that code or work came after. It throws Error.
-  void refuse_if_changed(const Progress& host, const Progress& ordered_before);
+  void refuse_if_changed(const VectorClock& host, const VectorClock& ordered_before);
 
  private:
   std::vector<PolledFlag> flags_;

@@ -8,7 +8,7 @@
 namespace warpscope::runtime {
 namespace {
 
-Message message_about(const MissedElements& missed, const LiveAllocation& array, Dim3 block) {
+Message message_about(const MissedElements& missed, const RuntimeAllocation& array, Dim3 block) {
   const std::string last =
       fmt::format("{}[{}]", array.name, missed.last_offset / missed.element_bytes);
   const Message lead = missed.is_written ? tr("No launch has threads for the last elements, up to "
@@ -46,42 +46,43 @@ bool ShortGrids::is_new(const PendingLaunch& launch) {
 
 bool ShortGrids::wants_reach(const PendingLaunch& launch) const {
   constexpr uint64_t most_blocks_for_a_tail = 4;
-  return !suspects_.empty() || launch.shape.grid.volume() <= most_blocks_for_a_tail;
+  return !candidates_.empty() || launch.shape.grid.volume() <= most_blocks_for_a_tail;
 }
 
 void ShortGrids::add(const PendingLaunch& launch, const GridCoverage& coverage,
-                     const std::vector<LiveAllocation*>& arrays, ProgramFinding lead) {
+                     const std::vector<RuntimeAllocation*>& arrays, ProgramFinding lead) {
   for (const auto& [allocation, range] : coverage.reached) {
     auto& furthest = reached_[{launch.kernel, arrays[allocation]}];
     if (range.second > furthest.second) furthest = range;
   }
   if (!coverage.missed) {
-    for (const LiveAllocation* const array : arrays) covered_.emplace(launch.kernel, array);
+    for (const RuntimeAllocation* const array : arrays) covered_.emplace(launch.kernel, array);
     return;
   }
   const MissedElements& missed = *coverage.missed;
-  const LiveAllocation& array = *arrays[missed.allocation];
+  const RuntimeAllocation& array = *arrays[missed.allocation];
   lead.finding.kind = FindingKind::grid_too_small;
   lead.finding.message += " " + message_about(missed, array, launch.shape.block);
   lead.places.push_back({launch.kernel->file, missed.line});
   const auto reach = coverage.reached.find(missed.allocation);
-  const Suspect suspect{std::move(lead), reach == coverage.reached.end() ? 0 : reach->second.first,
-                        missed.last_offset, missed.blocks_needed - missed.blocks};
+  const Candidate candidate{std::move(lead),
+                            reach == coverage.reached.end() ? 0 : reach->second.first,
+                            missed.last_offset, missed.blocks_needed - missed.blocks};
   // Of launches in chunks, the last one shows what is missing.
-  Suspect& known = suspects_.try_emplace({launch.kernel, &array}, suspect).first->second;
-  if (suspect.blocks_missing < known.blocks_missing) known = suspect;
+  Candidate& known = candidates_.try_emplace({launch.kernel, &array}, candidate).first->second;
+  if (candidate.blocks_missing < known.blocks_missing) known = candidate;
 }
 
 std::vector<ProgramFinding> ShortGrids::findings() const {
   std::vector<ProgramFinding> all;
-  for (const auto& [key, suspect] : suspects_) {
+  for (const auto& [key, candidate] : candidates_) {
     // Another kernel that goes over the whole array is a different step, and not this one's tail.
     const auto handles_tail = [&](const auto& other) {
-      return other.first.second == key.second && other.second.first > suspect.first_offset &&
-             other.second.second > suspect.last_offset;
+      return other.first.second == key.second && other.second.first > candidate.first_offset &&
+             other.second.second > candidate.last_offset;
     };
     if (!covered_.contains(key) && std::ranges::none_of(reached_, handles_tail))
-      all.push_back(suspect.found);
+      all.push_back(candidate.found);
   }
   std::ranges::sort(
       all, {}, [](const ProgramFinding& found) { return std::tie(found.launch, found.places); });

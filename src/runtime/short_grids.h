@@ -17,12 +17,12 @@ class ShortGrids {
   bool wants_reach(const PendingLaunch& launch) const;
   /// `arrays` are the launch's allocations, and `lead` names the launch in a finding.
   void add(const PendingLaunch& launch, const GridCoverage& coverage,
-           const std::vector<LiveAllocation*>& arrays, ProgramFinding lead);
+           const std::vector<RuntimeAllocation*>& arrays, ProgramFinding lead);
   std::vector<ProgramFinding> findings() const;
 
  private:
-  using KernelAndArray = std::pair<const LiveKernel*, const LiveAllocation*>;
-  struct Suspect {
+  using KernelAndArray = std::pair<const LoadedKernel*, const RuntimeAllocation*>;
+  struct Candidate {
     ProgramFinding found;
     uint64_t first_offset;  ///< that the launch does reach
     uint64_t last_offset;
@@ -30,7 +30,7 @@ class ShortGrids {
   };
 
   std::set<uint64_t> launches_;  ///< hashes
-  std::map<KernelAndArray, Suspect> suspects_;
+  std::map<KernelAndArray, Candidate> candidates_;
   std::set<KernelAndArray> covered_;  ///< by a launch that misses nothing, as far as is known
   std::map<KernelAndArray, std::pair<uint64_t, uint64_t>> reached_;  ///< the furthest bytes
 };

@@ -14,4 +14,6 @@ refuses() { # FOLDER INCLUDE WORDS
 }
 refuses views '"cuda/buffer.h"' "does not come before"
 refuses sim '"sim/trace/tracer.h"' "use each other"
+refuses runtime '<cuda_runtime_api.h>' "Only cuda|runtime/api"
+refuses runtime '"runtime/api/interface.h"' "use each other"
 refuses draw '<cairo.h>' "Only export"

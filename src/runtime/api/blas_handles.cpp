@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/blas_call.h"
+#include "runtime/api/blas_handle.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -40,7 +40,7 @@ template <class Use>
 cublasStatus_t with_state(cublasHandle_t handle, Use use, bool has_valid_arguments = true) {
   if (handle == nullptr) return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!has_valid_arguments) return CUBLAS_STATUS_INVALID_VALUE;
-  use(state_of(handle));
+  use(*handle);
   return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -50,9 +50,9 @@ cublasStatus_t copy_matrix(const char* name, int rows, int columns, int size, co
   if (rows < 0 || columns < 0 || size <= 0 || from_stride <= 0 || to_stride <= 0)
     return CUBLAS_STATUS_INVALID_VALUE;
   const auto bytes = [&](int count) { return static_cast<size_t>(count) * size; };
-  const cudaError_t error = Runtime::call(name, [&](Runtime& runtime) {
-    copy(runtime, {to, bytes(to_stride)}, {from, bytes(from_stride)},
-         {bytes(rows), static_cast<size_t>(columns)}, kind, stream);
+  const cudaError_t error = api_call(name, [&](DeviceContext& context) {
+    copy(context, {to, bytes(to_stride)}, {from, bytes(from_stride)},
+         {bytes(rows), static_cast<size_t>(columns)}, to_core(kind), to_core(stream));
   });
   return error == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_MAPPING_ERROR;
 }
@@ -62,36 +62,47 @@ cublasStatus_t copy_matrix(const char* name, int rows, int columns, int size, co
 extern "C" {
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
-  *handle = reinterpret_cast<cublasHandle_t>(new BlasHandle);
+  *handle = new cublasContext;
   return CUBLAS_STATUS_SUCCESS;
 }
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
-  return with_state(handle, [](BlasHandle& state) {
+  return with_state(handle, [](cublasContext& state) {
     cudaDeviceSynchronize();
     delete &state;
   });
 }
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
-  return with_state(handle, [&](BlasHandle& state) { state.stream = stream; });
+  return with_state(handle, [&](cublasContext& state) { state.stream = to_core(stream); });
 }
 cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
-  return with_state(handle, [&](BlasHandle& state) { *stream = state.stream; }, stream != nullptr);
+  return with_state(
+      handle, [&](cublasContext& state) { *stream = std::bit_cast<cudaStream_t>(state.stream); },
+      stream != nullptr);
 }
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
   return with_state(
-      handle, [&](BlasHandle& state) { state.pointer_mode = mode; },
+      handle,
+      [&](cublasContext& state) { state.has_device_pointers = mode == CUBLAS_POINTER_MODE_DEVICE; },
       is_in_range(mode, CUBLAS_POINTER_MODE_DEVICE));
 }
 cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
   return with_state(
-      handle, [&](BlasHandle& state) { *mode = state.pointer_mode; }, mode != nullptr);
+      handle,
+      [&](cublasContext& state) {
+        *mode = state.has_device_pointers ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST;
+      },
+      mode != nullptr);
 }
 /// A mode only allows less precision. It changes the modelled time here, and not the result.
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-  return with_state(handle, [&](BlasHandle& state) { state.math_mode = mode; });
+  return with_state(handle, [&](cublasContext& state) {
+    state.math_mode = mode;
+    state.allows_tf32 = mode == CUBLAS_TF32_TENSOR_OP_MATH;
+  });
 }
 cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
-  return with_state(handle, [&](BlasHandle& state) { *mode = state.math_mode; }, mode != nullptr);
+  return with_state(
+      handle, [&](cublasContext& state) { *mode = state.math_mode; }, mode != nullptr);
 }
 cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
   if (version == nullptr) return CUBLAS_STATUS_INVALID_VALUE;

@@ -1,35 +1,30 @@
 // Copies and fills of plain memory and of symbols.
 
-#include "runtime/copies.h"
+#include "runtime/api/interface.h"
 
 namespace warpscope::runtime {
 namespace {
 
-using When = std::optional<cudaStream_t>;
-
-cudaError_t copy_rows(const char* name, Rows to, Rows from, Extent extent, cudaMemcpyKind kind,
-                      When stream = {}) {
-  return Runtime::call(name,
-                       [&](Runtime& runtime) { copy(runtime, to, from, extent, kind, stream); });
+cudaError_t copy_rows(const char* name, PitchedPointer to, PitchedPointer from, CopyExtent extent,
+                      cudaMemcpyKind kind, std::optional<cudaStream_t> stream = {}) {
+  return api_call(name, [&](DeviceContext& context) {
+    copy(context, to, from, extent, to_core(kind), to_core(stream));
+  });
 }
 
-cudaError_t fill_rows(const char* name, Rows to, int value, size_t value_argument, Extent extent,
-                      When stream = {}) {
-  return Runtime::call(
-      name, [&](Runtime& runtime) { fill(runtime, to, value, value_argument, extent, stream); });
+cudaError_t fill_rows(const char* name, PitchedPointer to, int value, size_t value_argument,
+                      CopyExtent extent, std::optional<cudaStream_t> stream = {}) {
+  return api_call(name, [&](DeviceContext& context) {
+    fill(context, to, value, value_argument, extent, to_core(stream));
+  });
 }
 
 cudaError_t copy_symbol(const char* name, const void* symbol, const void* other, size_t bytes,
-                        size_t offset, cudaMemcpyKind kind, bool is_target, When stream = {}) {
-  return Runtime::call(name, [&](Runtime& runtime) {
-    void* const place = pointer_to(runtime.modules.variable(symbol).address + offset);
-    if (kind == cudaMemcpyHostToHost ||
-        kind == (is_target ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
-      throw Failure(cudaErrorInvalidMemcpyDirection,
-                    tr("A symbol is on the device. Leave the direction out."),
-                    FindingKind::copy_direction);
-    is_target ? copy(runtime, place, other, bytes, kind, stream)
-              : copy(runtime, const_cast<void*>(other), place, bytes, kind, stream);
+                        size_t offset, cudaMemcpyKind kind, bool is_destination,
+                        std::optional<cudaStream_t> stream = {}) {
+  return api_call(name, [&](DeviceContext& context) {
+    copy_variable(context, context.modules.variable(symbol), offset, is_destination, other, bytes,
+                  to_core(kind), to_core(stream));
   });
 }
 
@@ -46,9 +41,9 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 }
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            size_t bytes) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    require(to_device == 0 && from_device == 0, cudaErrorInvalidDevice);
-    copy(runtime, to, from, bytes, cudaMemcpyDeviceToDevice, {});
+  return api_call(__func__, [&](DeviceContext& context) {
+    require(to_device == 0 && from_device == 0, Status::invalid_device);
+    copy(context, to, from, bytes, CopyDirection::device_to_device);
   });
 }
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
@@ -100,13 +95,14 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
   return copy_symbol(__func__, symbol, to, bytes, offset, kind, false, stream);
 }
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(pointer) = pointer_to(runtime.modules.variable(symbol).address);
+  return api_call(__func__, [&](DeviceContext& context) {
+    result(pointer) = pointer_to(context.modules.variable(symbol).address);
   });
 }
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { result(bytes) = runtime.modules.variable(symbol).bytes; });
+  return api_call(__func__, [&](DeviceContext& context) {
+    result(bytes) = context.modules.variable(symbol).bytes;
+  });
 }
 }
 

@@ -1,32 +1,20 @@
 // Capturing streams into graphs, and launching those.
 
-#include "runtime/copies.h"
+#include "runtime/api/interface.h"
 
 namespace warpscope::runtime {
 namespace {
 
-template <class Handle, class Map, class... Arguments>
-Handle keep_graph(Runtime& runtime, Map& graphs, Arguments&&... arguments) {
-  constexpr uintptr_t first_handle = 0x6000;
-  const uintptr_t number = first_handle + runtime.graphs_made++;
-  graphs.try_emplace(number, std::forward<Arguments>(arguments)...);
-  return static_cast<Handle>(pointer_to(number));
-}
-
-template <class Map>
-auto find_graph(Map& graphs, const void* handle) {
-  const auto found = graphs.find(reinterpret_cast<uintptr_t>(handle));
-  require(found != graphs.end());
-  return found;
-}
-
-cudaError_t instantiate(const char* name, cudaGraphExec_t* ready, cudaGraph_t graph,
+cudaError_t instantiate(const char* name, cudaGraphExec_t* executable, cudaGraph_t graph,
                         unsigned long long flags) {
-  return Runtime::call(name, [&](Runtime& runtime) {
-    require(ready != nullptr && flags < 2 * cudaGraphInstantiateFlagUseNodePriority);
-    *ready = keep_graph<cudaGraphExec_t>(runtime, runtime.executable_graphs, runtime.streams,
-                                         find_graph(runtime.graphs, graph)->second);
+  return api_call(name, [&](DeviceContext& context) {
+    require(executable != nullptr && flags < 2 * cudaGraphInstantiateFlagUseNodePriority);
+    *executable = std::bit_cast<cudaGraphExec_t>(context.graphs.instantiate(to_core(graph)));
   });
+}
+
+cudaGraph_t add_graph(DeviceContext& context, Graph graph) {
+  return std::bit_cast<cudaGraph_t>(context.graphs.add(std::move(graph)));
 }
 
 cudaStreamCaptureStatus status_of(const Stream& stream) {
@@ -40,73 +28,66 @@ cudaStreamCaptureStatus status_of(const Stream& stream) {
 extern "C" {
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     require(is_in_range(mode, cudaStreamCaptureModeRelaxed));
-    runtime.streams.begin_capture(runtime.streams[stream], mode != cudaStreamCaptureModeRelaxed);
+    context.streams.begin_capture(context.streams[to_core(stream)],
+                                  mode != cudaStreamCaptureModeRelaxed);
   });
 }
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     result(graph) = nullptr;
-    *graph = keep_graph<cudaGraph_t>(runtime, runtime.graphs,
-                                     runtime.streams.end_capture(runtime.streams[stream]));
+    *graph = add_graph(context, context.streams.end_capture(context.streams[to_core(stream)]));
   });
 }
 cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* status) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    const Stream& stream = runtime.streams[handle];
-    require(runtime.streams.capture_that_blocks(stream) == nullptr, cudaErrorStreamCaptureImplicit);
+  return api_call(__func__, [&](DeviceContext& context) {
+    const Stream& stream = context.streams[to_core(handle)];
+    require(context.streams.capture_that_blocks(stream) == nullptr, Status::capture_implicit);
     result(status) = status_of(stream);
   });
 }
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     require(graph != nullptr && flags == 0);
-    *graph = keep_graph<cudaGraph_t>(runtime, runtime.graphs);
+    *graph = add_graph(context, {});
   });
 }
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    result(clone) =
-        keep_graph<cudaGraph_t>(runtime, runtime.graphs, find_graph(runtime.graphs, graph)->second);
+  return api_call(__func__, [&](DeviceContext& context) {
+    result(clone) = add_graph(context, context.graphs[to_core(graph)]);
   });
 }
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* ready, cudaGraph_t graph,
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                  unsigned long long flags) {
-  return instantiate(__func__, ready, graph, flags);
+  return instantiate(__func__, executable, graph, flags);
 }
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* ready, cudaGraph_t graph,
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
                                           unsigned long long flags) {
-  return instantiate(__func__, ready, graph, flags);
+  return instantiate(__func__, executable, graph, flags);
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     if (nodes != nullptr) refuse_feature(tr("a graph's single nodes"));
-    result(count) = find_graph(runtime.graphs, graph)->second.size();
+    result(count) = context.graphs[to_core(graph)].size();
   });
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t ready, cudaStream_t handle) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    ExecutableGraph& graph = find_graph(runtime.executable_graphs, ready)->second;
-    if (const Stream& stream = runtime.streams[handle]; stream.capture)
-      runtime.streams.forbid_while_capturing(&stream);
-    runtime.clock.advance_by(ms_of_a_call);
-    runtime.is_launching_graph = true;
-    runtime.submit(handle, [&](Stream& stream) { graph.launch(stream); });
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
+  return api_call(__func__, [&](DeviceContext& context) {
+    context.graphs.launch(to_core(executable), to_core(handle));
   });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return Runtime::call(
-      __func__, [&](Runtime& runtime) { runtime.graphs.erase(find_graph(runtime.graphs, graph)); });
+  return api_call(__func__,
+                  [&](DeviceContext& context) { context.graphs.destroy(to_core(graph)); });
 }
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t ready) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    runtime.executable_graphs.erase(find_graph(runtime.executable_graphs, ready));
-  });
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+  return api_call(__func__,
+                  [&](DeviceContext& context) { context.graphs.destroy(to_core(executable)); });
 }
 }
 

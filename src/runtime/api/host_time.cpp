@@ -11,7 +11,7 @@
 
 #include <chrono>
 
-#include "runtime/runtime.h"
+#include "runtime/api/interface.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -19,12 +19,14 @@ namespace {
 using std::chrono::nanoseconds;
 using std::chrono::seconds;
 
+const ProgramClock& program_clock() { return the_process().runtime.host.clock; }
+
 /// Reads a clock that is fine enough to time a kernel.
 int read_timer(clockid_t id, timespec* time) {
-  Runtime& runtime = Runtime::get();
-  if (runtime.host_timers.needs_next_reading())
-    Runtime::call_always("clock", [](Runtime& own) { own.host_timers.on_reading(); });
-  return time != nullptr && runtime.clock.read(id, *time) ? 0 : clock_gettime(id, time);
+  DeviceContext& context = the_process().runtime.context;
+  if (context.host_timers.needs_next_reading())
+    api_call_always("clock", [](DeviceContext& own) { own.host_timers.on_reading(); });
+  return time != nullptr && context.host.clock.read(id, *time) ? 0 : clock_gettime(id, time);
 }
 
 nanoseconds timer_now(clockid_t id) {
@@ -38,7 +40,7 @@ timeval in_microseconds(nanoseconds time) {
 }
 
 timespec real_deadline(const timespec* deadline) {
-  return Runtime::get().clock.real_deadline(*deadline);
+  return program_clock().real_deadline(*deadline);
 }
 
 /// Calls the function that `wrapper` stands in for, where our C library's headers do not declare
@@ -83,7 +85,7 @@ clock_t __wrap_clock() {
 }
 clock_t __wrap_times(tms* used) {
   const clock_t real = times(used);
-  if (Runtime::get().clock.is_real()) return real;
+  if (program_clock().is_real()) return real;
   const clock_t ticks =
       timer_now(CLOCK_PROCESS_CPUTIME_ID) / (nanoseconds(seconds(1)) / sysconf(_SC_CLK_TCK));
   if (used != nullptr) *used = {ticks, 0, used->tms_cutime, used->tms_cstime};
@@ -91,7 +93,7 @@ clock_t __wrap_times(tms* used) {
 }
 int __wrap_getrusage(int who, rusage* usage) {
   const int status = getrusage(who, usage);
-  if (status != 0 || who == RUSAGE_CHILDREN || Runtime::get().clock.is_real()) return status;
+  if (status != 0 || who == RUSAGE_CHILDREN || program_clock().is_real()) return status;
   usage->ru_utime = in_microseconds(timer_now(CLOCK_PROCESS_CPUTIME_ID));
   usage->ru_stime = {};
   return status;
@@ -100,7 +102,7 @@ int __wrap_getrusage(int who, rusage* usage) {
 /// Most programs call this to seed random numbers, which is no reason to predict their launches.
 time_t __wrap_time(time_t* copy) {
   timespec now{time(nullptr), 0};
-  Runtime::get().clock.read(CLOCK_REALTIME, now);
+  program_clock().read(CLOCK_REALTIME, now);
   if (copy != nullptr) *copy = now.tv_sec;
   return now.tv_sec;
 }

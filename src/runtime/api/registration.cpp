@@ -1,12 +1,15 @@
 // What nvcc's own code calls: to register a file's kernels and variables, and for <<<…>>>.
 
-#include "runtime/runtime.h"
+#include "runtime/api/interface.h"
 
 namespace warpscope::runtime {
 namespace {
 
 struct Configuration {
-  LaunchWish wish;
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
   const CallSite* site = nullptr;
 };
 
@@ -21,26 +24,29 @@ Configurations& configurations() {
   return own;
 }
 
-LiveModule& module_of(void** handle) { return *reinterpret_cast<LiveModule*>(handle); }
+LoadedModule& module_of(void** handle) { return *reinterpret_cast<LoadedModule*>(handle); }
 
 }  // namespace
 
 extern "C" {
 
 void warpscope_describe_unit(const char* description) {
-  Runtime::call_always(
-      __func__, [&](Runtime& runtime) { runtime.modules.describe(description_at(description)); });
+  api_call_always(__func__, [&](DeviceContext& context) {
+    context.modules.describe(description_at(description));
+  });
 }
 
-void warpscope_use_per_thread_streams() { Runtime::get().streams.use_per_thread_default(); }
+void warpscope_use_per_thread_streams() {
+  the_process().runtime.context.streams.use_per_thread_default();
+}
 
 void warpscope_refuse(const char* function) {
-  Runtime::call_always(function, [&](Runtime&) { refuse_feature(std::string(function)); });
+  api_call_always(function, [&](DeviceContext&) { refuse_feature(std::string(function)); });
 }
 
 void** __cudaRegisterFatBinary(void* /*binary*/) {
-  LiveModule* module = nullptr;
-  Runtime::call_always(__func__, [&](Runtime& runtime) { module = &runtime.modules.add(); });
+  LoadedModule* module = nullptr;
+  api_call_always(__func__, [&](DeviceContext& context) { module = &context.modules.add(); });
   return reinterpret_cast<void**>(module);
 }
 
@@ -49,14 +55,14 @@ void __cudaUnregisterFatBinary(void** /*module*/) {}
 
 void __cudaRegisterFunction(void** module, const char* on_host, char* /*on_device*/,
                             const char* symbol) {
-  Runtime::call_always(__func__, [&](Runtime& runtime) {
-    runtime.modules.add_kernel(module_of(module), on_host, symbol);
+  api_call_always(__func__, [&](DeviceContext& context) {
+    context.modules.add_kernel(module_of(module), on_host, symbol);
   });
 }
 
 void __cudaRegisterVar(void** module, char* on_host, char* /*on_device*/, const char* symbol) {
-  Runtime::call_always(__func__, [&](Runtime& runtime) {
-    runtime.modules.add_variable(module_of(module), on_host, symbol);
+  api_call_always(__func__, [&](DeviceContext& context) {
+    context.modules.add_variable(module_of(module), on_host, symbol);
   });
 }
 
@@ -66,16 +72,15 @@ void __cudaRegisterManagedVar(void** module, void** on_host, char* /*on_device*/
 }
 
 char __cudaInitModule(void** module) {
-  Runtime::call_always(__func__,
-                       [&](Runtime& runtime) { runtime.modules.load(module_of(module)); });
+  api_call_always(__func__,
+                  [&](DeviceContext& context) { context.modules.load(module_of(module)); });
   return 1;
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
-  Runtime::call_always(launch_name, [&](Runtime& runtime) {
-    configurations().open.push_back(
-        {{nullptr, grid, block, shared_bytes, stream}, &runtime.site()});
+  api_call_always(launch_name, [&](DeviceContext& context) {
+    configurations().open.push_back({grid, block, shared_bytes, stream, &context.host.site()});
   });
   return 0;
 }
@@ -84,10 +89,10 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_b
                                        cudaStream_t* stream) {
   Configurations& all = configurations();
   if (all.open.empty()) return cudaErrorMissingConfiguration;
-  const LaunchWish& wish = all.open.back().wish;
+  const Configuration& latest = all.open.back();
   std::tie(*grid, *block, *shared_bytes, *stream) =
-      std::tie(wish.grid, wish.block, wish.shared_bytes, wish.stream);
-  all.site_of_latest = all.open.back().site;
+      std::tie(latest.grid, latest.block, latest.shared_bytes, latest.stream);
+  all.site_of_latest = latest.site;
   all.open.pop_back();
   return cudaSuccess;
 }
@@ -99,9 +104,9 @@ cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* function) {
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
                                size_t shared_bytes, cudaStream_t stream) {
-  return Runtime::call(launch_name, [&](Runtime& runtime) {
-    runtime.set_site(*configurations().site_of_latest);
-    runtime.launcher.launch({kernel, grid, block, shared_bytes, stream, arguments});
+  return api_call(launch_name, [&](DeviceContext& context) {
+    context.host.call.site = configurations().site_of_latest;
+    launch_kernel(context, kernel, grid, block, shared_bytes, stream, arguments);
   });
 }
 
@@ -110,9 +115,9 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
   // Before CUDA 13, <<<…>>> comes here too.
   const CallSite* const site =
       CUDART_VERSION < 13000 ? std::exchange(configurations().site_of_latest, nullptr) : nullptr;
-  return Runtime::call(site != nullptr ? launch_name : __func__, [&](Runtime& runtime) {
-    if (site != nullptr) runtime.set_site(*site);
-    runtime.launcher.launch({function, grid, block, shared_bytes, stream, arguments});
+  return api_call(site != nullptr ? launch_name : __func__, [&](DeviceContext& context) {
+    context.host.call.site = site;
+    launch_kernel(context, function, grid, block, shared_bytes, stream, arguments);
   });
 }
 }

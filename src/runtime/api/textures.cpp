@@ -1,153 +1,91 @@
 // CUDA's arrays, and texture and surface objects.
 
-#include <algorithm>
-#include <bit>
-
-#include "runtime/copies.h"
+#include "runtime/api/interface.h"
 
 namespace warpscope::runtime {
 namespace {
 
-using sim::Texture;
-using When = std::optional<cudaStream_t>;
+static_assert(cudaChannelFormatKindNone == static_cast<int>(ChannelFormat::Kind::none) &&
+              cudaArrayLayered == ArrayShape::layered && cudaArrayCubemap == ArrayShape::cubemap);
 
-/// An array's handle is the address of its memory, whose rows have no gaps.
-const ArrayShape& shape_of(Runtime& runtime, cudaArray_const_t array) {
-  const LiveAllocation* const found = runtime.allocations.find(array);
-  require(found != nullptr && found->kind == Allocations::Kind::array && !found->freed_at,
-          cudaErrorInvalidResourceHandle);
-  return runtime.arrays.at(found->address);
+ChannelFormat format_of(const cudaChannelFormatDesc& format) {
+  return {{format.x, format.y, format.z, format.w}, static_cast<ChannelFormat::Kind>(format.f)};
 }
 
-Texture texels_of(const cudaChannelFormatDesc& format) {
-  const std::array bits{format.x, format.y, format.z, format.w};
-  const auto channels = std::ranges::count(bits, format.x);
-  if (format.f > cudaChannelFormatKindNone)
-    refuse_feature(tr("compressed and packed formats of textures"));
-  require(format.f != cudaChannelFormatKindNone &&
-              (format.x == 16 || format.x == 32 ||
-               (format.x == 8 && format.f != cudaChannelFormatKindFloat)) &&
-              channels != 3 && std::count(bits.begin() + channels, bits.end(), 0) == 4 - channels,
-          cudaErrorInvalidChannelDescriptor);
-  return {.element = static_cast<Texture::Element>(format.f),
-          .channels = static_cast<uint32_t>(channels),
-          .channel_bytes = static_cast<uint32_t>(format.x / 8)};
-}
-
-Texture whole_of(Runtime& runtime, cudaArray_const_t array) {
-  const ArrayShape& shape = shape_of(runtime, array);
-  Texture texture = texels_of(shape.format);
-  texture.address = reinterpret_cast<uintptr_t>(array);
-  texture.width = shape.size.width;
-  texture.height = std::max<size_t>(shape.size.height, 1);
-  texture.depth = std::max<size_t>(shape.size.depth, 1);
-  return texture;
+cudaChannelFormatDesc description_of(const ChannelFormat& format) {
+  const auto [x, y, z, w] = format.bits;
+  return {x, y, z, w, static_cast<cudaChannelFormatKind>(format.kind)};
 }
 
 cudaError_t allocate_array(const char* name, cudaArray_t* array,
                            const cudaChannelFormatDesc* format, cudaExtent size, unsigned flags) {
-  return Runtime::call(name, [&](Runtime& runtime) {
-    constexpr size_t longest = 131072;
-    const Texture texels = texels_of(result(format));
-    const bool is_layered = (flags & cudaArrayLayered) != 0;
-    require(size.width > 0 && size.width <= longest &&
-            std::max(size.height, size.depth) <= longest / 2 && array != nullptr && flags < 0x100);
-    require(size.height > 0 || size.depth == 0 || is_layered);
-    require((flags & cudaArrayCubemap) == 0 ||
-            (size.width == size.height && size.depth % 6 == 0 && (is_layered || size.depth == 6)));
-    const uint64_t row_bytes = size.width * texels.texel_bytes();
-    LiveAllocation& made =
-        runtime.allocate(Allocations::Kind::array, row_bytes * std::max<size_t>(size.height, 1) *
-                                                       std::max<size_t>(size.depth, 1));
-    made.row_bytes = row_bytes;
-    made.type = texels.channel_bytes == 1 ? "uint8_t"
-                : texels.element != Texture::Element::real
-                    ? (texels.channel_bytes == 2 ? "short" : "int")
-                : texels.channel_bytes == 2 ? "half"
-                                            : "float";
-    runtime.arrays[made.address] = {*format, size, flags};
-    *array = static_cast<cudaArray_t>(pointer_to(made.address));
+  return api_call(name, [&](DeviceContext& context) {
+    require(array != nullptr && format != nullptr);
+    *array = static_cast<cudaArray_t>(context.textures.allocate_array(
+        {format_of(*format), size.width, size.height, size.depth, flags}));
   });
 }
 
-Rows rows_in(Runtime& runtime, cudaArray_const_t array, cudaPos corner, const Extent& extent) {
-  const Texture whole = whole_of(runtime, array);
-  const size_t pitch = size_t{whole.width} * whole.texel_bytes();
-  require(corner.x + extent.row_bytes <= pitch && corner.y + extent.rows <= whole.height &&
-          corner.z + extent.slices <= whole.depth);
-  return {pointer_to(whole.address_of(corner.x, corner.y, corner.z)), pitch, whole.height};
-}
-
-/// The corner's x counts bytes. Where `is_flat`, the bytes go on from row to row.
-cudaError_t copy_array(const char* name, cudaArray_const_t array, cudaPos corner, Rows other,
-                       Extent extent, cudaMemcpyKind kind, bool is_target, When stream = {},
+/// Where `is_flat` is set, the bytes go on from each row of the array to the next.
+cudaError_t copy_array(const char* name, cudaArray_const_t array, CopyCorner corner,
+                       PitchedPointer other, CopyExtent extent, cudaMemcpyKind kind,
+                       bool is_destination, std::optional<cudaStream_t> stream = {},
                        bool is_flat = false) {
-  return Runtime::call(name, [&](Runtime& runtime) {
-    require(kind != cudaMemcpyHostToHost &&
-                kind != (is_target ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice),
-            cudaErrorInvalidMemcpyDirection);
-    Rows own = rows_in(runtime, array, corner, is_flat ? Extent() : extent);
+  return api_call(name, [&](DeviceContext& context) {
+    require(suits_device_side(to_core(kind), is_destination), Status::invalid_copy_direction);
+    PitchedPointer own = context.textures.rows_in(array, corner, is_flat ? CopyExtent() : extent);
     if (is_flat) own.pitch = extent.row_bytes;
-    copy(runtime, is_target ? own : other, is_target ? other : own, extent, kind, stream);
+    copy(context, is_destination ? own : other, is_destination ? other : own, extent, to_core(kind),
+         to_core(stream));
   });
 }
 
-cudaError_t copy_box(const char* name, const cudaMemcpy3DParms* wish, When stream) {
-  return Runtime::call(name, [&](Runtime& runtime) {
+cudaError_t copy_box(const char* name, const cudaMemcpy3DParms* box,
+                     std::optional<cudaStream_t> stream) {
+  return api_call(name, [&](DeviceContext& context) {
     const auto texel_bytes = [&](cudaArray_const_t array) {
-      return array == nullptr ? 1 : whole_of(runtime, array).texel_bytes();
+      return array == nullptr ? 1 : context.textures.over_array(array).texel_bytes();
     };
-    require(wish != nullptr);
-    const size_t unit = std::max(texel_bytes(wish->srcArray), texel_bytes(wish->dstArray));
-    const Extent extent{wish->extent.width * unit, wish->extent.height, wish->extent.depth};
-    const auto side = [&](cudaArray_const_t array, const cudaPitchedPtr& rows, cudaPos corner) {
+    require(box != nullptr);
+    // Where an array takes part, the width and the array's x count texels instead of bytes.
+    const size_t unit = std::max(texel_bytes(box->srcArray), texel_bytes(box->dstArray));
+    const CopyExtent extent{box->extent.width * unit, box->extent.height, box->extent.depth};
+    const auto side = [&](cudaArray_const_t array, const cudaPitchedPtr& rows, cudaPos at) {
       require((array == nullptr) != (rows.ptr == nullptr));
-      if (array != nullptr)
-        return rows_in(runtime, array, {corner.x * unit, corner.y, corner.z}, extent);
-      require(extent.row_bytes <= rows.pitch, cudaErrorInvalidPitchValue);
-      require(rows.ysize == 0 || corner.y + extent.rows <= rows.ysize);
-      return Rows{
-          static_cast<char*>(rows.ptr) + (corner.z * rows.ysize + corner.y) * rows.pitch + corner.x,
-          rows.pitch, rows.ysize};
+      return array != nullptr
+                 ? context.textures.rows_in(array, {at.x * unit, at.y, at.z}, extent)
+                 : rows_at({rows.ptr, rows.pitch, rows.ysize}, {at.x, at.y, at.z}, extent);
     };
-    copy(runtime, side(wish->dstArray, wish->dstPtr, wish->dstPos),
-         side(wish->srcArray, wish->srcPtr, wish->srcPos), extent, wish->kind, stream);
+    copy(context, side(box->dstArray, box->dstPtr, box->dstPos),
+         side(box->srcArray, box->srcPtr, box->srcPos), extent, to_core(box->kind),
+         to_core(stream));
   });
 }
 
-Texture texture_over(Runtime& runtime, const cudaResourceDesc& resource) {
-  constexpr uintptr_t alignment = 512;
-  constexpr size_t texture_pitch = 32;
-  if (resource.resType == cudaResourceTypeMipmappedArray) refuse_feature(tr("mipmaps"));
-  if (resource.resType == cudaResourceTypeArray) return whole_of(runtime, resource.res.array.array);
-  const bool is_line = resource.resType == cudaResourceTypeLinear;
+sim::Texture texture_over(Textures& textures, const cudaResourceDesc& resource) {
   const auto& line = resource.res.linear;
   const auto& plane = resource.res.pitch2D;
-  Texture texture = texels_of(is_line ? line.desc : plane.desc);
-  texture.width = is_line ? line.sizeInBytes / texture.texel_bytes() : plane.width;
-  texture.height = is_line ? 1 : plane.height;
-  texture.pitch = is_line ? 0 : plane.pitchInBytes;
-  require(texture.width > 0 && texture.height > 0 && texture.pitch % texture_pitch == 0);
-  const auto [allocation, offset, bytes] =
-      locate(runtime, is_line ? line.devPtr : plane.devPtr, texture.end());
-  require(allocation != nullptr && offset % alignment == 0);
-  texture.address = allocation->device_address + offset;
-  return texture;
+  if (resource.resType == cudaResourceTypeMipmappedArray) refuse_feature(tr("mipmaps"));
+  if (resource.resType == cudaResourceTypeArray)
+    return textures.over_array(resource.res.array.array);
+  if (resource.resType == cudaResourceTypeLinear)
+    return textures.over_line(line.devPtr, format_of(line.desc), line.sizeInBytes);
+  return textures.over_plane(plane.devPtr, format_of(plane.desc), plane.width, plane.height,
+                             plane.pitchInBytes);
 }
 
-uint64_t add_object(Runtime& runtime, const Texture& texture) {
-  std::vector<Texture>& all = runtime.textures;
-  const auto index = static_cast<size_t>(std::ranges::find(all, 0U, &Texture::width) - all.begin());
-  all.resize(std::max(all.size(), index + 1));
-  all[index] = texture;
-  return index + 1;
+Sampling sampling_of(const cudaTextureDesc& description) {
+  Sampling sampling{.normalises_integers = description.readMode == cudaReadModeNormalizedFloat,
+                    .filters = description.filterMode == cudaFilterModeLinear,
+                    .has_normalised_coordinates = description.normalizedCoords != 0,
+                    .border = std::bit_cast<std::array<uint32_t, 4>>(description.borderColor)};
+  for (size_t side = 0; side < sampling.edges.size(); ++side)
+    sampling.edges[side] = static_cast<sim::Texture::Edge>(description.addressMode[side] % 4);
+  return sampling;
 }
 
 cudaError_t destroy_object(const char* name, uint64_t object) {
-  return Runtime::call(name, [&](Runtime& runtime) {
-    require(object <= runtime.textures.size());
-    if (object != 0) runtime.textures[object - 1] = {};
-  });
+  return api_call(name, [&](DeviceContext& context) { context.textures.destroy_object(object); });
 }
 
 }  // namespace
@@ -169,26 +107,22 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    if (array == nullptr) return;
-    shape_of(runtime, array);
-    runtime.wait_for(runtime.streams.end_of_all());
-    runtime.free(*runtime.allocations.find(array), {});
-  });
+  return api_call(__func__, [&](DeviceContext& context) { context.textures.free_array(array); });
 }
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* size, unsigned* flags,
                              cudaArray_t array) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    const ArrayShape& shape = shape_of(runtime, array);
-    if (format != nullptr) *format = shape.format;
-    if (size != nullptr) *size = shape.size;
+  return api_call(__func__, [&](DeviceContext& context) {
+    const ArrayShape& shape = context.textures.shape_of(array);
+    if (format != nullptr) *format = description_of(shape.format);
+    if (size != nullptr) *size = {shape.width, shape.height, shape.depth};
     if (flags != nullptr) *flags = shape.flags;
   });
 }
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
-  return Runtime::call(__func__,
-                       [&](Runtime& runtime) { result(format) = shape_of(runtime, array).format; });
+  return api_call(__func__, [&](DeviceContext& context) {
+    result(format) = description_of(context.textures.shape_of(array).format);
+  });
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
@@ -220,44 +154,36 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y,
                                      cudaArray_const_t from, size_t from_x, size_t from_y,
                                      size_t row_bytes, size_t rows, cudaMemcpyKind kind) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     require(kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-            cudaErrorInvalidMemcpyDirection);
-    const Extent extent{row_bytes, rows};
-    copy(runtime, rows_in(runtime, to, {to_x, to_y, 0}, extent),
-         rows_in(runtime, from, {from_x, from_y, 0}, extent), extent, kind, {});
+            Status::invalid_copy_direction);
+    const CopyExtent extent{row_bytes, rows};
+    copy(context, context.textures.rows_in(to, {to_x, to_y, 0}, extent),
+         context.textures.rows_in(from, {from_x, from_y, 0}, extent), extent, to_core(kind));
   });
 }
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* wish) { return copy_box(__func__, wish, {}); }
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* wish, cudaStream_t stream) {
-  return copy_box(__func__, wish, stream);
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* box) { return copy_box(__func__, box, {}); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* box, cudaStream_t stream) {
+  return copy_box(__func__, box, stream);
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
-                                    const cudaTextureDesc* how, const cudaResourceViewDesc* view) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    if (view != nullptr || result(how).sRGB != 0) refuse_feature(tr("views of textures, and sRGB"));
-    Texture texture = texture_over(runtime, result(resource));
-    const bool is_real = texture.element == Texture::Element::real;
-    texture.reads_fractions = how->readMode == cudaReadModeNormalizedFloat && !is_real;
-    require(!texture.reads_fractions || texture.channel_bytes < 4, cudaErrorInvalidNormSetting);
-    if (resource->resType != cudaResourceTypeLinear) {
-      texture.filters = how->filterMode == cudaFilterModeLinear;
-      require(!texture.filters || is_real || texture.reads_fractions,
-              cudaErrorInvalidFilterSetting);
-      texture.has_normalised_coordinates = how->normalizedCoords != 0;
-      for (size_t side = 0; side < texture.edges.size(); ++side)
-        texture.edges[side] = static_cast<Texture::Edge>(how->addressMode[side] % 4);
-      texture.border = std::bit_cast<std::array<uint32_t, 4>>(how->borderColor);
-    }
-    result(object) = add_object(runtime, texture);
+                                    const cudaTextureDesc* description,
+                                    const cudaResourceViewDesc* view) {
+  return api_call(__func__, [&](DeviceContext& context) {
+    if (view != nullptr || result(description).sRGB != 0)
+      refuse_feature(tr("views of textures, and sRGB"));
+    const sim::Texture texture = texture_over(context.textures, result(resource));
+    result(object) = context.textures.add_texture(texture, sampling_of(*description),
+                                                  resource->resType == cudaResourceTypeLinear);
   });
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
+  return api_call(__func__, [&](DeviceContext& context) {
     require(result(resource).resType == cudaResourceTypeArray);
-    result(object) = add_object(runtime, whole_of(runtime, resource->res.array.array));
+    result(object) =
+        context.textures.add_object(context.textures.over_array(resource->res.array.array));
   });
 }
 

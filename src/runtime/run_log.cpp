@@ -1,4 +1,4 @@
-#include "runtime/journal.h"
+#include "runtime/run_log.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -8,12 +8,12 @@
 
 namespace warpscope::runtime {
 
-Journal::Journal(const RunOrder& order, const Sources& sources)
-    : checks_(order.checks), sources_(sources) {
-  if (!order.run_file.empty()) writer_.emplace(order.run_file);
+RunLog::RunLog(const RunOrder& options, const Sources& sources)
+    : checks_(options.checks), sources_(sources) {
+  if (!options.run_file.empty()) writer_.emplace(options.run_file);
 }
 
-std::optional<uint32_t> Journal::add(const HostCall& call) {
+std::optional<uint32_t> RunLog::add(const HostCall& call) {
   if (!is_open()) return std::nullopt;
   writer_->add(call);
   if (calls_ + 1 == most_recorded_calls)
@@ -21,23 +21,23 @@ std::optional<uint32_t> Journal::add(const HostCall& call) {
   return calls_++;
 }
 
-std::optional<uint32_t> Journal::add(const ProgramAllocation& allocation) {
+std::optional<uint32_t> RunLog::add(const ProgramAllocation& allocation) {
   if (!is_open()) return std::nullopt;
   writer_->add(allocation);
   return allocations_++;
 }
 
-void Journal::report(ProgramFinding found) {
+void RunLog::report(ProgramFinding found) {
   found.is_warning = found.is_warning || !checks_;
   report_fault(std::move(found));
 }
 
-void Journal::report_fault(FindingKind kind, const Message& message,
-                           std::vector<SourceLine> places) {
+void RunLog::report_fault(FindingKind kind, const Message& message,
+                          std::vector<SourceLine> places) {
   report_fault({.finding = Finding{kind, {}, message}, .places = std::move(places)});
 }
 
-void Journal::report_fault(ProgramFinding found) {
+void RunLog::report_fault(ProgramFinding found) {
   std::set<SourceLine> distinct;
   std::erase_if(found.places, [&](const SourceLine& place) {
     return place.line == 0 || !distinct.insert(place).second;
@@ -50,41 +50,41 @@ void Journal::report_fault(ProgramFinding found) {
   std::fputs(finding_text(found, fs::current_path(), sources_).c_str(), stderr);
 }
 
-void Journal::report(FindingKind kind, const Message& message, std::vector<SourceLine> places,
-                     int launch) {
+void RunLog::report(FindingKind kind, const Message& message, std::vector<SourceLine> places,
+                    int launch) {
   report({.finding = Finding{kind, {}, message}, .places = std::move(places), .launch = launch});
 }
 
-void Journal::warn(FindingKind kind, const Message& message, std::vector<SourceLine> places,
-                   int launch) {
+void RunLog::warn(FindingKind kind, const Message& message, std::vector<SourceLine> places,
+                  int launch) {
   report({.finding = Finding{kind, {}, message},
           .places = std::move(places),
           .launch = launch,
           .is_warning = true});
 }
 
-void Journal::report_unless_replaced(const void* place, ProgramFinding found) {
+void RunLog::report_unless_replaced(const void* place, ProgramFinding found) {
   unreplaced_[place] = std::move(found);
 }
 
-void Journal::note_replaced(const void* place) {
+void RunLog::note_replaced(const void* place) {
   auto entry = unreplaced_.extract(place);
   if (entry.empty()) return;
   entry.mapped().is_warning = true;
   report(std::move(entry.mapped()));
 }
 
-void Journal::report_unreplaced() {
+void RunLog::report_unreplaced() {
   for (auto& [place, found] : std::exchange(unreplaced_, {})) report(std::move(found));
 }
 
-void Journal::note(const Message& sentence) {
+void RunLog::note(const Message& sentence) {
   if (!noted_.insert(sentence.english()).second) return;
   if (writer_) return writer_->add_note(sentence);
   fmt::print(stderr, "warpscope: {}\n", sentence);
 }
 
-void Journal::end(const Ending& ending) {
+void RunLog::end(const Ending& ending) {
   if (writer_) return writer_->add(ending);
   std::fputs(ending_text(ending, fs::current_path(), sources_).c_str(), stderr);
 }

@@ -1,17 +1,17 @@
-#include "runtime/history.h"
+#include "runtime/launch_recorder.h"
 
-#include "runtime/runtime.h"
+#include "runtime/context.h"
 
 namespace warpscope::runtime {
 
-bool History::has_copy(const LiveAllocation& allocation) const {
+bool LaunchRecorder::has_copy(const RuntimeAllocation& allocation) const {
   const auto copy = copies_.find(&allocation);
   return copy != copies_.end() && copy->second.version == allocation.version &&
          copy->second.hash == allocation.hash_of_host_content();
 }
 
-void History::store(const LiveAllocation& allocation, StoredArray& array) {
-  RunWriter& writer = *runtime_.journal.writer();
+void LaunchRecorder::store(const RuntimeAllocation& allocation, StoredArray& array) {
+  RunWriter& writer = *context_.host.log.writer();
   if (!has_copy(allocation)) {
     copies_[&allocation] = {
         allocation.version, allocation.hash_of_host_content(),
@@ -22,9 +22,9 @@ void History::store(const LiveAllocation& allocation, StoredArray& array) {
   array.written.at = copies_[&allocation].written_at;
 }
 
-bool History::fits(const Reachable& found, uint64_t room) const {
+bool LaunchRecorder::fits(const Reachable& found, uint64_t room) const {
   for (const auto* const list : {&found.arrays, &found.variables}) {
-    for (const LiveAllocation* const allocation : *list) {
+    for (const RuntimeAllocation* const allocation : *list) {
       const uint64_t bytes =
           allocation->bytes + (allocation->written ? allocation->written->words().size() : 0);
       // Hashing what could not be stored anyway would slow every launch down.
@@ -37,12 +37,12 @@ bool History::fits(const Reachable& found, uint64_t room) const {
   return true;
 }
 
-void History::add(const PendingLaunch& launch, int number) {
-  RunWriter& writer = *runtime_.journal.writer();
-  const RunOrder& order = runtime_.order;
-  const uint64_t budget = number == order.kept_launch ? UINT64_MAX : order.history_bytes;
+void LaunchRecorder::add(const PendingLaunch& launch, int number) {
+  RunWriter& writer = *context_.host.log.writer();
+  const RunOrder& options = context_.host.options;
+  const uint64_t budget = number == options.kept_launch ? UINT64_MAX : options.history_bytes;
   const uint64_t left = budget - std::min(budget, used_bytes_);
-  auto found = left == 0 ? std::nullopt : find_reachable(runtime_, launch, budget);
+  auto found = left == 0 ? std::nullopt : find_reachable(context_, launch, budget);
   ProgramLaunch record = launch.shape;
   const uint64_t before = writer.size();
   if (found && fits(*found, left)) {
@@ -53,7 +53,7 @@ void History::add(const PendingLaunch& launch, int number) {
     record.data = std::move(found->data);
   }
   writer.add(record);
-  if (number != order.kept_launch) used_bytes_ += writer.size() - before;
+  if (number != options.kept_launch) used_bytes_ += writer.size() - before;
 }
 
 }  // namespace warpscope::runtime

@@ -1,4 +1,4 @@
-#include "runtime/device_attributes.h"
+#include "runtime/api/device_attributes.h"
 
 #include <algorithm>
 #include <array>
@@ -30,11 +30,11 @@ constexpr auto attributes_by_generation = std::to_array<AttributeSince>({
     {20, cudaDevAttrConcurrentKernels, 1}, {20, cudaDevAttrUnifiedAddressing, 1},
     {20, cudaDevAttrLocalL1CacheSupported, 1}, {20, cudaDevAttrGlobalL1CacheSupported, 1},
     {20, cudaDevAttrMaxTexture1DWidth, 65536}, {20, cudaDevAttrMaxTexture2DHeight, 65536},
-    {30, cudaDevAttrManagedMemory, 1}, {30, cudaDevAttrMaxTexture3DWidth, 4096},
+    {30, cudaDevAttrMaxTexture3DWidth, 4096},
     {30, cudaDevAttrMaxTexture3DHeight, 4096}, {30, cudaDevAttrMaxTexture3DDepth, 4096},
     {35, cudaDevAttrStreamPrioritiesSupported, 1},
     {60, cudaDevAttrConcurrentManagedAccess, 1}, {60, cudaDevAttrComputePreemptionSupported, 1},
-    {60, cudaDevAttrCooperativeLaunch, 1}, {60, cudaDevAttrMemoryPoolsSupported, 1},
+    {60, cudaDevAttrMemoryPoolsSupported, 1},
     {60, cudaDevAttrCanUseHostPointerForRegisteredMem, 1}, {60, cudaDevAttrHostRegisterReadOnlySupported, 1},
     {60, cudaDevAttrMaxTexture1DLinearWidth, 1 << 28}, {60, cudaDevAttrMaxTexture1DWidth, 131072},
     {60, cudaDevAttrMaxTexture2DWidth, 131072}, {60, cudaDevAttrMaxTexture3DWidth, 16384},
@@ -62,12 +62,13 @@ constexpr auto attributes_by_generation = std::to_array<AttributeSince>({
 
 }  // namespace
 
-int attribute_of(const arch::GpuProfile& gpu, cudaDeviceAttr attribute) {
+int attribute_of(const EmulatedDevice& device, cudaDeviceAttr attribute) {
+  const arch::GpuProfile& gpu = device.gpu;
   const arch::Generation& generation = gpu.generation;
   const arch::ReportedProperties& reported = gpu.reported;
   // Without a width in the profile, the clock is chosen so that the two give the right bandwidth.
   const int bus_bits = reported.bus_bits > 0 ? reported.bus_bits : 256;
-  const auto of_card = std::to_array<std::pair<cudaDeviceAttr, int>>({
+  const auto of_gpu = std::to_array<std::pair<cudaDeviceAttr, int>>({
       {cudaDevAttrMaxThreadsPerBlock, generation.threads_per_block},
       {cudaDevAttrMaxBlockDimX, generation.threads_per_block},
       {cudaDevAttrMaxBlockDimY, generation.threads_per_block},
@@ -92,15 +93,16 @@ int attribute_of(const arch::GpuProfile& gpu, cudaDeviceAttr attribute) {
                                     : generation.capability > 10 ? 2
                                                                  : 0},
       {cudaDevAttrL2CacheSize, static_cast<int>(1024 * gpu.l2_kb)},
-      {cudaDevAttrMaxPersistingL2CacheSize,
-       generation.capability >= 80 ? static_cast<int>(640 * gpu.l2_kb) : 0},
+      {cudaDevAttrMaxPersistingL2CacheSize, static_cast<int>(device.most_persisting_l2_bytes())},
+      {cudaDevAttrManagedMemory, device.has_managed_memory() ? 1 : 0},
+      {cudaDevAttrCooperativeLaunch, device.has_cooperative_launch() ? 1 : 0},
       {cudaDevAttrMaxAccessPolicyWindowSize, generation.capability >= 80 ? 128 << 20 : 0},
       {cudaDevAttrComputeCapabilityMajor, generation.capability / 10},
       {cudaDevAttrComputeCapabilityMinor, generation.capability % 10},
       {cudaDevAttrSingleToDoublePrecisionPerfRatio,
        static_cast<int>(generation.fp32_lanes / std::max(gpu.constants().fp64_lanes, 1.0))},
   });
-  for (const auto& [name, value] : of_card) {
+  for (const auto& [name, value] : of_gpu) {
     if (name == attribute) return value;
   }
   int value = 0;
@@ -110,12 +112,13 @@ int attribute_of(const arch::GpuProfile& gpu, cudaDeviceAttr attribute) {
   return value;
 }
 
-cudaDeviceProp properties_of(const arch::GpuProfile& gpu) {
+cudaDeviceProp properties_of(const EmulatedDevice& device) {
+  const arch::GpuProfile& gpu = device.gpu;
   cudaDeviceProp out{};
   (gpu.reported.name.empty() ? gpu.card : gpu.reported.name).copy(out.name, sizeof out.name - 1);
-  out.totalGlobalMem = memory_bytes_of(gpu);
+  out.totalGlobalMem = device.memory_bytes();
   // clang-format off
-#define TAKE(member, attribute) out.member = attribute_of(gpu, cudaDevAttr##attribute)
+#define TAKE(member, attribute) out.member = attribute_of(device, cudaDevAttr##attribute)
   TAKE(major, ComputeCapabilityMajor); TAKE(minor, ComputeCapabilityMinor); TAKE(warpSize, WarpSize);
   TAKE(multiProcessorCount, MultiProcessorCount); TAKE(maxThreadsPerBlock, MaxThreadsPerBlock);
   TAKE(maxThreadsDim[0], MaxBlockDimX); TAKE(maxThreadsDim[1], MaxBlockDimY); TAKE(maxThreadsDim[2], MaxBlockDimZ);
@@ -165,22 +168,6 @@ cudaDeviceProp properties_of(const arch::GpuProfile& gpu) {
 #undef TAKE
   // clang-format on
   return out;
-}
-
-uint64_t memory_bytes_of(const arch::GpuProfile& gpu) {
-  constexpr double usual_gb = 16;
-  if (gpu.reported.memory_bytes > 0) return gpu.reported.memory_bytes;
-  return static_cast<uint64_t>((gpu.memory_gb > 0 ? gpu.memory_gb : usual_gb) * (1 << 30));
-}
-
-size_t default_limit(const arch::GpuProfile& gpu, cudaLimit limit) {
-  // An H100 has 32 bytes of printf buffer for each thread that it can hold.
-  const size_t printf_bytes =
-      std::max(32 * warp_size * gpu.generation.warps_per_sm * gpu.sms, 1 << 20);
-  const auto persisting_bytes =
-      static_cast<size_t>(gpu.generation.capability == 90 ? 192 * gpu.l2_kb : 0);
-  return std::array<size_t, 7>{1024, printf_bytes, 8 << 20, 2, 2048, 64, persisting_bytes}.at(
-      limit);
 }
 
 }  // namespace warpscope::runtime

@@ -6,9 +6,9 @@ namespace warpscope::runtime {
 
 /// Keeps each launch's data in the run's file, for as long as the budget lasts. An array is stored
 /// again only when it has changed.
-class History {
+class LaunchRecorder {
  public:
-  explicit History(Runtime& runtime) : runtime_(runtime) {}
+  explicit LaunchRecorder(DeviceContext& context) : context_(context) {}
 
   /// `number` counts the program's launches from 0.
   void add(const PendingLaunch& launch, int number);
@@ -21,12 +21,12 @@ class History {
     uint64_t written_at = 0;
   };
 
-  bool has_copy(const LiveAllocation& allocation) const;
+  bool has_copy(const RuntimeAllocation& allocation) const;
   bool fits(const Reachable& found, uint64_t room) const;
-  void store(const LiveAllocation& allocation, StoredArray& array);
+  void store(const RuntimeAllocation& allocation, StoredArray& array);
 
-  Runtime& runtime_;
-  std::map<const LiveAllocation*, Copy> copies_;
+  DeviceContext& context_;
+  std::map<const RuntimeAllocation*, Copy> copies_;
   uint64_t used_bytes_ = 0;
 };
 

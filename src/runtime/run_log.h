@@ -9,10 +9,10 @@ namespace warpscope::runtime {
 
 /// Writes the run's file. In a program that warpscope has not started, it only speaks of findings
 /// and of the end, on standard error.
-class Journal {
+class RunLog {
  public:
   /// `sources` must outlive it.
-  Journal(const RunOrder& order, const Sources& sources);
+  RunLog(const RunOrder& options, const Sources& sources);
 
   /// Whether calls are still being recorded.
   bool is_open() const { return writer_ && calls_ < most_recorded_calls; }

@@ -1,11 +1,9 @@
-#include "runtime/launch_watch.h"
+#include "runtime/launch_observers.h"
 
 #include "sim/ops/access.h"
 
 namespace warpscope::runtime {
 namespace {
-
-using Deed = Footprint::Deed;
 
 /// A GPU maps its memory in pages of 2 MiB, and gives a block more shared memory than it asks for.
 bool is_within_slack(const sim::Context& context, const sim::MemoryAccess& group,
@@ -26,8 +24,8 @@ bool is_within_slack(const sim::Context& context, const sim::MemoryAccess& group
 
 }  // namespace
 
-bool Overruns::on_bad_access(const sim::Context& context, const sim::Op& op,
-                             const sim::BadAccess& bad) {
+bool OverrunObserver::on_bad_access(const sim::Context& context, const sim::Op& op,
+                                    const sim::BadAccess& bad) {
   const std::scoped_lock lock(mutex_);
   const bool is_forgiven = bad.is_outside && is_within_slack(context, bad.access, bad);
   if (is_forgiven && (first || has_stopped_)) return true;
@@ -37,30 +35,31 @@ bool Overruns::on_bad_access(const sim::Context& context, const sim::Op& op,
   return is_forgiven;
 }
 
-ByteSet* Footprints::bytes_for(const sim::Context& context, const sim::Op& op, uint64_t address) {
+ByteSet* AccessRecorder::bytes_for(const sim::Context& context, const sim::Op& op,
+                                   uint64_t address) {
   const bool is_signal =
       op.ordering >= sim::Ordering::is_volatile && op.ordering <= sim::Ordering::release;
   const bool loads = op.role == sim::Role::load;
   if (is_signal && loads)
     return nullptr;  // that is how it waits for the host, or for another stream
-  const Deed deed = loads                          ? Deed::reads
-                    : op.role == sim::Role::atomic ? Deed::updates_atomically
-                                                   : Deed::writes;
+  const AccessKind kind = loads                          ? AccessKind::read
+                          : op.role == sim::Role::atomic ? AccessKind::atomic
+                                                         : AccessKind::write;
   // Such an atomic is made to meet the host's own.
-  if (deed == Deed::updates_atomically && op.instruction->has("sys")) {
-    const LiveAllocation* const shared = allocations_.near(address);
+  if (kind == AccessKind::atomic && op.instruction->has("sys")) {
+    const RuntimeAllocation* const shared = allocations_.near(address);
     if (shared != nullptr && shared->is_on_host()) return nullptr;
   }
-  const auto [entry, is_new] = by_region_.try_emplace({sim::region_of(address), deed});
-  LiveAllocation* const allocation = is_new ? allocations_.near(address) : nullptr;
+  const auto [entry, is_new] = by_region_.try_emplace({sim::region_of(address), kind});
+  RuntimeAllocation* const allocation = is_new ? allocations_.near(address) : nullptr;
   if (allocation != nullptr && (is_wanted_(*allocation) || (!loads && allocation->written)))
-    entry->second = {allocation, deed, std::make_shared<ByteSet>(allocation->bytes),
+    entry->second = {allocation, kind, std::make_shared<ByteSet>(allocation->bytes),
                      SourceLine{file_, file_.empty() ? 0 : context.line_of(op)}};
   return entry->second.bytes.get();
 }
 
-void Footprints::on_memory_access(const sim::Context& context, const sim::Op& op,
-                                  const sim::MemoryAccess& group) {
+void AccessRecorder::on_memory_access(const sim::Context& context, const sim::Op& op,
+                                      const sim::MemoryAccess& group) {
   ByteSet* const bytes =
       group.space == ptx::Space::global ? bytes_for(context, op, group.address(0)) : nullptr;
   if (bytes == nullptr) return;
@@ -78,8 +77,8 @@ void Footprints::on_memory_access(const sim::Context& context, const sim::Op& op
   bytes->add(begin, end);
 }
 
-void Footprints::on_texture_read(const sim::Context& context, const sim::Op& op,
-                                 const arch::WarpAccess& access) {
+void AccessRecorder::on_texture_read(const sim::Context& context, const sim::Op& op,
+                                     const arch::WarpAccess& access) {
   for (const int lane : EachLane(access.lanes)) {
     const uint64_t offset = sim::offset_in_region(access.address[lane]);
     if (ByteSet* const bytes = bytes_for(context, op, access.address[lane]))
@@ -87,14 +86,14 @@ void Footprints::on_texture_read(const sim::Context& context, const sim::Op& op,
   }
 }
 
-std::vector<Footprint> Footprints::take() {
-  std::vector<Footprint> wanted;
-  for (auto& [key, footprint] : by_region_) {
-    if (!footprint.bytes) continue;
-    std::shared_ptr<ByteSet>& written = footprint.allocation->written;
-    if (written && footprint.deed != Deed::reads) written->add(*footprint.bytes);
+std::vector<AccessedBytes> AccessRecorder::take() {
+  std::vector<AccessedBytes> wanted;
+  for (auto& [key, access] : by_region_) {
+    if (!access.bytes) continue;
+    std::shared_ptr<ByteSet>& written = access.allocation->written;
+    if (written && access.kind != AccessKind::read) written->add(*access.bytes);
     if (written && written->is_full()) written = nullptr;
-    if (is_wanted_(*footprint.allocation)) wanted.push_back(std::move(footprint));
+    if (is_wanted_(*access.allocation)) wanted.push_back(std::move(access));
   }
   return wanted;
 }

@@ -9,7 +9,7 @@
 namespace warpscope::runtime {
 
 /// Lets a launch go on after an overrun that is too small for a GPU to notice, and keeps the first.
-class Overruns : public sim::Observer {
+class OverrunObserver : public sim::Observer {
  public:
   bool on_bad_access(const sim::Context& context, const sim::Op& op,
                      const sim::BadAccess& bad) override;
@@ -23,11 +23,11 @@ class Overruns : public sim::Observer {
 };
 
 /// Notes which bytes of global memory a launch uses. For one thread.
-class Footprints : public sim::Observer {
+class AccessRecorder : public sim::Observer {
  public:
   /// Of an allocation that is not wanted, it only notes what is written for the first time.
-  Footprints(Allocations& allocations, std::string file,
-             std::function<bool(const LiveAllocation&)> is_wanted)
+  AccessRecorder(Allocations& allocations, std::string file,
+                 std::function<bool(const RuntimeAllocation&)> is_wanted)
       : allocations_(allocations), file_(std::move(file)), is_wanted_(std::move(is_wanted)) {}
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
@@ -36,7 +36,7 @@ class Footprints : public sim::Observer {
                        const arch::WarpAccess& access) override;
 
   /// Those that are wanted. The allocations learn what has been written.
-  std::vector<Footprint> take();
+  std::vector<AccessedBytes> take();
 
  private:
   /// Null where it is of no interest.
@@ -44,8 +44,8 @@ class Footprints : public sim::Observer {
 
   Allocations& allocations_;
   std::string file_;
-  std::function<bool(const LiveAllocation&)> is_wanted_;
-  std::map<std::pair<uint32_t, Footprint::Deed>, Footprint> by_region_;
+  std::function<bool(const RuntimeAllocation&)> is_wanted_;
+  std::map<std::pair<uint32_t, AccessKind>, AccessedBytes> by_region_;
 };
 
 }  // namespace warpscope::runtime
