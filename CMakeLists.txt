@@ -43,9 +43,10 @@ add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fno-se
 set(without_hot_loops resources scene session lesson cuda export app)
 
 # One library for each folder of src/. It may use only the libraries named before it here.
+# A subfolder browser/ is only for live pages, which in turn leave out every desktop/.
 function(warpscope_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX /src/runtime/api/)
+  list(FILTER sources EXCLUDE REGEX "/src/(runtime/api|${name}/browser)/")
   add_library(warpscope_${name} STATIC ${sources})
   target_include_directories(warpscope_${name} PUBLIC src)
   target_link_libraries(warpscope_${name} ${ARGN})
@@ -64,14 +65,15 @@ endfunction()
 warpscope_library(base PUBLIC fmt::fmt Threads::Threads PRIVATE ICU::uc)
 warpscope_library(platform PUBLIC warpscope_base
   PRIVATE warpscope::toml nlohmann_json::nlohmann_json warpscope::boost_locale ICU::uc
-  simdutf::simdutf reproc++ ${CMAKE_DL_LIBS})
+  simdutf::simdutf reproc++ PNG::PNG warpscope::jpeg ${CMAKE_DL_LIBS})
+warpscope_library(syntax PUBLIC warpscope_base)
 warpscope_library(arch PUBLIC warpscope_platform)
 warpscope_library(ptx PUBLIC warpscope_base)
 warpscope_library(sim PUBLIC warpscope_arch warpscope_ptx)
-warpscope_library(data PUBLIC warpscope_platform PRIVATE PNG::PNG warpscope::jpeg)
-warpscope_library(launch PUBLIC warpscope_sim warpscope_data)
+warpscope_library(data PUBLIC warpscope_platform)
+warpscope_library(launch PUBLIC warpscope_sim warpscope_data warpscope_syntax)
 warpscope_library(kernels PUBLIC warpscope_launch)
-warpscope_library(analysis PUBLIC warpscope_launch PRIVATE warpscope_kernels)
+warpscope_library(analysis PUBLIC warpscope_launch)
 warpscope_library(model PUBLIC warpscope_analysis)
 warpscope_library(program PUBLIC warpscope_model PRIVATE nlohmann_json::nlohmann_json warpscope::zstd)
 warpscope_library(measure PUBLIC warpscope_kernels warpscope_model
@@ -119,7 +121,7 @@ endif()
 warpscope_library(cuda PUBLIC warpscope_launch
   PRIVATE warpscope::toolkit nlohmann_json::nlohmann_json)
 warpscope_library(export PUBLIC warpscope_lesson
-  PRIVATE warpscope::cairo Freetype::Freetype PNG::PNG warpscope::zip warpscope::zstd warpscope::zlib
+  PRIVATE warpscope::cairo Freetype::Freetype warpscope::zip warpscope::zstd warpscope::zlib
   nlohmann_json::nlohmann_json)
 warpscope_library(app PUBLIC warpscope_export)
 warpscope_library(ui PUBLIC warpscope_app warpscope_cuda

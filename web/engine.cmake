@@ -8,12 +8,9 @@ foreach(library fmt toml++ nlohmann boost unicode)
 endforeach()
 
 # These need threads, processes or native libraries. src/web/browser has what a page needs of them.
-set(left_out base/executor base/parallel platform/catalogue platform/command
-  platform/encoding platform/process platform/system data/bitmap data/picture
-  kernels/source_compiler app/kernel_editor
-  platform/scratch_folder program/submission program/unit_code program/unit_description program/watched_command
-  draw/font_files program/builder program/execution program/nvcc_line program/program_code
-  program/sandbox program/tools measure/calibration measure/recorder measure/remote app/file_watcher)
+set(left_out kernels/source_compiler app/kernel_editor
+  program/submission program/unit_code program/unit_description program/watched_command
+  program/builder program/execution program/nvcc_line program/program_code program/sandbox program/tools)
 list(TRANSFORM left_out REPLACE .+ ${PROJECT_SOURCE_DIR}/src/\\0.cpp)
 
 set(everywhere -fwasm-exceptions -fexperimental-library -msimd128)
@@ -31,6 +28,7 @@ function(add_folders target optimisation)
   target_precompile_headers(${target} PRIVATE ${common_headers} <nlohmann/json.hpp>)
   foreach(folder ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX /src/${folder}/desktop/)
     set(count 0)
     foreach(file ${sources})
       if(NOT file IN_LIST instructions)
@@ -52,8 +50,8 @@ list(TRANSFORM with_hot_loops REPLACE .+ ${PROJECT_SOURCE_DIR}/src/\\0.cpp)
 target_sources(emulator PRIVATE ${with_hot_loops})
 list(APPEND left_out ${with_hot_loops})
 add_executable(engine src/export/svg.cpp)
-add_folders(engine -Os base platform arch ptx launch kernels analysis model program measure resources
-  scene session draw views lesson app web)
+add_folders(engine -Os base platform syntax arch ptx launch kernels analysis model program measure resources
+  scene session draw views lesson export/browser app web)
 target_link_libraries(engine PRIVATE emulator)
 set_source_files_properties(src/platform/toml_table.cpp PROPERTIES
   COMPILE_OPTIONS "-DTOML_ASSERT(condition)=static_cast<void>(0)")

@@ -1,60 +1,49 @@
 #include "analysis/shared_types.h"
 
-#include <cctype>
-#include <utility>
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "syntax/tokens.h"
 
 namespace warpscope {
 namespace {
 
 constexpr std::string_view pointer_prefix = "warpscope_type_of_";
 
-/// The names in a declaration such as "float a[4][N + 1], b[4];".
-std::vector<std::string> declared_names(std::string_view declaration) {
-  std::vector<std::string> names;
-  std::string word;
-  bool word_has_ended = false;
-  int depth = 0;
-  for (const char letter : declaration) {
-    const bool in_word = std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-    if (in_word && depth == 0) word = (word_has_ended ? "" : word) + letter;
-    word_has_ended = !in_word;
-    if (depth == 0 && (letter == '[' || letter == ',' || letter == ';') && !word.empty())
-      names.push_back(std::exchange(word, ""));
-    if (letter == '[' || letter == '(' || (letter == '<' && depth == 0)) ++depth;
-    if (letter == ']' || letter == ')' || (letter == '>' && depth == 1 && !word.empty())) --depth;
+/// The names in a declaration such as "float a[4][N + 1], b[4]".
+std::vector<std::string_view> declared_names(source::Tokens declaration) {
+  std::vector<std::string_view> names;
+  for (const source::Tokens part : source::split_at_commas(declaration, true)) {
+    std::string_view name;
+    for (size_t at = 0; at < part.size() && part[at] != "["; ++at) {
+      if (part[at].is_word()) name = part[at].text;
+      if (source::is_one_of(part[at].text, {"(", "<"})) at = source::closing(part, at);
+    }
+    if (!name.empty()) names.push_back(name);
   }
   return names;
 }
 
-/// Each pointer goes on its declaration's own line.
-std::string with_pointers(std::string_view source) {
-  constexpr std::string_view keyword = "__shared__";
+/// Declares a pointer to each shared variable of a function, on the line of the variable itself.
+std::string with_pointers(std::string_view text) {
+  const std::vector<source::Token> tokens = source::tokenize(text);
   std::string out;
+  size_t copied = 0;
   int depth = 0;
-  while (!source.empty()) {
-    size_t length = 1;
-    std::string added;
-    if (source.starts_with("//") || source.starts_with('#')) {
-      length = source.find('\n');
-    } else if (source.starts_with("/*")) {
-      length = source.find("*/");
-    } else if (depth > 0 && source.starts_with(keyword) &&
-               source.find(';') != std::string_view::npos) {
-      length = source.find(';') + 1;
-      for (const std::string& name :
-           declared_names(source.substr(keyword.size(), length - keyword.size()))) {
-        added += fmt::format(" auto* {0}{1} = &{1};", pointer_prefix, name);
-      }
-    } else {
-      depth += static_cast<int>(source.front() == '{') - static_cast<int>(source.front() == '}');
-    }
-    out.append(source.substr(0, length)).append(added);
-    source.remove_prefix(std::min(length, source.size()));
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    depth += static_cast<int>(*token == "{") - static_cast<int>(*token == "}");
+    if (depth <= 0 || *token != "__shared__") continue;
+    const auto end = std::ranges::find(token, tokens.end(), ";", &source::Token::text);
+    if (end == tokens.end()) break;
+    const size_t after = end->text.data() + 1 - text.data();
+    out += text.substr(copied, after - copied);
+    copied = after;
+    for (const std::string_view name : declared_names({token + 1, end}))
+      out += fmt::format(" auto* {0}{1} = &{1};", pointer_prefix, name);
+    token = end;
   }
-  return out;
+  return out.append(text.substr(copied));
 }
 
 }  // namespace

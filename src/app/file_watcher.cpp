@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/sleep.h"
+#include "platform/system.h"
 
 namespace warpscope {
 namespace {
@@ -20,7 +21,7 @@ Stamps stamps_of(const std::vector<fs::path>& files) {
 }  // namespace
 
 void FileWatcher::watch(const std::vector<fs::path>& files) {
-  if (files.empty()) return job_.submit({});
+  if (files.empty() || !shares_files_with_other_programs()) return job_.submit({});
   job_.submit([this, files, known = stamps_of(files)](const std::stop_token& stop) mutable {
     // An editor may write in pieces, so a change counts once it has come to rest.
     for (Stamps last = known;; sleep_for(0.03, stop)) {

@@ -15,7 +15,7 @@ struct Dim3 {
   uint32_t y = 1;
   uint32_t z = 1;
 
-  /// Saturates, so that an absurd extent still fails a limit.
+  /// Saturates instead of overflowing, so that an absurd extent still exceeds every limit.
   uint64_t volume() const;
   /// The index of the `linear`-th element of this extent; x runs fastest.
   Dim3 index_of(uint64_t linear) const;
@@ -32,14 +32,14 @@ constexpr Dim3 first_index{0, 0, 0};
 constexpr uint64_t ceil_div(uint64_t value, uint64_t step) { return (value + step - 1) / step; }
 constexpr uint64_t round_up(uint64_t value, uint64_t step) { return ceil_div(value, step) * step; }
 
-/// "16×16", with z only where it is not 1.
+/// Gives a text such as "16×16", with z only if it is not 1.
 std::string extent_text(Dim3 extent);
-/// "(3, 1)", with as many numbers as `extent` has dimensions.
+/// Gives a text such as "(3, 1)", with as many numbers as `extent` has dimensions.
 std::string index_text(Dim3 index, Dim3 extent);
 
 /// Reads "4", "4x8" or "4×8×2". `what` names the value in an error.
 std::vector<uint32_t> parse_sides(std::string_view text, const Message& what);
-/// As parse_sides, with `missing` for the sides that are left out.
+/// Reads like parse_sides, and uses `missing` for the sides that are left out.
 Dim3 parse_dim3(std::string_view text, const Message& what, uint32_t missing = 1);
 
 }  // namespace warpscope

@@ -5,6 +5,12 @@
 
 #include "base/message.h"
 
+/// The base library has what all other code shares. A Message is text for the user, which is
+/// translated only when it is shown. An Error is an exception that carries a Message. Work that
+/// takes long runs on an Executor, usually as a Job, and is cancelled through a std::stop_token.
+///
+/// Threads and the parsing of floating-point numbers differ between the desktop program and a
+/// live page. Their implementations are in base/desktop and base/browser.
 namespace warpscope {
 
 /// A problem that the user can fix. The message names the cause and the way out.
@@ -18,7 +24,7 @@ class Error : public std::runtime_error {
   Message message_;
 };
 
-/// Its arguments are those of tr().
+/// Throws an Error. The arguments are the same as for tr().
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
   throw Error(tr(format, std::forward<Args>(args)...));
@@ -27,7 +33,7 @@ template <class... Args>
 /// Unwinds a job whose result is no longer wanted.
 class Cancelled : public std::exception {};
 
-/// What to tell the user about any exception.
+/// The message to show to the user for an exception of any type.
 inline Message message_of(const std::exception& problem) {
   if (const auto* const error = dynamic_cast<const Error*>(&problem)) return error->message();
   if (dynamic_cast<const std::bad_alloc*>(&problem) != nullptr)
@@ -36,13 +42,10 @@ inline Message message_of(const std::exception& problem) {
                                                              : verbatim(problem.what());
 }
 
-#ifdef __EMSCRIPTEN__
-/// A page has one thread, so long work takes turns with the rest.
+/// Lets other tasks take a turn in a browser, which has one thread. Does nothing on the desktop.
 void let_others_run();
-#else
-inline void let_others_run() {}
-#endif
 
+/// Throws Cancelled if a stop has been requested. Long work must call this regularly.
 inline void check_cancelled(const std::stop_token& stop) {
   let_others_run();
   if (stop.stop_requested()) throw Cancelled();

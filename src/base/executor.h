@@ -9,8 +9,9 @@
 
 namespace warpscope {
 
-/// Runs work in the background. Work never waits for a thread: where all are busy, one more is
-/// started, and kept for later. Any thread may use it.
+/// A thread pool that runs work in the background. Work never waits for a thread: if all threads
+/// are busy, the pool starts another and keeps it for later. Any thread may post work.
+/// In a browser, the pieces of work take turns on the only thread instead.
 class Executor {
  public:
   /// `work` must not throw.

@@ -28,13 +28,8 @@ bool Job::is_idle() const {
 }
 
 void Job::wait_until_idle(const std::stop_token& stop) const {
-#ifdef __EMSCRIPTEN__
-  while (!is_idle()) sleep_for(0.001, stop);
-#else
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, stop, [&] { return !is_running_; });
-  check_cancelled(stop);
-#endif
+  wait_until(changed_, lock, stop, [&] { return !is_running_; });
 }
 
 void Job::run_waiting() {
@@ -47,7 +42,7 @@ void Job::run_waiting() {
       work(stop);
     } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): a newer request follows
     } catch (const std::exception& problem) {
-      if (complain_) complain_(problem);
+      if (on_error_) on_error_(problem);
     }
     work = nullptr;
     lock.lock();

@@ -9,22 +9,22 @@
 
 namespace warpscope {
 
-/// Background work of which the newest request wins: it cancels the running one and replaces a
-/// waiting one.
+/// A slot for background work in which the newest request wins. Submitting work cancels the work
+/// that is running and replaces any that is waiting, so at most one piece of work runs at a time.
 class Job {
  public:
   using Work = std::function<void(const std::stop_token&)>;
-  /// Gets, on the work's thread, any exception that ends it, but Cancelled.
+  /// Receives any exception other than Cancelled that ends the work, on the work's thread.
   using Complain = std::function<void(const std::exception&)>;
 
-  explicit Job(Executor& executor, Complain complain = {})
-      : executor_(executor), complain_(std::move(complain)) {}
+  explicit Job(Executor& executor, Complain on_error = {})
+      : executor_(executor), on_error_(std::move(on_error)) {}
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
-  /// Cancels, and waits.
+  /// Cancels the running work and waits for it to end.
   ~Job();
 
-  /// Empty work only cancels.
+  /// An empty function cancels the running work and starts nothing.
   void submit(Work work);
   bool is_idle() const;
   void wait_until_idle(const std::stop_token& stop = {}) const;
@@ -33,7 +33,7 @@ class Job {
   void run_waiting();
 
   Executor& executor_;
-  Complain complain_;
+  Complain on_error_;
   mutable std::mutex mutex_;
   mutable std::condition_variable_any changed_;
   Work waiting_;

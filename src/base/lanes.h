@@ -17,7 +17,7 @@ constexpr LaneMask first_lanes(int count) {
   return count >= warp_size ? all_lanes : lane_bit(count) - 1;
 }
 
-/// For `for (int lane : EachLane(mask))`.
+/// Iterates over the lanes of a mask: `for (int lane : EachLane(mask))`.
 class EachLane {
  public:
   constexpr explicit EachLane(LaneMask mask) : rest_(mask) {}

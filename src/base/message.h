@@ -13,9 +13,9 @@ class Language {
  public:
   virtual ~Language() = default;
 
-  /// The text for `id`, in the form for `count` if it has a `plural`. Null where there is none.
+  /// The translation of `id`, or null if there is none. With `has_plural`, `count` picks the form.
   virtual const char* text_for(const std::string& id, bool has_plural, uint64_t count) const = 0;
-  /// `english` has a decimal point, and commas between the thousands.
+  /// Converts a number that is written with a decimal point and commas between the thousands.
   virtual std::string number(std::string english) const = 0;
 };
 
@@ -24,17 +24,17 @@ struct Phrase {
   const char* id = "";
 };
 
-/// Words for the user, as an id with its arguments. It is put into a language only when it is
-/// shown.
+/// Text for the user, stored as an id with its arguments. The id is the English format string.
+/// A message is translated only when it is shown, so the code that makes it needs no language.
 class Message {
  public:
   enum class Kind : uint8_t {
-    verbatim,
-    number,    ///< in English
-    composed,  ///< a format string without words
-    translated,
-    counted,    ///< translated, with a plural
-    looked_up,  ///< translated, and no format string
+    verbatim,    ///< Shown as it is, in every language.
+    number,      ///< A number in English notation.
+    composed,    ///< A format string that has no words to translate.
+    translated,  ///< A format string that is translated.
+    counted,     ///< A translated format string with a singular and a plural.
+    looked_up,   ///< A translated text that is not a format string.
   };
   using Argument = std::variant<Message, int64_t, uint64_t, double>;
 
@@ -58,14 +58,14 @@ class Message {
   Message& operator=(Message&& other) noexcept;
   ~Message();
 
-  /// English for null.
+  /// The text in `language`, or in English if `language` is null.
   std::string in(const Language* language) const;
   std::string english() const { return in(nullptr); }
   explicit operator std::string() const { return english(); }
   bool empty() const { return text_.empty(); }
 
   Kind kind() const { return kind_; }
-  /// Of a counted message: the singular, a null character, and the plural.
+  /// For a counted message, this is the singular, a null character, and the plural.
   const std::string& text() const { return text_; }
   const std::vector<Argument>& arguments() const { return arguments_; }
   uint64_t count() const { return count_; }
@@ -116,7 +116,7 @@ Message tr(fmt::format_string<Values...> id, Values&&... values) {
   return message_from(Message::Kind::translated, id.get(), std::forward<Values>(values)...);
 }
 constexpr Phrase phrase(const char* id) { return {id}; }
-/// For an id that comes from elsewhere, such as a manifest's title.
+/// Translates an id that is not written in the code, such as a manifest's title.
 inline Message looked_up(std::string id) { return {Message::Kind::looked_up, std::move(id)}; }
 
 /// Puts messages and numbers together with punctuation alone.
@@ -129,7 +129,7 @@ Message join(const std::vector<Message>& parts, std::string_view separator);
 
 }  // namespace warpscope
 
-/// In English.
+/// Formats a message in English.
 template <>
 struct fmt::formatter<warpscope::Message> : fmt::formatter<std::string> {
   auto format(const warpscope::Message& message, fmt::format_context& context) const {

@@ -6,8 +6,8 @@
 namespace warpscope {
 
 /// Calls `work(index, worker)` for each index below `count`, on up to `workers` threads.
-/// After an exception no further index starts, and that of the lowest index is rethrown, so
-/// the outcome does not depend on timing.
+/// After an exception, no further call starts. The exception from the lowest index is rethrown,
+/// so that the outcome does not depend on timing.
 void parallel_for(uint64_t count, int workers, const std::function<void(uint64_t, int)>& work);
 
 }  // namespace warpscope

@@ -6,7 +6,8 @@
 
 namespace warpscope {
 
-/// Hears how far some work has come, from any thread: `done` of `all` `things`, such as "blocks".
+/// Receives the progress of some work: `done` out of `all` units, which `things` names, such as
+/// "blocks". It may be called from any thread.
 using ProgressListener = std::function<void(std::string_view things, uint64_t done, uint64_t all)>;
 
 }  // namespace warpscope

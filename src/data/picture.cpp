@@ -1,20 +1,18 @@
 #include "data/picture.h"
 
-#include <png.h>
+#include <algorithm>
 
-#include "base/error.h"
+#include "platform/bitmap.h"
 
 namespace warpscope {
 
 Array read_grey_picture(const fs::path& path) {
-  png_image image{.version = PNG_IMAGE_VERSION};
-  if (png_image_begin_read_from_file(&image, path.c_str()) != 0) {
-    image.format = PNG_FORMAT_GRAY;
-    Array grey(ElementType::u8, {image.height, image.width});
-    if (png_image_finish_read(&image, nullptr, grey.bytes().data(), 0, nullptr) != 0) return grey;
-  }
-  fail("Cannot read {}: {}. Restore the file from warpscope's sources.", path.string(),
-       static_cast<const char*>(image.message));
+  const Bitmap bitmap = read_bitmap(path);
+  Array grey(ElementType::u8,
+             {static_cast<uint64_t>(bitmap.height), static_cast<uint64_t>(bitmap.width)});
+  std::ranges::transform(bitmap.pixels, grey.bytes().begin(),
+                         [](uint32_t pixel) { return static_cast<uint8_t>(pixel); });
+  return grey;
 }
 
 }  // namespace warpscope

@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-/// A PNG file as grey levels from 0 to 255.
+/// Reads a greyscale picture as levels from 0 to 255.
 Array read_grey_picture(const fs::path& path);
 
 }  // namespace warpscope

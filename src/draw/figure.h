@@ -5,12 +5,12 @@
 #include <variant>
 #include <vector>
 
-#include "data/bitmap.h"
 #include "draw/fonts.h"
 #include "draw/geometry.h"
 #include "draw/hover.h"
 #include "draw/theme.h"
 #include "launch/gpu.h"
+#include "platform/bitmap.h"
 
 namespace warpscope {
 

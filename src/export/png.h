@@ -8,7 +8,6 @@ namespace warpscope {
 
 /// The bytes of a PNG file. It needs neither a display nor OpenGL.
 std::string to_png(const Figure& figure, const Fonts& fonts);
-std::string to_png(const Bitmap& bitmap);
 Bitmap to_bitmap(const Figure& figure, const Fonts& fonts);
 
 }  // namespace warpscope

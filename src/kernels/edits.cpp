@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "syntax/tokens.h"
 
 namespace warpscope {
 namespace {
@@ -12,11 +13,23 @@ namespace {
 constexpr std::string_view barrier = "__syncthreads()";
 constexpr std::string_view barrier_taken_out = "/* __syncthreads() */";
 
-std::string_view code_of(std::string_view line) { return line.substr(0, line.find("//")); }
-
-std::string_view code_on(std::string_view source, int line) {
+/// Whether `line` has a barrier, and the position of its text in `source`. A view asks this for
+/// every line that it draws, so only that line is scanned.
+std::pair<Barrier, size_t> find_barrier(std::string_view source, int line) {
   const auto lines = split(source, '\n');
-  return line >= 1 && line <= std::ssize(lines) ? code_of(lines[line - 1]) : std::string_view();
+  if (line < 1 || line > std::ssize(lines)) return {Barrier::none, 0};
+  for (const std::string_view comment : source::comments_in(lines[line - 1])) {
+    if (comment == barrier_taken_out) return {Barrier::taken_out, comment.data() - source.data()};
+  }
+  for (const source::Token& token : source::tokenize(lines[line - 1])) {
+    const size_t start = token.text.data() - source.data();
+    const size_t inside = token.kind == source::Token::Kind::directive
+                              ? source::before_line_comment(token.text).find(barrier)
+                              : 0;
+    if (inside != std::string_view::npos && source.substr(start + inside).starts_with(barrier))
+      return {Barrier::present, start + inside};
+  }
+  return {Barrier::none, 0};
 }
 
 bool differs_from_file(const KernelSpec& kernel) {
@@ -38,31 +51,21 @@ std::shared_ptr<const KernelSpec> with_source(const KernelSpec& kernel, std::str
   return copy;
 }
 
-Barrier barrier_on(std::string_view source, int line) {
-  const std::string_view code = code_on(source, line);
-  if (code.find(barrier_taken_out) != std::string_view::npos) return Barrier::taken_out;
-  const size_t call = code.find(barrier);
-  const std::string_view before = code.substr(0, call);
-  const bool in_comment = before.find("/*") != std::string_view::npos &&
-                          before.find("*/", before.rfind("/*")) == std::string_view::npos;
-  return call == std::string_view::npos || in_comment ? Barrier::none : Barrier::present;
-}
+Barrier barrier_on(std::string_view source, int line) { return find_barrier(source, line).first; }
 
 std::string with_barrier_toggled(std::string_view source, int line) {
-  const Barrier state = barrier_on(source, line);
+  const auto [state, position] = find_barrier(source, line);
   if (state == Barrier::none)
     fail("Line {} has no __syncthreads(). Name a line that has one.", line);
   const auto [from, to] = state == Barrier::present ? std::pair(barrier, barrier_taken_out)
                                                     : std::pair(barrier_taken_out, barrier);
-  const std::string_view code = code_on(source, line);
-  return std::string(source).replace(code.data() - source.data() + code.find(from), from.size(),
-                                     to);
+  return std::string(source).replace(position, from.size(), to);
 }
 
 std::set<int> lines_added(std::string_view before, std::string_view source) {
   const auto code_lines = [](std::string_view text) {
     std::vector<std::string_view> lines = split(text, '\n');
-    for (std::string_view& line : lines) line = trim(code_of(line));
+    for (std::string_view& line : lines) line = trim(source::before_line_comment(line));
     return lines;
   };
   const auto old = code_lines(before);

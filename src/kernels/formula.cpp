@@ -1,99 +1,64 @@
 #include "kernels/formula.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "syntax/evaluator.h"
 
 namespace warpscope {
 namespace {
 
-class Evaluator {
+/// Restricts C's expressions to exact integer arithmetic on a kernel's sizes.
+class FormulaEvaluator final : private source::Evaluator {
  public:
-  Evaluator(std::string_view formula, const Names& names)
-      : formula_(formula), rest_(formula), names_(names) {}
+  explicit FormulaEvaluator(const Names& names) : names_(names) {}
 
-  int64_t whole() {
-    int64_t value = sum();
-    if (accept("==")) {
-      value = static_cast<int64_t>(value == sum());
-    } else if (accept("<=")) {
-      value = static_cast<int64_t>(value <= sum());
-    }
-    if (!trim(rest_).empty()) refuse();
-    return value;
+  int64_t evaluate(std::string_view formula) {
+    const std::vector<source::Token> tokens = source::tokenize(formula);
+    if (!std::ranges::all_of(tokens, is_allowed)) throw source::NotConstant();
+    reset_step_budget(tokens.size());
+    return static_cast<int64_t>(exact(value_of(tokens).number));
   }
 
  private:
-  [[noreturn]] void refuse() const {
-    fail(
-        "The formula '{}' cannot be worked out. Use + - * / %, brackets, whole numbers and the "
-        "kernel's sizes.",
-        formula_);
+  /// A number must be decimal, and C would read one with a leading zero as octal.
+  static bool is_allowed(const source::Token& token) {
+    return token.is_word() || token == "0" ||
+           (parse_number<int64_t>(token.text) && !token.text.starts_with('0')) ||
+           source::is_one_of(token.text, {"+", "-", "*", "/", "%", "(", ")", "=", "<"});
   }
 
-  bool accept(std::string_view symbol) {
-    rest_ = trim(rest_);
-    if (!rest_.starts_with(symbol)) return false;
-    rest_.remove_prefix(symbol.size());
-    return true;
+  static double exact(double number) {
+    if (!(std::abs(number) < 0x1p53)) throw source::NotConstant();
+    return number;
   }
 
-  int64_t sum() {
-    for (int64_t value = product();;) {
-      if (accept("+")) {
-        if (__builtin_add_overflow(value, product(), &value)) refuse();
-      } else if (accept("-")) {
-        if (__builtin_sub_overflow(value, product(), &value)) refuse();
-      } else {
-        return value;
-      }
-    }
+  source::Value take_named(source::Tokens& rest) override {
+    const auto name = names_.find(rest.front().text);
+    if (name == names_.end()) throw source::NotConstant();
+    rest = rest.subspan(1);
+    return {static_cast<double>(name->second)};
   }
 
-  int64_t product() {
-    for (int64_t value = factor();;) {
-      if (accept("*")) {
-        if (__builtin_mul_overflow(value, factor(), &value)) refuse();
-      } else if (accept("/")) {
-        value /= divisor();
-      } else if (accept("%")) {
-        value %= divisor();
-      } else {
-        return value;
-      }
-    }
+  void on_operation(std::string_view symbol, double right, double result) override {
+    if (source::is_one_of(symbol, {"/", "%"}) && right <= 0) throw source::NotConstant();
+    exact(result);
   }
 
-  int64_t divisor() {
-    const int64_t value = factor();
-    if (value <= 0) refuse();
-    return value;
-  }
-
-  int64_t factor() {
-    if (accept("(")) {
-      const int64_t value = sum();
-      if (!accept(")")) refuse();
-      return value;
-    }
-    const std::string_view word = rest_.substr(0, rest_.find_first_of(" +-*/%()=<"));
-    rest_.remove_prefix(word.size());
-    if (const auto name = names_.find(word); name != names_.end()) return name->second;
-    const auto number = parse_number<int64_t>(word);
-    if (!number) refuse();
-    return *number;
-  }
-
-  std::string_view formula_;
-  std::string_view rest_;
   const Names& names_;
 };
 
 }  // namespace
 
-int64_t evaluate(std::string_view formula, const Names& names) {
-  return Evaluator(formula, names).whole();
+int64_t evaluate(std::string_view formula, const Names& names) try {
+  return FormulaEvaluator(names).evaluate(formula);
+} catch (const source::NotConstant&) {
+  fail(
+      "The formula '{}' cannot be worked out. Use + - * / %, brackets, whole numbers and the "
+      "kernel's sizes.",
+      formula);
 }
 
 }  // namespace warpscope

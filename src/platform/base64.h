@@ -7,7 +7,7 @@
 namespace warpscope {
 
 std::string to_base64(std::string_view bytes);
-/// Blanks and line ends are skipped. Nothing for any other foreign letter.
+/// Skips spaces and line ends. Returns nothing if `text` has any other invalid character.
 std::optional<std::string> from_base64(std::string_view text);
 
 }  // namespace warpscope

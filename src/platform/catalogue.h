@@ -4,12 +4,12 @@
 
 namespace warpscope {
 
-/// The texts of one .mo file.
+/// The translations of one language, from a .mo file in gettext's format.
 class Catalogue {
  public:
   virtual ~Catalogue() = default;
 
-  /// Null where it has none.
+  /// Returns null if `id` has no translation. With `has_plural`, `count` picks the form.
   virtual const char* text_for(const std::string& id, bool has_plural, uint64_t count) const = 0;
 };
 

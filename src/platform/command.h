@@ -12,17 +12,17 @@ namespace warpscope {
 /// A program that runs to its end while the caller waits. No shell is involved.
 struct Command {
   std::vector<std::string> words;
-  std::filesystem::path folder;                    ///< empty for the current one
-  std::map<std::string, std::string> environment;  ///< in addition to this program's
-  bool shares_input = false;                       ///< else its input is empty
+  std::filesystem::path folder;                    ///< Empty for the current folder.
+  std::map<std::string, std::string> environment;  ///< Added to warpscope's own variables.
+  bool shares_input = false;                       ///< If false, the command's input is empty.
   std::function<void(std::string_view)> on_output;
   std::function<void(std::string_view)> on_errors;
-  /// Called often while it runs, with its process number. False ends it.
+  /// Is called often with the process id while the command runs. Returning false ends the command.
   std::function<bool(int)> may_go_on;
 };
 
-/// Returns its status; a signal counts as 128 plus its number. `stop` ends it as may_go_on does:
-/// it is asked to, and killed if it has not within three seconds.
+/// Returns the exit status, which for a signal is 128 plus its number. A command that `stop` or
+/// may_go_on ends gets SIGTERM, and SIGKILL three seconds later. Fails in a browser.
 int run_command(const Command& command, const std::stop_token& stop);
 
 }  // namespace warpscope

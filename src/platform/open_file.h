@@ -7,14 +7,14 @@
 
 namespace warpscope {
 
-/// A file that is of use for as long as this program holds it open.
+/// Owns the descriptor of a temporary file or a lock, which lasts only as long as it is open.
 class OpenFile {
  public:
   /// An empty file that is on no disk, and that a child process can open by its path().
   static OpenFile in_memory();
-  /// The same on the disk that `file` is to go to.
+  /// An empty file without a name, on the disk where `file` is going to be written.
   static OpenFile unnamed_beside(const fs::path& file);
-  /// Nothing while another holds the lock. It ends with its program, also in a crash.
+  /// Returns nothing if `file` is already locked. The system releases a lock even after a crash.
   static std::optional<OpenFile> try_lock(const fs::path& file);
 
   OpenFile(OpenFile&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}

@@ -16,10 +16,10 @@ class process;  // NOLINT(readability-identifier-naming)
 namespace warpscope {
 
 /// Another program, started without a shell, with pipes to its standard input and output.
-/// It is killed if it still runs when this goes.
+/// The destructor ends the program if it is still running. All of this header is desktop-only.
 class Process {
  public:
-  /// The first word is looked for on PATH. `way_out` ends the error if it cannot be started.
+  /// The first word is looked up on PATH. If the start fails, the error ends with `way_out`.
   Process(const std::vector<std::string>& words, const Message& way_out);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -27,24 +27,24 @@ class Process {
 
   enum class Wait : uint8_t { done, ended, timed_out };
 
-  /// False if it no longer reads.
+  /// Returns false if the program has closed its input.
   bool write(std::string_view bytes, const std::stop_token& stop = {});
   void close_input();
-  /// Exactly `count` bytes of its output.
+  /// Reads exactly `count` bytes of the program's output.
   Wait read(std::string& bytes, size_t count, double seconds, const std::stop_token& stop);
-  /// The next whole line, without its end; nothing once the output has ended.
+  /// The next whole line without its line end, or nothing once the output has ended.
   std::optional<std::string> read_line(const std::stop_token& stop);
-  /// Closes its input and waits. A signal counts as 128 plus its number.
+  /// Closes the input and waits for the exit status, which for a signal is 128 plus its number.
   int finish(const std::stop_token& stop = {});
-  /// Asks it to end, and kills it if it has not after `seconds`.
+  /// Sends SIGTERM, and kills the program if it is still running after `seconds`.
   void end(double seconds);
-  /// The end of what it has written to standard error.
+  /// The last part of what the program has written to standard error.
   const std::string& errors() const { return errors_; }
 
  private:
-  /// Waits a moment for output, or for room in the input, and takes in what has come.
+  /// Waits a moment for output, or for room in the input, and buffers what has arrived.
   void pump(bool wants_to_write);
-  /// Nothing while it still runs.
+  /// Returns nothing while the program is running.
   std::optional<int> exit_status();
 
   std::unique_ptr<reproc::process> child_;
@@ -54,8 +54,8 @@ class Process {
   std::string errors_;
 };
 
-/// A child's end of the pipes of a Process. What else is printed on standard output is kept out of
-/// them, and the child ends when its parent does, or closes its input.
+/// The child's end of the pipes of a Process. Anything else that the child prints on standard
+/// output is kept out of the pipe. The child exits when its parent ends or closes the input.
 class ParentLink {
  public:
   ParentLink();
@@ -74,14 +74,14 @@ class ParentLink {
   int printed_;
 };
 
-/// `word` as a POSIX shell reads it back.
+/// Quotes `word` so that a POSIX shell reads it back unchanged.
 std::string shell_quoted(std::string_view word);
 
-/// The file to start for work in a child process.
+/// warpscope's own executable, which is started again for work in a child process.
 std::string warpscope_program();
 
 /// Turns Ctrl+C, a hang-up and a termination into a request to stop; a second one ends the program
-/// with `status`. It must be made before any other thread is.
+/// with `status`. It must be constructed before any other thread starts.
 class Interrupts {
  public:
   explicit Interrupts(int status);

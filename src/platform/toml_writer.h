@@ -13,7 +13,7 @@ class TomlWriter {
   void begin_table(const std::string& name) { text_ += "\n[" + name + "]\n"; }
   void begin_list_entry(const std::string& name) { begin_table("[" + name + "]"); }
 
-  /// A number, true or false.
+  /// Writes a number or a Boolean, which needs no quotes.
   template <class Value>
   void plain(std::string_view key, Value value) {
     text_ += fmt::format("{} = {}\n", key, value);
@@ -29,7 +29,7 @@ class TomlWriter {
   std::string text_;
 };
 
-/// `text` in quotes, on one line.
+/// Quotes and escapes `text` as a one-line TOML string.
 std::string toml_quoted(std::string_view text);
 
 }  // namespace warpscope

@@ -25,9 +25,9 @@ class Translator final : public Language {
   std::string decimal_mark_;
 };
 
-/// Their codes: "en", and then those that have a translation.
+/// The codes of the available languages: "en", and then each that has a translation.
 std::vector<std::string> languages_in(const fs::path& data_folder);
-/// Null for English, which needs none.
+/// Returns null for English, which needs no translator.
 std::shared_ptr<const Translator> open_translator(const fs::path& data_folder,
                                                   const std::string& language);
 

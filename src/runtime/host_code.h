@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "program/program_run.h"
-#include "program/statement.h"
 #include "runtime/debug_scopes.h"
+#include "syntax/call_site.h"
 
 namespace warpscope::runtime {
 

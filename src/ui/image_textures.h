@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "data/bitmap.h"
+#include "platform/bitmap.h"
 
 namespace warpscope::ui {
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "draw/chart.h"
+#include "syntax/tokens.h"
 #include "views/lanes.h"
 
 namespace warpscope {
@@ -109,7 +110,7 @@ void draw_divergence(Panel& panel) {
                    theme.ink);
     if (shows_code && stretch.line >= 1 && std::cmp_less_equal(stretch.line, source.size())) {
       const std::string_view text = trim(source[stretch.line - 1]);
-      const std::string bare(trim(text.substr(0, text.find("//"))));
+      const std::string bare(trim(source::before_line_comment(text)));
       const auto letters = static_cast<size_t>(code.w / canvas.width("m", {.font = Font::mono}));
       canvas.squeeze({code.x, row.y, code.w, row.h},
                      {bare.size() <= letters ? bare : bare.substr(0, letters - 1) + "…"},

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "syntax/tokens.h"
 
 namespace warpscope {
 namespace {
@@ -21,34 +22,16 @@ struct Letter {
   Token token;
 };
 
+/// The colours go by runs of letters and digits, so that they also reach into directives and into
+/// the PTX of an asm statement.
 bool in_word(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '#';
 }
 
-/// Takes the next token off `rest`. `in_comment` carries a /* comment */ from line to line.
-std::pair<std::string_view, Token> take_token(std::string_view& rest, bool& in_comment) {
-  size_t length = 1;
-  Token token = Token::plain;
-  if (in_comment || rest.starts_with("/*")) {
-    const size_t end = rest.find("*/", in_comment ? 0 : 2);
-    in_comment = end == std::string_view::npos;
-    length = in_comment ? rest.size() : end + 2;
-    token = Token::comment;
-  } else if (rest.starts_with("//")) {
-    length = rest.size();
-    token = Token::comment;
-  } else if (in_word(rest.front())) {
-    length = std::ranges::find_if_not(rest, in_word) - rest.begin();
-    const std::string_view word = rest.substr(0, length);
-    if (std::isdigit(static_cast<unsigned char>(word.front())) != 0) token = Token::number;
-    if (word.starts_with("__") || word.starts_with('#') || std::ranges::count(keywords, word) > 0)
-      token = Token::keyword;
-  } else {
-    while (length < rest.size() && (rest[length] & 0xc0) == 0x80) ++length;
-  }
-  const std::string_view text = rest.substr(0, length);
-  rest.remove_prefix(length);
-  return {text, token};
+Token token_of_word(std::string_view word) {
+  if (word.starts_with("__") || word.starts_with('#') || std::ranges::count(keywords, word) > 0)
+    return Token::keyword;
+  return std::isdigit(static_cast<unsigned char>(word.front())) != 0 ? Token::number : Token::plain;
 }
 
 void append_letters(std::string_view text, Token token, std::vector<Letter>& letters) {
@@ -89,16 +72,16 @@ void append_rows(const std::vector<Letter>& letters, ListingRow row, size_t colu
 }  // namespace
 
 std::vector<Token> tokens_of(std::string_view source) {
-  std::vector<Token> tokens;
-  bool in_comment = false;
-  for (std::string_view rest : split(source, '\n')) {
-    while (!rest.empty()) {
-      const auto [bytes, token] = take_token(rest, in_comment);
-      tokens.insert(tokens.end(), bytes.size(), token);
-    }
-    tokens.push_back(Token::plain);
+  std::vector<Token> tokens(source.size(), Token::plain);
+  const auto mark = [&](std::string_view part, Token token) {
+    std::fill_n(tokens.begin() + (part.data() - source.data()), part.size(), token);
+  };
+  for (std::string_view rest = source; !rest.empty();) {
+    const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, in_word));
+    if (!word.empty()) mark(word, token_of_word(word));
+    rest.remove_prefix(std::max<size_t>(word.size(), 1));
   }
-  tokens.pop_back();
+  for (const std::string_view comment : source::comments_in(source)) mark(comment, Token::comment);
   return tokens;
 }
 
@@ -112,13 +95,15 @@ std::vector<ListingRow> source_listing(std::string_view source,
   const std::string text =
       replace_all(source.substr(0, source.find_last_not_of('\n') + 1), "\t", "  ");
   std::vector<ListingRow> rows;
-  bool in_comment = false;
+  const std::vector<Token> tokens = tokens_of(text);
   int number = 0;
   for (std::string_view rest : split(text, '\n')) {
     std::vector<Letter> letters;
     while (!rest.empty()) {
-      const auto [bytes, token] = take_token(rest, in_comment);
-      append_letters(bytes, token, letters);
+      const std::string_view before = rest;
+      take_character(rest);
+      letters.push_back(
+          {before.substr(0, before.size() - rest.size()), tokens[before.data() - text.data()]});
     }
     ++number;
     append_rows(letters, {.line = number}, columns(number), rows);

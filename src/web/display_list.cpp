@@ -2,7 +2,6 @@
 
 #include "export/shapes.h"
 #include "web/host.h"
-#include "web/pixels.h"
 
 namespace warpscope::web {
 namespace {
@@ -59,7 +58,7 @@ void DisplayList::add_picture(const Rect& rect, Picture picture, bool is_smooth,
   if (known == before_.end()) {
     const Bitmap bitmap = make();
     host::send(fmt::format("picture {} {}", picture.number, bitmap.width),
-               bytes_in(browser_pixels(bitmap)));
+               bytes_in(with_red_and_blue_swapped(bitmap.pixels)));
   }
   add(Kind::picture);
   add(rect);

@@ -70,7 +70,8 @@ Lesson LivePage::read_lesson(const std::string& name, const std::string& languag
   for (const page::CarriedStep& step : carried.steps) {
     LessonStep& own = lesson.steps.emplace_back(step.words);
     if (!step.scene.text.empty()) own.shown = read_scene(step.scene);
-    for (const std::string& file : step.pictures) own.pictures.push_back(shared(read_bitmap(file)));
+    for (const std::string& file : step.pictures)
+      own.pictures.push_back(shared(read_bitmap(file, UINT32_MAX)));
   }
   return lesson;
 }

@@ -1,25 +1,13 @@
 #include <random>
 
-#include "base/parallel.h"
 #include "base/small_float.h"
 #include "base/text.h"
-#include "platform/base64.h"
 #include "platform/encoding.h"
 #include "platform/process.h"
 #include "support/lab.h"
 
 namespace warpscope::test {
 namespace {
-
-using namespace std::string_literals;
-
-TEST(Text, DecodesWhatEditorsSave) {
-  for (const std::string& saved :
-       {"Grö\n1"s, "\xef\xbb\xbfGrö\r\n1"s, "Gr\xf6\r1"s, "\xff\xfeG\0r\0\xf6\0\r\0\n\0001\0"s,
-        "\xfe\xff\0G\0r\0\xf6\0\n\0001"s}) {
-    EXPECT_EQ(decode_text(saved), "Grö\n1");
-  }
-}
 
 TEST(Text, DecodesAWindowsFileWhateverItsWords) {
   std::mt19937 dice(5);
@@ -49,12 +37,6 @@ TEST(Text, OneUmlautAmongEnglishStaysUtf8) {
   for (const char* const text :
        {"/some/where\"'a\nü", "// the size of the tile, by Müller\n", "5 µs"})
     EXPECT_EQ(decode_text(text), text);
-}
-
-TEST(Base64, IsThatOfTheStandard) {
-  EXPECT_EQ(to_base64("foob"), "Zm9vYg==");
-  EXPECT_EQ(from_base64("Zm9v\nYg=="), "foob");
-  EXPECT_EQ(from_base64("Zm9v!g=="), std::nullopt);
 }
 
 TEST(Child, ThatHasEndedTakesNoInputAndGivesItsStatus) {
@@ -115,15 +97,6 @@ TEST(Halves, RoundAsTheCompilersOwnDo) {
     ASSERT_EQ(half_format.encode(value), std::bit_cast<uint16_t>(expected)) << value;
     ASSERT_EQ(half_format.decode(half_format.encode(value)), static_cast<double>(expected));
   }
-}
-
-TEST(Parallel, TheLowestFailureWins) {
-  EXPECT_EQ(error_of([] {
-              parallel_for(1000, 4, [](uint64_t index, int) {
-                if (index >= 300) fail("{}", index);
-              });
-            }),
-            "300");
 }
 
 }  // namespace

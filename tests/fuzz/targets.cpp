@@ -3,7 +3,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "analysis/check/statements.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/argument.h"
@@ -15,9 +14,10 @@
 #include "platform/encoding.h"
 #include "program/nvcc_line.h"
 #include "program/run_file.h"
-#include "program/statement.h"
 #include "ptx/debug_info.h"
 #include "ptx/parser.h"
+#include "syntax/call_site.h"
+#include "syntax/statements.h"
 
 namespace warpscope::test {
 namespace {

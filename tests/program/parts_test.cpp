@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "program/code_images.h"
 #include "program/run_file.h"
-#include "program/statement.h"
 #include "support/lab.h"
+#include "syntax/call_site.h"
 
 namespace warpscope::test {
 namespace {

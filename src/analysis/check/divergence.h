@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "analysis/check/statements.h"
+#include "syntax/statements.h"
 
 namespace warpscope {
 

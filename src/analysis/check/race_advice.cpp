@@ -343,9 +343,10 @@ bool is_intended(const sim::Mistake& race, std::string_view source) {
   const auto is_marked = [&](int line, bool must_be_alone) {
     if (line < 1 || line > std::ssize(lines)) return false;
     const std::string_view text = trim(lines[line - 1]);
-    const size_t comment = std::min(text.find("//"), text.find("/*"));
-    return text.find(intended_mark, comment) != std::string_view::npos &&
-           (!must_be_alone || comment == 0);
+    return std::ranges::any_of(source::comments_in(text), [&](std::string_view comment) {
+      return comment.find(intended_mark) != std::string_view::npos &&
+             (!must_be_alone || source::tokenize(text).empty());
+    });
   };
   return std::ranges::any_of(race.parties, [&](const sim::Mistake::Party& party) {
     return is_marked(party.mark.line, false) || is_marked(party.mark.line - 1, true);

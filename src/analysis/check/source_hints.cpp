@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "kernels/source/tokens.h"
+#include "syntax/tokens.h"
 
 namespace warpscope {
 namespace {

@@ -18,7 +18,7 @@ class IndexSpellings {
     }
   }
 
-  /// How many tokens the index has that starts at `at`; 0 if it does not start there.
+  /// The number of tokens of the index if it starts at `at`, and otherwise 0.
   size_t length_at(size_t at) const {
     return is_spelled_out(at) ? 3 : short_names_.contains(text_at(body_, at)) ? 1 : 0;
   }
@@ -76,7 +76,7 @@ std::vector<const Token*> sides_of_shared_array(Tokens body) {
   if (declared.empty() || declared.size() > 2 || at >= body.size()) return {};
   const Tokens rest = body.subspan(at);
   const size_t use = std::ranges::find(rest, name, &Token::text) - rest.begin();
-  // In a line of threads, a condition often lets only the first few store.
+  // In a one-dimensional block, a condition often lets only the first few threads store.
   if (declared.size() == 1 && has(rest.first(use), "if")) return {};
 
   const std::array indices{IndexSpellings(body, "threadIdx", "x"),

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "kernels/source/arithmetic.h"
+#include "syntax/evaluator.h"
 
 namespace warpscope::source {
 
@@ -11,17 +11,18 @@ namespace warpscope::source {
 bool is_toolkit_macro(std::string_view name);
 
 /// Decides an #if from the macros that are defined at that point.
-class Conditions : private Names {
+class Conditions : private Evaluator {
  public:
-  /// `body` must outlive this.
+  /// `body` must outlive this object.
   void define(std::string_view name, Tokens body) { macros_[name] = {State::defined, body}; }
   void undefine(std::string_view name) { macros_[name] = {State::undefined}; }
-  /// For one that is defined or undefined in a branch that may or may not be compiled.
-  void doubt(std::string_view name) { macros_[name] = {State::unsure}; }
+  /// For a macro that is defined or undefined in a branch that may or may not be compiled.
+  void mark_unsure(std::string_view name) { macros_[name] = {State::unsure}; }
   void forget_macros() { macros_.clear(); }
 
-  /// `directive` starts with its word, such as "ifdef". Nothing where it is up to the compiler's
-  /// own macros. `next_defined` is the macro that the next line defines, as an include guard does.
+  /// `directive` starts with its keyword, such as "ifdef". Returns nothing if the answer depends on
+  /// the compiler's own macros. `next_defined` is the macro that the next line defines, by which an
+  /// include guard is recognised.
   std::optional<bool> holds(Tokens directive, std::string_view next_defined);
 
  private:

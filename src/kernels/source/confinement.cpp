@@ -7,7 +7,7 @@
 namespace warpscope::source {
 
 void disable_includes(std::string& text) {
-  // Without blanks and backslashes, no way of splitting a word or a line is left.
+  // With spaces and backslashes removed, there is no way left to split a word or a line.
   std::string letters;
   std::vector<size_t> places;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -15,8 +15,9 @@ void disable_includes(std::string& text) {
     letters += text[at];
     places.push_back(at);
   }
-  // Whether only comments stand between some # and here, and whether one of those is open. What
-  // looks like the end of a comment may have had a blank in it, so it is taken both ways.
+  // These two track whether only comments lie between some # and this position, and whether such a
+  // comment is open. An apparent end of a comment may have had a space in it, so both readings are
+  // followed.
   bool follows_mark = false;
   bool is_in_comment = false;
   for (size_t at = 0; at < letters.size(); ++at) {

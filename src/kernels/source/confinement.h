@@ -4,12 +4,12 @@
 
 namespace warpscope::source {
 
-/// Spoils whatever a compiler might take for a directive that reads a file, however it is spelt:
-/// with a macro for the name, a digraph, comments, or split over lines. Every line keeps its
-/// number.
+/// Breaks everything that a compiler might take for a directive that reads a file, however it is
+/// written: with a macro for the name, a digraph, comments, or split over lines. Every line keeps
+/// its number.
 ///
-/// It pays no heed to what is a comment or a string, so no difference between our reading of those
-/// and the compiler's can hide one.
+/// This deliberately does not use the scanner, and ignores what is a comment or a string. A
+/// difference between the scanner's reading and the compiler's therefore cannot hide a directive.
 void disable_includes(std::string& text);
 
 }  // namespace warpscope::source

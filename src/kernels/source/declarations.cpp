@@ -7,14 +7,14 @@ namespace {
 
 using Kind = Declaration::Kind;
 
-/// Words whose brackets are not a function's.
+/// Whether the parentheses after `word` are something other than a function's parameter list.
 bool is_attribute(std::string_view word) {
   return is_one_of(word, {"__launch_bounds__", "__attribute__", "__align__", "alignas", "decltype",
                           "__declspec", "__cluster_dims__", "__maxnreg__", "noexcept", "requires",
                           "__builtin_align__", "sizeof"});
 }
 
-/// Such as `MAKE_KERNEL(float)` on a line of its own, which needs no semicolon.
+/// Recognises a call such as `MAKE_KERNEL(float)` on a line of its own, which needs no semicolon.
 bool is_macro_call(Tokens tokens, size_t end) {
   const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
   return end + 1 < tokens.size() && tokens[end + 1].is_word() &&
@@ -22,11 +22,12 @@ bool is_macro_call(Tokens tokens, size_t end) {
          std::ranges::none_of(tokens.front().text, is_lower);
 }
 
-class Reader {
+/// Reads one declaration, far enough to find its end, its kind and the names that it introduces.
+class DeclarationReader {
  public:
-  explicit Reader(Tokens tokens) : tokens_(tokens) {}
+  explicit DeclarationReader(Tokens tokens) : tokens_(tokens) {}
 
-  /// The declaration that the tokens start with.
+  /// Reads the declaration at the start of the tokens.
   Declaration read() && {
     while (at_ < tokens_.size() && !read_part()) ++at_;
     result_.tokens = tokens_.first(std::clamp<size_t>(at_ + 1, 1, tokens_.size()));
@@ -86,7 +87,7 @@ class Reader {
     skip_brackets();
     if (in_value_ || is_function() || open == 0 || is_attribute(tokens_[open - 1].text))
       return false;
-    if (text_at(tokens_, open + 1) == "*") {  // a pointer to a function or an array
+    if (text_at(tokens_, open + 1) == "*") {  // This is a pointer to a function or an array.
       result_.names.push_back(text_at(tokens_, open + 2));
       in_value_ = true;
       return false;
@@ -133,7 +134,7 @@ class Reader {
   std::string_view template_name_;
 };
 
-/// How many tokens open a namespace or an `extern "C"` block, or 0.
+/// The number of leading tokens that open a namespace or an `extern "C"` block, or 0.
 size_t opening_length(Tokens tokens) {
   if (tokens.front() == "extern") return text_at(tokens, 2) == "{" ? 3 : 0;
   size_t at = tokens.front() == "inline" ? 1 : 0;
@@ -160,7 +161,7 @@ std::vector<Declaration> split_declarations(Tokens tokens) {
     } else if (is_one_of(tokens.front().text, {"public", "private", "protected"})) {
       length = std::min<size_t>(2, tokens.size());
     } else {
-      Declaration& declaration = declarations.emplace_back(Reader(tokens).read());
+      Declaration& declaration = declarations.emplace_back(DeclarationReader(tokens).read());
       declaration.scope = scopes.back();
       length = declaration.tokens.size();
     }

@@ -3,24 +3,24 @@
 #include <string>
 #include <vector>
 
-#include "kernels/source/tokens.h"
+#include "syntax/tokens.h"
 
 namespace warpscope::source {
 
-/// Something declared in a namespace, or in a class.
+/// One declaration directly in a namespace or a class.
 struct Declaration {
   enum class Kind : uint8_t { function, variable, type, using_namespace, other };
 
   Kind kind = Kind::other;
   Tokens tokens;
-  std::vector<std::string_view> names;  ///< that it introduces
-  std::string scope;                    ///< "outer::inner::"
-  size_t parameters_at = 0;             ///< of a function: the index of its "("
-  size_t body_at = 0;                   ///< of a function or type: that of its "{"; 0 for none
+  std::vector<std::string_view> names;  ///< The names that the declaration introduces.
+  std::string scope;                    ///< The enclosing namespaces, as in "outer::inner::".
+  size_t parameters_at = 0;             ///< The index of a function's "(".
+  size_t body_at = 0;  ///< The index of a function's or type's "{", or 0 if it has no body.
 };
 
-/// Cuts `tokens`, which have no directives, into declarations. Namespaces and `extern "C"` blocks
-/// are entered, and are themselves none. A "}" too many is one of Kind::other.
+/// Splits `tokens`, which must have no directives, into declarations. A namespace or `extern "C"`
+/// block yields the declarations inside it. A surplus "}" becomes a declaration of Kind::other.
 std::vector<Declaration> split_declarations(Tokens tokens);
 
 }  // namespace warpscope::source

@@ -26,7 +26,7 @@ bool is_whole_number(const Slot& slot) {
   return !slot.is_array && slot.type && !is_real(*slot.type) && slot.bytes > 1;
 }
 
-/// For a number that is no size.
+/// A plausible value for a parameter, judged by its name. Returns nothing for a likely size.
 std::optional<double> usual_value(const Slot& slot) {
   if (!is_whole_number(slot)) return 1;
   if (mentions(slot.name, {"offset", "start", "seed", "begin"})) return 0;
@@ -35,10 +35,12 @@ std::optional<double> usual_value(const Slot& slot) {
   return std::nullopt;
 }
 
-class Guess {
+/// Works out a launch for one kernel. It follows the host code's launch if there is one that can be
+/// evaluated, and otherwise guesses from the kernel's text and its parameters' names.
+class LaunchGuesser {
  public:
-  Guess(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
-        const LaunchChoice& given, const TypeSizes& types)
+  LaunchGuesser(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
+                const LaunchChoice& given, const TypeSizes& types)
       : unit_(unit),
         kernel_(kernel),
         slots_(slots),
@@ -70,7 +72,7 @@ class Guess {
     const bool follows_host = site_ != nullptr && follow_host(std::nullopt);
     if (follows_host && given_.may_scale && threads() > (rank_ == 1 ? 1 << 20 : 1 << 16))
       scale_down();
-    if (!follows_host) go_by_names();
+    if (!follows_host) guess_from_names();
     Guesswork& guessed = result_.guesswork;
     if (!follows_host && !given_.block && words_.contains("extern"))
       guessed.shared_bytes = result_.shared_bytes =
@@ -102,7 +104,7 @@ class Guess {
 
   double usual_side() const { return rank_ == 1 ? 1024 : rank_ == 2 ? 64 : 16; }
 
-  /// Names that the device code has from outside its parameters cannot be changed.
+  /// The names that the device code uses besides its parameters. Their values cannot be scaled.
   std::set<std::string_view> fixed_names() const {
     std::set<std::string_view> names = words_;
     for (const Slot& slot : slots_) names.erase(slot.name);
@@ -137,7 +139,7 @@ class Guess {
         for (const Token& token : expression) scaling.passed.insert(token.text);
       }
     }
-    // With the same remainder, the last block is as ragged as the program's own.
+    // A size that keeps its remainder leaves the last block as full as in the original program.
     divisors_.insert({1.0 * result_.block.x, 1.0 * result_.block.y, rank_ == 1 ? 1024.0 : 64.0});
     for (const double divisor : divisors_) {
       if (divisor < 1 || divisor > 65536) continue;
@@ -145,7 +147,7 @@ class Guess {
       if (common <= (rank_ == 1 ? 1 << 18 : 512)) scaling.modulus = common;
     }
     bool fits = follow_host(scaling);
-    // Two numbers need not be a matrix's sides.
+    // Two size parameters need not be the sides of a matrix.
     if (axes_ == 1 && rank_ > 1 && threads() < fewest_threads && !has_rows()) {
       scaling.most = 65536;
       fits = follow_host(scaling);
@@ -158,7 +160,7 @@ class Guess {
                                [&](const Slot& slot) { return row_length_of(slot.name) >= 64; });
   }
 
-  /// Sides that only a run could tell get the largest value that a card allows.
+  /// A side that is known only at run time gets the largest usual value that a GPU allows.
   std::optional<Dim3> follow_block(std::optional<HostValues>& host) const {
     for (int side = axes_ == 1 ? 256 : axes_ == 2 ? 16 : 8;; side /= 2) {
       host.emplace(unit_, *site_->file, site_->place, &types_).assume_unknown(side);
@@ -181,7 +183,7 @@ class Guess {
     host.assume_unknown(usual_side());
     const auto grid = host.extent(site_->configuration[0]);
     if (!grid) return false;
-    // Another block still has to cover the same threads.
+    // If the user has chosen another block, the grid must still cover the same threads.
     const auto side = [&](uint32_t Dim3::* axis) {
       return static_cast<uint32_t>(
           ceil_div(uint64_t{(*grid).*axis} * (*block).*axis, std::max(result_.block.*axis, 1U)));
@@ -190,7 +192,7 @@ class Guess {
         words_.contains("blockIdx") ? Dim3{side(&Dim3::x), side(&Dim3::y), side(&Dim3::z)} : *grid);
     if (host.was_guessed() || result_.grid != *grid) guessed.grid = result_.grid;
     divisors_ = host.divisors();
-    host.set_scaling(std::nullopt);  // a number of bytes is no size of its own
+    host.set_scaling(std::nullopt);  // A byte count follows the sizes, and is not scaled itself.
 
     if (site_->configuration.size() > 2) {
       const auto bytes = host.number(site_->configuration[2]);
@@ -261,8 +263,8 @@ class Guess {
 
   uint32_t longest_block_side() const { return axes_ == 1 ? 1024 : axes_ == 2 ? 32 : 8; }
 
-  /// The value of the macro or constant `name`, which may be null, if it can be a block's side.
-  std::optional<uint32_t> side_called(const Token* name, uint32_t least, uint32_t most) const {
+  /// The value of the macro or constant `name`, if it is within the range. `name` may be null.
+  std::optional<uint32_t> side_named(const Token* name, uint32_t least, uint32_t most) const {
     if (name == nullptr || std::ranges::count(slots_, name->text, &Slot::name) > 0)
       return std::nullopt;
     const auto side = HostValues(unit_, unit_.files().front(), 0).number({name, 1});
@@ -272,19 +274,19 @@ class Guess {
 
   /// The block whose sides have these names, one for each axis. A side that the user has set is
   /// taken even if no GPU allows it, since any other block would give a wrong result.
-  std::optional<Dim3> block_called(const std::vector<const Token*>& names) const {
+  std::optional<Dim3> block_named(const std::vector<const Token*>& names) const {
     if (std::cmp_not_equal(names.size(), axes_) || (has_flat_blocks_ && axes_ > 1))
       return std::nullopt;
     std::array<uint32_t, 3> sides{1, 1, 1};
     bool is_given = false;
     for (size_t axis = 0; axis < names.size(); ++axis) {
-      const auto side = side_called(names[axis], 1, UINT16_MAX);
+      const auto side = side_named(names[axis], 1, UINT16_MAX);
       if (!side) return std::nullopt;
       sides[axis] = *side;
       is_given = is_given || unit_.is_given(names[axis]->text);
     }
     const Dim3 block{sides[0], sides[1], sides[2]};
-    // Where a block covers a line or a square, a thread may well have several of its elements.
+    // If the block covers a one-dimensional or square tile, a thread may have several elements.
     if (named_block_side() && (axes_ == 1 || (block.x == block.y && !is_given)))
       return std::nullopt;
     return is_given || block.volume() <= 1024 ? std::optional(block) : std::nullopt;
@@ -295,8 +297,8 @@ class Guess {
     for (const std::string_view axis : {"x", "y", "z"})
       in_indices.push_back(side_in_index(kernel_.body, axis));
     in_indices.resize(axes_);
-    if (const auto block = block_called(in_indices)) return *block;
-    if (const auto block = block_called(sides_of_shared_array(kernel_.body))) return *block;
+    if (const auto block = block_named(in_indices)) return *block;
+    if (const auto block = block_named(sides_of_shared_array(kernel_.body))) return *block;
     const uint32_t side = named_block_side().value_or(axes_ == 1 ? 256 : axes_ == 2 ? 16 : 8);
     return has_flat_blocks_ ? Dim3{axes_ == 1 ? side : 256}
                             : Dim3{side, side, axes_ > 2 ? side : 1};
@@ -306,7 +308,7 @@ class Guess {
   std::optional<uint32_t> named_block_side() const {
     for (const Token& token : kernel_.body) {
       if (!token.is_word() || !mentions(token.text, {"tile", "block", "threads", "tpb"})) continue;
-      if (const auto side = side_called(&token, 2, longest_block_side())) return side;
+      if (const auto side = side_named(&token, 2, longest_block_side())) return side;
     }
     const auto arguments = split(kernel_.entry, '<');
     const auto side =
@@ -314,7 +316,7 @@ class Guess {
     return side && *side >= 2 && *side <= (axes_ == 1 ? 1024U : 32U) ? side : std::nullopt;
   }
 
-  void go_by_names() {
+  void guess_from_names() {
     result_.block = given_.block.value_or(guessed_block());
     const Dim3 block{std::max(result_.block.x, 1U), std::max(result_.block.y, 1U),
                      std::max(result_.block.z, 1U)};
@@ -370,7 +372,7 @@ class Guess {
     return 0;
   }
 
-  /// Rows and columns from the kernel's sizes, where two of them give `count`.
+  /// Gives the array rows and columns if two of the kernel's sizes multiply to `count`.
   Shape shape_of(std::string_view name, uint64_t count) const {
     if (const uint64_t columns = row_length_of(name); columns > 1 && count % columns == 0)
       return {count / columns, columns};
@@ -390,7 +392,7 @@ class Guess {
     return axes_ > 1 && side * side == count ? Shape{side, side} : Shape{count};
   }
 
-  /// Enough for any index that the sizes, or else the threads, can form.
+  /// Enough elements for any index that the sizes, or else the threads, can form.
   uint64_t ample_count(const Slot& array) const {
     double side = 0;
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -406,7 +408,7 @@ class Guess {
   std::string_view fill_of(const Slot& slot) const {
     if (slot.holds_pointer || (!slot.is_const && only_stores_to(kernel_.body, slot.name)))
       return "zeros";
-    // Random places would collide.
+    // Random indices would make several threads store to the same element.
     return slot.type && !is_real(*slot.type) && scatters_by(kernel_.body, slot.name) ? "iota"
                                                                                      : "random";
   }
@@ -432,13 +434,13 @@ class Guess {
   const LaunchChoice& given_;
   const TypeSizes& types_;
   const LaunchSite* site_ = nullptr;
-  std::set<std::string_view> words_;  ///< of the kernel, and the functions that it calls
-  int axes_ = 1;                      ///< of the launch
-  int rank_ = 1;                      ///< of the data
+  std::set<std::string_view> words_;  ///< The words of the kernel and the functions it calls.
+  int axes_ = 1;                      ///< The number of dimensions of the launch.
+  int rank_ = 1;                      ///< The number of dimensions of the data.
   bool has_flat_blocks_ = true;
   std::vector<double> numbers_;
-  std::vector<uint64_t> counts_;   ///< of the arrays' elements; 0 where the host code does not tell
-  std::vector<uint64_t> offsets_;  ///< of the pointers, in those elements
+  std::vector<uint64_t> counts_;   ///< Each array's elements, or 0 if the host code does not tell.
+  std::vector<uint64_t> offsets_;  ///< Each pointer's offset into its array, in elements.
   std::set<double> divisors_;
   Defaults result_;
 };
@@ -447,7 +449,7 @@ class Guess {
 
 Defaults defaults_for(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
                       const LaunchChoice& given, const TypeSizes& types) {
-  return Guess(unit, kernel, slots, given, types).defaults();
+  return LaunchGuesser(unit, kernel, slots, given, types).defaults();
 }
 
 }  // namespace warpscope::source

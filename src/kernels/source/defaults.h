@@ -12,8 +12,8 @@ namespace warpscope::source {
 struct Slot {
   std::string name;
   bool is_array = false;
-  std::optional<ElementType> type;  ///< of a number, or of the numbers in an array
-  uint64_t bytes = 0;               ///< of the value, or of an array's element
+  std::optional<ElementType> type;  ///< The type of a number, or of an array's elements.
+  uint64_t bytes = 0;               ///< The size of the value, or of an array's element.
   bool is_const = false;
   bool holds_pointer = false;
   bool is_given = false;
@@ -21,24 +21,27 @@ struct Slot {
   Shape given_shape;
 };
 
+/// The parts of a launch that the user has given, and which are therefore not guessed.
 struct LaunchChoice {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<uint32_t> shared_bytes;
-  bool may_scale = true;  ///< sizes may be scaled down, or rounded up to whole blocks
+  bool may_scale = true;  ///< Sizes may be scaled down, or rounded up to whole blocks.
 };
 
+/// A complete launch for a kernel, with a record of which parts were guessed.
 struct Defaults {
   Dim3 grid;
   Dim3 block;
   uint32_t shared_bytes = 0;
-  std::vector<std::string> arguments;  ///< as --arg takes them
+  std::vector<std::string> arguments;  ///< In the syntax of --arg.
   Guesswork guesswork;
   HostLimits limits;
 };
 
-/// A launch and arguments that fit each other and what is given: the host code's where they can be
-/// worked out, with large sizes scaled down, and otherwise guessed from the kernel's names.
+/// Finds a launch and arguments that fit each other and `given`. They come from the host code if it
+/// can be evaluated, with large sizes scaled down. Otherwise they are guessed from the kernel's
+/// names.
 Defaults defaults_for(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
                       const LaunchChoice& given, const TypeSizes& types = {});
 

@@ -13,7 +13,7 @@ namespace {
 using Kind = Declaration::Kind;
 using Words = std::set<std::string_view>;
 
-/// CUDA's headers that NVRTC can read, and a word without which each is of no use.
+/// The CUDA headers that NVRTC can read. One that has a word here is kept only if the code uses it.
 constexpr auto device_headers = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"cuda_fp", ""},
     {"cuda_bf16", ""},
@@ -50,15 +50,15 @@ void blank(const File& file, std::string_view part, std::string& text) {
   std::replace_if(start, start + std::ssize(part), [](char letter) { return letter != '\n'; }, ' ');
 }
 
-/// Leaves directives alone, for a macro is often defined inside a function.
+/// Replaces `tokens` by spaces. Directives stay, because a macro is often defined in a function.
 void blank(const File& file, Tokens tokens, std::string& text) {
-  // Branches of an #if that were not read go too.
+  // The text is scanned again, so that the unread branches of an #if are removed too.
   for (const Token& token : tokenize({tokens.front().text.begin(), tokens.back().text.end()})) {
     if (token.kind != Token::Kind::directive) blank(file, token.text, text);
   }
 }
 
-/// Such as std::ofstream or thrust::device_vector.
+/// Whether `member` has a host-only type such as std::ofstream or thrust::device_vector.
 bool names_host_library(Tokens member) {
   for (size_t at = 0; at + 2 < member.size(); ++at) {
     if (member[at + 1] != "::" || text_at(member, at - 2) == "cuda") continue;
@@ -69,12 +69,14 @@ bool names_host_library(Tokens member) {
   return false;
 }
 
-class Selection {
+/// Chooses the declarations that go to NVRTC. It starts from the device code, and adds every type
+/// and constant whose name the code chosen so far uses.
+class DeviceCodeSelection {
  public:
-  Selection(const Unit& unit, std::string_view instance, std::string_view only_kernel)
+  DeviceCodeSelection(const Unit& unit, std::string_view instance, std::string_view only_kernel)
       : unit_(unit) {
     for (const File& file : unit.files()) {
-      for (const Declaration& declaration : file.declarations) sort_in(declaration, only_kernel);
+      for (const Declaration& declaration : file.declarations) classify(declaration, only_kernel);
     }
     add_words(tokenize(instance));
     while (!new_words_.empty()) {
@@ -106,7 +108,7 @@ class Selection {
   }
 
  private:
-  /// nvcc lets `"C"__global__` and `"%"PRIu64` pass, and NVRTC takes each for one literal.
+  /// Inserts a space into `"C"__global__` and `"%"PRIu64`, which nvcc accepts and NVRTC misreads.
   std::string with_strings_set_apart(std::string_view text) const {
     std::string result;
     const char* done = text.data();
@@ -134,7 +136,7 @@ class Selection {
     for (const std::string_view name : declaration.names) candidates_.emplace(name, &declaration);
   }
 
-  void sort_in(const Declaration& declaration, std::string_view only_kernel) {
+  void classify(const Declaration& declaration, std::string_view only_kernel) {
     const Tokens tokens = declaration.tokens;
     const Tokens head = declaration.body_at == 0 ? tokens : tokens.first(declaration.body_at);
     const Words words = words_of(unit_, head);
@@ -209,17 +211,17 @@ class Selection {
   }
 
   const Unit& unit_;
-  Words words_;  ///< that the kept code uses
+  Words words_;  ///< The words that the kept code uses.
   std::set<const Declaration*> kept_;
-  std::vector<std::string_view> new_words_;  ///< whose candidates have not been kept yet
-  std::multimap<std::string_view, const Declaration*>
-      candidates_;  ///< kept once their name is used
+  std::vector<std::string_view> new_words_;  ///< Words whose candidates have not been kept yet.
+  /// Declarations that are kept as soon as their name is used.
+  std::multimap<std::string_view, const Declaration*> candidates_;
 };
 
 }  // namespace
 
 void put_device_code(const Unit& unit, CompileRequest& request, std::string_view only_kernel) {
-  const Selection selection(unit, request.instantiate, only_kernel);
+  const DeviceCodeSelection selection(unit, request.instantiate, only_kernel);
   Words wanted = selection.words();
   for (const File& file : unit.files()) {
     (&file == &unit.files().front() ? request.source : request.headers[file.name]) =
@@ -241,7 +243,7 @@ void put_device_code(const Unit& unit, CompileRequest& request, std::string_view
 
 std::set<std::string_view> words_used_by(const Unit& unit, std::string_view kernel,
                                          std::string_view instance) {
-  return Selection(unit, instance, kernel).words();
+  return DeviceCodeSelection(unit, instance, kernel).words();
 }
 
 std::vector<std::string> missing_headers(const Unit& unit) {

@@ -10,7 +10,7 @@
 namespace warpscope::source {
 namespace {
 
-/// Calls `visit(file, place, arguments)` for each call of a function whose name starts so.
+/// Calls `visit(file, place, arguments)` for each call whose name starts with `function`.
 template <class Visit>
 void for_each_call(const Unit& unit, std::string_view function, Visit visit) {
   for (const File& file : unit.files()) {
@@ -21,7 +21,8 @@ void for_each_call(const Unit& unit, std::string_view function, Visit visit) {
   }
 }
 
-/// The largest last argument of the calls of `function` that name `setting` and are wanted.
+/// The largest value that any wanted call of `function` gives to `setting`. It is infinite if a
+/// value cannot be worked out.
 template <class IsWanted>
 std::optional<double> largest_setting(const Unit& unit, std::string_view function,
                                       std::string_view setting, IsWanted is_wanted) {
@@ -101,7 +102,7 @@ std::optional<double> shared_memory_opt_in(const Unit& unit, const Kernel& kerne
     return function != nullptr && std::less()(&kernel.launch->name(), call) &&
            std::less()(call, &function->tokens.back());
   };
-  // The kernel may be named through a pointer, so only a call for another one does not count.
+  // A call may name the kernel through a pointer, so only calls for another kernel are ignored.
   return largest_setting(unit, "cudaFuncSetAttribute",
                          "cudaFuncAttributeMaxDynamicSharedMemorySize",
                          [&](const std::vector<Tokens>& arguments) {

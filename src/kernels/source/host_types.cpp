@@ -17,14 +17,14 @@ Tokens type_before(Tokens tokens, size_t end) {
   return tokens.subspan(begin, end - begin);
 }
 
-/// For the comma in `float *a, b[4], *c`: the type that the statement starts with.
+/// The type that a statement such as `float *a, b[4], *c` starts with, given one of its commas.
 Tokens type_of_list(Tokens tokens, size_t comma) {
   constexpr size_t longest_list = 400;
   size_t start = comma;
   for (int depth = 0; start > 0 && comma - start < longest_list; --start) {
     const Token& before = tokens[start - 1];
     if (before == "}" && (depth > 0 || tokens[start] == ",")) {
-      ++depth;  // an initialiser
+      ++depth;  // This brace ends an initialiser.
     } else if (depth > 0) {
       depth -= before == "{" ? 1 : 0;
     } else if (is_one_of(before.text, {";", "{", "}"})) {
@@ -103,7 +103,7 @@ std::optional<HostValues::Layout> HostValues::layout_of_members(Tokens body, int
         // Functions, bit-fields and the like are left to the compiler.
         if (rest.front() != "[" || closing(rest, 0) == rest.size()) return std::nullopt;
         HostValues inner(unit_, file_, place_);
-        inner.lays_out_structures_ = false;  // or a side could ask for its own structure's size
+        inner.lays_out_structures_ = false;  // An extent might ask for its own structure's size.
         const auto side = inner.number(take_brackets(rest));
         if (!side || inner.was_guessed()) return std::nullopt;
         part->bytes *= *side;
@@ -138,23 +138,24 @@ std::optional<HostValues::Declared> HostValues::declaration_of(std::string_view 
 
 double HostValues::size_of(Tokens operand) {
   if (const auto size = size_of_named_type(operand)) return *size;
-  size_t steps_in = 0;  // *p and p[0] each go one
-  for (; text_at(operand, 0) == "*"; ++steps_in) operand = operand.subspan(1);
+  size_t dereferences = 0;  // Each * and each [0] dereferences once.
+  for (; text_at(operand, 0) == "*"; ++dereferences) operand = operand.subspan(1);
   const auto declared = declaration_of(text_at(operand, 0));
   if (declared) operand = operand.subspan(1);
-  for (; text_at(operand, 0) == "["; ++steps_in) take_brackets(operand);
+  for (; text_at(operand, 0) == "["; ++dereferences) take_brackets(operand);
   if (!declared || !operand.empty()) {
     ++assumptions_;
-    return 4;  // most often it is float or int under another name
+    return 4;  // An unknown type is most often another name for float or int.
   }
   double count = 1;
   for (Tokens rest = declared->after; text_at(rest, 0) == "[";) {
     const Tokens side = take_brackets(rest);
     const bool is_listed = side.empty() && text_at(rest, 0) == "=" && text_at(rest, 1) == "{";
-    if (steps_in == 0) count *= is_listed ? listed_count(inside(rest, 1)) : value_of(side).number;
-    if (steps_in > 0) --steps_in;
+    if (dereferences == 0)
+      count *= is_listed ? listed_count(inside(rest, 1)) : value_of(side).number;
+    if (dereferences > 0) --dereferences;
   }
-  return count * (declared->stars > steps_in ? 8 : *size_of_named_type(declared->type));
+  return count * (declared->stars > dereferences ? 8 : *size_of_named_type(declared->type));
 }
 
 std::string HostValues::type_of(std::string_view name) const {

@@ -12,7 +12,7 @@ namespace {
 
 bool is_assignment(Tokens after) { return text_at(after, 0) == "=" && text_at(after, 1) != "="; }
 
-/// Such as `+= 2` or `++`.
+/// Whether `after` starts with a compound assignment or an increment, such as `+= 2` or `++`.
 bool is_change(Tokens after) {
   const size_t length = text_at(after, 0) == text_at(after, 1) ? 2 : 1;
   if (length == 2 && is_one_of(text_at(after, 0), {"+", "-"})) return true;
@@ -31,7 +31,7 @@ Tokens without_casts(Tokens expression) {
     } else if (const Tokens content = take_brackets(expression); expression.empty()) {
       expression = content;
     } else if (content.empty() || content.back() != "*") {
-      throw Unknown();
+      throw NotConstant();
     }
   }
   return expression;
@@ -79,7 +79,7 @@ Value HostValues::take_named(Tokens& rest) {
   if (text_at(rest, 0) == "(") return call(name, split_at_commas(take_brackets(rest)));
   if (text_at(rest, 0) != ".") return variable(name);
   const std::string_view axis = text_at(rest, 1);
-  if (!is_one_of(axis, {"x", "y", "z"})) throw Unknown();
+  if (!is_one_of(axis, {"x", "y", "z"})) throw NotConstant();
   rest = rest.subspan(2);
   return side(name, axis.front() - 'x');
 }
@@ -103,15 +103,15 @@ Value HostValues::variable(std::string_view name) {
                              return is_assignment(rest) || is_braced;
                            });
   try {
-    if (macro == nullptr && !after) throw Unknown();
+    if (macro == nullptr && !after) throw NotConstant();
     const Tokens definition =
         macro != nullptr ? Tokens(macro->body) : first_expression(after->subspan(1));
     const int scalings_before = scalings_;
     const Value value = value_of(definition);
-    // A size of 0 is waiting to be read from somewhere.
-    if (value.number == 0 && macro == nullptr && unknown_) throw Unknown();
+    // A variable that is initialised to 0 most likely gets its real value from the input later.
+    if (value.number == 0 && macro == nullptr && unknown_) throw NotConstant();
     return scalings_ == scalings_before ? scale(name, value, definition) : value;
-  } catch (const Unknown&) {
+  } catch (const NotConstant&) {
     if (!unknown_) throw;
     ++assumptions_;
     return (known_[name] = {{*unknown_}, true}).value;
@@ -119,8 +119,8 @@ Value HostValues::variable(std::string_view name) {
 }
 
 Value HostValues::scale(std::string_view name, Value value, Tokens definition) {
-  if (!scaling_ || !value.is_whole || scaling_->fixed.contains(name)) return value;
-  // A count of blocks, or a product of other arguments, has to follow what it is made of.
+  if (!scaling_ || !value.is_integer || scaling_->fixed.contains(name)) return value;
+  // A block count, or a product of other arguments, must follow its operands and is not scaled.
   const auto ties_it = [&](const Token& token) {
     return token.is_word() && scaling_->passed.contains(token.text);
   };
@@ -179,29 +179,29 @@ Value HostValues::call(std::string_view name, const std::vector<Tokens>& argumen
       const Value value = value_of(macro->body);
       restore();
       return value;
-    } catch (const Unknown&) {
+    } catch (const NotConstant&) {
       restore();
       throw;
     }
   }
   // Every course has its own name for this: cdiv, iDivUp, ceil_div.
   if (values.size() == 2 && word.find("div") != std::string::npos) {
-    note_divisor(values[1].number);
+    divisors_.insert(values[1].number);
     return {std::ceil(values[0].number / values[1].number)};
   }
-  throw Unknown();
+  throw NotConstant();
 }
 
-void HostValues::start_answer() {
-  start_question();
+void HostValues::begin_evaluation() {
+  reset_step_budget();
   assumptions_ = scalings_ = 0;
 }
 
 std::optional<double> HostValues::number(Tokens expression) {
-  start_answer();
+  begin_evaluation();
   try {
     return value_of(expression).number;
-  } catch (const Unknown&) {
+  } catch (const NotConstant&) {
     return std::nullopt;
   }
 }
@@ -212,7 +212,7 @@ std::optional<Dim3> HostValues::extent(Tokens expression) {
                                          ? split_at_commas(inside(expression, 1))
                                          : std::vector{expression};
   std::array<uint32_t, 3> sides{1, 1, 1};
-  start_answer();
+  begin_evaluation();
   try {
     for (size_t axis = 0; axis < sides.size() && (is_variable || axis < listed.size()); ++axis) {
       const double length =
@@ -220,7 +220,7 @@ std::optional<Dim3> HostValues::extent(Tokens expression) {
       if (length < 1 || length > INT32_MAX) return std::nullopt;
       sides[axis] = static_cast<uint32_t>(length);
     }
-  } catch (const Unknown&) {
+  } catch (const NotConstant&) {
     return std::nullopt;
   }
   return Dim3{sides[0], sides[1], sides[2]};
@@ -234,7 +234,7 @@ HostValues::Pointer HostValues::follow_pointer(Tokens expression) {
   const auto end = std::ranges::find_if(
       rest, [&](const Token& token) { return takes_address ? token == "[" : token == "+"; });
   const Tokens base(rest.begin(), end);
-  if (base.empty()) throw Unknown();
+  if (base.empty()) throw NotConstant();
   if (end != rest.end()) {
     Pointer moved = follow_pointer(base);
     moved.offset +=
@@ -255,15 +255,15 @@ HostValues::Pointer HostValues::follow_pointer(Tokens expression) {
   }
   const auto alias =
       after_nearest(place, [](std::string_view, Tokens after) { return is_assignment(after); });
-  if (!alias) throw Unknown();
+  if (!alias) throw NotConstant();
   return follow_pointer(first_expression(alias->subspan(1)));
 }
 
 std::optional<HostValues::Pointer> HostValues::pointer(Tokens expression) {
-  start_answer();
+  begin_evaluation();
   try {
     return follow_pointer(expression);
-  } catch (const Unknown&) {
+  } catch (const NotConstant&) {
     return std::nullopt;
   }
 }

@@ -15,43 +15,43 @@ using TypeSizes = std::map<std::string, uint64_t, std::less<>>;
 /// Which large sizes are made smaller, and how.
 struct Scaling {
   double most = 0;
-  uint64_t modulus = 1;               ///< a scaled size keeps its remainder by this
-  std::set<std::string_view> fixed;   ///< names that the device code has built in
-  std::set<std::string_view> passed;  ///< the words of the launch
+  uint64_t modulus = 1;               ///< A scaled size keeps its remainder modulo this.
+  std::set<std::string_view> fixed;   ///< Names that are compiled into the device code.
+  std::set<std::string_view> passed;  ///< The words in the launch statement.
 };
 
-/// Works out the numbers of the host code at one place, without running it: from macros, and from
-/// the nearest assignment to each variable.
-class HostValues : private Names {
+/// Works out the values that the host code has at one place, without running it. It uses the
+/// macros, and the nearest assignment to each variable.
+class HostValues : private Evaluator {
  public:
-  /// `place` is an index into the tokens of `file`. `types` has the compiler's word on sizeof.
+  /// `place` is an index into the tokens of `file`. `types` has sizes that the compiler reported.
   HostValues(const Unit& unit, const File& file, size_t place, const TypeSizes* types = nullptr);
 
-  /// From now on, a variable whose value only a run could tell counts as `value`.
+  /// After this call, a variable whose value is known only at run time counts as `value`.
   void assume_unknown(double value) { unknown_ = value; }
-  /// Applies to the names that are first met from now on; those already scaled stay so.
+  /// Applies to the names that are evaluated after this call. Names already scaled stay scaled.
   void set_scaling(std::optional<Scaling> scaling) { scaling_ = std::move(scaling); }
   void set(std::string_view name, double value) {
     known_[name] = {{value, value == std::trunc(value)}};
   }
 
   std::optional<double> number(Tokens expression);
-  /// For a number, a dim3, or a variable that is either.
+  /// Evaluates a number, a dim3, or a variable that holds either.
   std::optional<Dim3> extent(Tokens expression);
 
-  /// Where a pointer points, in what cudaMalloc or its kin have given.
+  /// Where a pointer points within an allocation from cudaMalloc or a similar function.
   struct Pointer {
     double allocated_bytes;
-    double offset = 0;  ///< in its own elements
+    double offset = 0;  ///< In elements of the pointer's type.
   };
   std::optional<Pointer> pointer(Tokens expression);
 
   /// The type that the pointer `name` is declared with, without its stars.
   std::string type_of(std::string_view name) const;
 
-  /// Whether the latest answer is not simply what the file states.
+  /// Whether the latest result rests on an assumption or has been scaled.
   bool was_guessed() const { return assumptions_ + scalings_ > 0; }
-  /// By name: what the file states, and what it was scaled to.
+  /// For each scaled name, the value in the file and the value after scaling.
   const std::map<std::string_view, std::pair<double, double>>& scaled() const { return scaled_; }
   /// The numbers that anything has been divided by so far.
   const std::set<double>& divisors() const { return divisors_; }
@@ -68,27 +68,29 @@ class HostValues : private Names {
   struct Declared {
     Tokens type;
     size_t stars;
-    Tokens after;  ///< what follows the name
+    Tokens after;  ///< The tokens that follow the name.
   };
 
-  void start_answer();
+  void begin_evaluation();
   Value take_named(Tokens& rest) override;
-  void note_divisor(double divisor) override { divisors_.insert(divisor); }
+  void on_operation(std::string_view symbol, double right, double /*result*/) override {
+    if (symbol == "/") divisors_.insert(right);
+  }
   Value variable(std::string_view name);
   Value scale(std::string_view name, Value value, Tokens definition);
   Value side(std::string_view name, size_t axis);
   Value call(std::string_view name, const std::vector<Tokens>& arguments);
   Pointer follow_pointer(Tokens expression);
-  /// The tokens from just after the nearest `name` that `fits` those; earlier ones are preferred.
-  /// One in another function counts as an assumption.
+  /// Finds the nearest `name` for which `fits(token before, tokens after)` holds, preferring an
+  /// earlier one, and returns the tokens after it. A match in another function is an assumption.
   template <class Fits>
   std::optional<Tokens> after_nearest(std::string_view name, Fits fits);
 
-  // host_types.cpp
+  // These are defined in host_types.cpp.
   double size_of(Tokens operand);
   std::optional<double> size_of_named_type(Tokens type) const;
-  /// The compiler tells only of types that the device code looks into, and not their alignment,
-  /// which only the outermost can do without.
+  /// The compiler reports only the types that the device code uses, and not their alignment. So its
+  /// sizes serve only for the outermost type, and members are laid out from the text.
   std::optional<Layout> layout_of(Tokens type, int depth, bool is_outermost) const;
   std::optional<Layout> layout_of_members(Tokens body, int depth) const;
   std::optional<Declared> declaration_of(std::string_view name) const;

@@ -74,7 +74,8 @@ bool is_declared_outside_functions(const Unit& unit, std::string_view name) {
          });
 }
 
-/// Where a launch stands in a template of the host's, what that is called with for `name`.
+/// If the launch is inside a host function template, returns the argument that a call of that
+/// template gives for its parameter `name`.
 Tokens argument_of_wrapper(const LaunchSite& site, std::string_view name) {
   const Tokens all = site.file->tokens;
   for (const Declaration& wrapper : site.file->declarations) {
@@ -96,7 +97,7 @@ Tokens argument_of_wrapper(const LaunchSite& site, std::string_view name) {
   return {};
 }
 
-/// What to give a template's `parameter`. `given` is what the launch has for it, if anything.
+/// Chooses the argument for a template's `parameter`. `given` is the launch's argument, if any.
 std::string template_argument(const Unit& unit, const Kernel& kernel, Tokens parameter,
                               Tokens given) {
   const bool is_type = has(parameter, "typename") || has(parameter, "class");
@@ -142,7 +143,7 @@ void add_kernel(const Unit& unit, const Declaration& function, int line,
   const bool is_template = tokens.front() == "template";
   const auto parameters =
       is_template ? split_at_commas(inside(tokens, 1), true) : std::vector<Tokens>();
-  if (is_template && parameters.empty()) return;  // a specialisation
+  if (is_template && parameters.empty()) return;  // This is a specialisation.
   std::vector<WrittenLaunch> launches = launches_of(unit, {kernel.name});
   kernel.is_launched_by_main_file =
       !launches.empty() && launches.front().site.file == &unit.files().front();

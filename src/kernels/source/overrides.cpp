@@ -5,8 +5,8 @@
 namespace warpscope::source {
 namespace {
 
-/// The tokens of a statement before `at`. Nothing if `at` stands in parentheses, as a parameter
-/// does.
+/// The tokens of the current statement before `at`. Returns nothing if `at` is inside parentheses,
+/// as a parameter is.
 std::optional<Tokens> statement_before(Tokens tokens, size_t at) {
   constexpr size_t longest_statement = 4096;
   int depth = 0;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "kernels/source/tokens.h"
+#include "syntax/tokens.h"
 
 /// How a -D option takes the place of a file's own definition of the same name. The definition is
 /// rewritten where it stands, so that a constant keeps its type and scope, a macro stays out of the
@@ -13,22 +13,22 @@ namespace warpscope::source {
 struct MacroOption {
   explicit MacroOption(std::string_view text);
 
-  std::string_view head;  ///< the name with any parameters
+  std::string_view head;  ///< The name with any parameters.
   std::string_view name;
   std::string_view value = "1";
 };
 
 /// New text for a part of a file.
 struct TextEdit {
-  std::string_view part;  ///< points into the file's text
+  std::string_view part;  ///< A view into the file's text.
   std::string replacement;
 };
 
-/// Where `tokens[at]` is the name in the declaration of a `constexpr` or `const` variable or of an
-/// enumerator, this is its initialiser, such as `= 16` or `{16}`.
+/// If `tokens[at]` is the name in the declaration of a `constexpr` or `const` variable or of an
+/// enumerator, returns its initialiser, such as `= 16` or `{16}`.
 std::optional<std::string_view> initialiser_of_constant(Tokens tokens, size_t at);
 
-/// An edit that lies within an earlier one is left out.
+/// Applies the edits and keeps the line numbers. An edit inside an earlier one is skipped.
 std::string with_edits(std::string_view text, std::vector<TextEdit> edits);
 
 }  // namespace warpscope::source

@@ -13,7 +13,7 @@ namespace {
 using Pair = std::pair<std::string_view, std::string_view>;
 
 // clang-format off
-/// The 64-bit ones are as libcu++ has them under NVRTC.
+/// The 64-bit types match those of libcu++ under NVRTC.
 constexpr auto types = std::to_array<Pair>({
     {"int8_t", "signed char"}, {"uint8_t", "unsigned char"}, {"int16_t", "short"},
     {"uint16_t", "unsigned short"}, {"int32_t", "int"}, {"uint32_t", "unsigned"},
@@ -60,7 +60,7 @@ constexpr std::string_view global_names =
     "log2 log10 log1p pow powf sin sinf cos cosf tan asin acos atan atan2 sinh cosh tanh erf erfc "
     "floor ceil round trunc rint fmod fmin fmax fma hypot copysign isnan isinf isfinite signbit";
 
-/// By header of libcu++.
+/// The names that each header of libcu++ provides.
 constexpr auto library_names = std::to_array<Pair>({
     {"limits", "numeric_limits"},
     {"array", "array"},
@@ -70,7 +70,7 @@ constexpr auto library_names = std::to_array<Pair>({
 });
 
 /// Templates that only the host uses, but whose objects may be members of a kernel's structure.
-/// Each stands in with as many pointers as libstdc++'s has.
+/// Each is replaced by a structure with as many pointers as the one in libstdc++ has.
 constexpr auto host_templates = std::to_array<Pair>({
     {"unique_ptr", "1"}, {"shared_ptr", "2"}, {"weak_ptr", "2"}, {"vector", "3"}, {"list", "3"},
     {"function", "4"}, {"basic_string", "4"}, {"map", "6"}, {"set", "6"}, {"unordered_map", "7"},
@@ -78,8 +78,8 @@ constexpr auto host_templates = std::to_array<Pair>({
 });
 // clang-format on
 
-/// <cub/cub.cuh> has host code, so its parts for a block and a warp are included by what they
-/// define.
+/// <cub/cub.cuh> has host code, so its block-level and warp-level parts are included one by one,
+/// according to the names that the code uses.
 constexpr auto cub_parts = std::to_array<Pair>({{"BlockReduce", "block/block_reduce"},
                                                 {"BlockScan", "block/block_scan"},
                                                 {"BlockLoad", "block/block_load"},

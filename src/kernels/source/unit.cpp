@@ -15,13 +15,13 @@ constexpr int deepest_brackets = 256;
 /// One #if, as far as it has been read.
 struct Conditional {
   enum class Branch : uint8_t {
-    live,
-    unsure,
-    unread,  ///< unsure too, but an earlier branch has opened the same function
-    dead,
+    live,    ///< The branch is certainly compiled.
+    unsure,  ///< Only the compiler can tell, so the branch is read.
+    unread,  ///< Unsure too, but skipped, because an earlier branch has opened the same braces.
+    dead,    ///< The branch is certainly not compiled.
   };
   Branch branch = Branch::dead;
-  bool is_settled = false;  ///< no later branch is compiled
+  bool is_settled = false;  ///< No later branch is compiled.
   bool has_been_unsure = false;
   int braces_before = 0;
 };
@@ -33,7 +33,7 @@ std::string_view macro_defined_by(Tokens tokens, size_t index) {
   return text_at(words, 0) == "define" ? text_at(words, 1) : std::string_view();
 }
 
-/// Searching for partners takes time that grows with the depth, and the compiler recurses.
+/// Limits the nesting, because matching brackets gets slower with depth and the compiler recurses.
 void check_depth(const File& file) {
   int depth = 0;
   for (const Token& token : file.tokens) {
@@ -89,7 +89,7 @@ void Unit::read(const fs::path& path, std::string text) {
   conditions_.forget_macros();
   files_.clear();
   defines_.clear();
-  for (const std::string& text_of_option : remaining_defines_) {  // a later one wins
+  for (const std::string& text_of_option : remaining_defines_) {  // A later option wins.
     const MacroOption option(text_of_option);
     defines_.insert(0, fmt::format("define {} {}\n", option.head, option.value));
   }
@@ -107,7 +107,8 @@ void Unit::note_override(const File& file, const Token& name, std::string_view p
   edits_[&file].push_back({part, is_macro ? fmt::format("#define {} {}", option.head, option.value)
                                           : fmt::format(" = {}", option.value)});
   overrides_.push_back({text, file.path.filename().string(), name.line});
-  // Where the #define may not be compiled, or the name was tested before it, the option stays.
+  // If the #define may not be compiled, or the name was tested before it, the compiler still needs
+  // the option.
   if (is_macro && (unsure_branches_ > 0 || is_in_directive(name.text))) return;
   std::erase_if(remaining_defines_,
                 [&](const std::string& one) { return MacroOption(one).name == option.name; });
@@ -146,7 +147,7 @@ void Unit::define(Tokens directive) {
   }
   macro.body.assign(directive.begin() + body, directive.end());
   const Macro& kept = macros_.emplace(name, std::move(macro))->second;
-  if (unsure_branches_ > 0) return conditions_.doubt(name);
+  if (unsure_branches_ > 0) return conditions_.mark_unsure(name);
   conditions_.define(name, kept.parameters ? Tokens() : kept.body);
 }
 
@@ -184,7 +185,7 @@ void Unit::include(File& file, std::string_view directive, Tokens words) {
 void Unit::scan(File& file) {
   std::vector<Conditional> open;
   int braces = 0;
-  std::array<int, 4> around{};  // how many of `open` are at each kind of branch
+  std::array<int, 4> around{};  // For each kind of branch, how many open #ifs are in one.
   const auto count = [&](Branch branch, int change) {
     around[static_cast<size_t>(branch)] += change;
     if (branch == Branch::unsure || branch == Branch::unread) unsure_branches_ += change;
@@ -231,7 +232,7 @@ void Unit::scan(File& file) {
     } else if (name == "define") {
       define(words);
     } else if (name == "undef") {
-      unsure_branches_ > 0 ? conditions_.doubt(text_at(words, 1))
+      unsure_branches_ > 0 ? conditions_.mark_unsure(text_at(words, 1))
                            : conditions_.undefine(text_at(words, 1));
     } else if (name == "include") {
       include(file, token.text, words);

@@ -11,6 +11,10 @@
 #include "launch/module.h"
 #include "platform/files.h"
 
+/// This folder prepares a user's .cu file, which is often a whole program, for running one of its
+/// kernels. A Unit is the file with its local headers, split into Declarations. From a Unit,
+/// kernels.h finds the kernels and their launches, device_code.h extracts the code that NVRTC can
+/// compile, and defaults.h works out a grid, a block and arguments. No host code is ever run.
 namespace warpscope::source {
 
 constexpr uint64_t largest_source_bytes = 2 << 20;
@@ -25,19 +29,19 @@ struct File {
     std::string_view directive;
     std::string name;
     bool is_quoted = false;
-    const File* local = nullptr;  ///< null for the system's, CUDA's and missing ones
+    const File* local = nullptr;  ///< Null for a system header, a CUDA header or a missing one.
   };
 
   fs::path path;
-  std::string name;  ///< for the compiler: plain ASCII, and unlike that of any other file
+  std::string name;  ///< The name for the compiler: plain ASCII, and unique in the unit.
   std::string text;
-  /// Without directives, and without branches of an #if that are known to be left out.
+  /// These exclude directives, and the branches of an #if that are known not to be compiled.
   std::vector<Token> tokens;
   std::vector<Declaration> declarations;
   std::vector<Include> includes;
 };
 
-/// Null outside all functions.
+/// The function that contains `token`, or null if it is outside all functions.
 const Declaration* function_around(const File& file, const Token* token);
 
 /// A source file with the local headers that it includes. Its parts point into each other.
@@ -51,7 +55,7 @@ class Unit {
   };
 
   /// `defines` are as for -D, and replace the files' own macros and constants of the same names.
-  /// Fails only beyond the limits of size.
+  /// Fails only if the files exceed a limit of size, number or nesting.
   Unit(const fs::path& path, std::string text, const std::vector<std::string>& include_folders,
        const std::vector<std::string>& defines, AllowedHeaders allowed = {});
   Unit(const Unit&) = delete;
@@ -59,21 +63,21 @@ class Unit {
 
   /// The main file comes first.
   const std::deque<File>& files() const { return files_; }
-  /// A name can have several definitions, where an #if cannot be decided. The likeliest is first.
+  /// A name has several definitions if an #if cannot be decided. The likeliest comes first.
   const std::multimap<std::string_view, Macro>& macros() const { return macros_; }
   const Macro* find_macro(std::string_view name) const;
 
-  /// The words of `tokens`, and of the macros that they lead to, are added to `words`.
-  /// Returns those that were new.
+  /// Adds the words of `tokens`, and of the macros that they use, to `words`. Returns the new
+  /// words.
   std::vector<std::string_view> collect_words(Tokens tokens,
                                               std::set<std::string_view>& words) const;
 
   const std::vector<Override>& overrides() const { return overrides_; }
-  /// The -D options that are not part of the files' texts by now, and so go to the compiler.
+  /// The -D options that have not been written into the files, and so must go to the compiler.
   const std::vector<std::string>& remaining_defines() const { return remaining_defines_; }
-  /// Whether a -D option has set `name`, in either way.
+  /// Whether any -D option has set `name`.
   bool is_given(std::string_view name) const { return given_.contains(name); }
-  /// Whether an #if or a #pragma has named it.
+  /// Whether an #if or a #pragma mentions `name`.
   bool is_in_directive(std::string_view name) const { return directive_words_.contains(name); }
 
   /// Whether the compiler must be kept from reading files itself.
@@ -81,7 +85,7 @@ class Unit {
 
  private:
   void read(const fs::path& path, std::string text);
-  /// Notes that the option for `name`, if there is one, is to replace `part` of `file`.
+  /// Records that the -D option for `name` is to replace `part` of `file`.
   void note_override(const File& file, const Token& name, std::string_view part, bool is_macro);
   File& add_file(const fs::path& path, std::string text);
   void scan(File& file);
@@ -91,12 +95,12 @@ class Unit {
   std::vector<std::string> include_folders_;
   AllowedHeaders allowed_;
   Conditions conditions_;
-  int unsure_branches_ = 0;                                ///< around what is being read
-  std::map<std::string, std::string, std::less<>> given_;  ///< the last option for each name
+  int unsure_branches_ = 0;  ///< The undecided #if branches around the position being read.
+  std::map<std::string, std::string, std::less<>> given_;  ///< The last -D option for each name.
   std::vector<std::string> remaining_defines_;
   std::vector<Override> overrides_;
   std::set<std::string, std::less<>> directive_words_;
-  // The first reading finds the edits, and a second one, if there are any, takes the edited texts.
+  // The first pass finds the edits. If there are any, a second pass reads the edited texts.
   std::map<const File*, std::vector<TextEdit>> edits_;
   std::map<fs::path, std::string> edited_texts_;
   std::string defines_;

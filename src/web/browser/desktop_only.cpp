@@ -1,21 +1,9 @@
 // The app has these, and no control of a page leads to them.
 
-#include "app/file_watcher.h"
 #include "app/kernel_editor.h"
-#include "export/export.h"
-#include "export/png.h"
+#include "platform/system.h"
 
 namespace warpscope {
-namespace {
-
-[[noreturn]] void refuse_in_page() { fail("Only the desktop program can do that."); }
-
-}  // namespace
-
-/// A page's files do not change.
-void FileWatcher::watch(const std::vector<fs::path>& /*files*/) {}
-
-std::string to_png(const Figure& /*figure*/, const Fonts& /*fonts*/) { refuse_in_page(); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the desktop's constructor keeps the folder.
 KernelEditor::KernelEditor(Resources& resources, fs::path /*state_folder*/,
@@ -28,8 +16,8 @@ KernelEditor::~KernelEditor() = default;
 /// No kernel has a form here, so a change of the block never makes the launch anew from its file.
 void KernelEditor::follow(const LaunchConfig& shown) { with_launch_ = shown.kernel; }
 std::optional<LaunchConfig> KernelEditor::update() { return std::nullopt; }
-void KernelEditor::open(const fs::path& /*file*/) { refuse_in_page(); }
-void KernelEditor::edit(const std::function<void(Document&)>& /*change*/) { refuse_in_page(); }
-void KernelEditor::set_form(const LaunchForm& /*form*/) { refuse_in_page(); }
+void KernelEditor::open(const fs::path& /*file*/) { refuse_in_browser(); }
+void KernelEditor::edit(const std::function<void(Document&)>& /*change*/) { refuse_in_browser(); }
+void KernelEditor::set_form(const LaunchForm& /*form*/) { refuse_in_browser(); }
 
 }  // namespace warpscope

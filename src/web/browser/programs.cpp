@@ -19,10 +19,6 @@ std::shared_ptr<const ProgramRun> kept_run(const fs::path& file) {
   return fs::exists(kept) ? std::make_shared<const ProgramRun>(parse_run(map_file(kept))) : nullptr;
 }
 
-int run_command(const Command& /*command*/, const std::stop_token& /*stop*/) {
-  fail("A page cannot run a program again. The desktop program can.");
-}
-
 ProgramTools::ProgramTools(const fs::path& data_folder) : data(data_folder) {}
 
 Module ProgramCode::module_of(const std::shared_ptr<ProgramCode>& code) {

@@ -17,6 +17,8 @@ interface Exports {
 /** As in src/web/host.h. */
 const codeIsOnItsWay = -1;
 
+const byteOrderMarks: Record<string, string> = { "255 254": "utf-16le", "254 255": "utf-16be" };
+
 /** The WebAssembly module, and what src/web/host.h asks of its surroundings. */
 export class Engine {
   private exports!: Exports;
@@ -111,6 +113,11 @@ export class Engine {
       join_accents: (at: number, size: number) => {
         const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.bytesAt(at, size));
         return answer(new TextEncoder().encode(text.normalize("NFC")));
+      },
+      convert_to_utf8: (at: number, size: number) => {
+        const bytes = this.bytesAt(at, size);
+        const encoding = byteOrderMarks[`${bytes[0]} ${bytes[1]}`] ?? "windows-1252";
+        return answer(new TextEncoder().encode(new TextDecoder(encoding).decode(bytes)));
       },
       decode_png: (at: number, size: number) => answer(decodePng(this.bytesAt(at, size).slice())),
       encode_png: (at: number, width: number, height: number) =>

@@ -54,6 +54,7 @@ fs::path config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 fs::path cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 fs::path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
 fs::path user_data_folder() { return user_folder("XDG_DATA_HOME", ".local/share"); }
+bool shares_files_with_other_programs() { return true; }
 
 std::optional<std::string> environment_variable(const char* name) {
   const char* const value = std::getenv(name);

@@ -1,16 +1,14 @@
 #include <libintl.h>
 
-#include <algorithm>
 #include <clocale>
 
 #include "platform/catalogue.h"
-#include "platform/encoding.h"
-#include "web/host.h"
 
 namespace warpscope {
 namespace {
 
-/// The C library's gettext, which finds a file by the thread's locale.
+/// Uses the C library's gettext, because Boost.Locale is not built for WebAssembly. gettext finds
+/// its file through the thread's locale, so the file is copied to where gettext looks for it.
 class SystemCatalogue final : public Catalogue {
  public:
   explicit SystemCatalogue(const fs::path& file) : language_(file.stem()) {
@@ -45,16 +43,6 @@ class SystemCatalogue final : public Catalogue {
 
 std::unique_ptr<const Catalogue> open_catalogue(const fs::path& file) {
   return std::make_unique<SystemCatalogue>(file);
-}
-
-/// The export has done that.
-std::string decode_text(std::string_view bytes) { return std::string(bytes); }
-
-std::string with_joined_accents(std::string_view text) {
-  // In UTF-8, no character below the first accent, U+0300, has a byte this high.
-  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xcc; }))
-    return std::string(text);
-  return host::answer_of(host::join_accents(text.data(), text.size()));
 }
 
 }  // namespace warpscope

@@ -1,4 +1,4 @@
-#include "kernels/source/arithmetic.h"
+#include "syntax/evaluator.h"
 
 #include <algorithm>
 #include <array>
@@ -16,13 +16,14 @@ struct Operator {
 };
 
 int64_t whole(double number) {
-  if (!(std::abs(number) < 9e18)) throw Unknown();
+  if (!(std::abs(number) < 9e18)) throw NotConstant();
   return static_cast<int64_t>(number);
 }
 
+/// The operators below this precedence always give an integer.
 constexpr int least_arithmetic = 8;
 
-/// Those of two characters come first.
+/// The operators with two characters come first, so that "<=" is not taken for "<".
 constexpr auto operators = std::to_array<Operator>({
     {"||", 1, [](double a, double b) -> double { return a != 0 || b != 0; }},
     {"&&", 2, [](double a, double b) -> double { return a != 0 && b != 0; }},
@@ -65,14 +66,14 @@ Value literal(std::string_view text) {
                                  : parse_number<int64_t>(digits, digits.starts_with('0') ? 8 : 10))
     return {static_cast<double>(*number)};
   if (const auto real = parse_number<double>(digits)) return {*real, false};
-  throw Unknown();
+  throw NotConstant();
 }
 
 }  // namespace
 
 Tokens take_brackets(Tokens& rest) {
   const Tokens content = inside(rest, 0);
-  if (content.size() + 2 > rest.size()) throw Unknown();
+  if (content.size() + 2 > rest.size()) throw NotConstant();
   rest = rest.subspan(content.size() + 2);
   return content;
 }
@@ -102,13 +103,14 @@ std::optional<int> size_of_type(Tokens type) {
   return std::nullopt;
 }
 
-class Names::Expression {
+/// A recursive-descent parser that computes the value while it reads.
+class Evaluator::Expression {
  public:
-  Expression(Names& names, Tokens tokens) : names_(names), rest_(tokens) {}
+  Expression(Evaluator& evaluator, Tokens tokens) : evaluator_(evaluator), rest_(tokens) {}
 
   Value all() {
     const Value value = conditional();
-    if (!rest_.empty() || !(std::abs(value.number) < 1e18)) throw Unknown();
+    if (!rest_.empty() || !(std::abs(value.number) < 1e18)) throw NotConstant();
     return value;
   }
 
@@ -123,7 +125,7 @@ class Names::Expression {
     const Value condition = binary(0);
     if (!accept("?")) return condition;
     const Value first = conditional();
-    if (!accept(":")) throw Unknown();
+    if (!accept(":")) throw NotConstant();
     const Value second = conditional();
     return condition.number != 0 ? first : second;
   }
@@ -134,26 +136,26 @@ class Names::Expression {
          (next = operator_at(rest_)) != nullptr && next->precedence > above;) {
       rest_ = rest_.subspan(next->text.size());
       const Value other = binary(next->precedence);
-      if (next->text == "/") names_.note_divisor(other.number);
       value = {next->apply(value.number, other.number),
-               next->precedence < least_arithmetic || (value.is_whole && other.is_whole)};
-      if (value.is_whole) value.number = std::trunc(value.number);
+               next->precedence < least_arithmetic || (value.is_integer && other.is_integer)};
+      if (value.is_integer) value.number = std::trunc(value.number);
+      evaluator_.on_operation(next->text, other.number, value.number);
     }
     return value;
   }
 
   Value factor() {
-    names_.take_step();
+    evaluator_.take_step();
     if (accept("+")) return factor();
     if (accept("!")) return {factor().number == 0 ? 1.0 : 0.0};
     if (accept("~")) return {-factor().number - 1};
     if (accept("-")) {
       const Value value = factor();
-      return {-value.number, value.is_whole};
+      return {-value.number, value.is_integer};
     }
     if (text_at(rest_, 0) == "(") {
       const Tokens content = take_brackets(rest_);
-      return size_of_type(content) ? cast(content, factor()) : names_.value_of(content);
+      return size_of_type(content) ? cast(content, factor()) : evaluator_.value_of(content);
     }
     if (accept("std")) accept("::");
     if (accept("true")) return {1};
@@ -162,18 +164,18 @@ class Names::Expression {
       const Tokens type = take_brackets(rest_);
       return cast(type, factor());
     }
-    if (rest_.empty()) throw Unknown();
+    if (rest_.empty()) throw NotConstant();
     const Tokens first = rest_.first(1);
     const bool converts = size_of_type(first) && text_at(rest_, 1) == "(";
-    if (first.front().is_word() && !converts) return names_.take_named(rest_);
+    if (first.front().is_word() && !converts) return evaluator_.take_named(rest_);
     rest_ = rest_.subspan(1);
     return converts ? cast(first, factor()) : literal(first.front().text);
   }
 
-  Names& names_;
+  Evaluator& evaluator_;
   Tokens rest_;
 };
 
-Value Names::value_of(Tokens expression) { return Expression(*this, expression).all(); }
+Value Evaluator::value_of(Tokens expression) { return Expression(*this, expression).all(); }
 
 }  // namespace warpscope::source

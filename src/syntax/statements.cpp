@@ -1,4 +1,4 @@
-#include "analysis/check/statements.h"
+#include "syntax/statements.h"
 
 #include <algorithm>
 #include <map>

@@ -1,10 +1,11 @@
-// A plain file or a course's server cannot allow threads, so pieces of work take turns on one.
+// A browser allows threads only with HTTP headers that a local file or a course's server cannot
+// send. So tasks take turns on one thread, and the host switches between them.
 
+#include "base/browser/host.h"
 #include "base/executor.h"
 #include "base/parallel.h"
 #include "base/sleep.h"
 #include "base/stopwatch.h"
-#include "web/host.h"
 
 namespace warpscope {
 
@@ -20,7 +21,6 @@ void parallel_for(uint64_t count, int /*workers*/, const std::function<void(uint
   for (uint64_t index = 0; index < count; ++index) work(index, 0);
 }
 
-#ifdef __EMSCRIPTEN__
 void let_others_run() {
   if (host::is_turn_over()) host::suspend(0);
 }
@@ -35,6 +35,15 @@ bool pause_for(double seconds, const std::stop_token& stop) {
   } while (host::can_suspend() && watch.seconds() < seconds && !stop.stop_requested());
   return !stop.stop_requested();
 }
-#endif
+
+void wait_until(std::condition_variable_any& /*changed*/, std::unique_lock<std::mutex>& lock,
+                const std::stop_token& stop, const std::function<bool()>& is_ready) {
+  while (!is_ready()) {
+    lock.unlock();
+    sleep_for(0.001, stop);
+    lock.lock();
+  }
+  if (stop.stop_requested()) throw Cancelled();
+}
 
 }  // namespace warpscope

@@ -1,4 +1,4 @@
-#include "kernels/source/tokens.h"
+#include "syntax/tokens.h"
 
 #include <algorithm>
 
@@ -12,12 +12,13 @@ bool in_word(char letter) {
          letter == '$' || static_cast<uint8_t>(letter) >= 0x80;
 }
 
+/// The position just after the next `end`, or the size of `text` if there is none.
 size_t through(std::string_view text, std::string_view end, size_t from) {
   const size_t at = text.find(end, from);
   return at == std::string_view::npos ? text.size() : at + end.size();
 }
 
-/// 0 where `text` does not start with one.
+/// Returns 0 if `text` does not start with a comment.
 size_t comment_length(std::string_view text) {
   if (text.starts_with("/*")) return through(text, "*/", 2);
   if (!text.starts_with("//")) return 0;
@@ -26,7 +27,7 @@ size_t comment_length(std::string_view text) {
   return length;
 }
 
-/// An open quote ends with its line, as in the prose of an `#if 0`.
+/// A quote that is never closed ends with its line, because an `#if 0` block may contain prose.
 size_t quoted_length(std::string_view text) {
   size_t length = 1;
   while (length < text.size() && text[length] != '\n') {
@@ -61,7 +62,7 @@ Token next_token(std::string_view text, bool starts_line) {
   if (first == '#' && starts_line)
     return {Token::Kind::directive, text.substr(0, directive_length(text))};
   if (first == '"' || first == '\'')
-    return {Token::Kind::text, text.substr(0, quoted_length(text))};
+    return {Token::Kind::quoted, text.substr(0, quoted_length(text))};
   if (is_digit(first) || (first == '.' && text.size() > 1 && is_digit(text[1])))
     return {Token::Kind::number, text.substr(0, number_length(text))};
   if (!in_word(first))
@@ -74,7 +75,7 @@ Token next_token(std::string_view text, bool starts_line) {
   if (is_one_of(word, {"R", "LR", "uR", "UR", "u8R"}) && after.starts_with('"') &&
       after.find('(') != std::string_view::npos) {
     const std::string end = ")" + std::string(after.substr(1, after.find('(') - 1)) + "\"";
-    return {Token::Kind::text, text.substr(0, through(text, end, word.size()))};
+    return {Token::Kind::quoted, text.substr(0, through(text, end, word.size()))};
   }
   return {Token::Kind::word, word};
 }
@@ -101,6 +102,47 @@ std::vector<Token> tokenize(std::string_view source) {
     source.remove_prefix(length);
   }
   return tokens;
+}
+
+std::vector<std::string_view> comments_in(std::string_view source) {
+  std::vector<std::string_view> comments;
+  while (!source.empty()) {
+    const size_t length = comment_length(source);
+    if (length > 0) comments.push_back(source.substr(0, length));
+    source.remove_prefix(length > 0 ? length : next_token(source, false).text.size());
+  }
+  return comments;
+}
+
+std::string_view before_line_comment(std::string_view line) {
+  const std::vector<std::string_view> comments = comments_in(line);
+  if (!comments.empty() && comments.back().starts_with("//"))
+    line.remove_suffix(comments.back().size());
+  return line;
+}
+
+std::string without_layout(std::string_view source) {
+  std::string text;
+  const auto append = [&](Tokens tokens, size_t at) {
+    // A space changes the meaning only in "a + +b" and its kin, and in "#define f (x)".
+    const std::string_view token = tokens[at].text;
+    const bool touches = at > 0 && std::to_address(tokens[at - 1].text.end()) == token.data();
+    const bool is_doubled = is_one_of(token, {"+", "-", "&"}) && text_at(tokens, at - 1) == token;
+    const bool opens_parameters = at == 2 && tokens[0] == "define" && token == "(";
+    text.append(touches && (is_doubled || opens_parameters) ? "" : " ").append(token);
+  };
+  const std::vector<Token> tokens = tokenize(source);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].kind != Token::Kind::directive) {
+      append(tokens, at);
+      continue;
+    }
+    const std::vector<Token> words = tokenize(tokens[at].text.substr(1));
+    text += "\n#";
+    for (size_t word = 0; word < words.size(); ++word) append(words, word);
+    text += '\n';
+  }
+  return text;
 }
 
 size_t closing(Tokens tokens, size_t open) {
@@ -163,6 +205,19 @@ std::string text_of(Tokens tokens) {
     if (!text.empty() && in_word(token.text.front()) &&
         (in_word(text.back()) || text.back() == '*' || text.back() == ','))
       text += ' ';
+    text += token.text;
+  }
+  return text;
+}
+
+std::string as_written(Tokens tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    const char* const start = tokens.front().text.data();
+    while (start + text.size() < token.text.data()) {
+      const char skipped = start[text.size()];
+      text += static_cast<uint8_t>(skipped) <= ' ' ? skipped : ' ';
+    }
     text += token.text;
   }
   return text;
