@@ -54,7 +54,7 @@ void print_row(const Comparison& time, const Prediction& prediction, const std::
 ComparedSet compare_file(Resources& resources, const fs::path& file) {
   const std::string name = file.stem().stem().string();
   const arch::GpuProfile gpu = resources.profile(file.stem().extension().string().substr(1));
-  Module module = module_in(file.parent_path() / (name + ".cu"));
+  DeviceCode module = module_in(file.parent_path() / (name + ".cu"));
   ComparedSet set{name, gpu.name, {}};
   std::vector<Comparison> sectors;
   std::vector<Comparison> bytes;

@@ -36,9 +36,8 @@ std::vector<Json> rows_in(const std::string& source) {
 
 }  // namespace
 
-Module module_in(const fs::path& source) {
-  return {.file = fs::absolute(source),
-          .source = std::make_shared<const std::string>(read_text(source))};
+DeviceCode module_in(const fs::path& source) {
+  return {.file = fs::absolute(source), .source = read_text(source)};
 }
 
 PlainLaunch launch_in(const Json& row) {
@@ -52,11 +51,11 @@ PlainLaunch launch_in(const Json& row) {
 void time_launches(Resources& resources, const fs::path& source, bool only_once) {
   const Gpu device = *resources.choose_device(Backend::cuda, 0);
   const bool is_again = source.extension() == ".json";
-  Module module =
+  DeviceCode module =
       module_in(is_again ? source.parent_path() / source.stem().replace_extension(".cu") : source);
   std::vector<Json> rows =
       is_again ? Json::parse(read_text(source)).at("launches").get<std::vector<Json>>()
-               : rows_in(*module.source);
+               : rows_in(module.source.text());
   const auto runner = resources.gpus().open(device, resources.compiler());
   std::vector<std::string> lines;
   for (Json& row : rows) {

@@ -10,7 +10,7 @@ namespace warpscope::bench {
 
 using Json = nlohmann::ordered_json;
 
-Module module_in(const fs::path& source);
+DeviceCode module_in(const fs::path& source);
 /// A row of a JSON file.
 PlainLaunch launch_in(const Json& row);
 

@@ -10,7 +10,7 @@ endforeach()
 # These need threads, processes or native libraries. src/web/browser has what a page needs of them.
 set(left_out kernels/source_compiler app/kernel_editor
   program/submission program/unit_code program/unit_description program/watched_command
-  program/builder program/execution program/nvcc_line program/program_code program/sandbox program/tools)
+  program/builder program/execution program/nvcc_line program/program_compiler program/sandbox program/tools)
 list(TRANSFORM left_out REPLACE .+ ${PROJECT_SOURCE_DIR}/src/\\0.cpp)
 
 set(everywhere -fwasm-exceptions -fexperimental-library -msimd128)
@@ -45,7 +45,7 @@ endfunction()
 add_library(emulator OBJECT)
 add_folders(emulator -O2 sim data)
 # Verifying, colouring, and reading the content and recordings before the first picture.
-set(with_hot_loops analysis/outcome export/page/format export/shapes kernels/reference measure/recording_file)
+set(with_hot_loops analysis/outcome export/page/format export/shapes launch/reference measure/recording_file)
 list(TRANSFORM with_hot_loops REPLACE .+ ${PROJECT_SOURCE_DIR}/src/\\0.cpp)
 target_sources(emulator PRIVATE ${with_hot_loops})
 list(APPEND left_out ${with_hot_loops})

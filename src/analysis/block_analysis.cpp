@@ -20,7 +20,7 @@ std::optional<double> loads_per_element(const sim::Counters& counters) {
 
 std::optional<LoadCount> count_rival(Compiler& compiler, const Launch& rival, Cell first_element,
                                      const std::stop_token& stop) try {
-  const Dim3 block = rival.grid.nearest(rival.extras.coverage->block_of(first_element));
+  const Dim3 block = rival.grid.nearest(rival.coverage->block_of(first_element));
   const auto build = compiler.build(rival, Output::optimised_ptx, stop);
   const auto loads = loads_per_element(count_block(rival, *build, block, stop));
   return loads ? std::optional(LoadCount{rival.name, *loads}) : std::nullopt;
@@ -30,7 +30,7 @@ std::optional<LoadCount> count_rival(Compiler& compiler, const Launch& rival, Ce
 
 std::vector<std::optional<uint16_t>> find_owners(const BlockAnalysis& analysis,
                                                  const std::stop_token& stop) {
-  const auto& coverage = analysis.launch->extras.coverage;
+  const auto& coverage = analysis.launch->coverage;
   if (!coverage || coverage->has_thread_per_element()) return {};
   std::vector<std::optional<uint16_t>> owners(coverage->block_rows() * coverage->block_columns());
   const Cell first = coverage->cell_of(analysis.request.block, first_index);
@@ -150,8 +150,8 @@ BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Laun
     } else {
       types.emplace(compiler, *launch, stop);
       if (rival != nullptr)
-        rivals_loads = count_rival(
-            compiler, *rival, launch->extras.coverage->cell_of(request.block, first_index), stop);
+        rivals_loads = count_rival(compiler, *rival,
+                                   launch->coverage->cell_of(request.block, first_index), stop);
     }
   });
   analysis->tiles = find_tiles(*analysis->loaded.launch, *types);

@@ -78,7 +78,7 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
   LoadedLaunch loaded = load_launch(*recorded, build, &arrays);
   std::deque<WriteLog> logs;
   for (const size_t output :
-       recorded->module.is_trusted ? std::vector<size_t>() : recorded->outputs())
+       recorded->code.is_trusted ? std::vector<size_t>() : recorded->outputs())
     loaded.device.observers().add(
         logs.emplace_back(loaded.addresses[output], recorded->allocations[output].content));
   sim::GridRunner runner(*loaded.launch, loaded.device, order);
@@ -130,7 +130,7 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
       outcome.outputs[i].unwritten = std::ranges::count(*logs[i].written(), 0);
   }
   // Of a sample of blocks, only an output that shows what was written can be judged.
-  if (const auto& reference = recorded->extras.reference;
+  if (const auto& reference = recorded->reference;
       reference && (!outcome.is_sample() ||
                     recorded->allocations[reference->output].content.fill == Fill::unset)) {
     outcome.verification =
@@ -142,7 +142,7 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
 }  // namespace
 
 bool has_independent_blocks(const Launch& recorded) {
-  return recorded.module.is_trusted && recorded.extras.has_derived_grid;
+  return recorded.code.is_trusted && recorded.derived.has_grid;
 }
 
 void check_emulated_grid(const Launch& recorded) {

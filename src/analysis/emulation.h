@@ -2,11 +2,11 @@
 
 #include <functional>
 
-#include "analysis/loaded_launch.h"
 #include "analysis/outcome.h"
 #include "arch/finding.h"
 #include "base/progress.h"
 #include "launch/compiler.h"
+#include "launch/loaded_launch.h"
 #include "sim/memory.h"
 
 namespace warpscope {

@@ -122,10 +122,10 @@ Answer answer(const BlockAnalysis& analysis, sim::Location location, uint64_t po
                        analysis.request.order);
   };
   const uint64_t blocks = launch.grid.volume();
-  const uint64_t likely = launch.extras.coverage
-                              ? launch.grid.linear_of(launch.grid.nearest(
-                                    launch.extras.coverage->block_of(element->cell)))
-                              : 0;
+  const uint64_t likely =
+      launch.coverage
+          ? launch.grid.linear_of(launch.grid.nearest(launch.coverage->block_of(element->cell)))
+          : 0;
   const Stopwatch watch;
   for (uint64_t tried = 0; tried < blocks && watch.seconds() < 5; ++tried) {
     const Dim3 block = launch.grid.index_of((likely + tried) % blocks);

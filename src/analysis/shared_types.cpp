@@ -51,7 +51,8 @@ std::string with_pointers(std::string_view text) {
 SharedTypes::SharedTypes(Compiler& compiler, const Launch& launch, const std::stop_token& stop) {
   if (launch.source().find("__shared__") == std::string::npos) return;
   Launch probe = launch;
-  probe.module.source = std::make_shared<const std::string>(with_pointers(launch.source()));
+  probe.code.source = with_pointers(launch.source());
+  probe.code.is_type_probe = true;
   try {
     build_ = compiler.build(probe, Output::debug_ptx, stop);
   } catch (const Error&) {

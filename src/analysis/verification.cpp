@@ -45,8 +45,8 @@ class Comparison {
   Comparison(const Launch& launch, const Array& output, const VerifyOptions& options,
              Verification& verification)
       : launch_(launch), output_(output), options_(options), verification_(verification) {
-    if (const auto& expected = launch.extras.reference->given; expected && !is_real(output.type()))
-      whole_numbers_ = expected.get();
+    if (const auto& expected = launch.reference->given; expected && !is_real(output.type()))
+      whole_numbers_ = expected->data.get();
   }
 
   /// `column_at(i)` is the column of `expected[i]`.
@@ -104,7 +104,7 @@ class Comparison {
 
  private:
   std::string name_at(uint64_t index) const {
-    return launch_.element_name(launch_.extras.reference->output,
+    return launch_.element_name(launch_.reference->output,
                                 {index / verification_.width, index % verification_.width});
   }
 
@@ -128,10 +128,11 @@ void choose_rows_and_columns(const Launch& launch, const Array& output, uint64_t
                              Verification& verification) {
   const uint64_t rows = output.rows();
   const uint64_t columns = output.columns();
-  const uint64_t depth = launch.extras.size.k;
+  const uint64_t depth = launch.size().k;
   const uint64_t some_rows = std::max<uint64_t>(effort / 4 / (columns * depth), 4);
   const uint64_t some_columns = std::clamp<uint64_t>(effort / 4 / (rows * depth), 4, 1024);
-  if (launch.extras.sides.size() == 3 && rows * columns * depth > effort && some_rows < rows) {
+  if (launch.sides().size() == 3 && !launch.reference->given && rows * columns * depth > effort &&
+      some_rows < rows) {
     verification.rows = sample_of(rows, some_rows);
     verification.columns = sample_of(columns, some_columns);
   } else {
@@ -161,8 +162,8 @@ float Verification::error_at(Cell cell) const {
 Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOptions& options,
                     const std::stop_token& stop) {
   constexpr uint64_t piece = 1024;
-  const auto& reference = launch.extras.reference->compute;
-  const Array& output = *arrays[launch.extras.reference->output];
+
+  const Array& output = *arrays[launch.reference->output];
   Verification verification;
   choose_rows_and_columns(launch, output, options.effort, verification);
   Comparison comparison(launch, output, options, verification);
@@ -174,7 +175,7 @@ Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOpti
                  check_cancelled(stop);
                  const Cell first{verification.rows[job % row_count], job / row_count * piece};
                  std::vector<Expected> expected(std::min(piece, verification.width - first.column));
-                 reference(arrays, first, expected);
+                 compute_reference(launch, arrays, first, expected);
                  comparison.compare(
                      first.row, [&](size_t i) { return first.column + i; }, expected,
                      &verification.row_errors[job % row_count * verification.width + first.column]);
@@ -185,7 +186,7 @@ Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOpti
     parallel_for(output.rows(), core_count(), [&](uint64_t row, int) {
       check_cancelled(stop);
       std::vector<Expected> expected(columns.size());
-      reference(narrowed, {row, 0}, expected);
+      compute_reference(launch, narrowed, {row, 0}, expected);
       comparison.compare(
           row, [&](size_t i) { return columns[i]; }, expected,
           &verification.column_errors[row * columns.size()]);

@@ -94,7 +94,7 @@ void KernelEditor::save_copy(const fs::path& file) {
     fail("{} belongs to warpscope, and is never overwritten. Choose another folder.",
          file.string());
   write_form(store_of(file, ".toml"), has_form() ? form_ : form_of(shown_));
-  const std::vector<std::string> defines = resolve(shown_)->module.defines;
+  const std::vector<std::string> defines = resolve(shown_)->code.defines;
   document_.save_as(file);
   open(file);
   defines_ = defines;

@@ -78,7 +78,11 @@ void write_optional_tables(TomlWriter& out, const std::string& prefix, const Gpu
 }
 
 GpuProfile read_profile(const fs::path& file) {
-  const TomlTable table = TomlTable::open(file, profile_version);
+  return parse_profile(read_text(file, 1 << 20), file);
+}
+
+GpuProfile parse_profile(std::string_view text, const fs::path& file) {
+  const TomlTable table = TomlTable::parse(text, file, profile_version);
   table.allow_only(
       "version card year compute_capability multiprocessors clock_mhz dram_gb_per_s l2_kb "
       "link_gb_per_s memory_gb sources reported timing validation");

@@ -65,6 +65,7 @@ struct GpuProfile {
 
 /// The format is in docs/file-formats.md. The profile takes its name from the file's.
 GpuProfile read_profile(const fs::path& file);
+GpuProfile parse_profile(std::string_view text, const fs::path& file);
 std::string profile_text(const GpuProfile& gpu);
 
 /// The tables `reported`, `timing` and `validation`, which a scene's GPU has too.

@@ -14,7 +14,7 @@ Json calibrate(Resources& resources, const Options& options) {
   check_writable(file);
   const std::stop_token& stop = resources.closing();
   const Gpu device = *resources.choose_device(Backend::cuda, options.scene.settings().device);
-  const Module module = resources.kernels().probes("timing");
+  const DeviceCode module = resources.kernels().probes("timing");
   std::vector<Probe> probes = probes_for(device.profile);
   Progress progress;
   const auto runner = resources.gpus().open(device, resources.compiler());

@@ -23,7 +23,7 @@ void print_as_json(const ResolvedLaunch& launch, const CheckResult& check_result
 
 /// Each finding starts as a compiler's message does, so that editors can jump to it.
 void print_as_text(const ResolvedLaunch& launch, const CheckResult& check_result) {
-  const std::string file = launch.module.file.string();
+  const std::string file = launch.code.file.string();
   const auto source = split(launch.source(), '\n');
   const auto print = [&](const Finding& finding, std::string_view label) {
     const std::string place =

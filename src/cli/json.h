@@ -40,8 +40,7 @@ inline Json launch_json(const LaunchConfig& config, const Launch& launch, bool o
             {"backend", on_gpu ? "cuda" : "emulator"},
             {"grid", sides(launch.grid)},
             {"block", sides(launch.block)}};
-  for (const char letter : launch.extras.sides)
-    json["size"].push_back(launch.extras.size.side(letter));
+  for (const char letter : launch.sides()) json["size"].push_back(launch.size().side(letter));
   if (const auto notes = notes_on(config); !notes.empty()) json["notes"] = notes;
   return json;
 }

@@ -11,7 +11,6 @@
 #include "platform/process.h"
 #include "platform/system.h"
 #include "platform/translator.h"
-#include "program/fetched_toolkit.h"
 
 namespace warpscope::cli {
 namespace {
@@ -51,11 +50,7 @@ int report(const Options& options, const std::string& message, const Json& detai
 int run_command(const Options& options) {
   if (options.command == "compile-child") cuda::serve_compilations();
   if (options.command == "gpu-child") {
-    SourceCompiler compiler(cuda::make_toolchain(), cuda_headers(find_data_folder()));
-    cuda::serve_guarded_run([&](double seconds) -> Compiler& {
-      compiler.set_time_limit(seconds);
-      return compiler;
-    });
+    cuda::serve_guarded_run();
     return success;
   }
   const Interrupts interrupts(could_not_run);

@@ -15,7 +15,7 @@ void print_as_json(const ResolvedLaunch& launch, const Speed& speed) {
   const MemoryTraffic& traffic = prediction.traffic;
   Json json = launch_json(launch.config, launch, false);
   json["timing"] = timing_json(speed);
-  if (launch.extras.flops == 0) json["timing"]["gflops"] = prediction.flops / prediction.ms / 1e6;
+  if (launch.work.flops == 0) json["timing"]["gflops"] = prediction.flops / prediction.ms / 1e6;
   json["limited_by"] = words_of(prediction.limit).name;
   if (prediction.line() != 0) json["line"] = prediction.line();
   json["advice"] = prediction.advice();

@@ -9,8 +9,8 @@ namespace warpscope::cli {
 
 Json timing_json(const Speed& speed) {
   Json json{{"source", speed.origin.word()}, {"device", speed.origin.device}};
-  if (speed.launch->extras.flops > 0) json["gflops"] = speed.gflops();
-  if (speed.launch->extras.bytes > 0) json["gb_per_s"] = speed.gb_per_s();
+  if (speed.launch->work.flops > 0) json["gflops"] = speed.gflops();
+  if (speed.launch->work.bytes > 0) json["gb_per_s"] = speed.gb_per_s();
   if (speed.is_predicted()) {
     const auto& validation = speed.launch->gpu.validation;
     json["validation"] = !validation ? Json()
@@ -32,7 +32,7 @@ void print_speed(const Speed& speed) {
                counted(speed.timing.samples, "{} sample", "{} samples"),
                percent(speed.timing.spread));
   }
-  if (const std::string& precision = speed.launch->extras.precision; precision != "FP32") {
+  if (const std::string& precision = speed.launch->work.precision; precision != "FP32") {
     fmt::print(", {} GFLOPS in {}", rounded(speed.rate()), precision);
   } else if (speed.rate() > 0) {
     fmt::print(", {} {}, {} of its peak", rounded(speed.rate()), rate_unit(*speed.launch),

@@ -120,12 +120,11 @@ void print_as_text(const Outcome& outcome, const std::optional<Speed>& speed) {
              counted(launch.grid.volume(), "{} block", "{} blocks"),
              outcome.device.empty() ? "in the emulator" : "on " + outcome.device);
   if (const auto& verification = outcome.verification; verification && verification->passed) {
-    fmt::print(
-        "Verified: {} of {} agree with {}; the largest error is {}.\n",
-        grouped(verification->checked),
-        counted(outcome.output()->count(), "{} element", "{} elements"),
-        launch.extras.reference->given ? "the expected result" : "the CPU's double precision",
-        rounded(verification->largest_error));
+    fmt::print("Verified: {} of {} agree with {}; the largest error is {}.\n",
+               grouped(verification->checked),
+               counted(outcome.output()->count(), "{} element", "{} elements"),
+               launch.reference->given ? "the expected result" : "the CPU's double precision",
+               rounded(verification->largest_error));
   } else if (verification) {
     fmt::print("WRONG RESULT: {}\n", verification->complaint);
   }
@@ -161,13 +160,10 @@ int run_kernel(Resources& resources, const Options& options) {
   std::optional<Speed> speed;
   std::optional<GpuRun> gpu;
   try {
-    if (device && !launch->module.is_trusted) {
-      GuardedResult result =
-          run_guarded(resources.gpus(), *device, resolve_for(*device, launch->config),
-                      {.time_limit = options.time_limit,
-                       .measuring_seconds = 1,
-                       .compile_limit = options.compile_limit},
-                      stop);
+    if (device && !launch->code.is_trusted) {
+      GuardedResult result = run_guarded(
+          resources.gpus(), resources.compiler(), *device, resolve_for(*device, launch->config),
+          {.time_limit = options.time_limit, .measuring_seconds = 1}, stop);
       outcome = std::move(result.outcome);
       speed = result.speed;
     } else if (device) {

@@ -3,14 +3,12 @@
 #include <cstring>
 
 #include "arch/finding_json.h"
+#include "launch/launch_file.h"
 #include "platform/child_messages.h"
-#include "ptx/parser.h"
 
 namespace warpscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, line, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pointer, at, allocation, offset, is_texture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, bytes, pointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, median_ms, spread, samples, throttled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TripStep, host, device)
@@ -48,50 +46,6 @@ Array array_from(const Json& bytes, const ArraySpec& like) {
   return array;
 }
 
-Json allocation_json(const Allocation& allocation) {
-  const ArraySpec& array = allocation.content;
-  Json json{{"name", allocation.name},
-            {"output", allocation.is_output},
-            {"pointers", allocation.pointers},
-            {"type", array.type},
-            {"shape", array.shape},
-            {"fill", array.fill},
-            {"seed", array.seed}};
-  if (array.data) json["data"] = binary<uint8_t>(array.make().bytes());
-  return json;
-}
-
-Allocation allocation_from(const Json& json) {
-  const ArraySpec array{json.at("type"), json.at("shape"), json.at("fill"), json.at("seed")};
-  return {json.at("name"),
-          json.contains("data") ? spec_of(array_from(json.at("data"), array)) : array,
-          json.at("output"), json.at("pointers")};
-}
-
-/// Code that the parent has compiled.
-class ReadyCode final : public Compiler {
- public:
-  ReadyCode(const Json& json, const Launch& launch) {
-    const Compiled compiled{
-        .ptx = json.at("ptx"), .cubin = json.at("cubin"), .capability = json.at("capability")};
-    build_ =
-        std::make_shared<const Build>(compiled,
-                                      std::make_shared<const ptx::Module>(ptx::parse(
-                                          compiled.ptx, launch.module.file.filename().string())),
-                                      launch.entry);
-  }
-
-  std::shared_ptr<const Build> build_kernel(const Module& /*module*/, const std::string& /*entry*/,
-                                            int /*capability*/, Output /*output*/,
-                                            const std::stop_token& /*stop*/) override {
-    return build_;
-  }
-  int nearest_target(int /*capability*/) const override { return build_->compiled.capability; }
-
- private:
-  std::shared_ptr<const Build> build_;
-};
-
 }  // namespace
 
 Json problem_json(const std::exception& error) {
@@ -110,52 +64,25 @@ void throw_any_problem(const Json& answer) {
   throw Error(message);
 }
 
-Json launch_json(const Launch& launch) {
-  const Module& module = launch.module;
-  Json json{{"file", module.file},
-            {"source", launch.source()},
-            {"defines", module.defines},
-            {"folders", module.include_folders},
-            {"entry", launch.entry},
-            {"grid", launch.grid},
-            {"block", launch.block},
-            {"shared", launch.shared_bytes},
-            {"parameters", launch.parameters},
-            {"variables", launch.variables},
-            {"allocations", Json::array()}};
-  if (module.own_compiler) {
-    const Compiled& code = module.own_compiler->build(launch, Output::machine_code)->compiled;
-    json["code"] = {{"ptx", code.ptx}, {"cubin", code.cubin}, {"capability", code.capability}};
-  }
-  put(json, "allowed_headers", module.allowed_headers);
-  put(json, "stated_shared", launch.extras.host_limits.stated_shared_bytes);
-  put(json, "shared_opt_in", launch.extras.host_limits.shared_opt_in);
-  for (const Allocation& allocation : launch.allocations)
-    json["allocations"].push_back(allocation_json(allocation));
-  return json;
+Json launch_request(const Launch& whole, const Build& machine_code) {
+  const Launch launch{.name = whole.name,
+                      .code = DeviceCode{.form = PtxCode()},
+                      .entry = machine_code.kernel->name,
+                      .grid = whole.grid,
+                      .block = whole.block,
+                      .shared_bytes = whole.shared_bytes,
+                      .parameters = whole.parameters,
+                      .allocations = whole.allocations,
+                      .variables = whole.variables,
+
+                      .host_limits = whole.host_limits,
+                      .function = whole.function};
+  return {{"launch", binary(as_bytes(launch_bytes(launch)))}, {"code", machine_code.compiled}};
 }
 
-Launch launch_from(const Json& json) {
-  Launch launch;
-  Module& module = launch.module;
-  json.at("file").get_to(module.file);
-  module.source = std::make_shared<const std::string>(json.at("source").get<std::string>());
-  json.at("defines").get_to(module.defines);
-  json.at("folders").get_to(module.include_folders);
-  take(json, "allowed_headers", module.allowed_headers);
-  json.at("entry").get_to(launch.entry);
-  if (json.contains("code"))
-    module.own_compiler = std::make_shared<ReadyCode>(json.at("code"), launch);
-  json.at("grid").get_to(launch.grid);
-  json.at("block").get_to(launch.block);
-  json.at("shared").get_to(launch.shared_bytes);
-  json.at("parameters").get_to(launch.parameters);
-  json.at("variables").get_to(launch.variables);
-  take(json, "stated_shared", launch.extras.host_limits.stated_shared_bytes);
-  take(json, "shared_opt_in", launch.extras.host_limits.shared_opt_in);
-  for (const Json& allocation : json.at("allocations"))
-    launch.allocations.push_back(allocation_from(allocation));
-  return launch;
+Launch launch_from(const Json& request) {
+  const auto& bytes = request.at("launch").get_binary();
+  return parse_launch({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, "gpu-child");
 }
 
 Json answer_json(const GuardedAnswer& answer) {

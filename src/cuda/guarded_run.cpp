@@ -7,13 +7,36 @@
 #include "launch/limits.h"
 #include "platform/child_messages.h"
 #include "platform/system.h"
+#include "ptx/parser.h"
 
 namespace warpscope::cuda {
 namespace {
 
 using Json = nlohmann::json;
 
-/// The child answers three times: when it has compiled and loaded, when the first launch has ended,
+/// The machine code that the parent has sent.
+class ReadyCode final : public Compiler {
+ public:
+  ReadyCode(const Json& request, const Launch& launch) {
+    const auto machine_code = request.at("code").get<Compiled>();
+    build_ = std::make_shared<const Build>(
+        machine_code, std::make_shared<const ptx::Module>(ptx::parse(machine_code.ptx, "")),
+        launch.entry);
+  }
+
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& /*code*/,
+                                            const std::string& /*entry*/, int /*capability*/,
+                                            Output /*output*/,
+                                            const std::stop_token& /*stop*/) override {
+    return build_;
+  }
+  int nearest_target(int /*capability*/) const override { return build_->compiled.capability; }
+
+ private:
+  std::shared_ptr<const Build> build_;
+};
+
+/// The child answers three times: when it has loaded the launch, when the first launch has ended,
 /// and when it has measured. Nothing if the time runs out.
 std::optional<Json> receive(Process& child, double seconds, const std::stop_token& stop) {
   auto received = receive_from_child(child, tr("runs the kernel on the GPU"), seconds, stop);
@@ -30,16 +53,17 @@ std::optional<Json> receive(Process& child, double seconds, const std::stop_toke
   return received;
 }
 
-void serve(const std::function<Compiler&(double)>& compiler_within, ParentLink& parent) {
+void serve(ParentLink& parent) {
   const Json request = receive_from_parent(parent);
   const GuardedOrder order = request.at("order");
   const GpuList gpus = find_devices();
   const auto gpu = std::ranges::find(gpus.usable, request.at("device").get<int>(), &Gpu::index);
   if (gpu == gpus.usable.end()) fail("The CUDA back end cannot run. {}", gpus.problem);
-  const auto launch = std::make_shared<Launch>(launch_from(request.at("launch")));
+  const auto launch = std::make_shared<Launch>(launch_from(request));
   launch->gpu = gpu->profile;
 
-  Runner runner(*gpu, compiler_within(order.compile_limit));
+  ReadyCode compiler(request, *launch);
+  Runner runner(*gpu, compiler);
   runner.load(launch, {});
   parent.write(framed(Json::object()));
   runner.run();
@@ -56,19 +80,20 @@ void serve(const std::function<Compiler&(double)>& compiler_within, ParentLink& 
 }  // namespace
 
 GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
-                             const Launch& launch, const GuardedOrder& order,
+                             Compiler& compiler, const Launch& launch, const GuardedOrder& order,
                              const std::stop_token& stop) {
-  const double seconds_to_load = order.compile_limit + 240;
+  constexpr double seconds_to_load = 240;
   constexpr double most_launches = 30;
-  if (launch.program && !launch.program->can_move()) {
+  if (!launch.is_relocatable()) {
     fail(
         "This launch cannot be repeated on a GPU: it needs pointers in its data, textures, a heap "
         "or grid.sync(). Use --backend emulator.");
   }
   check_fits(launch, available_memory() / 4, tr("this computer's"));
+  Json request = launch_request(launch, *compiler.build(launch, Output::machine_code, stop));
+  request.update({{"device", gpu.index}, {"order", order}});
   Process process(child, tr("Build or install warpscope again."));
-  process.write(framed({{"device", gpu.index}, {"launch", launch_json(launch)}, {"order", order}}),
-                stop);
+  process.write(framed(request), stop);
   if (!receive(process, seconds_to_load, stop))
     fail("The GPU did not take the kernel within {} s. Check it with nvidia-smi.", seconds_to_load);
 
@@ -90,10 +115,10 @@ GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& g
   return answer;
 }
 
-void serve_guarded_run(const std::function<Compiler&(double)>& compiler_within) {
+void serve_guarded_run() {
   ParentLink parent;
   try {
-    serve(compiler_within, parent);
+    serve(parent);
   } catch (const std::exception& problem) {
     parent.write(framed(problem_json(problem)));
   }

@@ -10,7 +10,7 @@
 
 namespace warpscope::cuda {
 
-Roofs measure_roofs(const Gpu& device, Compiler& compiler, const Module& probes,
+Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
                     const std::stop_token& stop) {
   constexpr uint32_t threads = 256;
   constexpr int rounds = 4096;

@@ -5,7 +5,7 @@
 namespace warpscope::cuda {
 
 /// As Gpus::measure_roofs.
-Roofs measure_roofs(const Gpu& device, Compiler& compiler, const Module& probes,
+Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
                     const std::stop_token& stop);
 
 }  // namespace warpscope::cuda

@@ -23,7 +23,7 @@ bool is_texture(const Launch& launch, size_t allocation) {
 }  // namespace
 
 bool Runner::may_be_written(const Slot& slot) const {
-  return !launch_->module.is_trusted || slot.allocation.is_output;
+  return !launch_->code.is_trusted || slot.allocation.is_output;
 }
 
 void Runner::set_variables(Kernel& kernel) const {
@@ -31,7 +31,7 @@ void Runner::set_variables(Kernel& kernel) const {
 }
 
 void Runner::load_code(const std::stop_token& stop) {
-  if (launch_->extras.is_cublas) {
+  if (!launch_->code.has_ptx()) {
     if (!blas_) blas_ = std::make_unique<Blas>(gpu_);
     return;
   }
@@ -46,7 +46,7 @@ void Runner::load_code(const std::stop_token& stop) {
 }
 
 Blas::Product Runner::product() const {
-  const Size size = launch_->extras.size;
+  const Size size = launch_->size();
   return {slots_[0].buffer->address(),
           slots_[1].buffer->address(),
           slots_[2].buffer->address(),
@@ -110,13 +110,18 @@ void Runner::load(std::shared_ptr<const Launch> launch, const std::stop_token& s
     slot.buffer->upload(content.bytes());
   }
   spec_ = {launch_->grid, launch_->block, launch_->shared_bytes, {}};
-  for (const Parameter& parameter : launch_->parameters)
-    write_pointers(parameter.pointers, value_of, spec_.arguments.emplace_back(parameter.bytes));
+  for (size_t i = 0; i < launch_->parameters.size(); ++i) {
+    std::vector<uint8_t>& bytes = spec_.arguments.emplace_back(launch_->parameters[i].bytes);
+    // The driver reads as many bytes as the kernel declares.
+    if (launch_->code.has_ptx())
+      bytes.resize(build_->module->variables[build_->kernel->parameters[i]].bytes);
+    write_pointers(launch_->parameters[i].pointers, value_of, bytes);
+  }
 }
 
 double Runner::run() {
   use_device(gpu_);
-  return first_ms_.emplace(launch_->extras.is_cublas ? blas_->run(product()) : kernel_->run(spec_));
+  return first_ms_.emplace(launch_->code.has_ptx() ? kernel_->run(spec_) : blas_->run(product()));
 }
 
 Fetched Runner::fetch() {
@@ -136,7 +141,7 @@ Fetched Runner::fetch() {
 
 Timing Runner::measure(double most_seconds, const std::stop_token& stop) {
   use_device(gpu_);
-  if (launch_->extras.is_cublas) return blas_->measure(product(), most_seconds, stop);
+  if (!launch_->code.has_ptx()) return blas_->measure(product(), most_seconds, stop);
   return kernel_->measure(spec_, {most_seconds, std::exchange(first_ms_, std::nullopt)}, stop);
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 #include "base/message.h"
+#include "data/content_hash.h"
 
 namespace warpscope {
 
@@ -71,6 +72,9 @@ class Array {
   std::span<uint8_t> bytes() { return {bytes_.get(), count_ * element_bytes_}; }
   std::span<const uint8_t> bytes() const { return {bytes_.get(), count_ * element_bytes_}; }
 
+  /// The hash of the bytes. It is computed once, so they must not change afterwards.
+  uint64_t hash() const { return hash_.of(bytes()); }
+
   double at(uint64_t index) const {
     const uint8_t* const element = &bytes_[index * element_bytes_];
     if (type_ != ElementType::f32) return decode_element(type_, element);
@@ -94,6 +98,7 @@ class Array {
   uint64_t count_;
   uint64_t element_bytes_;
   std::shared_ptr<uint8_t[]> bytes_;
+  CachedHash hash_;
 };
 
 /// By allocation of a launch.

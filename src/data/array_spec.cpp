@@ -110,6 +110,13 @@ Array ArraySpec::make(const std::stop_token& stop) const {
   return array;
 }
 
+bool ArraySpec::operator==(const ArraySpec& other) const {
+  return type == other.type && shape == other.shape && fill == other.fill && seed == other.seed &&
+         remark == other.remark &&
+         (data == other.data || (data && other.data && data->shape() == other.data->shape() &&
+                                 data->hash() == other.data->hash()));
+}
+
 ArraySpec spec_of(Array array) {
   auto data = std::make_shared<const Array>(std::move(array));
   return {data->type(), data->shape(), Fill::given, 0, data};

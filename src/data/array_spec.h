@@ -37,7 +37,8 @@ struct ArraySpec {
   /// On all cores.
   Array make(const std::stop_token& stop = {}) const;
 
-  bool operator==(const ArraySpec&) const = default;
+  /// Compares the contents of `data` by their hashes.
+  bool operator==(const ArraySpec& other) const;
 };
 
 ArraySpec spec_of(Array array);

@@ -12,9 +12,9 @@
 #include "base/message.h"
 #include "data/array_spec.h"
 #include "kernels/program_link.h"
-#include "launch/extras.h"
+#include "launch/attachments.h"
+#include "launch/device_code.h"
 #include "launch/guesswork.h"
-#include "launch/module.h"
 #include "launch/size.h"
 #include "platform/files.h"
 
@@ -144,7 +144,7 @@ struct KernelSpec {
   bool has_size() const { return !sides.empty(); }
   /// Null unless a program has made the launch, which then stands for the parameters here.
   const Launch* recorded() const { return program ? program->recorded.get() : nullptr; }
-  /// See Module::is_trusted.
+  /// See DeviceCode::is_trusted.
   bool is_trusted() const { return !manifest.empty() && !is_edited; }
 };
 

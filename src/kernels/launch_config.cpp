@@ -7,14 +7,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/face_factors.h"
-#include "kernels/reference.h"
+#include "launch/limits.h"
 
 namespace warpscope {
 namespace {
 
 void check_block(const KernelSpec& kernel, Dim3 block) {
-  if (block.volume() == 0)
-    fail("A block of {} has no threads. Make each side at least 1.", extent_text(block));
+  check_not_empty({}, block);
   if (!kernel.has_size()) return;
   if (block.z != 1 || (kernel.is_linear() && block.y != 1)) {
     fail("{} has {} blocks, and cannot use {}. Give the block as {}.", kernel.name,
@@ -46,7 +45,7 @@ void define_names(ResolvedLaunch& launch) {
     const auto parts = split(define, '=');
     const auto option = std::ranges::find(kernel.options, parts.front(), &Option::name);
     if (option == kernel.options.end()) {
-      launch.module.defines.push_back(define);
+      launch.code.defines.push_back(define);
       continue;
     }
     const auto value = parse_number<int>(parts.back());
@@ -59,8 +58,7 @@ void define_names(ResolvedLaunch& launch) {
   // Only the names that the source uses, so that no other change makes it compile again.
   for (const auto& [name, value] : launch.names) {
     if (kernel.has_size() && name.size() > 1 && kernel.source.find(name) != std::string::npos) {
-      launch.module.defines.insert(launch.module.defines.begin(),
-                                   fmt::format("{}={}", name, value));
+      launch.code.defines.insert(launch.code.defines.begin(), fmt::format("{}={}", name, value));
     }
   }
 }
@@ -103,7 +101,7 @@ Argument work_out(const ResolvedLaunch& launch, size_t index) {
   return argument;
 }
 
-void add_extras(ResolvedLaunch& launch) {
+void add_attachments(ResolvedLaunch& launch) {
   const KernelSpec& kernel = launch.kernel();
   const auto allocation_of = [&](size_t parameter) {
     return launch.parameters[parameter].as_pointer()->allocation;
@@ -111,29 +109,23 @@ void add_extras(ResolvedLaunch& launch) {
   const auto count = [&](const std::string& formula) {
     return formula.empty() ? 0 : static_cast<uint64_t>(evaluate(formula, launch.names));
   };
-  LaunchExtras& extras =
-      launch.extras = {.title = kernel.title,
-                       .function = kernel.function,
-                       .sides = kernel.sides,
-                       .size = launch.config.size,
-                       .has_derived_grid = !launch.config.grid,
-                       .derived_shared_bytes = static_cast<uint32_t>(count(kernel.shared_formula)),
-                       .flops = static_cast<double>(count(kernel.flops_formula)),
-                       .bytes = static_cast<double>(count(kernel.bytes_formula)),
-                       .precision = kernel.precision,
-                       .is_cublas = kernel.is_cublas,
-                       .idea = kernel.idea,
-                       .follows = kernel.follows,
-                       .new_lines = kernel.new_lines,
-                       .guesswork = kernel.guesswork,
-                       .argument_texts = kernel.argument_texts,
-                       .stated_launch = kernel.stated_launch,
-                       .host_limits = kernel.host_limits};
-  if (!kernel.is_edited) extras.published_registers = kernel.published_registers;
+  launch.title = kernel.title;
+  launch.function = kernel.function;
+  if (kernel.has_size()) launch.problem = {kernel.sides, launch.config.size};
+  launch.derived = {!launch.config.grid, static_cast<uint32_t>(count(kernel.shared_formula))};
+  launch.work = {static_cast<double>(count(kernel.flops_formula)),
+                 static_cast<double>(count(kernel.bytes_formula)), kernel.precision};
+  if (!kernel.idea.empty()) launch.step = {kernel.idea, kernel.follows, kernel.new_lines};
+  launch.guesswork = kernel.guesswork;
+  launch.argument_texts = kernel.argument_texts;
+  launch.stated_launch = kernel.stated_launch;
+  launch.host_limits = kernel.host_limits;
+  if (kernel.is_cublas) launch.code.form = CublasGemm();
+  if (!kernel.is_edited) launch.published_registers = kernel.published_registers;
   if (kernel.covered) {
     const size_t covered = allocation_of(*kernel.covered);
     const Shape& shape = launch.allocations[covered].content.shape;
-    extras.coverage = {covered,
+    launch.coverage = {covered,
                        rows_of(shape),
                        columns_of(shape),
                        launch.block,
@@ -141,9 +133,8 @@ void add_extras(ResolvedLaunch& launch) {
                        {count(kernel.per_thread[0]), count(kernel.per_thread[1])}};
   }
   if (kernel.reference.empty()) return;
-  extras.reference = make_reference(
-      kernel.reference, {launch.names, extras.size, launch.block, allocation_of(*kernel.output),
-                         kernel.expected ? kernel.expected->data : nullptr});
+  launch.reference = {kernel.reference, allocation_of(*kernel.output), kernel.expected,
+                      launch.names};
 }
 
 }  // namespace
@@ -196,12 +187,12 @@ std::pair<std::vector<Parameter>, std::vector<Allocation>> lay_out(
   return {std::move(parameters), std::move(allocations)};
 }
 
-Module module_of(const std::shared_ptr<const KernelSpec>& kernel, const LaunchConfig& settings) {
+DeviceCode module_of(const std::shared_ptr<const KernelSpec>& kernel,
+                     const LaunchConfig& settings) {
   return {.file = kernel->file,
-          .source = {kernel, &kernel->source},
+          .source = kernel->source,
           .defines = settings.defines,
-          .include_folders = settings.include_folders,
-          .allowed_headers = kernel->origin.allowed_headers,
+          .form = CudaSource{settings.include_folders, kernel->origin.allowed_headers},
           .is_trusted = kernel->is_trusted()};
 }
 
@@ -212,7 +203,7 @@ std::shared_ptr<const ResolvedLaunch> resolve(const LaunchConfig& config, CardLi
   const auto launch = std::make_shared<ResolvedLaunch>();
   launch->config = config;
   launch->name = kernel.name;
-  launch->module = module_of(config.kernel, {.include_folders = config.include_folders});
+  launch->code = module_of(config.kernel, {.include_folders = config.include_folders});
   launch->entry = kernel.entry;
   launch->block = config.block;
   launch->gpu = config.gpu;
@@ -223,24 +214,25 @@ std::shared_ptr<const ResolvedLaunch> resolve(const LaunchConfig& config, CardLi
   for (size_t index = 0; index < kernel.parameters.size(); ++index)
     arguments.push_back(work_out(*launch, index));
   std::tie(launch->parameters, launch->allocations) = lay_out(arguments, kernel.output);
-  add_extras(*launch);
-  launch->shared_bytes = std::max(config.shared_bytes, launch->extras.derived_shared_bytes);
+  add_attachments(*launch);
+  launch->shared_bytes = std::max(config.shared_bytes, launch->derived.shared_bytes);
   if (const Launch* const recorded = kernel.recorded()) {
-    launch->module.own_compiler = recorded->module.own_compiler;
+    launch->code.form = recorded->code.form;
     launch->entry = recorded->entry;
     launch->parameters = recorded->parameters;
     launch->allocations = recorded->allocations;
     launch->variables = recorded->variables;
-    launch->program = recorded->program;
+    launch->address_space = recorded->address_space;
+    launch->is_cooperative = recorded->is_cooperative;
+    launch->is_known_to_end = recorded->is_known_to_end;
   }
 
-  if (const auto& coverage = launch->extras.coverage) {
+  if (const auto& coverage = launch->coverage) {
     const Dim3 last = coverage->block_of({coverage->rows - 1, coverage->columns - 1});
     launch->grid = {last.x + 1, last.y + 1};
   }
   launch->grid = config.grid.value_or(launch->grid);
-  if (launch->grid.volume() == 0)
-    fail("A grid of {} has no blocks. Make each side at least 1.", extent_text(launch->grid));
+  check_not_empty(launch->grid, launch->block);
   if (limits == CardLimits::checked)
     check_launch(config.gpu, launch->grid, config.block, config.shared_bytes);
   check_rules(*launch);

@@ -54,6 +54,6 @@ std::shared_ptr<const ResolvedLaunch> resolve(const LaunchConfig& config,
                                               CardLimits limits = CardLimits::checked);
 
 /// With the macros and folders of `settings`, but none of the kernel's own.
-Module module_of(const std::shared_ptr<const KernelSpec>& kernel, const LaunchConfig& settings);
+DeviceCode module_of(const std::shared_ptr<const KernelSpec>& kernel, const LaunchConfig& settings);
 
 }  // namespace warpscope

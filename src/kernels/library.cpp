@@ -42,11 +42,9 @@ std::shared_ptr<const KernelSpec> KernelLibrary::cublas(const std::string& name)
       .first->second;
 }
 
-Module KernelLibrary::probes(const std::string& name) const {
+DeviceCode KernelLibrary::probes(const std::string& name) const {
   const fs::path file = data_folder_ / "kernels/probes" / (name + ".cu");
-  return {.file = file,
-          .source = std::make_shared<const std::string>(read_text(file)),
-          .is_trusted = true};
+  return {.file = file, .source = read_text(file), .is_trusted = true};
 }
 
 }  // namespace warpscope

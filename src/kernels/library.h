@@ -23,7 +23,7 @@ class KernelLibrary {
   /// `name` is one for which is_cublas_name holds.
   std::shared_ptr<const KernelSpec> cublas(const std::string& name);
   /// A file of kernels/probes/, without its extension.
-  Module probes(const std::string& name) const;
+  DeviceCode probes(const std::string& name) const;
 
  private:
   fs::path data_folder_;

@@ -83,29 +83,32 @@ std::shared_ptr<const Build> build_of(Compiled compiled, const CompileRequest& r
 
 }  // namespace
 
-std::shared_ptr<const Build> SourceCompiler::build_kernel(const Module& module,
+std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code,
                                                           const std::string& entry, int capability,
                                                           Output output,
                                                           const std::stop_token& stop) {
-  CompileRequest request{.defines = module.defines,
-                         .include_folders = module.include_folders,
+  if (std::holds_alternative<NvccUnit>(code.form))
+    return programs_->build_kernel(code, entry, capability, output, stop);
+  const auto& form = std::get<CudaSource>(code.form);
+  CompileRequest request{.defines = code.defines,
+                         .include_folders = form.include_folders,
                          .capability = capability,
                          .output = output};
-  const AllowedHeaders& allowed = module.allowed_headers;
+  const AllowedHeaders& allowed = form.allowed_headers;
   request.include_folders.insert(request.include_folders.begin(),
-                                 fs::absolute(module.file).parent_path());
+                                 fs::absolute(code.file).parent_path());
   // No folder of someone else's may stand in for CUDA's headers.
-  if (allowed || module.is_trusted) request.include_folders.clear();
+  if (allowed || code.is_trusted) request.include_folders.clear();
   request.include_folders.push_back(cuda_headers_);
   request.include_folders.push_back(cuda_headers_ / "cccl");
   if (entry.find('<') != std::string::npos) request.instantiate = entry;
-  if (module.is_trusted) {
-    request.source = *module.source;
-    request.file_name = module.file.filename().string();
+  if (code.is_trusted) {
+    request.source = code.source.text();
+    request.file_name = code.file.filename().string();
     return build_once({request, entry}, true, stop);
   }
 
-  const source::Unit unit(module.file, *module.source, module.include_folders, request.defines,
+  const source::Unit unit(code.file, code.source.text(), form.include_folders, request.defines,
                           allowed);
   request.defines = unit.remaining_defines();
   try {

@@ -22,14 +22,16 @@ class Unit;
 /// headers as they are at that moment.
 class SourceCompiler final : public Compiler {
  public:
-  /// Once `closing` is requested, every compilation is cancelled.
+  /// Once `closing` is requested, every compilation is cancelled. `programs` builds the code whose
+  /// form is an NvccUnit.
   SourceCompiler(std::unique_ptr<Toolchain> toolchain, fs::path cuda_headers,
-                 std::stop_token closing = {})
+                 std::stop_token closing = {}, std::unique_ptr<Compiler> programs = nullptr)
       : toolchain_(std::move(toolchain)),
         cuda_headers_(std::move(cuda_headers)),
-        closing_(std::move(closing)) {}
+        closing_(std::move(closing)),
+        programs_(std::move(programs)) {}
 
-  std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override;
   int nearest_target(int capability) const override {
@@ -68,6 +70,7 @@ class SourceCompiler final : public Compiler {
   std::unique_ptr<Toolchain> toolchain_;
   fs::path cuda_headers_;
   std::stop_token closing_;
+  std::unique_ptr<Compiler> programs_;
   std::atomic<double> time_limit_ = usual_compile_seconds;
   mutable std::mutex mutex_;
   Builds builds_;

@@ -37,17 +37,15 @@ class Compiler {
  public:
   virtual ~Compiler() = default;
 
-  virtual std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
-                                                    int capability, Output output,
-                                                    const std::stop_token& stop) = 0;
+  virtual std::shared_ptr<const Build> build_kernel(const DeviceCode& code,
+                                                    const std::string& entry, int capability,
+                                                    Output output, const std::stop_token& stop) = 0;
   /// The compute capability that code for `capability` is compiled for.
   virtual int nearest_target(int capability) const = 0;
 
   std::shared_ptr<const Build> build(const Launch& launch, Output output,
                                      const std::stop_token& stop = {}) {
-    Compiler& chosen = launch.module.own_compiler ? *launch.module.own_compiler : *this;
-    return chosen.build_kernel(launch.module, launch.entry, launch.gpu.generation.capability,
-                               output, stop);
+    return build_kernel(launch.code, launch.entry, launch.gpu.generation.capability, output, stop);
   }
 };
 

@@ -7,11 +7,11 @@ namespace warpscope {
 
 /// How the blocks lie over the array whose elements their threads share out.
 struct Coverage {
-  size_t allocation;
-  uint64_t rows;
-  uint64_t columns;
+  size_t allocation = 0;
+  uint64_t rows = 0;
+  uint64_t columns = 0;
   Dim3 block;
-  bool x_runs_down;
+  bool x_runs_down = false;
   Cell per_thread{1, 1};
 
   bool has_thread_per_element() const { return per_thread == Cell{1, 1}; }
@@ -23,6 +23,8 @@ struct Coverage {
   bool contains(Cell cell) const { return cell.row < rows && cell.column < columns; }
   Dim3 block_of(Cell cell) const;
   Dim3 thread_of(Cell cell) const;
+
+  bool operator==(const Coverage&) const = default;
 };
 
 }  // namespace warpscope

@@ -62,7 +62,6 @@ struct GuardedOrder {
   double measuring_seconds = 0;  ///< 0 for no timing
   bool logs_blocks = false;
   bool times_transfer = false;
-  double compile_limit = usual_compile_seconds;
 };
 
 struct GuardedAnswer {
@@ -81,10 +80,10 @@ class Gpus {
   virtual const GpuList& list() = 0;
   virtual std::unique_ptr<GpuRunner> open(const Gpu& gpu, Compiler& compiler) = 0;
   /// A fault of the kernel, or a launch past the time limit, becomes a Fault.
-  virtual GuardedAnswer run_guarded(const Gpu& gpu, const Launch& launch, const GuardedOrder& order,
-                                    const std::stop_token& stop) = 0;
+  virtual GuardedAnswer run_guarded(const Gpu& gpu, Compiler& compiler, const Launch& launch,
+                                    const GuardedOrder& order, const std::stop_token& stop) = 0;
   /// `probes` has the kernels of kernels/probes/roofs.cu.
-  virtual Roofs measure_roofs(const Gpu& gpu, Compiler& compiler, const Module& probes,
+  virtual Roofs measure_roofs(const Gpu& gpu, Compiler& compiler, const DeviceCode& probes,
                               const std::stop_token& stop) = 0;
 
   /// Held while a GPU is used, so that no two measurements spoil each other.

@@ -34,6 +34,8 @@ struct HostLimits {
   std::optional<uint32_t> stated_shared_bytes;  ///< in the file's own <<<…>>>
   std::optional<double> shared_opt_in;
   std::optional<double> stack_bytes;
+
+  bool operator==(const HostLimits&) const = default;
 };
 
 }  // namespace warpscope

@@ -4,8 +4,35 @@
 
 #include "base/text.h"
 #include "launch/element_types.h"
+#include "launch/encoding.h"
 
 namespace warpscope {
+
+namespace {
+
+uint64_t hash_of_form(const CudaSource& form) {
+  return encoding::hash_of(form.include_folders, form.allowed_headers, form.headers_hash);
+}
+uint64_t hash_of_form(const PtxCode& form) { return encoding::hash_of(form); }
+uint64_t hash_of_form(const NvccUnit& form) {
+  return encoding::hash_of(form.unit->hash(), form.compiled_source);
+}
+uint64_t hash_of_form(const CublasGemm& /*form*/) { return 0; }
+
+}  // namespace
+
+uint64_t Launch::hash() const {
+  return encoding::hash_of(
+      *this, code.is_trusted, code.is_type_probe,
+      std::visit([](const auto& form) { return hash_of_form(form); }, code.form), derived,
+      published_registers, step);
+}
+
+bool Launch::is_relocatable() const {
+  const auto& space = address_space;
+  return !is_cooperative && (!space || (!space->holds_pointers && space->freed.empty() &&
+                                        space->textures.empty() && space->heap == 0));
+}
 
 uint64_t Launch::array_bytes() const {
   uint64_t total = 0;
@@ -47,20 +74,17 @@ std::string Launch::element_name(size_t allocation, Cell cell) const {
 }
 
 Message Launch::description() const {
-  if (extras.sides.empty()) {
+  if (!problem) {
     // The source that a picture shows may define these names otherwise.
-    const std::string macros =
-        module.defines.empty() ? "" : " (" + join(module.defines, ", ") + ")";
+    const std::string macros = code.defines.empty() ? "" : " (" + join(code.defines, ", ") + ")";
     return tr("{}, grid of {}, blocks of {}", name + macros, extent_text(grid), extent_text(block));
   }
-  return tr("{}, size {}, blocks of {}", name, size_text(extras.size, extras.sides),
-            extent_text(block));
+  return tr("{}, size {}, blocks of {}", name, size_text(), extent_text(block));
 }
 
 Message Launch::short_description() const {
-  if (extras.sides.empty())
-    return tr("{}, grid of {}, {}", name, extent_text(grid), extent_text(block));
-  return compose("{}, {}, {}", name, size_text(extras.size, extras.sides), extent_text(block));
+  if (!problem) return tr("{}, grid of {}, {}", name, extent_text(grid), extent_text(block));
+  return compose("{}, {}, {}", name, size_text(), extent_text(block));
 }
 
 }  // namespace warpscope

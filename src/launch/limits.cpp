@@ -8,7 +8,7 @@ namespace {
 
 void check_shared_opt_in(const Launch& launch, uint64_t static_shared_bytes) {
   constexpr uint64_t most_unasked = 48 << 10;
-  const HostLimits& limits = launch.extras.host_limits;
+  const HostLimits& limits = launch.host_limits;
   const uint32_t bytes = launch.shared_bytes;
   const double allowed =
       limits.shared_opt_in.value_or(static_cast<double>(most_unasked - static_shared_bytes));
@@ -20,7 +20,7 @@ void check_shared_opt_in(const Launch& launch, uint64_t static_shared_bytes) {
        tr("The file's launch asks for {} bytes of dynamic shared memory, and CUDA refuses more "
           "than {:.0f}. Call cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, "
           "{}) before it.",
-          bytes, allowed, launch.extras.title.empty() ? "kernel" : launch.extras.title, bytes)});
+          bytes, allowed, launch.function.empty() ? "kernel" : launch.function, bytes)});
 }
 
 }  // namespace
@@ -35,6 +35,22 @@ void check_fits(const Launch& launch, uint64_t bytes, const Message& memory_name
        bytes_text(needed), bytes_text(bytes), memory_name);
 }
 
+void check_not_empty(Dim3 grid, Dim3 block) {
+  if (grid.volume() == 0)
+    fail("A grid of {} has no blocks. Make each side at least 1.", extent_text(grid));
+  if (block.volume() == 0)
+    fail("A block of {} has no threads. Make each side at least 1.", extent_text(block));
+}
+
+void check_launch_bounds(const ptx::Function& kernel, Dim3 block) {
+  if (kernel.most_threads == 0 || block.volume() <= kernel.most_threads) return;
+  throw Fault({FindingKind::launch_limit,
+               {},
+               tr("A block of {} has {} threads, and the kernel's __launch_bounds__ allow {}. "
+                  "Use a smaller block.",
+                  extent_text(block), block.volume(), kernel.most_threads)});
+}
+
 void check_compiled_launch(const Launch& launch, const Build& build, uint64_t static_shared_bytes) {
   check_launch(launch.gpu, launch.grid, launch.block, static_shared_bytes + launch.shared_bytes);
   if (constexpr uint64_t most = 48 << 10; static_shared_bytes > most) {
@@ -45,20 +61,22 @@ void check_compiled_launch(const Launch& launch, const Build& build, uint64_t st
                     static_shared_bytes, most)});
   }
   check_shared_opt_in(launch, static_shared_bytes);
-  if (const uint64_t most = build.kernel->most_threads; most != 0 && launch.block.volume() > most) {
-    throw Fault({FindingKind::launch_limit,
-                 {},
-                 tr("A block of {} has {} threads, and the kernel's __launch_bounds__ allow {}. "
-                    "Use a smaller block.",
-                    extent_text(launch.block), launch.block.volume(), most)});
+  check_launch_bounds(*build.kernel, launch.block);
+  if (launch.parameters.size() != build.kernel->parameters.size()) {
+    fail("{} has {} parameters, and its manifest {}. Make them agree.", launch.name,
+         build.kernel->parameters.size(), launch.parameters.size());
   }
 }
 
+arch::Demand demand_of(const sim::Program& program, int threads, int registers,
+                       uint64_t dynamic_shared_bytes) {
+  return {threads, registers, static_cast<int>(program.static_shared_bytes + dynamic_shared_bytes),
+          static_cast<int>(program.parameter_bytes())};
+}
+
 arch::Demand demand_of(const Launch& launch, const Build& build) {
-  const auto program = build.program();
-  return {static_cast<int>(launch.block.volume()), build.compiled.registers.at(build.kernel->name),
-          static_cast<int>(program->static_shared_bytes + launch.shared_bytes),
-          static_cast<int>(program->parameter_bytes())};
+  return demand_of(*build.program(), static_cast<int>(launch.block.volume()),
+                   build.compiled.registers.at(build.kernel->name), launch.shared_bytes);
 }
 
 void check_registers(Compiler& compiler, const Launch& launch, const std::stop_token& stop) {

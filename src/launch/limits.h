@@ -11,10 +11,19 @@ namespace warpscope {
 void check_fits(const Launch& launch, uint64_t bytes, const Message& memory_name,
                 int spare_outputs = 0);
 
-/// Fails as a GPU would refuse the launch, now that the compiled kernel's needs are known.
+/// Fails if the grid or the block has a side of 0.
+void check_not_empty(Dim3 grid, Dim3 block);
+
+/// Throws a "launch-limit" Fault if the block exceeds the kernel's __launch_bounds__.
+void check_launch_bounds(const ptx::Function& kernel, Dim3 block);
+
+/// Fails as a GPU would refuse the launch, given what the compiled kernel needs.
 void check_compiled_launch(const Launch& launch, const Build& build, uint64_t static_shared_bytes);
 
-/// What a block asks of a multiprocessor. The build is of machine code.
+/// What one block asks of a multiprocessor.
+arch::Demand demand_of(const sim::Program& program, int threads, int registers,
+                       uint64_t dynamic_shared_bytes);
+/// The same for a block of the launch. The build must be of machine code.
 arch::Demand demand_of(const Launch& launch, const Build& build);
 
 /// Throws a "launch-limit" Fault if the card's real register count lets no block fit.

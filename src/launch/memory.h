@@ -1,9 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 
+#include "base/byte_set.h"
 #include "data/array_spec.h"
+#include "sim/texture.h"
 
 namespace warpscope {
 
@@ -18,7 +21,17 @@ struct Pointer {
   bool operator==(const Pointer&) const = default;
 };
 
-/// Global memory as it is when the launch starts.
+/// The bytes of an allocation that something has written before the launch.
+class WrittenBytes : public ByteSet {
+ public:
+  using ByteSet::ByteSet;
+  uint64_t hash() const { return hash_.of(words()); }
+
+ private:
+  CachedHash hash_;
+};
+
+/// One block of global memory, as it is when the launch starts.
 struct Allocation {
   std::string name;
   ArraySpec content;
@@ -27,8 +40,26 @@ struct Allocation {
   /// Where the kernel takes `content` as structures, such as `float4`: ".x", ".y" and so on.
   std::vector<std::string> members;
 
-  bool operator==(const Allocation&) const = default;
+  uint64_t address = 0;                         ///< Only in a launch that has an AddressSpace.
+  std::shared_ptr<const WrittenBytes> written;  ///< Null if all of it counts as written.
+
+  bool operator==(const Allocation& other) const;
 };
+
+/// The fixed addresses of a launch that shares its memory with other launches. Its data may hold
+/// those addresses anywhere, so a device has to give them the same meaning again.
+struct AddressSpace {
+  std::map<std::string, uint64_t> variables;  ///< The addresses of the variables, by symbol.
+  std::map<uint64_t, std::string> freed;      ///< The names of freed allocations, by address.
+  std::vector<sim::Texture> textures;
+  uint64_t heap = 0;            ///< The address of the memory behind malloc(), or 0.
+  bool holds_pointers = false;  ///< Whether the data has addresses, and not only the parameters.
+
+  bool operator==(const AddressSpace& other) const;
+};
+
+/// Whether the emulator can read the texture. One from a file may have any values.
+bool is_texture_valid(const sim::Texture& texture);
 
 struct Parameter {
   std::string name;
@@ -39,6 +70,7 @@ struct Parameter {
   const Pointer* as_pointer() const {
     return pointers.size() == 1 && bytes.size() == sizeof(uint64_t) ? pointers.data() : nullptr;
   }
+  bool operator==(const Parameter&) const = default;
 };
 
 using PointerValue = std::function<uint64_t(const Pointer&)>;

@@ -26,6 +26,8 @@ struct CompileRequest {
   std::map<std::string, std::string> headers;  ///< by the name that includes them
   std::string prelude;                         ///< comes before the source, and has no lines
 
+  bool is_ptx = false;  ///< The source is PTX, which needs only assembling.
+
   auto operator<=>(const CompileRequest&) const = default;
 };
 

@@ -119,7 +119,7 @@ double kernel_ms(const TransferTimes& times) { return times.pinned[launch_step].
 // clang-format off
 constexpr std::array facts{
     named("card", [](const Launch& launch) { return launch.gpu.card; }),
-    named("size", [](const Launch& launch) { return size_text(launch.extras.size, launch.extras.sides); }),
+    named("size", [](const Launch& launch) { return launch.size_text(); }),
     named("block", [](const Launch& launch) { return extent_text(launch.block); }),
     named("grid", [](const Launch& launch) { return extent_text(launch.grid); }),
     of_launch("threads", [](const Launch& launch, const Scene&) { return launch.block.volume(); }),

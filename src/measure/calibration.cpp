@@ -34,10 +34,10 @@ double three_digits(double value) { return *parse_number<double>(fmt::format("{:
 
 }  // namespace
 
-std::shared_ptr<const Launch> PlainLaunch::on(const Module& module,
+std::shared_ptr<const Launch> PlainLaunch::on(const DeviceCode& module,
                                               const arch::GpuProfile& gpu) const {
   Launch launch{.name = kernel,
-                .module = module,
+                .code = module,
                 .entry = kernel,
                 .grid = grid,
                 .block = block,
@@ -96,7 +96,7 @@ std::vector<Probe> probes_for(const arch::GpuProfile& gpu) {
   };
 }
 
-arch::GpuProfile calibrated(arch::GpuProfile gpu, Compiler& compiler, const Module& module,
+arch::GpuProfile calibrated(arch::GpuProfile gpu, Compiler& compiler, const DeviceCode& module,
                             std::span<const Probe> probes, const std::stop_token& stop) {
   constexpr double widest_factor = 4;
   gpu.timing.clear();

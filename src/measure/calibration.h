@@ -15,7 +15,7 @@ struct PlainLaunch {
   int n = 0;
   uint32_t shared_bytes = 0;
 
-  std::shared_ptr<const Launch> on(const Module& module, const arch::GpuProfile& gpu) const;
+  std::shared_ptr<const Launch> on(const DeviceCode& module, const arch::GpuProfile& gpu) const;
 };
 
 /// A launch of kernels/probes/timing.cu whose time depends on one of the model's constants, and
@@ -30,7 +30,7 @@ std::vector<Probe> probes_for(const arch::GpuProfile& gpu);
 
 /// Gives each probe's constant the value at which the model predicts that probe's time. One that no
 /// plausible value explains stays its generation's.
-arch::GpuProfile calibrated(arch::GpuProfile gpu, Compiler& compiler, const Module& module,
+arch::GpuProfile calibrated(arch::GpuProfile gpu, Compiler& compiler, const DeviceCode& module,
                             std::span<const Probe> probes, const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -17,8 +17,7 @@ Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
     if (output.allocation < fetched.buffers.size())
       output.on_device = fetched.buffers[output.allocation];
   }
-  if (launch->extras.reference)
-    outcome.verification = verify(*launch, outcome.arrays, options, stop);
+  if (launch->reference) outcome.verification = verify(*launch, outcome.arrays, options, stop);
   return outcome;
 }
 

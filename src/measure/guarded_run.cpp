@@ -2,9 +2,10 @@
 
 namespace warpscope {
 
-GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
-                          const GuardedOrder& order, const std::stop_token& stop) {
-  GuardedAnswer answer = gpus.run_guarded(gpu, *launch, order, stop);
+GuardedResult run_guarded(Gpus& gpus, Compiler& compiler, const Gpu& gpu,
+                          const std::shared_ptr<const Launch>& launch, const GuardedOrder& order,
+                          const std::stop_token& stop) {
+  GuardedAnswer answer = gpus.run_guarded(gpu, compiler, *launch, order, stop);
   GuardedResult result{.outcome = outcome_of(gpu, launch, {answer.arrays}, {}, stop),
                        .log = std::move(answer.log)};
   result.outcome.printed = std::move(answer.printed);

@@ -13,7 +13,8 @@ struct GuardedResult {
 };
 
 /// For a kernel that is not trusted; see GuardedOrder.
-GuardedResult run_guarded(Gpus& gpus, const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
-                          const GuardedOrder& order, const std::stop_token& stop);
+GuardedResult run_guarded(Gpus& gpus, Compiler& compiler, const Gpu& gpu,
+                          const std::shared_ptr<const Launch>& launch, const GuardedOrder& order,
+                          const std::stop_token& stop);
 
 }  // namespace warpscope

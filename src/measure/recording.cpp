@@ -12,7 +12,7 @@ namespace warpscope {
 
 Subject subject_of(const Launch& launch) {
   Subject subject{launch.name, fmt::format("{:016x}", text_hash(launch.source())),
-                  launch.module.defines, launch.extras.size};
+                  launch.code.defines, launch.size()};
   std::erase(subject.defines, fmt::format("BLOCK_X={}", launch.block.x));
   std::erase(subject.defines, fmt::format("BLOCK_Y={}", launch.block.y));
   return subject;
@@ -26,7 +26,7 @@ const std::map<Dim3, Value>* blocks_of(const std::map<Subject, std::map<Dim3, Va
                                        const Launch& launch, const Subject& subject) {
   const auto found = all.find(subject);
   const bool is_plain =
-      launch.extras.has_derived_grid && launch.shared_bytes == launch.extras.derived_shared_bytes;
+      launch.derived.has_grid && launch.shared_bytes == launch.derived.shared_bytes;
   return is_plain && found != all.end() && !found->second.empty() ? &found->second : nullptr;
 }
 

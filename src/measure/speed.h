@@ -24,14 +24,14 @@ struct Speed {
   bool is_predicted() const { return prediction != nullptr; }
 
   /// A kernel that is about moving data is rated in GB/s, and one without a manifest in neither.
-  double gflops() const { return launch->extras.flops / timing.median_ms / 1e6; }
-  double gb_per_s() const { return launch->extras.bytes / timing.median_ms / 1e6; }
-  double rate() const { return launch->extras.flops > 0 ? gflops() : gb_per_s(); }
+  double gflops() const { return launch->work.flops / timing.median_ms / 1e6; }
+  double gb_per_s() const { return launch->work.bytes / timing.median_ms / 1e6; }
+  double rate() const { return launch->work.flops > 0 ? gflops() : gb_per_s(); }
   /// Larger for a faster launch, also where there is no rate.
   double pace() const { return rate() > 0 ? rate() : 1 / timing.median_ms; }
   /// What is shown: its rate, or its milliseconds where it has none.
   double figure() const { return rate() > 0 ? rate() : timing.median_ms; }
-  double peak() const { return launch->extras.flops > 0 ? peak_gflops : peak_gb_per_s; }
+  double peak() const { return launch->work.flops > 0 ? peak_gflops : peak_gb_per_s; }
 };
 
 Speed speed_of(const std::shared_ptr<const Prediction>& prediction);
@@ -51,7 +51,7 @@ using Predict = std::function<std::shared_ptr<const Prediction>(const LaunchConf
 
 /// "GFLOPS" or "GB/s"
 inline std::string rate_unit(const Launch& launch) {
-  return launch.extras.bytes > 0 ? "GB/s" : "GFLOPS";
+  return launch.work.bytes > 0 ? "GB/s" : "GFLOPS";
 }
 
 }  // namespace warpscope

@@ -20,7 +20,7 @@ bool has_same_arrays(const Launch& a, const Launch& b) {
 
 /// Unless the kernel steps through its data by the size of the grid, fewer threads do less work.
 bool has_threads_for_same_work(const Launch& a, const Launch& b) {
-  if (a.source() != b.source() || a.module.defines != b.module.defines ||
+  if (a.source() != b.source() || a.code.defines != b.code.defines ||
       a.source().find("gridDim") != std::string::npos)
     return true;
   return std::ranges::all_of(std::array{&Dim3::x, &Dim3::y, &Dim3::z}, [&](auto side) {
@@ -34,9 +34,8 @@ bool has_threads_for_same_work(const Launch& a, const Launch& b) {
 }  // namespace
 
 bool solves_same_problem(const Launch& a, const Launch& b) {
-  if (a.extras.size != b.extras.size) return false;
-  if (a.extras.has_derived_grid && b.extras.has_derived_grid && !a.extras.sides.empty())
-    return true;
+  if (a.size() != b.size()) return false;
+  if (a.derived.has_grid && b.derived.has_grid && !a.sides().empty()) return true;
   return std::ranges::equal(a.parameters, b.parameters, {}, &Parameter::bytes, &Parameter::bytes) &&
          has_same_arrays(a, b) && has_threads_for_same_work(a, b);
 }
@@ -62,7 +61,7 @@ void SpeedLog::begin(SpeedEntry entry) {
   const Launch& launch = *entry.asked;
   std::erase_if(entries_, [&](const SpeedEntry& old) {
     const bool is_same = old.asked->description() == launch.description() &&
-                         old.asked->module.defines == launch.module.defines &&
+                         old.asked->code.defines == launch.code.defines &&
                          solves_same_problem(*old.asked, launch);
     // One chart never mixes tasks or cards, nor what is measured with what is not.
     if (old.task != entry.task || old.asked->gpu != launch.gpu || old.on_gpu != entry.on_gpu)
@@ -70,7 +69,7 @@ void SpeedLog::begin(SpeedEntry entry) {
     if (!is_same) return false;
     entry.was_tried = true;
     // A drag may pass on before it has its figure again.
-    if (!entry.speed && old.asked->module.source == launch.module.source && entry.gesture)
+    if (!entry.speed && old.asked->code.source == launch.code.source && entry.gesture)
       entry.speed = old.speed;
     return true;
   });

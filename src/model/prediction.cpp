@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/loaded_launch.h"
 #include "base/text.h"
+#include "launch/loaded_launch.h"
 #include "model/time/blame.h"
 #include "model/time/long_blocks.h"
 #include "model/time/replay.h"
@@ -148,9 +148,9 @@ void refuse_to_predict_cublas() {
 Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                    std::optional<int> registers, const std::stop_token& stop,
                    std::optional<Dim3> longest_block) {
-  if (launch->extras.is_cublas) refuse_to_predict_cublas();
+  if (!launch->code.has_ptx()) refuse_to_predict_cublas();
   const arch::GpuProfile& gpu = launch->gpu;
-  if (launch->extras.precision == "FP64" && gpu.generation.capability < 13)
+  if (launch->work.precision == "FP64" && gpu.generation.capability < 13)
     fail("The {} has no double precision. Choose a card from 2008 on.", gpu.card);
   const Residency residency = occupancy_on_card(compiler, launch, registers, stop);
   const LoadedLaunch loaded =

@@ -21,7 +21,7 @@ Message Residency::register_note() const {
     case Registers::set:
       return tr("{} registers, as you set", count);
     case Registers::published:
-      return tr("{} registers, from {}", count, launch->extras.published_registers->source);
+      return tr("{} registers, from {}", count, launch->published_registers->source);
     case Registers::stand_in:
       return tr("{} registers, compiled for {}.{}, stand in", count, compiled_for / 10,
                 compiled_for % 10);
@@ -58,7 +58,7 @@ Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Laun
     residency.registers = Residency::Registers::set;
     demand.registers = *registers;
   } else if (residency.compiled_for != generation.capability) {
-    const auto& published = launch->extras.published_registers;
+    const auto& published = launch->published_registers;
     const bool is_published = published && generation.capability <= published->up_to_capability;
     residency.registers =
         is_published ? Residency::Registers::published : Residency::Registers::stand_in;

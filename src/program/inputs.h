@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "launch/shared_text.h"
 #include "platform/files.h"
-#include "program/shared_text.h"
 
 namespace warpscope {
 

@@ -5,8 +5,9 @@
 
 #include "arch/finding.h"
 #include "base/dim3.h"
+#include "launch/device_code.h"
+#include "launch/memory.h"
 #include "launch/program_command.h"
-#include "launch/program_state.h"
 #include "platform/files.h"
 #include "program/inputs.h"
 #include "program/outline.h"
@@ -19,16 +20,6 @@ struct SourceLine {
   int line = 0;
 
   auto operator<=>(const SourceLine&) const = default;
-};
-
-/// How one .cu file was compiled.
-struct CompiledUnit {
-  std::string file;  ///< as nvcc got it
-  std::string folder;
-  std::vector<std::string> options;
-  std::string ptx;
-  std::string preprocessed;  ///< the text that the PTX was made from, compressed
-  std::string real_path;     ///< of `file`; the symbols in an unnamed namespace depend on it
 };
 
 struct HostCall {
@@ -84,12 +75,17 @@ struct StoredArray {
   StoredBytes written;  ///< the words of a ByteSet; none if all of it counts as written
 };
 
+/// The properties of a launch that a run's file keeps under "state".
+struct ProgramState : AddressSpace {
+  bool is_cooperative = false;
+};
+
 /// What a kernel can reach as it starts.
 struct LaunchData {
   std::vector<std::vector<uint8_t>> parameters;
   std::vector<StoredArray> arrays;
   std::vector<StoredArray> variables;
-  ProgramState state;  ///< without what `arrays` has
+  ProgramState state;
 };
 
 struct ProgramKernel {

@@ -6,7 +6,6 @@
 #include "analysis/block_analysis.h"
 #include "base/text.h"
 #include "launch/element_types.h"
-#include "program/program_code.h"
 
 namespace warpscope {
 namespace {
@@ -59,16 +58,15 @@ void name_members(Launch& launch, const Parameter& parameter, const ptx::SourceV
     if (pointer == nullptr) return;
     bytes = launch.allocations[pointer->allocation].content.data->bytes().subspan(pointer->offset);
   }
-  const std::vector<uint64_t>& addresses = launch.program->addresses;
+
   for (const ptx::PointerMember& member : declared.pointer_members) {
     uint64_t address = 0;
     if (bytes.size() < sizeof address || member.offset > bytes.size() - sizeof address) continue;
     std::memcpy(&address, &bytes[member.offset], sizeof address);
-    for (size_t i = 0; i < addresses.size(); ++i) {
-      Allocation& array = launch.allocations[i];
-      if (address - addresses[i] >= array.content.bytes()) continue;
+    for (Allocation& array : launch.allocations) {
+      if (address - array.address >= array.content.bytes()) continue;
       take_type(array, member.type);
-      if (address == addresses[i])
+      if (address == array.address)
         array.name = declared.name + (declared.type.is_pointer ? "->" : ".") + member.name;
     }
   }
@@ -76,11 +74,10 @@ void name_members(Launch& launch, const Parameter& parameter, const ptx::SourceV
 
 /// A kernel with rows and columns of threads shows how wide its arrays are by how it goes through
 /// them.
-void fold_arrays(Launch& launch, const std::stop_token& stop) try {
+void fold_arrays(Compiler& compiler, Launch& launch, const std::stop_token& stop) try {
   if (launch.block.y == 1 && launch.grid.y == 1) return;
   const BlockAnalysis first =
-      analyse_block(*launch.module.own_compiler, std::make_shared<const Launch>(launch),
-                    {first_index}, nullptr, stop);
+      analyse_block(compiler, std::make_shared<const Launch>(launch), {first_index}, nullptr, stop);
   for (size_t i = 0; i < launch.allocations.size(); ++i) {
     ArraySpec& array = launch.allocations[i].content;
     if (array.shape.size() == 1)
@@ -118,38 +115,46 @@ std::string name_of(const ProgramKernel& kernel) {
   return name.substr(0, kernel.is_of_library ? name.find('<') : name.size());
 }
 
+DeviceCode code_of(std::shared_ptr<const CompiledUnit> unit, const std::string& file,
+                   const SharedText& source) {
+  return {.file = file, .source = source, .form = NvccUnit{std::move(unit), source}};
+}
+
 Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
-                     const ProgramKernel& kernel, Module module, const arch::GpuProfile& gpu,
+                     const ProgramKernel& kernel, DeviceCode code, const arch::GpuProfile& gpu,
                      const std::shared_ptr<const void>& owner) {
   const std::string name = name_of(kernel);
   Launch recorded{.name = name,
-                  .module = std::move(module),
+                  .code = std::move(code),
                   .entry = kernel.symbol,
                   .grid = launch.grid,
                   .block = launch.block,
                   .shared_bytes = launch.shared_bytes,
-                  .gpu = gpu};
-  recorded.extras.title = recorded.extras.function = name;
-  const auto state = std::make_shared<ProgramState>(data.state);
+                  .is_cooperative = data.state.is_cooperative,
+                  .address_space = static_cast<const AddressSpace&>(data.state),
+                  .gpu = gpu,
+                  .title = fs::path(kernel.file).filename(),
+                  .function = name,
+                  .is_known_to_end = true};
   for (const StoredArray& array : data.arrays) {
     const uint64_t size = array.content.size;
     ArraySpec content =
         spec_of(Array(ElementType::u8, {size}, {owner, const_cast<uint8_t*>(array.content.start)}));
     reshape(content, element_type_called(array.type).value_or(ElementType::u32), array.row_bytes);
-    recorded.allocations.push_back(
-        {array.name, std::move(content), std::ranges::count(launch.outputs, array.address) > 0});
-    state->addresses.push_back(array.address);
-    state->written.push_back(array.written.size == 0
-                                 ? nullptr
-                                 : std::make_shared<const ByteSet>(
-                                       size, std::span(array.written.start, array.written.size)));
+    Allocation& allocation = recorded.allocations.emplace_back(
+        array.name, std::move(content), std::ranges::count(launch.outputs, array.address) > 0);
+    allocation.address = array.address;
+    if (array.written.size > 0) {
+      allocation.written = std::make_shared<const WrittenBytes>(
+          size, std::span(array.written.start, array.written.size));
+    }
   }
   for (const StoredArray& variable : data.variables)
     recorded.variables[variable.name].assign(variable.content.start,
                                              variable.content.start + variable.content.size);
   for (const std::vector<uint8_t>& bytes : data.parameters)
     recorded.parameters.push_back(parameter_of(recorded.parameters.size(), bytes, data.arrays));
-  recorded.program = state;
+
   return recorded;
 }
 
@@ -168,21 +173,18 @@ void name_parameters(Launch& launch, const Build& debug_build) {
   }
 }
 
-Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
-                   const fs::path& data_folder, const arch::GpuProfile& gpu,
-                   const std::stop_token& stop) {
+Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index, Compiler& compiler,
+                   const arch::GpuProfile& gpu, const std::stop_token& stop) {
   const ProgramLaunch& launch = run->launches.at(index);
   const ProgramKernel& kernel = run->kernels[launch.kernel];
-  const auto code = std::make_shared<ProgramCode>(
-      ProgramTools(data_folder), std::shared_ptr<const CompiledUnit>(run, &run->units[kernel.unit]),
-      kernel);
-  LaunchData data = *launch.data;
-  data.state.has_hung = std::ranges::any_of(run->findings, [&](const ProgramFinding& found) {
+  Launch recorded =
+      recorded_from(launch, *launch.data, kernel,
+                    code_of({run, &run->units[kernel.unit]}, kernel.file, kernel.source), gpu, run);
+  recorded.is_known_to_end = std::ranges::none_of(run->findings, [&](const ProgramFinding& found) {
     return std::cmp_equal(found.launch, index) && found.finding.kind == FindingKind::hang;
   });
-  Launch recorded = recorded_from(launch, data, kernel, ProgramCode::module_of(code), gpu, run);
   if (kernel.is_of_library) return recorded;
-  name_parameters(recorded, *code->build(recorded, Output::debug_ptx, stop));
+  name_parameters(recorded, *compiler.build(recorded, Output::debug_ptx, stop));
   // Beside the kernel's code, an array goes by the name that it has there.
   for (size_t i = 0; i < recorded.allocations.size(); ++i) {
     const auto through = recorded.parameter_into(i);
@@ -190,7 +192,7 @@ Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
         !recorded.parameters[*through].name.starts_with('#'))
       recorded.allocations[i].name = recorded.parameters[*through].name;
   }
-  fold_arrays(recorded, stop);
+  fold_arrays(compiler, recorded, stop);
   return recorded;
 }
 

@@ -10,18 +10,22 @@ namespace warpscope {
 /// "scale<16>"
 std::string name_of(const ProgramKernel& kernel);
 
+/// The code of a kernel that is written in `file`, whose text was `source` when `unit` was
+/// compiled.
+DeviceCode code_of(std::shared_ptr<const CompiledUnit> unit, const std::string& file,
+                   const SharedText& source);
+
 /// The arrays are not copied; `owner` keeps them. They have the types that the host's code shows.
 Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
-                     const ProgramKernel& kernel, Module module, const arch::GpuProfile& gpu,
+                     const ProgramKernel& kernel, DeviceCode code, const arch::GpuProfile& gpu,
                      const std::shared_ptr<const void>& owner);
 
 /// Gives the parameters their names, and the arrays the types that the kernel takes them as.
 void name_parameters(Launch& launch, const Build& debug_build);
 
 /// Launch `index` of a run, with its names, types and shapes. It must have its data.
-Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index,
-                   const fs::path& data_folder, const arch::GpuProfile& gpu,
-                   const std::stop_token& stop);
+Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index, Compiler& compiler,
+                   const arch::GpuProfile& gpu, const std::stop_token& stop);
 
 /// Nothing for a type that is not a number's, such as a structure's.
 std::optional<ElementType> element_type_called(std::string_view cpp_type);

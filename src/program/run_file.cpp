@@ -88,9 +88,7 @@ void place_bytes(LaunchData& data, Bytes before) {
       }
     }
   }
-  for (const sim::Texture& texture : data.state.textures)
-    expect(texture.channels <= 4 && texture.channel_bytes <= 4 && texture.height > 0 &&
-           texture.depth > 0);
+  for (const sim::Texture& texture : data.state.textures) expect(is_texture_valid(texture));
 }
 
 void take_launch(ProgramRun& run, const Json& json, Bytes before) {

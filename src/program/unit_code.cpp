@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "launch/compiler_log.h"
 #include "program/unit_description.h"
@@ -32,6 +31,11 @@ const std::string& symbol_in(const ptx::Module& module, const std::string& symbo
     fail("The program's files no longer have the kernel {}. Run the program again.",
          ptx::source_name(symbol));
   return nearest->name;
+}
+
+/// False once the user has edited the source.
+bool is_as_compiled(const DeviceCode& code) {
+  return code.source == std::get<NvccUnit>(code.form).compiled_source;
 }
 
 /// A tool whose words are to end with the name of its output.
@@ -70,17 +74,18 @@ int UnitCode::nearest_target(int capability) const {
   return target;
 }
 
-Compiled UnitCode::compiled_again(const Request& request, const std::stop_token& stop) const {
-  const bool is_debug = request.output == Output::debug_ptx;
-  const bool is_main =
-      whole_path(fs::path(unit_->folder) / unit_->file) == whole_path(request.file);
-  Step step{.file = is_main ? unit_->file : request.file};
+Compiled UnitCode::compiled_again(const DeviceCode& code, Output output,
+                                  const std::stop_token& stop) const {
+  const std::string file = code.file;
+  const bool is_debug = output == Output::debug_ptx;
+  const bool is_main = whole_path(fs::path(unit_->folder) / unit_->file) == whole_path(file);
+  Step step{.file = is_main ? unit_->file : file};
   std::vector<std::string>& words = step.command.words;
   words = {tools_->nvcc, "-ccbin", tools_->host_compiler, "-ptx", is_debug ? "-G" : "-lineinfo"};
   words.insert(words.end(), unit_->options.begin(), unit_->options.end());
   if (fs::is_directory(unit_->folder)) step.command.folder = unit_->folder;
   Cache::Key key;
-  if (request.is_as_run && !unit_->preprocessed.empty()) {
+  if (is_as_compiled(code) && !unit_->preprocessed.empty()) {
     // The symbols in an unnamed namespace keep their names if the compiler is told the file's.
     words.insert(words.end(),
                  {"-Xcicc", fmt::format(R"(--orig_src_path_name,"{}",--orig_src_file_name,"{}")",
@@ -89,12 +94,11 @@ Compiled UnitCode::compiled_again(const Request& request, const std::stop_token&
     step.input = [&] { return expanded_text(unit_->preprocessed); };
     key = {unit_->preprocessed};
   } else {
-    if (!fs::exists(request.file))
-      fail("{} is not as it was when the program ran. Save it, and run the program again.",
-           request.file);
+    if (!fs::exists(file))
+      fail("{} is not as it was when the program ran. Save it, and run the program again.", file);
     words.insert(words.end(), {"-x", "cu", unit_->file});
-    step.command.replacements.emplace(request.file, request.source);
-    key = {request.file, request.source};
+    step.command.replacements.emplace(file, code.source);
+    key = {file, code.source};
   }
   words.emplace_back("-o");
   auto [ptx, log] = output_of(*tools_, step, std::move(key), stop);
@@ -146,33 +150,38 @@ int UnitCode::registers(const std::string& symbol, int capability) {
                               : assembled(unit_->ptx, symbol, capability, {}).registers.at(symbol);
 }
 
-std::shared_ptr<const Build> UnitCode::build(const Request& request, const std::stop_token& stop) {
-  const bool is_machine_code = request.output == Output::machine_code;
-  const bool is_shared =
-      !is_machine_code || (use_ == Use::running_program && request.is_as_run &&
-                           registers_of_all(request.capability, stop).contains(request.symbol));
-  Builds& builds = builds_[static_cast<size_t>(request.output)];
-  const std::scoped_lock lock(builds.mutex);
-  auto& first =
-      builds.first[{request.file, request.is_as_run ? 0 : text_hash(request.source),
-                    is_machine_code ? request.capability : 0, is_shared ? "" : request.symbol}];
-  if (first)
-    return std::make_shared<const Build>(*first, symbol_in(*first->module, request.symbol));
+std::shared_ptr<const Build> UnitCode::build_kernel(const DeviceCode& code,
+                                                    const std::string& entry, int capability,
+                                                    Output output, const std::stop_token& stop) {
+  const bool is_as_run = is_as_compiled(code);
+  const bool is_machine_code = output == Output::machine_code;
+  Builds& builds = builds_[static_cast<size_t>(output)];
+  std::unique_lock lock(builds.mutex, std::defer_lock);
+  while (!lock.try_lock_for(std::chrono::milliseconds(10))) check_cancelled(stop);
+  const auto slot = [&](const std::string& kernel) -> std::shared_ptr<const Build>& {
+    return builds.known[{code.file, is_as_run ? 0 : code.source.hash(),
+                         is_machine_code ? capability : 0, kernel}];
+  };
+  auto& own = slot(entry);
+  if (own) return own;
+  const bool is_shared = !is_machine_code || (use_ == Use::running_program && is_as_run &&
+                                              registers_of_all(capability, stop).contains(entry));
+  auto& first = is_shared ? slot("") : own;
+  if (first) return own = std::make_shared<const Build>(*first, symbol_in(*first->module, entry));
 
-  Compiled compiled =
-      unit_->file.empty() || (request.is_as_run && request.output != Output::debug_ptx)
-          ? Compiled{.ptx = unit_->ptx}
-          : compiled_again(request, stop);
-  const auto parsed = std::make_shared<const ptx::Module>(
-      ptx::parse(compiled.ptx, fs::path(request.file).filename().string()));
-  const std::string& symbol = symbol_in(*parsed, request.symbol);
+  Compiled compiled = unit_->file.empty() || (is_as_run && output != Output::debug_ptx)
+                          ? Compiled{.ptx = unit_->ptx}
+                          : compiled_again(code, output, stop);
+  const auto parsed =
+      std::make_shared<const ptx::Module>(ptx::parse(compiled.ptx, code.file.filename().string()));
+  const std::string& symbol = symbol_in(*parsed, entry);
   if (is_machine_code && is_shared) {
-    compiled.capability = nearest_target(request.capability);
-    compiled.registers = registers_of_all(request.capability, stop);
+    compiled.capability = nearest_target(capability);
+    compiled.registers = registers_of_all(capability, stop);
   } else if (is_machine_code) {
-    compiled = assembled(std::move(compiled.ptx), symbol, request.capability, stop);
+    compiled = assembled(std::move(compiled.ptx), symbol, capability, stop);
   }
-  return first = std::make_shared<const Build>(std::move(compiled), parsed, symbol);
+  return own = first = std::make_shared<const Build>(std::move(compiled), parsed, symbol);
 }
 
 }  // namespace warpscope

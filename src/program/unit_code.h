@@ -11,7 +11,7 @@ namespace warpscope {
 /// The device code of one .cu file of a program: the PTX that ran, and what nvcc and ptxas make
 /// besides. The file's kernels share it, so that it is compiled, parsed and held in memory once.
 /// Any thread may use it.
-class UnitCode {
+class UnitCode final : public Compiler {
  public:
   enum class Use : uint8_t {
     /// Machine code is assembled for the one kernel that is asked for.
@@ -19,15 +19,6 @@ class UnitCode {
     /// The registers of all kernels are counted at once. No GPU is involved, so the machine code
     /// itself is left out.
     running_program,
-  };
-
-  struct Request {
-    const std::string& symbol;
-    const std::string& file;    ///< that the kernel is written in
-    const std::string& source;  ///< that file's text
-    bool is_as_run;             ///< false once the user has edited the text
-    int capability;
-    Output output;
   };
 
   /// A unit without a file is bare PTX, which also serves as its own debug build. Such a unit needs
@@ -40,20 +31,24 @@ class UnitCode {
         use_(use),
         registers_(std::move(registers)) {}
 
-  std::shared_ptr<const Build> build(const Request& request, const std::stop_token& stop);
-  int nearest_target(int capability) const;
+  /// The form of `code` must be an NvccUnit of this unit.
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
+                                            int capability, Output output,
+                                            const std::stop_token& stop) override;
+  int nearest_target(int capability) const override;
   /// For each thread of that kernel.
   int registers(const std::string& symbol, int capability);
 
  private:
   struct Builds {
-    std::mutex mutex;
-    /// By file, edited text, compute capability and kernel, as far as each makes a difference.
+    std::timed_mutex mutex;
+    /// By file, edited text, compute capability and kernel. The empty name stands for the build
+    /// that the kernels share.
     std::map<std::tuple<std::string, uint64_t, int, std::string>, std::shared_ptr<const Build>>
-        first;
+        known;
   };
 
-  Compiled compiled_again(const Request& request, const std::stop_token& stop) const;
+  Compiled compiled_again(const DeviceCode& code, Output output, const std::stop_token& stop) const;
   /// An empty `symbol` stands for all kernels.
   Compiled assembled(std::string ptx, const std::string& symbol, int capability,
                      const std::stop_token& stop) const;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "program/fetched_toolkit.h"
+#include "program/program_compiler.h"
 
 namespace warpscope {
 namespace {
@@ -31,7 +32,8 @@ Resources::Resources(fs::path data_folder, fs::path user_folder,
     : data_folder_(std::move(data_folder)),
       user_folder_(std::move(user_folder)),
       closing_(closing),
-      compiler_(std::move(toolchain), cuda_headers(data_folder_), closing),
+      compiler_(std::move(toolchain), cuda_headers(data_folder_), closing,
+                std::make_unique<ProgramCompiler>(data_folder_)),
       gpus_(std::move(gpus)),
       kernels_(data_folder_) {}
 

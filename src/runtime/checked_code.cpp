@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
+#include "program/recorded.h"
 #include "ptx/parser.h"
 #include "runtime/context.h"
 
 namespace warpscope::runtime {
 
 CheckedCode::CheckedCode(const LoadedKernel& kernel, std::shared_ptr<const Build> as_run,
-                         std::string file, const std::string& source)
-    : compiler_(kernel.code), as_run_(std::move(as_run)), file_(std::move(file)), source_(source) {}
+                         std::string file, const SharedText& source)
+    : compiler_(kernel.module->builds),
+      as_run_(std::move(as_run)),
+      file_(std::move(file)),
+      code_(code_of(kernel.module->unit, file_, source)) {}
 
-Module CheckedCode::module_of(const std::shared_ptr<CheckedCode>& code) {
-  return {.file = code->file_, .source = {code, &code->source_}, .own_compiler = code};
-}
-
-std::shared_ptr<const Build> CheckedCode::build_kernel(const Module& module,
+std::shared_ptr<const Build> CheckedCode::build_kernel(const DeviceCode& code,
                                                        const std::string& entry, int capability,
                                                        Output output, const std::stop_token& stop) {
   return output == Output::optimised_ptx
              ? as_run_
-             : compiler_->build_kernel(module, entry, capability, output, stop);
+             : compiler_->build_kernel(code, entry, capability, output, stop);
 }
 
 const std::shared_ptr<CheckedCode>& CheckedCodes::of(const LoadedKernel& kernel) {

@@ -8,14 +8,12 @@ namespace warpscope::runtime {
 /// takes no compiler. For a library's kernel, that build has the lines of the user's functor.
 class CheckedCode final : public Compiler {
  public:
-  /// `source` must outlive it.
   CheckedCode(const LoadedKernel& kernel, std::shared_ptr<const Build> as_run, std::string file,
-              const std::string& source);
+              const SharedText& source);
 
-  /// A module with this as its compiler.
-  static Module module_of(const std::shared_ptr<CheckedCode>& code);
+  const DeviceCode& device_code() const { return code_; }
 
-  std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override;
   int nearest_target(int capability) const override {
@@ -26,10 +24,10 @@ class CheckedCode final : public Compiler {
   const Build& as_run() const { return *as_run_; }
 
  private:
-  std::shared_ptr<ProgramCode> compiler_;
+  std::shared_ptr<UnitCode> compiler_;
   std::shared_ptr<const Build> as_run_;
   std::string file_;
-  const std::string& source_;
+  DeviceCode code_;
 };
 
 /// Finds the code of each kernel once.

@@ -4,6 +4,7 @@
 
 #include "arch/occupancy.h"
 #include "base/text.h"
+#include "launch/limits.h"
 
 namespace warpscope::runtime {
 namespace {
@@ -56,10 +57,8 @@ int resident_blocks(DeviceContext& context, LoadedKernel& kernel, int threads,
   if (threads > generation.threads_per_block ||
       std::cmp_greater(dynamic_shared_bytes, kernel.most_dynamic_shared))
     return 0;
-  const sim::Program& program = *kernel.launch.program;
-  const arch::Demand demand{threads, context.modules.registers_of(kernel),
-                            static_cast<int>(program.static_shared_bytes + dynamic_shared_bytes),
-                            static_cast<int>(program.parameter_bytes())};
+  const arch::Demand demand = demand_of(*kernel.launch.program, threads,
+                                        context.modules.registers_of(kernel), dynamic_shared_bytes);
   generation.shared_kb_per_sm =
       carveout_kb(generation, context.cache_config.shared_memory_percent(kernel), demand);
   return occupancy_of(generation, demand).blocks;

@@ -96,7 +96,8 @@ void LaunchCheck::check(PendingLaunch& launch, const AccessOrigin& origin) {
   const CheckedLaunch subject{launch, origin, *reachable,
                               std::make_shared<Launch>(recorded_now(context_, launch, *reachable)),
                               *code};
-  subject.recorded->module = CheckedCode::module_of(code);
+  subject.recorded->code = code->device_code();
+  options->checks_registers = false;  // The launch has passed the runtime's own limits.
   // Until a -G build names the parameters, each goes by the name that its array has on the host.
   for (Parameter& parameter : subject.recorded->parameters) {
     if (const Pointer* const pointer = parameter.as_pointer()) {
@@ -125,7 +126,7 @@ void LaunchCheck::check(PendingLaunch& launch, const AccessOrigin& origin) {
 
 CheckResult LaunchCheck::check_thoroughly(const CheckedLaunch& subject,
                                           const CheckOptions& options) {
-  Compiler& compiler = *subject.recorded->module.own_compiler;
+  Compiler& compiler = subject.code;
   const auto build = compiler.build(*subject.recorded, Output::debug_ptx);
   name_parameters(*subject.recorded, *build);
   check_fills(*subject.recorded, subject.reachable, *build, subject.origin);
@@ -139,8 +140,7 @@ CheckResult LaunchCheck::check_quickly(const CheckedLaunch& subject, const Check
   const bool is_first_launch = !budget_.has_checked(kernel);
   CheckResult check_result;
   try {
-    check_result =
-        warpscope::check(*subject.recorded->module.own_compiler, subject.recorded, options, {});
+    check_result = warpscope::check(subject.code, subject.recorded, options, {});
   } catch (const Error&) {
     return check_result;  // the launch itself says what the emulator cannot run
   }

@@ -37,7 +37,7 @@ class LaunchCheck {
     const AccessOrigin& origin;
     const Reachable& reachable;
     std::shared_ptr<Launch> recorded;
-    const CheckedCode& code;
+    CheckedCode& code;
   };
   /// How many launches were checked how far.
   struct Coverage {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "launch/loaded_launch.h"
 #include "runtime/context.h"
 #include "runtime/launch_observers.h"
 #include "sim/grid.h"
@@ -129,22 +130,18 @@ class Emulation {
     const uint64_t budget = context_.host.options.instruction_budget;
     context_.modules.refresh_constants(kernel_);
     launch_ = kernel_.launch;
-    launch_.grid = pending_.shape.grid;
-    launch_.block = pending_.shape.block;
-    launch_.dynamic_shared_bytes = pending_.shape.shared_bytes;
-    launch_.generation = context_.device.gpu.generation;
+    configure(launch_, context_.device.gpu, pending_.shape.grid, pending_.shape.block,
+              pending_.shape.shared_bytes);
     launch_.renews_budget = budget == 0;
     launch_.instruction_budget =
         budget == 0 ? times_the_usual_budget * sim::budget_for_warps(launch_.warp_count()) : budget;
     launch_.counts_traffic = counts_traffic;
-    launch_.sm_count = context_.device.gpu.sms;
     launch_.printf_buffer_bytes = context_.limit(DeviceLimit::printf_buffer_size);
     launch_.heap = pending_.heap;
     launch_.grid_barrier = grid_barrier;
     if (launch_.program->uses_textures) launch_.textures = context_.textures.objects();
     for (size_t i = 0; i < pending_.parameters.size(); ++i)
-      std::ranges::copy(pending_.parameters[i],
-                        launch_.parameters.begin() + launch_.program->parameters[i].offset);
+      set_parameter(launch_, i, pending_.parameters[i]);
   }
 
   void run_tracked_blocks() {

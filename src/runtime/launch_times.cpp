@@ -80,7 +80,7 @@ std::optional<LaunchTime> LaunchTimes::predict_now(const PendingLaunch& launch,
     const auto recorded = std::make_shared<const Launch>(
         recorded_now(context_, launch, *find_reachable(context_, launch)));
     const Prediction prediction =
-        predict(*launch.kernel->code, recorded, std::nullopt, {},
+        predict(*launch.kernel->module->builds, recorded, std::nullopt, {},
                 has_long_block ? std::optional(statistics->longest_block_index) : std::nullopt);
     // On data that the launch has overwritten, the model may have followed quite different work.
     if (statistics != nullptr && statistics->overwrites_inputs && kernel.depends_on_data) {

@@ -7,6 +7,7 @@
 #include "arch/limits.h"
 #include "arch/occupancy.h"
 #include "base/text.h"
+#include "launch/limits.h"
 #include "runtime/kernel_attributes.h"
 #include "sim/heap.h"
 
@@ -37,25 +38,18 @@ void Launcher::check_limits(const LaunchRequest& request) {
   LoadedKernel& kernel = request.kernel;
   const arch::GpuProfile& gpu = context_.device.gpu;
   const sim::Program& program = *kernel.launch.program;
-  if (request.grid.volume() == 0)
-    exceed(Status::invalid_configuration,
-           tr("A grid of {} has no blocks. Make each side at least 1.", extent_text(request.grid)));
-  if (request.block.volume() == 0)
-    exceed(
-        Status::invalid_configuration,
-        tr("A block of {} has no threads. Make each side at least 1.", extent_text(request.block)));
   try {
+    check_not_empty(request.grid, request.block);
     arch::check_launch(gpu, request.grid, request.block, program.static_shared_bytes);
-  } catch (const Fault& fault) {
-    exceed(Status::invalid_configuration, fault.message());
+  } catch (const Error& error) {
+    exceed(Status::invalid_configuration, error.message());
+  }
+  try {
+    check_launch_bounds(program.kernel(), request.block);
+  } catch (const Error& error) {
+    exceed(Status::invalid_value, error.message());
   }
   const auto threads = static_cast<int>(request.block.volume());
-  if (const uint64_t most = program.kernel().most_threads;
-      most != 0 && request.block.volume() > most) {
-    exceed(Status::invalid_value, tr("A block of {} has {} threads, and the kernel's "
-                                     "__launch_bounds__ allow {}. Use a smaller block.",
-                                     extent_text(request.block), threads, most));
-  }
   if (std::cmp_greater(request.shared_bytes, kernel.most_dynamic_shared)) {
     exceed(Status::invalid_value,
            tr("It asks for {} bytes of dynamic shared memory, and the kernel may have {}. Ask for "
@@ -67,7 +61,8 @@ void Launcher::check_limits(const LaunchRequest& request) {
                                       gpu.generation.registers_per_sm / 2 ||
                                   program.routines.size() > 1;
   if (may_lack_registers && context_.host.tools &&
-      kernel.code->nearest_target(gpu.generation.capability) == gpu.generation.capability &&
+      kernel.module->builds->nearest_target(gpu.generation.capability) ==
+          gpu.generation.capability &&
       resident_blocks(context_, kernel, threads, request.shared_bytes) == 0)
     exceed(Status::launch_out_of_resources, why_nothing_fits(gpu, {threads, *kernel.registers}));
   if (!request.is_cooperative) return;

@@ -152,7 +152,7 @@ void Modules::prepare(LoadedKernel& kernel) {
   kernel.source = source_of(kernel);
   kernel.is_of_library = context_.host.is_library_file(kernel.file);
   kernel.name = name_of(kernel);
-  kernel.code = std::make_shared<ProgramCode>(module.builds, kernel);
+
   kernel.may_load_pointers = std::ranges::any_of(program.ops, may_load_pointer);
   kernel.most_dynamic_shared =
       std::min(48 << 10, context_.device.gpu.generation.shared_per_block()) -
@@ -173,7 +173,7 @@ LoadedKernel& Modules::kernel(const void* on_host) {
   const auto found = kernels_.find(on_host);
   if (found == kernels_.end())
     throw CallFailure(Status::invalid_handle, tr("The function is not a kernel."));
-  if (!found->second->code) prepare(*found->second);
+  if (!found->second->launch.program) prepare(*found->second);
   return *found->second;
 }
 
@@ -184,7 +184,7 @@ LoadedKernel& Modules::kernel(LoadedModule& module, const std::string& symbol) {
   };
   require(std::ranges::any_of(module.code->module().functions, is_wanted), Status::invalid_symbol);
   LoadedKernel& found = entry_for(module, symbol);
-  if (!found.code) prepare(found);
+  if (!found.launch.program) prepare(found);
   return found;
 }
 
@@ -221,7 +221,8 @@ int Modules::registers_of(LoadedKernel& kernel) {
   const arch::Generation& generation = context_.device.gpu.generation;
   if (!kernel.registers)
     kernel.registers =
-        std::min(kernel.code->registers(generation.capability), generation.registers_per_thread);
+        std::min(kernel.module->builds->registers(kernel.symbol, generation.capability),
+                 generation.registers_per_thread);
   return *kernel.registers;
 }
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "program/program_code.h"
+#include "program/unit_code.h"
 #include "program/unit_description.h"
 #include "runtime/allocations.h"
 #include "sim/device.h"
@@ -20,7 +20,7 @@ struct LoadedKernel : ProgramKernel {
   uint32_t number = 0;       ///< Its number in the run's log.
   sim::DeviceLaunch launch;  ///< A template for its launches, with its program and constants.
   uint64_t constants_version = 0;
-  std::shared_ptr<ProgramCode> code;          ///< Null until the kernel has been decoded.
+  ///< Null until the kernel has been decoded.
   std::vector<RuntimeAllocation*> variables;  ///< The module's variables that it can reach.
   bool may_load_pointers = false;
   int most_dynamic_shared = 0;

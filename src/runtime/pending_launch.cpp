@@ -112,13 +112,14 @@ std::optional<Reachable> find_reachable(DeviceContext& context, const PendingLau
 
 Launch recorded_now(DeviceContext& context, const PendingLaunch& launch,
                     const Reachable& reachable) {
-  Launch recorded =
-      recorded_from(launch.shape, reachable.data, *launch.kernel,
-                    ProgramCode::module_of(launch.kernel->code), context.device.gpu, nullptr);
+  Launch recorded = recorded_from(
+      launch.shape, reachable.data, *launch.kernel,
+      code_of(launch.kernel->module->unit, launch.kernel->file, launch.kernel->source),
+      context.device.gpu, nullptr);
   recorded.instruction_budget = context.host.options.instruction_budget;
   if (const auto stack = context.limits.find(DeviceLimit::stack_size);
       stack != context.limits.end())
-    recorded.extras.host_limits.stack_bytes = stack->second;
+    recorded.host_limits.stack_bytes = stack->second;
   return recorded;
 }
 

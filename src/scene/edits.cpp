@@ -22,7 +22,7 @@ void forget_details(Scene& scene, const Scene& old) {
 }
 
 void change_block(Scene& scene, const Launch& shown, Dim3 block) {
-  if (const auto& coverage = shown.extras.coverage; coverage && block.volume() > 0) {
+  if (const auto& coverage = shown.coverage; coverage && block.volume() > 0) {
     const Cell cell =
         coverage->cell_of(shown.grid.nearest(scene.block), coverage->block.nearest(scene.thread));
     Coverage next = *coverage;

@@ -7,7 +7,7 @@
 
 namespace warpscope {
 
-LaunchConfig with_program_launch(const Resources& resources, const LaunchConfig& settings,
+LaunchConfig with_program_launch(Resources& resources, const LaunchConfig& settings,
                                  const std::shared_ptr<const ProgramRun>& run, size_t launch,
                                  const std::stop_token& stop) {
   if (launch >= run->launches.size())
@@ -19,10 +19,10 @@ LaunchConfig with_program_launch(const Resources& resources, const LaunchConfig&
         "with --keep {0}.",
         launch);
   const auto recorded = std::make_shared<const Launch>(
-      open_launch(run, launch, resources.data_folder(), settings.gpu, stop));
+      open_launch(run, launch, resources.compiler(), settings.gpu, stop));
   KernelSpec kernel{.name = recorded->name,
-                    .title = recorded->name,
-                    .file = recorded->module.file,
+                    .title = recorded->title,
+                    .file = recorded->code.file,
                     .source = recorded->source(),
                     .entry = recorded->name,
                     .function = recorded->name,

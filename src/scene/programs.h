@@ -8,7 +8,7 @@ namespace warpscope {
 
 /// `settings` with that launch in place of its kernel. Fails for one that the run lacks, or whose
 /// data was not kept. It may have to compile.
-LaunchConfig with_program_launch(const Resources& resources, const LaunchConfig& settings,
+LaunchConfig with_program_launch(Resources& resources, const LaunchConfig& settings,
                                  const std::shared_ptr<const ProgramRun>& run, size_t launch,
                                  const std::stop_token& stop = {});
 

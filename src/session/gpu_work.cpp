@@ -42,11 +42,10 @@ GuardedResult GpuWork::guarded(const Order& order, Needs part, const std::stop_t
     try {
       const auto launch = resolve_for(order.device, order.config);
       if (order.rehearses) rehearse(resources_.compiler(), launch, stop);
-      run.result = run_guarded(resources_.gpus(), order.device, launch,
+      run.result = run_guarded(resources_.gpus(), resources_.compiler(), order.device, launch,
                                {.measuring_seconds = (parts & needs_speed) != 0 ? 0.3 : 0,
                                 .logs_blocks = (parts & needs_schedule) != 0,
-                                .times_transfer = (parts & needs_transfer) != 0,
-                                .compile_limit = resources_.compiler().time_limit()},
+                                .times_transfer = (parts & needs_transfer) != 0},
                                stop);
     } catch (const Error&) {
       run.failure = std::current_exception();  // and a fault is not run again for each part

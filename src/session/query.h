@@ -32,13 +32,12 @@ class ShownLaunch {
   ShownLaunch() = default;
   explicit ShownLaunch(const Results& results)
       : launch_(results.launch),
-        timed_size_(results.timed_launch->extras.size),
+        timed_size_(results.timed_launch->size()),
         registers_(results.scene.registers) {}
 
   Lag lag_behind(const ShownLaunch& now) const {
     if (!launch_ || launch_->name != now.launch_->name ||
-        launch_->module.file != now.launch_->module.file ||
-        launch_->extras.function != now.launch_->extras.function)
+        launch_->code.file != now.launch_->code.file || launch_->function != now.launch_->function)
       return Lag::other_kernel;
     const bool is_same =
         launch_ == now.launch_ && timed_size_ == now.timed_size_ && registers_ == now.registers_;

@@ -59,7 +59,7 @@ struct Results {
 
   /// Whether the flow may take the place of the tiles.
   bool may_show_flow() const {
-    const bool is_linear = launch->block.y == 1 && launch->extras.sides.size() <= 1;
+    const bool is_linear = launch->block.y == 1 && launch->sides().size() <= 1;
     return scene.detail == Detail::flow || (scene.detail == Detail::automatic && is_linear);
   }
   /// Whether the fragments take the place of the tiles.

@@ -11,10 +11,10 @@ namespace {
 NeedSet all_needs(const Results& results, NeedSet needs) {
   if (results.scene.finding) needs |= needs_check;
   if ((needs & needs_best_picture) != 0 && results.may_show_flow()) needs |= needs_flow;
-  if ((needs & needs_recordings) != 0 && !results.launch->module.is_trusted) needs |= needs_sweep;
+  if ((needs & needs_recordings) != 0 && !results.launch->code.is_trusted) needs |= needs_sweep;
   const bool compares_cpu =
       (needs & needs_transfer) != 0 || ((needs & needs_speed) != 0 && !results.is_measured);
-  return results.launch->extras.flops > 0 && compares_cpu ? needs | needs_cpu : needs;
+  return results.launch->work.flops > 0 && compares_cpu ? needs | needs_cpu : needs;
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ void Session::show(const Scene& shown, NeedSet needs) {
   const std::shared_ptr<const Launch> launch =
       before && shown.config == scene().config ? before : resolve(shown.config);
   auto device = resources_.choose_device(shown.backend, shown.device);
-  if (launch->program && !launch->program->can_move()) device.reset();
+  if (!launch->is_relocatable()) device.reset();
   const bool is_measured = device && is_same_card(device->profile, shown.config.gpu);
   LaunchConfig timed = shown.timed_config();
   if (is_measured) timed.gpu = device->profile;

@@ -97,7 +97,7 @@ void draw_form(Flow& flow, AppState& app) {
   };
   for (size_t i = 0; i < count; ++i) {
     const std::string key = key_of(*kernel, i);
-    const std::vector<std::string>& used = launch.extras.argument_texts;
+    const std::vector<std::string>& used = launch.argument_texts;
     std::string text = form.arguments.contains(key) ? form.arguments.at(key) : "";
     begin_row(kernel->parameters[i].type + " " + kernel->parameters[i].name);
     field(("##" + key).c_str(), text, 0,

@@ -47,7 +47,7 @@ bool offer_help(Surroundings& around, const Notice& notice) {
                     tr("A fault on the GPU can stop the drawing in every program.")))
       app.session().run_anyway();
   } else if (results.check_result.is_current && !results.check_result.value->reports.empty() &&
-             !results.launch->module.is_trusted && (needs_of(app.layout()) & needs_check) == 0) {
+             !results.launch->code.is_trusted && (needs_of(app.layout()) & needs_check) == 0) {
     if (flow.button(counted(results.check_result.value->reports.size(), "Show {} finding",
                             "Show {} findings"),
                     tr("Look for races, bad addresses and other bugs (5)"), true))

@@ -25,7 +25,7 @@ struct CardCurve {
 /// A kernel that is not built in may give a wrong result with another block. Only its sweep can
 /// tell which of its launches count.
 bool is_ranked(const Results& results, const std::string& label) {
-  if (results.launch->module.is_trusted) return true;
+  if (results.launch->code.is_trusted) return true;
   const Sweep* const sweep = results.sweep.current();
   const auto place = sweep != nullptr ? sweep->grid->place_called(label) : std::nullopt;
   return place && sweep->trials[*place] && sweep->trials[*place]->is_ranked();
@@ -126,7 +126,7 @@ void draw_cards(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const std::vector<std::string>& labels = panel.results.cards.value->labels;
   const std::vector<CardCurve> curves = curves_of(panel.results);
-  if (curves.empty() && !panel.results.launch->module.is_trusted) {
+  if (curves.empty() && !panel.results.launch->code.is_trusted) {
     const Sweep* const sweep = panel.results.sweep.current();
     const bool is_finished = sweep != nullptr && sweep->done() == sweep->trials.size();
     return panel.say(is_finished || !panel.results.sweep.problem.empty()

@@ -7,15 +7,13 @@
 namespace warpscope {
 namespace {
 
-std::string size_of(const Launch& recorded) {
-  return size_text(recorded.extras.size, recorded.extras.sides);
-}
+std::string size_of(const Launch& recorded) { return recorded.size_text(); }
 
 /// What sets `recorded` apart from the current one, besides its block.
 Message difference(const Launch& recorded, const Launch& current) {
   const std::string& name = recorded.name;
   if (name != current.name) return name.substr(name.rfind('-') + 1);
-  if (recorded.extras.size != current.extras.size) return size_of(recorded);
+  if (recorded.size() != current.size()) return size_of(recorded);
   if (!solves_same_problem(recorded, current)) return tr("other data");
   return subject_of(recorded).defines == subject_of(current).defines ? "" : tr("other -D");
 }
@@ -23,13 +21,13 @@ Message difference(const Launch& recorded, const Launch& current) {
 Message caption_of(const Panel& panel, const std::vector<SpeedEntry>& entries) {
   const SpeedEntry& current = entries.back();
   const Launch& asked = *current.asked;
-  const Message launch = asked.extras.sides.empty()
+  const Message launch = asked.sides().empty()
                              ? tr("A launch with blocks of {}", extent_text(asked.block))
                              : tr("{} at size {}", extent_text(asked.block), size_of(asked));
   if (!panel.results.speed.problem.empty()) return panel.results.speed.problem.message;
   if (!current.speed && current.on_gpu) return tr("Measuring {}…", launch);
   if (!current.speed) return tr("Predicting {}…", launch);
-  if (current.speed->launch->extras.size != asked.extras.size) {
+  if (current.speed->launch->size() != asked.size()) {
     return tr("Size lowered from {} to {}, to keep a launch under 100 ms.", size_of(asked),
               size_of(*current.speed->launch));
   }
@@ -40,7 +38,7 @@ Message caption_of(const Panel& panel, const std::vector<SpeedEntry>& entries) {
     return tr("{}. The recording is of other source code.", time);
   if (entries.size() < 2) return tr("{}. Change the block, and compare.", time);
   const Speed& before = *entries[entries.size() - 2].speed;
-  if (before.launch->extras.size != asked.extras.size) {
+  if (before.launch->size() != asked.size()) {
     return tr("{}. The launch before had size {}, so only their throughputs can be compared.", time,
               size_of(*before.launch));
   }
@@ -88,7 +86,7 @@ void draw_figure(Canvas& canvas, const SpeedEntry& current, bool has_failed, Rec
   canvas.label(room.cut_left(canvas.width(figure, large), canvas.space(Space::medium)), {figure},
                large);
   room = room.centred(room.w, 1.85 * canvas.row());
-  const std::string& precision = speed.launch->extras.precision;
+  const std::string& precision = speed.launch->work.precision;
   const bool has_peak = has_rate && precision == "FP32";  // the only peak that a profile has
   const Message unit = precision == "FP32" ? Message(speed_unit_of(speed))
                                            : tr("{} in {}", speed_unit_of(speed), precision);
@@ -215,7 +213,7 @@ void draw_gflops(Panel& panel) {
   }
 
   Rect room = panel.frame(caption_of(panel, entries), {});
-  if (!current.on_gpu && current.asked->extras.flops > 0)
+  if (!current.on_gpu && current.asked->work.flops > 0)
     draw_cpu(canvas, panel.results.cpu.value.get(), room.cut_bottom(canvas.row()));
   const Rect source = room.cut_bottom(canvas.row(), canvas.space(Space::tight));
   canvas.squeeze(source, origins, {.colour = canvas.theme().muted});

@@ -15,8 +15,8 @@ Message caption_of(const Launch& launch) {
       launch.grid.volume() != 1
           ? tr("{} of {}", counted(launch.grid.volume(), "{} block", "{} blocks"), each)
           : tr("1 block of {}", each);
-  if (!launch.extras.coverage) return tr("{}, in a grid of {}.", blocks, extent_text(launch.grid));
-  const Coverage& coverage = *launch.extras.coverage;
+  if (!launch.coverage) return tr("{}, in a grid of {}.", blocks, extent_text(launch.grid));
+  const Coverage& coverage = *launch.coverage;
   const Message name = code_name(launch.allocations[coverage.allocation].name);
   const Cell end = coverage.cell_of(launch.grid, first_index);
   if (end.row < coverage.rows || end.column < coverage.columns)
@@ -50,7 +50,7 @@ void draw_over_matrix(Panel& panel, const Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const auto launch = panel.results.launch;
-  const Coverage coverage = *launch->extras.coverage;
+  const Coverage coverage = *launch->coverage;
   const Colour colour = array_colour(*launch, coverage.allocation);
   const uint64_t rows = coverage.block_rows();
   const uint64_t columns = coverage.block_columns();
@@ -136,9 +136,8 @@ void draw_as_list(Panel& panel, const Rect& room) {
   const Lattice lattice =
       Lattice::fitted(room.inset(2 * canvas.style().stroke), ceil_div(count, columns), columns,
                       canvas.ems(8), panel.zoom());
-  const Colour colour = launch->extras.coverage
-                            ? array_colour(*launch, launch->extras.coverage->allocation)
-                            : theme.accent;
+  const Colour colour =
+      launch->coverage ? array_colour(*launch, launch->coverage->allocation) : theme.accent;
   const auto rect_of = [&](uint64_t block) {
     return lattice.rect_of({block / columns, block % columns}).within(lattice.area);
   };
@@ -149,11 +148,9 @@ void draw_as_list(Panel& panel, const Rect& room) {
   canvas.fill(lattice.rect_of({count / columns, 0}, 1, count % columns).within(lattice.area),
               theme.tint(colour, 0.16));
   canvas.fill(rect_of(selected), theme.tint(colour, 0.5));
-  if (launch->extras.coverage &&
-      count == ceil_div(launch->extras.coverage->columns, launch->block.x)) {
+  if (launch->coverage && count == ceil_div(launch->coverage->columns, launch->block.x)) {
     Rect last = rect_of(count - 1);
-    const auto idle =
-        static_cast<double>(count * launch->block.x - launch->extras.coverage->columns);
+    const auto idle = static_cast<double>(count * launch->block.x - launch->coverage->columns);
     canvas.hatch(last.cut_right(last.w * idle / launch->block.x), theme.warning);
   }
   lattice.draw_rules(canvas, colour);
@@ -179,14 +176,13 @@ void draw_grid(Panel& panel) {
   const Launch& launch = *panel.results.launch;
   Rect room =
       panel.frame(caption_of(launch), {tr("Modelled: worked out from the launch"), tr("Modelled")});
-  if (launch.extras.coverage &&
-      launch.grid.volume() * launch.extras.coverage->block_rows() *
-              launch.extras.coverage->block_columns() >
-          launch.extras.coverage->rows * launch.extras.coverage->columns) {
+  if (launch.coverage &&
+      launch.grid.volume() * launch.coverage->block_rows() * launch.coverage->block_columns() >
+          launch.coverage->rows * launch.coverage->columns) {
     draw_legend(panel.canvas, room, {{tr("idle threads"), panel.canvas.theme().warning, true}});
   }
-  launch.extras.coverage && !launch.extras.is_linear() ? draw_over_matrix(panel, room)
-                                                       : draw_as_list(panel, room);
+  launch.coverage && !launch.is_linear() ? draw_over_matrix(panel, room)
+                                         : draw_as_list(panel, room);
 }
 
 }  // namespace

@@ -186,7 +186,7 @@ void draw_limits(Panel& panel) {
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   const Speed* timed = entries.empty() || !entries.back().speed ? nullptr : &*entries.back().speed;
   if (timed != nullptr && (timed->is_predicted() || !panel.results.prediction.is_current ||
-                           timed->launch->extras.size != launch.extras.size))
+                           timed->launch->size() != launch.size()))
     timed = nullptr;
 
   const Speed predicted = speed_of(panel.results.prediction.value);

@@ -169,9 +169,7 @@ Figure make_picture(const Fonts& fonts, const PictureFormat& format, const Layou
     const Rect heading = area.cut_top(canvas.ems(2)).inset(style.em, 0);
     const Message subject =
         subject_of(find_view(view_names(layout).front()), results).description();
-    const Launch& launch = *results.launch;
-    const Message title = launch.program ? Message(launch.module.file.filename().string())
-                                         : looked_up(launch.extras.title);
+    const Message title = looked_up(results.launch->title);
     canvas.squeeze({heading.x, heading.y + canvas.space(Space::tight), heading.w, heading.h},
                    {compose("{}: {}", title, subject), subject}, {style.heading(), Font::bold});
   }

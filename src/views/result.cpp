@@ -81,7 +81,7 @@ Field field_of(const Panel& panel) {
   const OutputArray& output = chosen_output(panel);
   const Array* const array = outcome->arrays[output.allocation].get();
   const bool is_verified =
-      outcome->verification && outcome->launch->extras.reference->output == output.allocation;
+      outcome->verification && outcome->launch->reference->output == output.allocation;
   const Verification* const verification = is_verified ? &*outcome->verification : nullptr;
   const uint64_t count = used_count(*outcome, output);
   const uint64_t columns = count < array->count() ? count : array->columns();
@@ -114,10 +114,8 @@ Message caption_of(const Panel& panel, const Field& field) {
     return tr("{} fills in block by block: {} of {}.", name, grouped(outcome.blocks_run),
               grouped(outcome.blocks_planned));
   Message start;
-  if (panel.results.outcome.is_current && launch.extras.size != panel.results.launch->extras.size) {
-    start = tr("Size lowered to {}, for a launch under 100 ms.",
-               size_text(launch.extras.size, launch.extras.sides)) +
-            " ";
+  if (panel.results.outcome.is_current && launch.size() != panel.results.launch->size()) {
+    start = tr("Size lowered to {}, for a launch under 100 ms.", launch.size_text()) + " ";
   } else if (outcome.is_sample()) {
     start = tr("A sample of {} of the {} blocks.", grouped(outcome.blocks_planned),
                grouped(launch.grid.volume())) +
@@ -131,8 +129,8 @@ Message caption_of(const Panel& panel, const Field& field) {
   if (field.lacks_values()) {
     const auto [some, all] =
         std::pair(grouped(field.output->unwritten), grouped(field.array->count()));
-    // A program's other launches may well write them.
-    return panel.results.launch->program
+    // Other launches in the same address space may well write them.
+    return panel.results.launch->address_space
                ? tr("This launch leaves out {} of the {} elements, which are hatched.", some, all)
                : tr("{} of the {} elements were never written, and are hatched.", some, all);
   }
@@ -148,7 +146,7 @@ Message caption_of(const Panel& panel, const Field& field) {
                                    verification.columns.size(), name)
                               : name;
   const Message reference =
-      launch.extras.reference->given ? tr("the expected result") : tr("the CPU's result");
+      launch.reference->given ? tr("the expected result") : tr("the CPU's result");
   if (verification.largest_error == 0) return start + tr("{} equals {}.", subject, reference);
   return start + (field.is_error ? tr("{} differs from {} by up to {:.2g}.", subject, reference,
                                       verification.largest_error)
@@ -170,10 +168,10 @@ Hover hover_of(const Field& field, const std::shared_ptr<const BlockAnalysis>& a
       verification != nullptr && !std::isnan(verification->error_at(cell))) {
     hover.tooltip += "\n" + tr("error {}", rounded(verification->error_at(cell)));
   }
-  if (!analysis || analysis->launch->extras.size != launch.extras.size ||
-      analysis->launch->module.source != launch.module.source)
+  if (!analysis || analysis->launch->size() != launch.size() ||
+      analysis->launch->code.source != launch.code.source)
     return hover;
-  if (const auto& coverage = analysis->launch->extras.coverage;
+  if (const auto& coverage = analysis->launch->coverage;
       coverage && coverage->allocation == allocation) {
     hover.block = coverage->block_of(cell);
     if (coverage->has_thread_per_element()) hover.thread = coverage->thread_of(cell);
@@ -229,7 +227,7 @@ HeatMap heat_map_of(const Field& field, const Lattice& lattice) {
 
 void mark_selection(Panel& panel, const Field& field, const Lattice& lattice) {
   const Launch& launch = *panel.results.launch;
-  const auto& coverage = launch.extras.coverage;
+  const auto& coverage = launch.coverage;
   if (!coverage || coverage->allocation != field.output->allocation ||
       coverage->rows != lattice.rows || coverage->columns != field.columns)
     return;

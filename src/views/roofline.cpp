@@ -34,7 +34,7 @@ std::optional<Spot> spot_of(const Roofline& roofline, size_t index) {
   if (!trial || !trial->prediction || !trial->speed) return std::nullopt;
   const Prediction& prediction = *trial->prediction;
   const Launch& launch = *trial->launch;
-  const double flops = launch.extras.flops > 0 ? launch.extras.flops : prediction.flops;
+  const double flops = launch.work.flops > 0 ? launch.work.flops : prediction.flops;
   if (flops <= 0) return std::nullopt;
   const std::string& kernel = launch.name;
   const bool is_same =

@@ -261,7 +261,7 @@ void draw_code(Panel& panel, Rect room, const std::vector<Marker>& markers, int 
       canvas.fill(line, theme.tint(theme.warning, 0.2));
       canvas.fill(Rect(line).cut_left(canvas.space(Space::tight)), theme.warning);
     }
-    if (analysis.launch->extras.new_lines.contains(row.line))
+    if (analysis.launch->step && analysis.launch->step->new_lines.contains(row.line))
       canvas.fill({line.x + marks + numbers - canvas.space(Space::tight), line.y,
                    canvas.space(Space::tight), line.h},
                   output_colour());
@@ -315,12 +315,12 @@ void draw_source(Panel& panel) {
       caption_of(panel, markers, worst),
       {tr("{}, for {}; sectors and conflicts are per request", model, analysis.launch->gpu.card),
        tr("{}; figures per request", model), model});
-  if (const LaunchExtras& kernel = analysis.launch->extras; !kernel.new_lines.empty()) {
+  if (const auto& step = analysis.launch->step; step && !step->new_lines.empty()) {
     Rect note = room.cut_bottom(canvas.row());
     canvas.fill(note.cut_left(canvas.space(Space::tight), canvas.space(Space::small)).inset(0, 1),
                 output_colour());
-    canvas.squeeze(note, {tr("new since {}: {}", kernel.follows, looked_up(kernel.idea)),
-                          tr("new since {}", kernel.follows)});
+    canvas.squeeze(note, {tr("new since {}: {}", step->follows, looked_up(step->idea)),
+                          tr("new since {}", step->follows)});
   }
   const Message variables = variables_text(panel);
   const auto lines =

@@ -28,9 +28,8 @@ Message caption_of(const Panel& panel, const SharedSchedule& launch) {
   const int places = places_of(schedule);
   const double waves = static_cast<double>(log.runs.size()) / places;
   Message text;
-  if (panel.results.schedule.is_current &&
-      recorded.extras.size != panel.results.timed_launch->extras.size) {
-    text = tr("Size lowered to {}.", size_text(recorded.extras.size, recorded.extras.sides)) + " ";
+  if (panel.results.schedule.is_current && recorded.size() != panel.results.timed_launch->size()) {
+    text = tr("Size lowered to {}.", recorded.size_text()) + " ";
   }
   if (log.blocks_per_sm != log.plain_blocks_per_sm) {
     text += tr("Warning: logging changed the blocks on an SM from {} to {}.",
@@ -154,16 +153,15 @@ void draw_filling(Panel& panel, const SharedSchedule& launch, Rect room) {
   Canvas& canvas = panel.canvas;
   const Launch& recorded = *launch->launch;
   const uint64_t count = recorded.grid.volume();
-  const bool is_turned = recorded.extras.coverage && recorded.extras.coverage->x_runs_down;
+  const bool is_turned = recorded.coverage && recorded.coverage->x_runs_down;
   const uint64_t across = recorded.grid.y > 1 ? recorded.grid.x : best_columns(count, room);
   const uint64_t down = ceil_div(count, across);
   room.cut_top(canvas.row(), canvas.space(Space::tight));
   const Lattice lattice =
       Lattice::fitted(room, is_turned ? across : down, is_turned ? down : across, canvas.ems(3));
   if (lattice.area.is_empty()) return;
-  const Message name = recorded.extras.coverage
-                           ? recorded.allocations[recorded.extras.coverage->allocation].name
-                           : tr("the grid");
+  const Message name =
+      recorded.coverage ? recorded.allocations[recorded.coverage->allocation].name : tr("the grid");
   canvas.squeeze(
       {room.x, lattice.area.y - canvas.row() - canvas.space(Space::tight), room.w, canvas.row()},
       {tr("{}, as blocks finish", name), name}, {.font = Font::bold, .align = Align::centre});

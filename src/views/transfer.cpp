@@ -10,7 +10,7 @@ namespace {
 Message caption_of(const Transfer& transfer) {
   const Launch& recorded = *transfer.launch;
   const TransferTimes& times = transfer.times;
-  const double work = recorded.extras.flops > 0 ? recorded.extras.flops : recorded.extras.bytes;
+  const double work = recorded.work.flops > 0 ? recorded.work.flops : recorded.work.bytes;
   const auto figure = [&](double milliseconds) {
     return (transfer.origin.source == Source::modelled ? verbatim("≈") : "") +
            rounded(work > 0 ? work / milliseconds / 1e6 : milliseconds);
@@ -144,8 +144,7 @@ void draw_transfer(Panel& panel) {
   const Transfer& transfer = *latest.value;
   const Launch& recorded = *transfer.launch;
   const bool has_race = !transfer.times.by_size.empty() && panel.results.cpu.value;
-  const auto with_launch = [&, size = size_text(recorded.extras.size, recorded.extras.sides)](
-                               const Message& origin) {
+  const auto with_launch = [&, size = recorded.size_text()](const Message& origin) {
     return size.empty() ? origin
                         : tr("{} with {} at size {}", origin, extent_text(recorded.block), size);
   };

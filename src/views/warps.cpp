@@ -27,9 +27,8 @@ std::vector<Sum> arithmetic_of(const Launch& launch, Dim3 block_index, Dim3 thre
         compose("{}·{} + {} = {} → {}", thread.y, block.x, thread.x, number, place);
     sums.push_back({compose("threadIdx.y · blockDim.x + threadIdx.x = {}", numbers), numbers});
   }
-  if (!launch.extras.coverage) return sums;
-  if (const Cell each = launch.extras.coverage->per_thread;
-      !launch.extras.coverage->has_thread_per_element()) {
+  if (!launch.coverage) return sums;
+  if (const Cell each = launch.coverage->per_thread; !launch.coverage->has_thread_per_element()) {
     const Message text = tr("Each thread computes {}×{} elements.", each.row, each.column);
     sums.push_back({text, text});
     return sums;
@@ -42,9 +41,9 @@ std::vector<Sum> arithmetic_of(const Launch& launch, Dim3 block_index, Dim3 thre
                             is_x ? 'x' : 'y', numbers),
                     compose("{} = {}", name, numbers)});
   };
-  const Coverage& coverage = *launch.extras.coverage;
-  if (!launch.extras.is_linear()) along("row", coverage.x_runs_down);
-  along(launch.extras.is_linear() ? "i" : "col", !coverage.x_runs_down);
+  const Coverage& coverage = *launch.coverage;
+  if (!launch.is_linear()) along("row", coverage.x_runs_down);
+  along(launch.is_linear() ? "i" : "col", !coverage.x_runs_down);
   const Cell cell = coverage.cell_of(block_index, thread);
   const Message element =
       compose(" → {}", coverage.contains(cell) ? launch.element_name(coverage.allocation, cell)
@@ -78,9 +77,9 @@ void draw_threads(Panel& panel, std::string_view picture, const Lattice& lattice
     return lattice.rect_of({thread / lattice.columns, thread % lattice.columns}, 1, count);
   };
   const auto is_idle = [&](uint64_t thread) {
-    return launch->extras.coverage && launch->extras.coverage->has_thread_per_element() &&
-           !launch->extras.coverage->contains(
-               launch->extras.coverage->cell_of(block_index, block.index_of(thread)));
+    return launch->coverage && launch->coverage->has_thread_per_element() &&
+           !launch->coverage->contains(
+               launch->coverage->cell_of(block_index, block.index_of(thread)));
   };
   canvas.fill(lattice.area, theme.well);
   // Threads that are too small to tell apart are drawn in runs. The others glide to a new block.

@@ -6,7 +6,8 @@
 
 namespace warpscope::web {
 
-Compiled carried_code(const Module& module, const std::string& entry, int target, Output output) {
+Compiled carried_code(const DeviceCode& module, const std::string& entry, int target,
+                      Output output) {
   for (const int served : {target, page::any_target}) {
     const size_t size = host::find_code(page::code_key(module, entry, served, output).c_str());
     if (size == host::code_is_on_its_way) throw Cancelled();
@@ -20,8 +21,9 @@ std::shared_ptr<const Build> carried_build(const Compiled& compiled, const std::
   return std::make_shared<const Build>(compiled, parsed, compiled.instantiated);
 }
 
-std::shared_ptr<const Build> CarriedToolchain::build(const Module& module, const std::string& entry,
-                                                     int capability, Output output) {
+std::shared_ptr<const Build> CarriedToolchain::build(const DeviceCode& module,
+                                                     const std::string& entry, int capability,
+                                                     Output output) {
   constexpr size_t most_builds = 160;
   // Machine code brings the optimised PTX along.
   if (output == Output::optimised_ptx) output = Output::machine_code;

@@ -10,7 +10,8 @@ namespace warpscope::web {
 
 /// Throws NotCarried for code that the page lacks. While the code is being downloaded it throws
 /// Cancelled, which nothing remembers as a result, and the worker resumes the work afterwards.
-Compiled carried_code(const Module& module, const std::string& entry, int target, Output output);
+Compiled carried_code(const DeviceCode& module, const std::string& entry, int target,
+                      Output output);
 /// `file_name` is what the compiler called the module's file.
 std::shared_ptr<const Build> carried_build(const Compiled& compiled, const std::string& file_name);
 
@@ -19,8 +20,8 @@ class CarriedToolchain final : public Toolchain {
  public:
   explicit CarriedToolchain(const page::Content& content) : content_(content) {}
 
-  std::shared_ptr<const Build> build(const Module& module, const std::string& entry, int capability,
-                                     Output output);
+  std::shared_ptr<const Build> build(const DeviceCode& module, const std::string& entry,
+                                     int capability, Output output);
 
   Compiled compile(const CompileRequest& /*request*/) override { throw NotCarried(); }
   Compiled compile_within(double /*seconds*/, const CompileRequest& request,

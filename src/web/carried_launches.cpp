@@ -11,7 +11,7 @@ int CarriedLaunches::target_of(const Launch& launch) const {
 bool CarriedLaunches::has(const LaunchConfig& config) const try {
   const auto launch = resolve(config, CardLimits::ignored);
   return content_.launches.contains(
-      page::launch_key(launch->module, launch->entry, target_of(*launch)));
+      page::launch_key(launch->code, launch->entry, target_of(*launch)));
 } catch (const Error&) {
   return false;
 }
@@ -21,12 +21,12 @@ bool CarriedLaunches::has(const Scene& scene) const { return has(scene.config); 
 std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
   const auto launch = resolve(config);
   const bool is_compiled_in =
-      std::ranges::any_of(launch->module.defines,
+      std::ranges::any_of(launch->code.defines,
                           [](const std::string& define) { return define.starts_with("BLOCK_X="); });
   std::vector<Dim3> blocks{config.block};
   if (is_compiled_in) {
     const auto found =
-        content_.blocks.find(page::kernel_key(launch->module, launch->entry, target_of(*launch)));
+        content_.blocks.find(page::kernel_key(launch->code, launch->entry, target_of(*launch)));
     if (found != content_.blocks.end())
       blocks.insert(blocks.end(), found->second.begin(), found->second.end());
     return blocks;

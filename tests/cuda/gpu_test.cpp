@@ -53,12 +53,11 @@ TEST_F(GpuLab, EveryKernelIsRightAndItsOccupancyIsTheRuntimes) {
 
 TEST_F(GpuLab, PointersAliasAndLieInStructuresAndInMemory) {
   Launch launch = shift_launch(device().profile);
-  launch.module.source = std::make_shared<const std::string>(
-      "struct Holder { int extra; int** table; };\n" + std::string(shift_source));
+  launch.code.source = "struct Holder { int extra; int** table; };\n" + std::string(shift_source);
   const auto recorded = std::make_shared<const Launch>(launch);
   ASSERT_TRUE(check(resources.compiler(), recorded, {}, {}).reports.empty());
-  const GuardedResult result =
-      run_guarded(resources.gpus(), device(), recorded, {.times_transfer = true}, {});
+  const GuardedResult result = run_guarded(resources.gpus(), resources.compiler(), device(),
+                                           recorded, {.times_transfer = true}, {});
   for (const size_t output : launch.outputs())
     EXPECT_EQ(values_of(*result.outcome.arrays[output]), expected_shift(output));
 }
@@ -109,7 +108,7 @@ TEST_F(GpuLab, ALiveSessionLowersASizeThatWouldRunTooLong) {
   const auto speed = session.finish().speeds.entries().back().speed;
   ASSERT_TRUE(speed) << session.results().speed.problem.message;
   EXPECT_EQ(speed->origin.source, Source::measured);
-  EXPECT_LT(speed->launch->extras.size.n, 8192U);
+  EXPECT_LT(speed->launch->size().n, 8192U);
 }
 
 TEST_F(GpuLab, TheMostBlocksSeenAtOnceAgreeWithTheOccupancy) {
@@ -156,7 +155,7 @@ TEST_F(GpuLab, ARoundTripKeepsItsOrderOnHostAndDevice) {
 }
 
 TEST_F(GpuLab, ItsProbesCalibrateTheCard) {
-  const Module module = resources.kernels().probes("timing");
+  const DeviceCode module = resources.kernels().probes("timing");
   const arch::GpuProfile card = device().profile;
   const auto runner = resources.gpus().open(device(), resources.compiler());
   std::vector<Probe> probes = probes_for(card);

@@ -112,8 +112,8 @@ TEST_F(Lab, ARehearsalPassesWrongResultsAndWhatOnlyAGpuCanRun) {
 TEST_F(Lab, AChildThatHangsOrDiesIsReported) {
   const Gpu device{.profile = resources.profile("h100")};
   const auto run = [&](const char* script) {
-    cuda::run_guarded_by({"sh", "-c", script}, device, *resolve(built_in("vector-add")),
-                         {.time_limit = 0.1}, {});
+    cuda::run_guarded_by({"sh", "-c", script}, device, resources.compiler(),
+                         *resolve(built_in("vector-add")), {.time_limit = 0.1}, {});
   };
   // An empty map in CBOR says that the kernel is loaded.
   EXPECT_EQ(finding_of([&] { run(R"(printf '0000000000000001\240'; exec sleep 600)"); }).kind,
@@ -124,7 +124,7 @@ TEST_F(Lab, AChildThatHangsOrDiesIsReported) {
 
 TEST_F(GpuLab, AChildBringsBackArraysTextAndTimes) {
   const auto result = run_guarded(
-      resources.gpus(), device(),
+      resources.gpus(), resources.compiler(), device(),
       resolve_for(
           device(),
           launch_of(
@@ -140,8 +140,8 @@ TEST_F(GpuLab, AfterAFaultOrAnEndlessLoopTheNextRunWorks) {
   if (!environment_variable("WARPSCOPE_TEST_FAULTS"))
     GTEST_SKIP() << "The GPU may not draw after this test. WARPSCOPE_TEST_FAULTS=1 runs it.";
   const auto run = [&](const std::string& body) {
-    return run_guarded(resources.gpus(), device(), resolve_for(device(), launch_of(*this, body)),
-                       {.time_limit = 1}, {});
+    return run_guarded(resources.gpus(), resources.compiler(), device(),
+                       resolve_for(device(), launch_of(*this, body)), {.time_limit = 1}, {});
   };
   EXPECT_EQ(finding_of([&] { run("out[1LL << 40] = 1;"); }).kind, FindingKind::out_of_bounds);
   EXPECT_EQ(finding_of([&] { run("while (out[0] == 0) {}"); }).kind, FindingKind::hang);

@@ -143,7 +143,7 @@ TEST_F(GpuLab, EveryRungIsRightAtAnySizeAndEqualsTheEmulator) {
     for (const std::string& size : awkward_sizes(6)) {
       const auto real = on_gpu(built_in(name, size));
       EXPECT_TRUE(real.verification->passed) << name << " " << size << real.verification->complaint;
-      if (real.launch->extras.precision == "TF32" || real.launch->extras.precision == "FP16")
+      if (real.launch->work.precision == "TF32" || real.launch->work.precision == "FP16")
         continue;  // their rounding is not published
       EXPECT_TRUE(bytes_of(*real.output()) == bytes_of(*emulate(built_in(name, size)).output()))
           << name << " " << size;

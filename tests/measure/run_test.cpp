@@ -96,7 +96,7 @@ TEST_F(Lab, TheManifestsCoverageIsWhatTheThreadsReallyWrite) {
   for (const std::string& name : resources.kernels().names()) {
     const auto kernel = resources.kernels().find(name);
     if (kernel->covered != kernel->output ||
-        !resolve(built_in(name))->extras.coverage->has_thread_per_element())
+        !resolve(built_in(name))->coverage->has_thread_per_element())
       continue;
     const auto config = built_in(name, "", kernel->is_linear() ? "96" : "7x5");
     const Dim3 block = kernel->is_linear() ? Dim3{2, 0, 0} : Dim3{2, 1, 0};
@@ -104,7 +104,7 @@ TEST_F(Lab, TheManifestsCoverageIsWhatTheThreadsReallyWrite) {
         analyse_block(resources.compiler(), resolve(config), {block}, nullptr, {});
     const sim::TracedRequest store = *analysis.trace.state_at(UINT64_MAX).notes()[0].last_global;
     EXPECT_EQ(analysis.element_at(store.request.access.address[17])->cell,
-              analysis.launch->extras.coverage->cell_of(block, config.block.index_of(17)))
+              analysis.launch->coverage->cell_of(block, config.block.index_of(17)))
         << name;
   }
 }

@@ -52,9 +52,7 @@ TEST_F(Predictions, AComparisonDoesNotBlameAUnitThatHasTheSameWorkInBoth) {
 
 TEST_F(Predictions, TheReferenceLaunchesAgreeWithTheirMeasurements) {
   const fs::path file = measured("reference.cu");
-  const Module module{.file = file,
-                      .source = std::make_shared<const std::string>(read_text(file)),
-                      .is_trusted = true};
+  const DeviceCode module{.file = file, .source = read_text(file), .is_trusted = true};
   for (const std::string card : {"h100", "h200"}) {
     std::vector<double> factors;
     std::vector<double> sectors;
@@ -112,7 +110,7 @@ TEST_F(Predictions, RecordedKernelsOfOneTaskAreInTheMeasuredOrder) {
 }
 
 TEST_F(Predictions, TheShippedConstantsExplainTheirProbes) {
-  const Module module = resources.kernels().probes("timing");
+  const DeviceCode module = resources.kernels().probes("timing");
   const arch::GpuProfile gpu = resources.profile("h200");
   const auto times =
       nlohmann::json::parse(read_text(measured("probes/h200.json")))["profile"]["probe_ms"];
@@ -124,7 +122,7 @@ TEST_F(Predictions, TheShippedConstantsExplainTheirProbes) {
 }
 
 TEST_F(Predictions, CalibrationFindsAConstantAgainAndRefusesAnAbsurdTime) {
-  const Module module = resources.kernels().probes("timing");
+  const DeviceCode module = resources.kernels().probes("timing");
   arch::GpuProfile card = resources.profile("rtx3060");
   card.timing = {{"shared_latency", 41}};
   std::vector<Probe> probes = probes_for(card);
@@ -181,7 +179,7 @@ TEST_F(Predictions, NoCardBeatsItsPeaksAndAllTimesAreFinite) {
       const Prediction prediction = of(config, card.name);
       const MemoryTraffic& traffic = prediction.traffic;
       ASSERT_TRUE(std::isfinite(prediction.ms) && prediction.ms > 0) << card.name;
-      EXPECT_LT(prediction.launch().extras.flops / prediction.ms / 1e6, card.peak_gflops())
+      EXPECT_LT(prediction.launch().work.flops / prediction.ms / 1e6, card.peak_gflops())
           << card.name;
       EXPECT_LT((traffic.dram_read_bytes + traffic.dram_write_bytes) / prediction.ms / 1e6,
                 card.dram_gb_per_s);

@@ -56,7 +56,7 @@ constexpr const char* shift_ptx = R"(
 /// Has that one kernel, for every kind of build.
 class ShiftCompiler : public Compiler {
  public:
-  std::shared_ptr<const Build> build_kernel(const Module& /*module*/, const std::string& entry,
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& /*module*/, const std::string& entry,
                                             int capability, Output /*output*/,
                                             const std::stop_token& /*stop*/) override {
     return std::make_shared<const Build>(
@@ -73,14 +73,14 @@ inline Launch shift_launch(const arch::GpuProfile& gpu, uint64_t to_element = 40
   holder[0] = 100;
   const std::vector<uint8_t> word(8);
   Launch launch{.name = "shift", .entry = "shift", .block = Dim3{32}, .gpu = gpu};
-  launch.module = {.file = "shift.cu", .source = std::make_shared<const std::string>(shift_source)};
+  launch.code = {.file = "shift.cu", .source = std::string(shift_source)};
   launch.parameters = {{"from", word, {{0, 0, 0}}},
                        {"to", word, {{0, 0, 4 * to_element}}},
                        {"holder", holder, {{8, 1, 0}}}};
   launch.allocations = {{"both", {ElementType::i32, {72}, Fill::iota}, true},
                         {"table", {ElementType::u64, {1}}, false, {{0, 2, 8}}},
                         {"counts", {ElementType::i32, {34}}, true}};
-  launch.extras.function = "shift";
+  launch.function = "shift";
   return launch;
 }
 

@@ -18,8 +18,8 @@ class StandInGpus : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     return nullptr;
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const Launch& launch, const GuardedOrder& order,
-                            const std::stop_token& stop) override {
+  GuardedAnswer run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& launch,
+                            const GuardedOrder& order, const std::stop_token& stop) override {
     orders.push_back(order);
     if (faults) throw Fault({FindingKind::trap, {}, verbatim("The stand-in has faulted.")});
     const auto arrays = make_arrays(launch, stop);
@@ -28,7 +28,7 @@ class StandInGpus : public Gpus {
             .timing = Timing{.median_ms = computes ? 1.0 * launch.block.x : 2},
             .trips = std::array<Trip, 2>{}};
   }
-  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Module& /*probes*/,
+  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const DeviceCode& /*probes*/,
                       const std::stop_token& /*stop*/) override {
     return {};
   }

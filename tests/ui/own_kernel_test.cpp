@@ -33,7 +33,7 @@ class OwnKernel : public Window {
     app->state().files().open(file);
     wait_for([&] { return !editor().problem().empty() || (shows(file) && is_complete()); });
   }
-  bool shows(const fs::path& path) { return results().launch->module.file == path; }
+  bool shows(const fs::path& path) { return results().launch->code.file == path; }
   bool is_complete() {
     return results().check_result.is_current && results().analysis.is_current &&
            (results().outcome.is_current ? results().outcome.value->is_finished()

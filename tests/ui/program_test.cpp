@@ -25,7 +25,7 @@ TEST_F(Window, RunsAProgramOnlyWhenAskedAndAClickOpensALaunchWithItsData) {
   open({.shown = {.scene = {.backend = Backend::emulator}}});
   app->state().files().open(file);
   wait_for(
-      [&] { return results().launch->module.file == file && results().check_result.is_current; });
+      [&] { return results().launch->code.file == file && results().check_result.is_current; });
   press(ImGuiKey_7);
   EXPECT_FALSE(fs::exists(scratch / "ran"));
 
@@ -64,7 +64,7 @@ TEST_F(Window, AMistakeInTheHostsCodeStandsAtItsLine) {
   const fs::path file = scratch.write("p.cu", replace_all(program, "printf(", "prinft("));
   open({.shown = {.scene = {.backend = Backend::emulator}}});
   app->state().files().open(file);
-  wait_for([&] { return results().launch->module.file == file; });
+  wait_for([&] { return results().launch->code.file == file; });
   app->state().programs().run();
   wait_for([&] { return !app->state().programs().is_running(); });
   EXPECT_EQ(app->state().editor().problem().diagnostics().at(0).line, 12);

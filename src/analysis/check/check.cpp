@@ -84,7 +84,7 @@ class GridCheck {
 
   /// The blocks of a grid of which only about `count` can be checked.
   std::vector<uint64_t> choose_sample(uint64_t count, bool blocks_communicate) {
-    if (!survey_ && options_.surveyed_instructions > 0 && !launch_.module.is_trusted) {
+    if (!survey_ && options_.surveyed_instructions > 0 && !launch_.code.is_trusted) {
       survey_ = survey_paths(launch_, *compiler_.build(launch_, Output::optimised_ptx, stop_),
                              options_.surveyed_instructions, stop_);
     }
@@ -192,9 +192,9 @@ CheckResult check_launch_in_emulator(Compiler& compiler, const Launch& launch,
   const bool is_affordable = grid_check.has_surveyed() &&
                              check_result.surveyed_instructions <
                                  options.surveyed_instructions / work_of_a_checked_instruction;
-  // A program's data can be wrong in one place without changing any block's path.
+  // Data that other launches have left can be wrong in one place without changing any block's path.
   if (check_result.reports.empty() && options.code == Output::debug_ptx && is_affordable &&
-      (grid_check.needs_all_blocks() || launch.program))
+      (grid_check.needs_all_blocks() || launch.address_space))
     add_findings_of_all_blocks(check_result, compiler, launch, options, stop);
   return check_result;
 }
@@ -210,7 +210,7 @@ bool touches(const sim::Request& request, int lane, const InvolvedThread& involv
 
 CheckResult check(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                   const CheckOptions& options, const std::stop_token& stop) try {
-  if (!launch->program) check_registers(compiler, *launch, stop);  // its runtime has
+  if (options.checks_registers) check_registers(compiler, *launch, stop);
   return check_launch_in_emulator(compiler, *launch, options, stop);
 } catch (const Fault& fault) {
   const auto doubt = doubt_about_refusal(compiler, *launch, stop);
@@ -232,7 +232,7 @@ std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid)
 
 Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        Finding finding, const std::stop_token& stop) {
-  if (launch->extras.guesswork == Guesswork()) return finding;
+  if (launch->guesswork == Guesswork()) return finding;
   CheckResult check_result;
   try {
     check_result =

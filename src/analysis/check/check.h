@@ -71,6 +71,7 @@ struct CheckOptions {
   bool names_shared_elements = true;  ///< by their types, which takes a compilation
   /// For a launch that warpscope itself is about to make: with its guesses, and no host code.
   bool is_rehearsal = false;
+  bool checks_registers = true;  ///< Whether a block's registers fit, which may need a compilation.
   ProgressListener listener;
 };
 

@@ -16,8 +16,7 @@ using sim::Mistake;
 /// Collects those of the named parts of a launch that were guessed.
 class GuessedParts {
  public:
-  explicit GuessedParts(const Launch& launch)
-      : launch_(launch), guessed_(launch.extras.guesswork) {}
+  explicit GuessedParts(const Launch& launch) : launch_(launch), guessed_(launch.guesswork) {}
 
   GuessedParts& grid() {
     return add(guessed_.grid == launch_.grid, "--grid " + sides(launch_.grid));
@@ -32,7 +31,7 @@ class GuessedParts {
   GuessedParts& parameter(size_t index) {
     if (!guessed_.sizes.contains(index)) return *this;
     return add(true, fmt::format("{} = {}", launch_.parameters[index].name,
-                                 launch_.extras.argument_texts[index]));
+                                 launch_.argument_texts[index]));
   }
   /// And structures.
   GuessedParts& numbers() {
@@ -183,7 +182,7 @@ Doubt doubt_about_content(const std::vector<size_t>& arrays, const Launch& launc
 
 std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& launch,
                                       const Build& build, const std::stop_token& stop) {
-  const std::set<size_t>& made_up = launch.extras.guesswork.data;
+  const std::set<size_t>& made_up = launch.guesswork.data;
   if (made_up.empty() || mistake.parties.empty()) return std::nullopt;
   // Whole numbers first, for they are the likelier indices and counts.
   for (const bool is_whole : {true, false}) {
@@ -201,7 +200,7 @@ std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& laun
                        !load_launch(launch, build).allocation_at(mistake.address);
   std::vector<size_t> holders;
   std::ranges::copy_if(made_up, std::back_inserter(holders), [&](size_t index) {
-    return launch.extras.guesswork.pointer_holders.contains(index);
+    return launch.guesswork.pointer_holders.contains(index);
   });
   return is_wild && !holders.empty() ? std::optional(doubt_about_content(holders, launch))
                                      : std::nullopt;
@@ -210,16 +209,16 @@ std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& laun
 }  // namespace
 
 std::optional<Launch> unscaled(const Launch& launch) {
-  const auto& stated = launch.extras.stated_launch;
-  if (!stated || launch.block != stated->block || launch.grid != launch.extras.guesswork.grid)
+  const auto& stated = launch.stated_launch;
+  if (!stated || launch.block != stated->block || launch.grid != launch.guesswork.grid)
     return std::nullopt;
   Launch real = launch;
   real.grid = stated->grid;
   real.shared_bytes = stated->shared_bytes;
   real.parameters = stated->parameters;
   real.allocations = stated->allocations;
-  real.extras.guesswork.grid.reset();
-  real.extras.guesswork.sizes.clear();
+  real.guesswork.grid.reset();
+  real.guesswork.sizes.clear();
   return real;
 }
 
@@ -237,7 +236,7 @@ std::optional<Doubt> doubt_about_refusal(Compiler& compiler, const Launch& launc
   if (!doubt) return std::nullopt;
   Launch least = launch;
   least.block = {1};
-  if (launch.extras.guesswork.shared_bytes) least.shared_bytes = 0;
+  if (launch.guesswork.shared_bytes) least.shared_bytes = 0;
   try {
     load_launch(least, *compiler.build(launch, Output::debug_ptx, stop));
   } catch (const Fault&) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/loaded_launch.h"
+#include "launch/loaded_launch.h"
 #include "sim/block.h"
 
 namespace warpscope {

@@ -112,7 +112,7 @@ class Reporter {
 
   void add_warning(const sim::Mistake& mistake) {
     if (mistake.kind == Kind::deep_stack &&
-        static_cast<double>(mistake.array_bytes) <= launch_.extras.host_limits.stack_bytes)
+        static_cast<double>(mistake.array_bytes) <= launch_.host_limits.stack_bytes)
       return;
     // Both of these follow from many other mistakes.
     if (mistake.kind != Kind::deep_stack &&
@@ -187,10 +187,9 @@ void add_reports(CheckResult& check_result, const sim::Checker& checker, Compile
   std::vector<sim::Mistake> warnings;
   std::vector<sim::Mistake> others;
   for (sim::Mistake& mistake : checker.mistakes()) {
-    // A program's own run has a far larger budget, and says whether its launch ends.
-    if (is_hang(mistake) &&
-        ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
-         (launch.program && !launch.program->has_hung && !options.is_rehearsal))) {
+    // Running out of instructions proves nothing about a launch that is known to end.
+    if (is_hang(mistake) && ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
+                             (launch.is_known_to_end && !options.is_rehearsal))) {
       check_result.is_sample = check_result.is_cut_short = true;
     } else if (options.is_of_library && !concerns_users_code(mistake)) {
       continue;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/check/check.h"
-#include "analysis/loaded_launch.h"
+#include "launch/loaded_launch.h"
 #include "sim/check/checker.h"
 
 namespace warpscope {

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "analysis/loaded_launch.h"
+#include "launch/loaded_launch.h"
 #include "platform/system.h"
 #include "sim/block.h"
 

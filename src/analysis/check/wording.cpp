@@ -78,7 +78,7 @@ Wording::Place Wording::place_in_allocation(size_t index, const sim::Mistake& mi
   Place place{through ? pointer->name : launch_.allocations[index].name, array.shape,
               bytes_of(array.type), offset - skipped, -skipped};
   // The pictures of a launch with sides have rows and columns, but its code has only a pointer.
-  if (!launch_.extras.sides.empty() && mistake.kind != Kind::out_of_bounds) return place;
+  if (!launch_.sides().empty() && mistake.kind != Kind::out_of_bounds) return place;
   place.shape = {element_count(place.shape)};
   const auto named = build_.debug.variables.find(build_.kernel->name);
   if (named == build_.debug.variables.end()) return place;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "export/page/private_paths.h"
-#include "launch/module.h"
+#include "launch/device_code.h"
 
 namespace warpscope::page {
 
@@ -15,9 +15,9 @@ struct CodePlace {
   /// The variables that a program's launch reaches through the pointers in its data.
   std::set<std::string> variables;
 
-  Module in_page(Module module) const {
+  DeviceCode in_page(DeviceCode module) const {
     module.file = file;
-    module.source = std::make_shared<const std::string>(paths.hidden(*module.source));
+    module.source = paths.hidden(module.source.text());
     std::erase_if(module.defines, [&](const auto& one) { return hidden_defines.contains(one); });
     return module;
   }

@@ -15,7 +15,7 @@ class CodeStore::KeepingCompiler final : public Compiler {
   KeepingCompiler(CodeStore& store, Compiler& real, const CodePlace* place, bool is_program)
       : store_(store), real_(real), place_(place), is_program_(is_program) {}
 
-  std::shared_ptr<const Build> build_kernel(const Module& module, const std::string& entry,
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& module, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override {
     constexpr int usual_capability = 90;
@@ -23,7 +23,7 @@ class CodeStore::KeepingCompiler final : public Compiler {
     const int target = is_for_all    ? any_target
                        : is_program_ ? capability
                                      : nearest_target(capability);
-    const Module in_page = place_ != nullptr ? place_->in_page(module) : module;
+    const DeviceCode in_page = place_ != nullptr ? place_->in_page(module) : module;
     Entry kept{place_ == nullptr, in_page.file.string() + ' ' + join(in_page.defines, " ")};
     store_.keep(code_key(in_page, entry, target, output), std::move(kept), [&] {
       const auto build = real_.build_kernel(
@@ -36,10 +36,10 @@ class CodeStore::KeepingCompiler final : public Compiler {
   int nearest_target(int capability) const override { return real_.nearest_target(capability); }
 
  private:
-  bool serves_all_gpus(const Module& module, Output output) const {
+  bool serves_all_gpus(const DeviceCode& module, Output output) const {
     if (is_program_) return output != Output::machine_code;
     return output == Output::debug_ptx && (place_ == nullptr || !place_->has_headers) &&
-           module.source->find("__CUDA_ARCH") == std::string::npos;
+           module.source.text().find("__CUDA_ARCH") == std::string::npos;
   }
 
   Compiled needed_part_of(const Build& build) const {
@@ -59,14 +59,14 @@ class CodeStore::KeepingCompiler final : public Compiler {
   bool is_program_;
 };
 
-void CodeStore::add(Compiler& compiler, Launch launch, const CodePlace* place, bool can_be_opened,
-                    const std::stop_token& stop) {
-  const std::shared_ptr<Compiler> own = std::exchange(launch.module.own_compiler, nullptr);
-  KeepingCompiler keeping(*this, own ? *own : compiler, place, own != nullptr);
+void CodeStore::add(Compiler& compiler, const Launch& launch, const CodePlace* place,
+                    bool can_be_opened, const std::stop_token& stop) {
+  const bool has_own_ptx = !std::holds_alternative<CudaSource>(launch.code.form);
+  KeepingCompiler keeping(*this, compiler, place, has_own_ptx);
   keeping.build(launch, Output::machine_code, stop);
   if (!can_be_opened) return;
   // NVRTC's machine code brings the optimised PTX along, but a program has PTX of its own.
-  if (own) keeping.build(launch, Output::optimised_ptx, stop);
+  if (has_own_ptx) keeping.build(launch, Output::optimised_ptx, stop);
   keeping.build(launch, Output::debug_ptx, stop);
   const SharedTypes probe(keeping, launch, stop);
 }

@@ -15,7 +15,7 @@ class CodeStore {
   /// Compiles and keeps the builds that the launch needs; of a refused one it keeps the error.
   /// A launch that cannot be opened needs only its machine code. `place` is null for a built-in
   /// kernel.
-  void add(Compiler& compiler, Launch launch, const CodePlace* place, bool can_be_opened,
+  void add(Compiler& compiler, const Launch& launch, const CodePlace* place, bool can_be_opened,
            const std::stop_token& stop);
 
   /// Files of JSON: code-index names the code-N that has a key. Like code lies together, so that

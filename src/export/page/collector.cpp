@@ -127,10 +127,13 @@ void Collector::offer(const std::vector<Offer>& offers) {
       }
       const int capability = card.generation.capability;
       const int target = content_.targets.at(capability);
-      const Module in_page = one.place ? one.place->in_page(launch->module) : launch->module;
+      const DeviceCode in_page = one.place ? one.place->in_page(launch->code) : launch->code;
       const std::string key = launch_key(in_page, launch->entry, target);
       Wanted& wanted =
-          wanted_.try_emplace({key, launch->program ? capability : 0}, launch, one.place)
+          wanted_
+              .try_emplace(
+                  {key, std::holds_alternative<CudaSource>(launch->code.form) ? 0 : capability},
+                  launch, one.place)
               .first->second;
       wanted.can_be_opened = wanted.can_be_opened || one.can_be_opened;
       if (one.can_be_opened) content_.kernels.insert(launch->name);

@@ -87,17 +87,18 @@ Content content_from(std::string_view bytes) {
   return content;
 }
 
-std::string kernel_key(const Module& module, const std::string& entry, int target) {
+std::string kernel_key(const DeviceCode& module, const std::string& entry, int target) {
   // Each of the author's files has a folder of its own, and the built-in kernels share one.
   const fs::path file = module.file.parent_path().filename() / module.file.filename();
-  return key_from({file.string(), *module.source, entry}, target);
+  return key_from({file.string(), module.source.text(), entry}, target);
 }
 
-std::string launch_key(const Module& module, const std::string& entry, int target) {
+std::string launch_key(const DeviceCode& module, const std::string& entry, int target) {
   return key_from({kernel_key(module, entry, target), macros_of(module.defines)}, 0);
 }
 
-std::string code_key(const Module& module, const std::string& entry, int target, Output output) {
+std::string code_key(const DeviceCode& module, const std::string& entry, int target,
+                     Output output) {
   return key_from({launch_key(module, entry, target)}, static_cast<int>(output));
 }
 

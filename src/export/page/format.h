@@ -55,12 +55,12 @@ Content content_from(std::string_view bytes);
 
 // These take a module as the page has it.
 /// The same for launches that need the same code.
-std::string launch_key(const Module& module, const std::string& entry, int target);
+std::string launch_key(const DeviceCode& module, const std::string& entry, int target);
 /// The same whatever their macros.
-std::string kernel_key(const Module& module, const std::string& entry, int target);
+std::string kernel_key(const DeviceCode& module, const std::string& entry, int target);
 /// The target of code that is the same for all GPUs.
 constexpr int any_target = 0;
-std::string code_key(const Module& module, const std::string& entry, int target, Output output);
+std::string code_key(const DeviceCode& module, const std::string& entry, int target, Output output);
 
 /// Where the run of the program with this file lies.
 fs::path run_file_of(const fs::path& file);

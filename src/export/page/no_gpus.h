@@ -11,12 +11,12 @@ class NoGpus final : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     throw Error(none_.problem);
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, const Launch& /*launch*/,
+  GuardedAnswer run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& /*launch*/,
                             const GuardedOrder& /*order*/,
                             const std::stop_token& /*stop*/) override {
     throw Error(none_.problem);
   }
-  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Module& /*probes*/,
+  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const DeviceCode& /*probes*/,
                       const std::stop_token& /*stop*/) override {
     throw Error(none_.problem);
   }

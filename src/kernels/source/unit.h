@@ -8,7 +8,7 @@
 #include "kernels/source/conditions.h"
 #include "kernels/source/declarations.h"
 #include "kernels/source/overrides.h"
-#include "launch/module.h"
+#include "launch/device_code.h"
 #include "platform/files.h"
 
 /// This folder prepares a user's .cu file, which is often a whole program, for running one of its

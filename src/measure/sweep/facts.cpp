@@ -57,7 +57,7 @@ Facts count_facts(Compiler& compiler, const std::shared_ptr<const Launch>& launc
   // The first block is whole, unless it is the only one along a side. Those at the edges are not.
   double elements = number(launch->block.volume());
   double filled = 1;
-  if (const auto& coverage = launch->extras.coverage) {
+  if (const auto& coverage = launch->coverage) {
     elements = number(std::min(coverage->block_rows(), coverage->rows) *
                       std::min(coverage->block_columns(), coverage->columns));
     filled = std::min(number(coverage->rows * coverage->columns) / (blocks * elements), 1.0);
@@ -69,8 +69,8 @@ Facts count_facts(Compiler& compiler, const std::shared_ptr<const Launch>& launc
       launch->allocations.empty() ? 4 : bytes_of(launch->allocations.front().content.type);
   const double loaded = number(counters[Channel::global_load].bytes + texture.bytes) / value_bytes;
   // In a product, each multiplication and addition together use two values.
-  const double used = launch->extras.flops > 0
-                          ? launch->extras.flops / (blocks * filled)
+  const double used = launch->work.flops > 0
+                          ? launch->work.flops / (blocks * filled)
                           : number(counters[Channel::shared_load].bytes) / value_bytes;
 
   facts.idle_lanes =

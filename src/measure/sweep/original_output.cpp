@@ -5,8 +5,8 @@
 
 #include "analysis/outcome.h"
 #include "base/error.h"
-#include "kernels/reference.h"
 #include "launch/not_carried.h"
+#include "launch/reference.h"
 
 namespace warpscope {
 namespace {

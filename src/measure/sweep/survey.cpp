@@ -27,7 +27,7 @@ using Modelling = SurveyOptions::Modelling;
 std::shared_ptr<const ResolvedLaunch> quick_case(
     const std::shared_ptr<const ResolvedLaunch>& resolved, const Facts& facts) {
   constexpr double quick_instructions = 4e6;
-  const auto& coverage = resolved->extras.coverage;
+  const auto& coverage = resolved->coverage;
   if (!coverage || facts.instructions * static_cast<double>(coverage->rows * coverage->columns) <=
                        quick_instructions * warp_size)
     return resolved;
@@ -85,7 +85,7 @@ Verdict verify_in_emulator(Compiler& compiler,
   const Verification verification =
       verify(*resolved, run_all_blocks(compiler, *resolved, INFINITY, stop).arrays,
              {.effort = quick_effort}, stop);
-  return {verification.passed, verification.complaint, resolved->extras.size};
+  return {verification.passed, verification.complaint, resolved->size()};
 }
 
 /// Compares the outputs of launches that have no reference with that of the original launch.
@@ -100,7 +100,7 @@ class OutputJudge {
       if (options.device) {
         if (options.gpu_also_draws) rehearse(compiler, launch, stop);
         const std::scoped_lock turn(gpus.turn());
-        return gpus.run_guarded(*options.device, *launch, {}, stop).arrays;
+        return gpus.run_guarded(*options.device, compiler, *launch, {}, stop).arrays;
       }
       WholeRun whole = run_all_blocks(compiler, *launch, most_of_any_launch, stop);
       most_instructions_ = std::clamp(2.5 * static_cast<double>(whole.instructions),
@@ -154,7 +154,7 @@ void count_and_verify(Compiler& compiler, const SurveyOptions& options, Trial& t
   } catch (const Error&) {
     if (!options.device) throw;  // a GPU runs instructions that the emulator lacks
   }
-  if (!options.device && trial.launch->extras.reference)
+  if (!options.device && trial.launch->reference)
     trial.verdict = verify_in_emulator(compiler, quick_case(trial.launch, *trial.facts), stop);
 }
 
@@ -168,12 +168,12 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
     trial.is_recorded_for_other_source =
         !trial.speed && is_recorded_for_other_source(options.recordings, resolved);
   }
-  if (resolved->extras.is_cublas) return;
+  if (!resolved->code.has_ptx()) return;
   if (options.device) compiler.build(*resolved, Output::machine_code, stop);
-  if (options.device && options.gpu_also_draws && !resolved->module.is_trusted)
+  if (options.device && options.gpu_also_draws && !resolved->code.is_trusted)
     rehearse(compiler, resolved, stop);
   if (options.modelling == Modelling::all) count_and_verify(compiler, options, trial, stop);
-  if (judge != nullptr && !options.device && !resolved->extras.reference)
+  if (judge != nullptr && !options.device && !resolved->reference)
     trial.match = judge->judge(*resolved, nullptr, stop);
   const bool lacks_speed = !options.device && !trial.speed && options.predicts_speeds;
   if (options.modelling < (lacks_speed ? Modelling::for_lack_of_a_speed : Modelling::always))
@@ -193,6 +193,7 @@ class Bench {
  public:
   Bench(Gpus& gpus, Compiler& compiler, const SurveyOptions& options)
       : gpus_(gpus),
+        compiler_(compiler),
         options_(options),
         run_(gpus, compiler, *options.device),
         probe_(gpus, compiler, *options.device) {}
@@ -208,7 +209,7 @@ class Bench {
       trial.speed = run_.measure(options_.seconds_a_launch, stop);
     } else {
       const GuardedResult result =
-          run_guarded(gpus_, *options_.device, trial.launch,
+          run_guarded(gpus_, compiler_, *options_.device, trial.launch,
                       {.measuring_seconds = options_.seconds_a_launch}, stop);
       verification = result.outcome.verification;
       trial.speed = result.speed;
@@ -230,6 +231,7 @@ class Bench {
   }
 
   Gpus& gpus_;
+  Compiler& compiler_;
   const SurveyOptions& options_;
   GpuRun run_;
   GpuRun probe_;
@@ -297,7 +299,7 @@ Message explain_difference(const Trial& one, const std::string& name, const Tria
   if (ratio < 1) return explain_difference(other, other_name, one, name);
   const bool is_predicted = one.speed->is_predicted() || other.speed->is_predicted();
   // The larger of two sizes takes longer, even where its throughput is higher.
-  if (one.launch->extras.size != other.launch->extras.size) {
+  if (one.launch->size() != other.launch->size()) {
     return tr("{} reaches {}× the throughput of {}.", name,
               (is_predicted ? verbatim("≈") : "") + rounded(ratio), other_name);
   }

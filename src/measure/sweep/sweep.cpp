@@ -77,13 +77,13 @@ void apply(const std::string& name, const std::string& value, LaunchConfig& laun
 }
 
 std::string value_in(const Launch& resolved, const std::string& name) {
-  if (name == "size") return size_text(resolved.extras.size, resolved.extras.sides);
+  if (name == "size") return resolved.size_text();
   if (name == "block") return extent_text(resolved.block);
   if (name == "x" || name == "y")
     return std::to_string(name == "x" ? resolved.block.x : resolved.block.y);
-  const auto define = std::find_if(resolved.module.defines.rbegin(), resolved.module.defines.rend(),
+  const auto define = std::find_if(resolved.code.defines.rbegin(), resolved.code.defines.rend(),
                                    [&](const auto& one) { return one.starts_with(name + "="); });
-  return define == resolved.module.defines.rend() ? "" : define->substr(name.size() + 1);
+  return define == resolved.code.defines.rend() ? "" : define->substr(name.size() + 1);
 }
 
 std::string label_of(const std::vector<SweepAxis>& axes, const std::vector<std::string>& values) {
@@ -114,7 +114,7 @@ bool runs_alike(const Trial& a, const Trial& b) {
   return a.code_hash != 0 && a.code_hash == b.code_hash && a.launch->grid == b.launch->grid &&
          a.launch->block == b.launch->block && a.launch->shared_bytes == b.launch->shared_bytes &&
          a.launch->allocations == b.launch->allocations &&
-         a.launch->extras.argument_texts == b.launch->extras.argument_texts;
+         a.launch->argument_texts == b.launch->argument_texts;
 }
 
 }  // namespace

@@ -27,8 +27,8 @@ void draw_block_tile(Panel& panel, const TileStory& story, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const auto& owners = story.analysis->owners;
-  const uint64_t rows = story.launch.extras.coverage->block_rows();
-  const uint64_t columns = story.launch.extras.coverage->block_columns();
+  const uint64_t rows = story.launch.coverage->block_rows();
+  const uint64_t columns = story.launch.coverage->block_columns();
   room.cut_bottom(2 * canvas.row());
   const Lattice lattice =
       Lattice::fitted(room.inset(2 * canvas.style().stroke), rows, columns, canvas.ems(2));

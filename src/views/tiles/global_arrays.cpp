@@ -73,7 +73,7 @@ uint64_t focus_in(const TileStory& story, size_t allocation) {
         return offset / bytes_of(array.type);
     }
   }
-  const auto& coverage = story.launch.extras.coverage;
+  const auto& coverage = story.launch.coverage;
   if (coverage && coverage->allocation == allocation)
     return coverage
         ->cell_of(story.analysis->request.block, story.launch.block.index_of(story.thread))

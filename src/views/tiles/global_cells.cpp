@@ -91,7 +91,7 @@ class ArrayPainter {
   Rect visible(const Rect& rect) const { return rect.at_least(2 * canvas_.style().stroke); }
 
   std::optional<Rect> block_rect() const {
-    const auto& coverage = story_.launch.extras.coverage;
+    const auto& coverage = story_.launch.coverage;
     if (!coverage || coverage->allocation != allocation_ || coverage->columns != lattice_.columns)
       return std::nullopt;
     const Rect rect =
@@ -126,7 +126,7 @@ class ArrayPainter {
   /// Thick enough to tell a row from a column. In a product's result, it is the warp's elements.
   void draw_warp_part() {
     std::set<uint64_t> cells = touched_by(story_.warp());
-    if (const auto& coverage = story_.launch.extras.coverage;
+    if (const auto& coverage = story_.launch.coverage;
         story_.product && block_rect() && coverage->has_thread_per_element()) {
       const Dim3 block = story_.launch.block;
       const uint64_t first = uint64_t{story_.warp()} * warp_size;
@@ -221,7 +221,7 @@ class ArrayPainter {
       const bool is_cell = location->in_shared && location->address / 4 < words.size();
       add(marked, is_cell ? words[location->address / 4].origin : location->address);
     }
-    if (const auto& coverage = story_.launch.extras.coverage;
+    if (const auto& coverage = story_.launch.coverage;
         block_rect() && story_.launch.allocations[allocation_].is_output &&
         coverage->has_thread_per_element()) {
       const Cell own = coverage->cell_of(story_.analysis->request.block,

@@ -23,8 +23,8 @@ std::optional<Product> find_product(const BlockAnalysis& analysis) {
   const auto is_term = [](const sim::Phase& phase) {
     return phase.kind == sim::Phase::Kind::multiply;
   };
-  const bool multiplies = analysis.launch->extras.sides.size() == 3 ||
-                          std::ranges::any_of(analysis.trace.phases(), is_term);
+  const bool multiplies =
+      analysis.launch->sides().size() == 3 || std::ranges::any_of(analysis.trace.phases(), is_term);
   if (patterns.size() != 3 || !multiplies ||
       std::ranges::count(patterns, 0, &ArrayPattern::columns) > 0)
     return std::nullopt;

@@ -14,7 +14,7 @@ void draw_apis(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const Launch& recorded = *panel.results.launch;
-  const std::string name = recorded.extras.function;
+  const std::string name = recorded.function;
   const uint32_t shared = recorded.shared_bytes;
   const std::string runtime = fmt::format(
       "dim3 grid({});\n"

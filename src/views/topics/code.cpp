@@ -20,7 +20,7 @@ void draw_bare_source(Panel& panel) {
   const bool is_program = panel.scene.config.kernel && panel.scene.config.kernel->program;
   if (is_program) panel.set_subject({});
   const Rect room = panel.frame(
-      tr("The source of {}.", is_program ? launch.module.file.filename().string() : launch.name),
+      tr("The source of {}.", is_program ? launch.code.file.filename().string() : launch.name),
       {tr("As written; nothing here is measured")});
   draw_code_in_columns(canvas, room, source);
 }

@@ -24,8 +24,8 @@ std::array<std::string, 5> calls_of(const Launch& launch) {
       copies_out.push_back(fmt::format("cudaMemcpy(host_{0}, {0}, …DeviceToHost);", array.name));
   }
   return {join(allocations, "\n"), join(copies_in, "\n"),
-          fmt::format("{}<<<grid, block>>>(…);", launch.extras.function),
-          "cudaDeviceSynchronize();", join(copies_out, "\n")};
+          fmt::format("{}<<<grid, block>>>(…);", launch.function), "cudaDeviceSynchronize();",
+          join(copies_out, "\n")};
 }
 
 void draw_span(Canvas& canvas, const Chart& chart, const Rect& row, const Interval& span,

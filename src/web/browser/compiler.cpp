@@ -5,11 +5,13 @@
 
 namespace warpscope {
 
-std::shared_ptr<const Build> SourceCompiler::build_kernel(const Module& module,
+std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& module,
                                                           const std::string& entry, int capability,
                                                           Output output,
                                                           const std::stop_token& stop) {
   check_cancelled(stop);
+  if (!std::holds_alternative<CudaSource>(module.form))
+    return programs_->build_kernel(module, entry, capability, output, stop);
   return dynamic_cast<web::CarriedToolchain&>(toolchain()).build(module, entry, capability, output);
 }
 

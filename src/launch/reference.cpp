@@ -1,4 +1,4 @@
-#include "kernels/reference.h"
+#include "launch/reference.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "base/error.h"
 #include "base/lanes.h"
+#include "launch/launch.h"
 #include "platform/system.h"
 
 namespace warpscope {
@@ -17,7 +17,7 @@ namespace {
 /// The largest relative error of one rounding to float.
 constexpr double roundoff = 0x1p-24;
 
-using Function = void (*)(const ReferenceInputs&, const Arrays&, Cell, std::span<Expected>);
+using Function = void (*)(const Launch&, const Arrays&, Cell, std::span<Expected>);
 
 constexpr size_t strip = 64;
 
@@ -96,15 +96,14 @@ void product_of(const Arrays& arrays, Cell first, std::span<Expected> out) {
   }
 }
 
-void product(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell first,
-             std::span<Expected> out) {
+void product(const Launch& /*launch*/, const Arrays& arrays, Cell first, std::span<Expected> out) {
   arrays[0]->type() == ElementType::f64 ? product_of<double>(arrays, first, out)
                                         : product_of<float>(arrays, first, out);
 }
 
 /// The error is still that against the true product. What is allowed is the very difference that
 /// rounding these inputs makes, and sums that are cut off rather than rounded.
-void product_in_tf32(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell first,
+void product_in_tf32(const Launch& /*launch*/, const Arrays& arrays, Cell first,
                      std::span<Expected> out) {
   std::vector<Expected> rounded(out.size());
   product_of<float>(arrays, first, out);
@@ -114,70 +113,68 @@ void product_in_tf32(const ReferenceInputs& /*given*/, const Arrays& arrays, Cel
 }
 
 /// The inputs are halves already, and their products exact. Tensor cores cut their sums off.
-void product_of_halves(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell first,
+void product_of_halves(const Launch& /*launch*/, const Arrays& arrays, Cell first,
                        std::span<Expected> out) {
   product_of<float, uint16_t, from_half>(arrays, first, out);
   for (Expected& expected : out) expected.tolerance *= 4;
 }
 
-Expected expected_value(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
-  const Array& values = *given.expected;
-  const Array& output = *arrays[given.output];
+Expected expected_value(const Launch& launch, const Arrays& arrays, Cell cell) {
+  const Array& values = *launch.reference->given->data;
+  const Array& output = *arrays[launch.reference->output];
   const uint64_t index = cell.row * output.columns() + cell.column;
   return {values.at(index), summation_tolerance(values, index, output.type())};
 }
 
 /// For references that work out each element on its own.
-template <Expected (*element)(const ReferenceInputs&, const Arrays&, Cell)>
-void each(const ReferenceInputs& given, const Arrays& arrays, Cell first, std::span<Expected> out) {
+template <Expected (*element)(const Launch&, const Arrays&, Cell)>
+void each(const Launch& launch, const Arrays& arrays, Cell first, std::span<Expected> out) {
   for (size_t i = 0; i < out.size(); ++i)
-    out[i] = element(given, arrays, {first.row, first.column + i});
+    out[i] = element(launch, arrays, {first.row, first.column + i});
 }
 
-Expected sum(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell cell) {
+Expected sum(const Launch& /*launch*/, const Arrays& arrays, Cell cell) {
   const double value = arrays[0]->at(cell.column) + arrays[1]->at(cell.column);
   return {value, roundoff * std::abs(value)};
 }
 
-void strided_copy(const ReferenceInputs& given, const Arrays& arrays, Cell first,
-                  std::span<Expected> out) {
-  const uint64_t stride = given.names.at("STRIDE");
-  const uint64_t start = first.column * stride + given.names.at("OFFSET");
+void strided_copy(const Launch& launch, const Arrays& arrays, Cell first, std::span<Expected> out) {
+  const uint64_t stride = launch.reference->options.at("STRIDE");
+  const uint64_t start = first.column * stride + launch.reference->options.at("OFFSET");
   for (size_t i = 0; i < out.size(); ++i) out[i] = {arrays[0]->at(start + i * stride), 0};
 }
 
-Expected transpose(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
-  return {arrays[0]->at(cell.column * given.size.n + cell.row), 0};
+Expected transpose(const Launch& launch, const Arrays& arrays, Cell cell) {
+  return {arrays[0]->at(cell.column * launch.size().n + cell.row), 0};
 }
 
 /// Adds `value` to a sum that a tree of the block's threads forms.
-void add_in_tree(const ReferenceInputs& given, Expected& total, double value) {
+void add_in_tree(const Launch& launch, Expected& total, double value) {
   total.value += value;
-  total.tolerance += (std::bit_width(given.block.x) + 1) * roundoff * std::abs(value);
+  total.tolerance += (std::bit_width(launch.block.x) + 1) * roundoff * std::abs(value);
 }
 
-Expected block_sum(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
-  const uint64_t width = given.block.x;
+Expected block_sum(const Launch& launch, const Arrays& arrays, Cell cell) {
+  const uint64_t width = launch.block.x;
   Expected total{};
   for (uint64_t i = cell.column * width;
        i < std::min((cell.column + 1) * width, arrays[0]->count()); ++i) {
-    add_in_tree(given, total, arrays[0]->at(i));
+    add_in_tree(launch, total, arrays[0]->at(i));
   }
   return total;
 }
 
-void block_scan(const ReferenceInputs& given, const Arrays& arrays, Cell first,
-                std::span<Expected> out) {
-  const uint64_t width = given.block.x;
+void block_scan(const Launch& launch, const Arrays& arrays, Cell first, std::span<Expected> out) {
+  const uint64_t width = launch.block.x;
   Expected total{};
   for (uint64_t i = first.column / width * width; i < first.column + out.size(); ++i) {
     if (i % width == 0) total = {};
-    add_in_tree(given, total, arrays[0]->at(i));
+    add_in_tree(launch, total, arrays[0]->at(i));
     if (i >= first.column) out[i - first.column] = total;
   }
 }
 
-void histogram(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell first,
+void histogram(const Launch& /*launch*/, const Arrays& arrays, Cell first,
                std::span<Expected> out) {
   std::array<uint64_t, 256> counts{};
   for (const uint8_t level : arrays[0]->bytes()) ++counts[level];
@@ -186,22 +183,21 @@ void histogram(const ReferenceInputs& /*given*/, const Arrays& arrays, Cell firs
 }
 
 /// The element `down` and `across` from `cell`, or the nearest one inside the matrix.
-double neighbour(const ReferenceInputs& given, const Array& matrix, Cell cell, int down,
-                 int across) {
-  const Size size = given.size;
+double neighbour(const Launch& launch, const Array& matrix, Cell cell, int down, int across) {
+  const Size size = launch.size();
   const int64_t row = std::clamp<int64_t>(static_cast<int64_t>(cell.row) + down, 0, size.m - 1);
   const int64_t column =
       std::clamp<int64_t>(static_cast<int64_t>(cell.column) + across, 0, size.n - 1);
   return matrix.at(row * size.n + column);
 }
 
-Expected sobel(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
+Expected sobel(const Launch& launch, const Arrays& arrays, Cell cell) {
   double across = 0;
   double down = 0;
   double magnitude = 0;
   for (int y = -1; y <= 1; ++y) {
     for (int x = -1; x <= 1; ++x) {
-      const double grey = neighbour(given, *arrays[0], cell, y, x);
+      const double grey = neighbour(launch, *arrays[0], cell, y, x);
       across += x * (2 - std::abs(y)) * grey;
       down += y * (2 - std::abs(x)) * grey;
       magnitude += std::abs(grey);
@@ -210,28 +206,87 @@ Expected sobel(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
   return {std::hypot(across, down), 32 * roundoff * magnitude};
 }
 
-Expected heat(const ReferenceInputs& given, const Arrays& arrays, Cell cell) {
+Expected heat(const Launch& launch, const Arrays& arrays, Cell cell) {
   Expected mean{};
   for (const auto& [down, across] : {std::pair{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
-    const double share = neighbour(given, *arrays[0], cell, down, across) / 5;
+    const double share = neighbour(launch, *arrays[0], cell, down, across) / 5;
     mean = {mean.value + share, mean.tolerance + 6 * roundoff * std::abs(share)};
   }
   return mean;
 }
 
-constexpr auto references = std::to_array<std::pair<std::string_view, Function>>({
-    {"product", product},
-    {"product-tf32", product_in_tf32},
-    {"product-half", product_of_halves},
-    {"expected", each<expected_value>},
-    {"sum", each<sum>},
-    {"strided-copy", strided_copy},
-    {"transpose", each<transpose>},
-    {"block-sums", each<block_sum>},
-    {"block-scan", block_scan},
-    {"histogram", histogram},
-    {"sobel", each<sobel>},
-    {"heat", each<heat>},
+const ArraySpec& content_of(const Launch& launch, size_t allocation) {
+  return launch.allocations[allocation].content;
+}
+
+const Shape& output_shape(const Launch& launch) {
+  return content_of(launch, launch.reference->output).shape;
+}
+
+template <ElementType... types>
+bool fits_product(const Launch& launch) {
+  const auto [m, n, k] = launch.size();
+  const ArraySpec& a = content_of(launch, 0);
+  return launch.reference->output == 2 && ((a.type == types) || ...) &&
+         content_of(launch, 1).type == a.type && a.shape == Shape{m, k} &&
+         content_of(launch, 1).shape == Shape{k, n} && output_shape(launch) == Shape{m, n};
+}
+
+bool fits_expected(const Launch& launch) {
+  const auto& given = launch.reference->given;
+  return given && given->data && given->data->count() == element_count(output_shape(launch));
+}
+
+/// Whether the first `inputs` allocations are as long as a row of the output.
+template <size_t inputs>
+bool fits_elementwise(const Launch& launch) {
+  return launch.reference->output >= inputs &&
+         std::ranges::all_of(std::span(launch.allocations).first(inputs), [&](const auto& input) {
+           return element_count(input.content.shape) >= columns_of(output_shape(launch));
+         });
+}
+
+bool fits_strided_copy(const Launch& launch) {
+  const auto option = [&](const char* name) {
+    const auto found = launch.reference->options.find(name);
+    return found == launch.reference->options.end() ? UINT64_MAX : found->second;
+  };
+  const uint64_t count = element_count(content_of(launch, 0).shape);
+  return option("STRIDE") <= 1 << 20 && option("OFFSET") < count &&
+         (columns_of(output_shape(launch)) - 1) * option("STRIDE") + option("OFFSET") < count;
+}
+
+bool fits_matrix(const Launch& launch) {
+  return content_of(launch, 0).shape == Shape{launch.size().m, launch.size().n};
+}
+
+bool fits_transpose(const Launch& launch) {
+  return fits_matrix(launch) && output_shape(launch) == Shape{launch.size().n, launch.size().m};
+}
+
+struct KnownReference {
+  std::string_view name;
+  size_t sides;  ///< Of the problem size that it needs, or 0 if it needs none.
+  Function compute;
+  bool (*fits)(const Launch&);
+};
+
+constexpr auto references = std::to_array<KnownReference>({
+    {"product", 3, product, fits_product<ElementType::f32, ElementType::f64>},
+    {"product-tf32", 3, product_in_tf32, fits_product<ElementType::f32>},
+    {"product-half", 3, product_of_halves, fits_product<ElementType::f16>},
+    {"expected", 0, each<expected_value>, fits_expected},
+    {"sum", 1, each<sum>, fits_elementwise<2>},
+    {"strided-copy", 1, strided_copy, fits_strided_copy},
+    {"transpose", 2, each<transpose>, fits_transpose},
+    {"block-sums", 1, each<block_sum>, fits_elementwise<1>},
+    {"block-scan", 1, block_scan, fits_elementwise<1>},
+    {"histogram", 0, histogram,
+     [](const Launch& launch) {
+       return launch.sides().size() < 3 && columns_of(output_shape(launch)) <= 256;
+     }},
+    {"sobel", 2, each<sobel>, fits_matrix},
+    {"heat", 2, each<heat>, fits_matrix},
 });
 
 }  // namespace
@@ -249,12 +304,23 @@ double summation_tolerance(const Array& values, uint64_t index, ElementType type
   return share * (10 * std::abs(values.at(index)) + nearby);
 }
 
-Reference make_reference(const std::string& name, const ReferenceInputs& inputs) {
-  for (const auto& [known, reference] : references) {
-    if (known == name) return {inputs.output, std::bind_front(reference, inputs), inputs.expected};
-  }
-  fail("A manifest asks for the reference '{}', which does not exist. See docs/file-formats.md.",
-       name);
+bool has_usable_reference(const Launch& launch) {
+  const Reference& reference = *launch.reference;
+  const auto known = std::ranges::find(references, reference.name, &KnownReference::name);
+  return known != references.end() && reference.output < launch.allocations.size() &&
+         (known->sides == 0 || known->sides == launch.sides().size()) &&
+         reference.given.has_value() == (reference.name == "expected") &&
+         element_count(output_shape(launch)) > 0 && known->fits(launch);
+}
+
+void compute_reference(const Launch& launch, const Arrays& arrays, Cell first,
+                       std::span<Expected> out) {
+  const std::string& name = launch.reference->name;
+  const auto known = std::ranges::find(references, name, &KnownReference::name);
+  if (known == references.end())
+    fail("A manifest asks for the reference '{}', which does not exist. See docs/file-formats.md.",
+         name);
+  known->compute(launch, arrays, first, out);
 }
 
 }  // namespace warpscope
