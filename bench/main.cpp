@@ -167,7 +167,7 @@ void reload(Resources& resources) {
                         .backend = Backend::emulator},
                        Page::overview, false),
                {});
-  app.files().open(file);
+  open_file(app, file);
   std::vector<double> times;
   for (int version = 0; version <= 20; ++version) {
     const std::string text = fmt::format("{}// {}\n", source, version);

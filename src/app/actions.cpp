@@ -53,7 +53,7 @@ struct Click {
   }
   void operator()(const ShowFinding& show) const {
     app.playback().set_playing(false);
-    app.show_finding(show.index);
+    app.workspace().show_finding(show.index);
   }
   void operator()(const ShowLaunch& show) const {
     app.programs().show_launch(show.index, show.finding);
@@ -61,7 +61,7 @@ struct Click {
   void operator()(const GoTo& go) const {
     app.playback().set_playing(false);
     select_and([&](Scene& scene) {
-      if (app.trace() != nullptr) jump(scene, *app.trace(), go.position);
+      if (app.workspace().trace() != nullptr) jump(scene, *app.workspace().trace(), go.position);
     });
   }
   void operator()(const SetOption& link) const {
@@ -95,8 +95,7 @@ void cycle_option(AppState& app, std::string_view key, int sign) {
   const SceneOption& option = scene_option(key);
   const auto values = split(
       option.value.form == SceneOption::Form::flag ? "false true" : option.value.choices, ' ');
-  const auto now = std::ranges::find(values, option.text_in(app.scene())) - values.begin();
-  set_option(app, key, std::string(values[(now + std::ssize(values) + sign) % std::ssize(values)]));
+  set_option(app, key, std::string(cycled(values, option.text_in(app.scene()), sign)));
 }
 
 void set_block(AppState& app, Dim3 block) {
@@ -128,22 +127,21 @@ void grow_block(AppState& app, Dim3 from, Point growth) {
   if (block != config.block) set_block(app, block);
 }
 
-std::vector<std::string> kernel_names(const AppState& app) {
-  std::vector<std::string> names;
-  for (const KernelTopic& topic : app.topics())
-    std::ranges::copy(topic.kernels, std::back_inserter(names));
-  if (const auto& own = app.own_launch()) names.insert(names.begin(), own->kernel->name);
-  return names;
+void set_macro(LaunchConfig& config, const std::string& define) {
+  const std::string start = define.substr(0, define.find('=') + 1);
+  std::erase_if(config.defines, [&](const std::string& old) { return old.starts_with(start); });
+  config.defines.push_back(define);
+}
+
+LaunchConfig launch_of_kernel(AppState& app, const std::string& name) {
+  const auto& own = app.workspace().own_launch();
+  return own && name == own->kernel->name
+             ? *own
+             : default_config(app.resources().kernels().find(name), app.scene().config.gpu);
 }
 
 void choose_kernel(AppState& app, const std::string& name) {
-  app.edit([&](Scene& scene) {
-    const auto& own = app.own_launch();
-    change_kernel(scene,
-                  own && name == own->kernel->name
-                      ? *own
-                      : default_config(app.resources().kernels().find(name), scene.config.gpu));
-  });
+  app.edit([&](Scene& scene) { change_kernel(scene, launch_of_kernel(app, name)); });
 }
 
 void toggle_pin(AppState& app) {

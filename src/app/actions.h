@@ -7,6 +7,13 @@ namespace warpscope {
 
 /// What a click, a control or a key can do to the launch and to the selection.
 
+/// The element of `values` after `current`, or before it for a `sign` of -1. The ends wrap around.
+template <class Value>
+Value cycled(const std::vector<Value>& values, const auto& current, int sign) {
+  const auto count = std::ssize(values);
+  return values[(std::ranges::find(values, current) - values.begin() + count + sign) % count];
+}
+
 /// As a click on that place does.
 void select(AppState& app, const Hover& hover);
 /// By its key; see SceneOption.
@@ -17,9 +24,14 @@ void cycle_option(AppState& app, std::string_view key, int sign = 1);
 void set_block(AppState& app, Dim3 block);
 /// Adds threads along x and y to `from`, as far as the kernel and the card allow.
 void grow_block(AppState& app, Dim3 from, Point growth);
-/// The user's latest file, if there is one, and the built-in kernels in the order of teaching.
-std::vector<std::string> kernel_names(const AppState& app);
+/// Replaces the macro that `define`, which has the form NAME=VALUE, names.
+void set_macro(LaunchConfig& config, const std::string& define);
+/// The launch of the user's latest kernel if that is called `name`, or else the built-in kernel's
+/// default launch.
+LaunchConfig launch_of_kernel(AppState& app, const std::string& name);
 void choose_kernel(AppState& app, const std::string& name);
 void toggle_pin(AppState& app);
+/// Opens a kernel, a scene, a lesson or a recording, according to the extension of `file`.
+void open_file(AppState& app, const fs::path& file);
 
 }  // namespace warpscope

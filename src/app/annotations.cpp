@@ -1,40 +1,38 @@
 #include "app/annotations.h"
 
-#include "app/app_state.h"
 #include "lesson/facts.h"
 
 namespace warpscope {
 
-Annotations::Subject Annotations::subject_of_slide(size_t slide) const {
-  const Presentation& shown = *app_.presenter().current();
+Annotations::InkTarget Annotations::target_of_slide(size_t slide) const {
+  const Presentation& shown = *presentation_;
   return {shown.lesson->files.front(), shown.lesson->steps[shown.slides[slide].step].title, slide};
 }
 
-Annotations::Subject Annotations::subject() const {
-  if (const Presentation* const shown = app_.presenter().current())
-    return subject_of_slide(shown->at);
+Annotations::InkTarget Annotations::target() const {
+  if (presentation_) return target_of_slide(presentation_->at);
   return {{},
-          app_.scene().config.kernel->name + " " + app_.layout().only,
-          static_cast<size_t>(app_.layout().page)};
+          workspace_.scene().config.kernel->name + " " + workspace_.layout().only,
+          static_cast<size_t>(workspace_.layout().page)};
 }
 
-const Annotations::Sheet* Annotations::sheet() const {
-  if (sheets_.empty()) return nullptr;
-  const auto found = std::ranges::find(sheets_, subject(), &Sheet::subject);
-  return found == sheets_.end() ? nullptr : &*found;
+const Annotations::InkLayer* Annotations::layer() const {
+  if (layers_.empty()) return nullptr;
+  const auto found = std::ranges::find(layers_, target(), &InkLayer::target);
+  return found == layers_.end() ? nullptr : &*found;
 }
 
 void Annotations::draw_to(Point point, const Rect& area, bool starts_stroke) {
-  const Subject now = subject();
-  if (sheet() == nullptr) {
+  const InkTarget now = target();
+  if (layer() == nullptr) {
     // One lesson's ink is kept, and one picture's outside lessons.
-    std::erase_if(sheets_, [&](const Sheet& old) {
-      const fs::path& lesson = old.subject.lesson;
+    std::erase_if(layers_, [&](const InkLayer& old) {
+      const fs::path& lesson = old.target.lesson;
       return now.lesson.empty() ? lesson.empty() : !lesson.empty() && lesson != now.lesson;
     });
-    sheets_.push_back({now});
+    layers_.push_back({now});
   }
-  auto& strokes = std::ranges::find(sheets_, now, &Sheet::subject)->strokes;
+  auto& strokes = std::ranges::find(layers_, now, &InkLayer::target)->strokes;
   const Point share{std::clamp((point.x - area.x) / area.w, 0.0, 1.0),
                     std::clamp((point.y - area.y) / area.h, 0.0, 1.0)};
   // A click alone leaves a dot.
@@ -44,12 +42,12 @@ void Annotations::draw_to(Point point, const Rect& area, bool starts_stroke) {
 }
 
 void Annotations::erase() {
-  std::erase_if(sheets_, [now = subject()](const Sheet& one) { return one.subject == now; });
+  std::erase_if(layers_, [now = target()](const InkLayer& one) { return one.target == now; });
 }
 
 std::vector<Primitive> Annotations::ink_in(const Rect& area) const {
   std::vector<Primitive> ink;
-  const Sheet* const current = sheet();
+  const InkLayer* const current = layer();
   if (current == nullptr) return ink;
   for (const std::vector<Point>& stroke : current->strokes) {
     Line line{{}, pen_colour(), std::max(area.h / 170, 3.0)};
@@ -59,36 +57,35 @@ std::vector<Primitive> Annotations::ink_in(const Rect& area) const {
   return ink;
 }
 
-void Annotations::keep(SlidePage page) {
-  const auto current = std::ranges::find(sheets_, subject(), &Sheet::subject);
-  if (current == sheets_.end()) return;
+void Annotations::record_page(SlidePage page) {
+  const auto current = std::ranges::find(layers_, target(), &InkLayer::target);
+  if (current == layers_.end()) return;
   page.ink = ink_in(page.area);
   // A slide that is only passed has no results yet.
-  if (current->page && current->page->area == page.area && !current->subject.lesson.empty() &&
-      is_awaited(app_.results(), app_.needs())) {
+  if (current->page && current->page->area == page.area && !current->target.lesson.empty() &&
+      is_awaited(workspace_.results(), workspace_.needs())) {
     current->page->ink = page.ink;
     return;
   }
   current->page = std::move(page);
-  current->shown = app_.arrangement();
+  current->shown = workspace_.arrangement();
 }
 
 const SlidePage* Annotations::page() const {
-  const Sheet* const current = sheet();
+  const InkLayer* const current = layer();
   return current != nullptr && current->page ? &*current->page : nullptr;
 }
 
 std::optional<Arrangement> Annotations::scene_under_ink() const {
-  const Sheet* const current = sheet();
+  const InkLayer* const current = layer();
   return current != nullptr ? current->shown : std::nullopt;
 }
 
 std::map<size_t, SlidePage> Annotations::drawn_slides() const {
   std::map<size_t, SlidePage> pages;
-  for (const Sheet& one : sheets_) {
-    const size_t slide = one.subject.slide;
-    if (one.page && slide < app_.presenter().current()->slides.size() &&
-        one.subject == subject_of_slide(slide))
+  for (const InkLayer& one : layers_) {
+    const size_t slide = one.target.slide;
+    if (one.page && slide < presentation_->slides.size() && one.target == target_of_slide(slide))
       pages[slide] = *one.page;
   }
   return pages;

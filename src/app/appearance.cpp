@@ -1,33 +1,34 @@
 #include "app/appearance.h"
 
-#include "app/app_state.h"
-
 namespace warpscope {
 
-Appearance::Appearance(AppState& app, fs::path data_folder, fs::path config_folder,
-                       Preferences preferences)
-    : app_(app),
+Appearance::Appearance(fs::path data_folder, const Settings& settings, NoticeBoard& notices,
+                       const std::optional<Presentation>& presentation,
+                       std::function<void()> on_language_change)
+    : notices_(notices),
+      presentation_(presentation),
+      on_language_change_(std::move(on_language_change)),
       data_folder_(std::move(data_folder)),
-      config_folder_(std::move(config_folder)),
-      preferences_(std::move(preferences)) {
+      config_folder_(settings.config_folder),
+      preferences_(settings.preferences) {
   load_language();
 }
 
-void Appearance::prefer(const std::function<void(Preferences&)>& change) {
+void Appearance::change_preferences(const std::function<void(Preferences&)>& change) {
   const Preferences before = preferences_;
   change(preferences_);
   if (preferences_ == before) return;
-  app_.attempt([&] {
+  notices_.attempt([&] {
     if (preferences_.language != before.language) {
       load_language();
-      app_.presenter().reload();
+      on_language_change_();
     }
     if (!config_folder_.empty()) write_preferences(config_folder_, preferences_);
   });
 }
 
 bool Appearance::is_projected() const {
-  return preferences_.projector || app_.presenter().current() != nullptr;
+  return preferences_.projector || presentation_.has_value();
 }
 
 PictureFormat Appearance::picture_format(int width, int height) const {
@@ -47,7 +48,7 @@ void Appearance::load_language() {
 }
 
 void Appearance::next_language() {
-  prefer([&](Preferences& chosen) { chosen.language = code_of_next_language(); });
+  change_preferences([&](Preferences& chosen) { chosen.language = code_of_next_language(); });
 }
 
 }  // namespace warpscope

@@ -1,22 +1,26 @@
 #pragma once
 
-#include "app/preferences.h"
-#include "base/message.h"
+#include "app/notice.h"
+#include "app/presentation.h"
+#include "app/settings.h"
 #include "platform/translator.h"
 #include "views/page.h"
 
 namespace warpscope {
 
-class AppState;
-
 /// The user's language, theme and size of text.
 class Appearance {
  public:
-  /// With an empty `config_folder`, changes are not kept.
-  Appearance(AppState& app, fs::path data_folder, fs::path config_folder, Preferences preferences);
+  /// With an empty `settings.config_folder`, changes are not saved.
+  Appearance(fs::path data_folder, const Settings& settings, NoticeBoard& notices,
+             const std::optional<Presentation>& presentation,
+             std::function<void()> on_language_change);
 
   const Preferences& preferences() const { return preferences_; }
-  void prefer(const std::function<void(Preferences&)>& change);
+  void change_preferences(const std::function<void(Preferences&)>& change);
+  void toggle(bool Preferences::* flag) {
+    change_preferences([&](Preferences& chosen) { chosen.*flag = !(chosen.*flag); });
+  }
   /// A lesson is always shown so.
   bool is_projected() const;
   PictureFormat picture_format(int width, int height) const;
@@ -32,7 +36,9 @@ class Appearance {
   std::string code_of_next_language() const;
   void load_language();
 
-  AppState& app_;
+  NoticeBoard& notices_;
+  const std::optional<Presentation>& presentation_;
+  std::function<void()> on_language_change_;
   fs::path data_folder_;
   fs::path config_folder_;
   Preferences preferences_;

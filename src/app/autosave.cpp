@@ -20,7 +20,7 @@ void Autosave::write(const Arrangement& shown) const try {
                                        // nobody asked for this one
 }
 
-void Autosave::keep_soon(Arrangement shown) {
+void Autosave::save_soon(Arrangement shown) {
   if (folder_.empty()) return;
   job_.submit([this, shown = std::move(shown)](const std::stop_token& stop) {
     sleep_for(0.3, stop);
@@ -28,7 +28,7 @@ void Autosave::keep_soon(Arrangement shown) {
   });
 }
 
-void Autosave::keep_now(const Arrangement& shown) {
+void Autosave::save_now(const Arrangement& shown) {
   job_.submit({});
   job_.wait_until_idle();
   write(shown);

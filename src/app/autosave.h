@@ -14,8 +14,8 @@ class Autosave {
       : resources_(resources), folder_(std::move(folder)), job_(resources.executor()) {}
 
   /// In the background, once nothing newer has come for a moment.
-  void keep_soon(Arrangement shown);
-  void keep_now(const Arrangement& shown);
+  void save_soon(Arrangement shown);
+  void save_now(const Arrangement& shown);
 
  private:
   void write(const Arrangement& shown) const;

@@ -5,11 +5,11 @@
 
 namespace warpscope {
 
-void BackgroundTasks::start(std::function<Sequel(const std::stop_token&)> work) {
+void BackgroundTasks::start(std::function<Completion(const std::stop_token&)> work) {
   const auto packaged =
-      std::make_shared<std::packaged_task<Sequel(const std::stop_token&)>>(std::move(work));
+      std::make_shared<std::packaged_task<Completion(const std::stop_token&)>>(std::move(work));
   Task& task = tasks_.emplace_back(executor_);
-  task.sequel = packaged->get_future();
+  task.completion = packaged->get_future();
   task.job.submit([packaged, stop = task.stop.get_token(), wake = wake_](const std::stop_token&) {
     (*packaged)(stop);
     if (wake) wake();
@@ -18,12 +18,12 @@ void BackgroundTasks::start(std::function<Sequel(const std::stop_token&)> work) 
 
 void BackgroundTasks::collect(const Job::Complain& complain) {
   for (auto next = tasks_.begin(); next != tasks_.end();) {
-    if (next->sequel.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    if (next->completion.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       ++next;
       continue;
     }
     try {
-      if (const Sequel sequel = next->sequel.get()) sequel();
+      if (const Completion completion = next->completion.get()) completion();
     } catch (const std::exception& problem) {
       complain(problem);
     }

@@ -12,12 +12,14 @@ namespace warpscope {
 class BackgroundTasks {
  public:
   /// What is left to do on the window's thread.
-  using Sequel = std::function<void()>;
+  using Completion = std::function<void()>;
 
   BackgroundTasks(Executor& executor, std::function<void()> wake)
       : executor_(executor), wake_(std::move(wake)) {}
 
-  void start(std::function<Sequel(const std::stop_token&)> work);
+  void start(std::function<Completion(const std::stop_token&)> work);
+  /// Asks all tasks to stop and waits for them. Their completions are not run.
+  void stop_and_wait() { tasks_.clear(); }
   bool is_idle() const { return tasks_.empty(); }
   /// Runs the sequels of those that have finished. `complain` hears of one that failed.
   void collect(const Job::Complain& complain);
@@ -32,7 +34,7 @@ class BackgroundTasks {
     }
 
     std::stop_source stop;
-    std::future<Sequel> sequel;
+    std::future<Completion> completion;
     Job job;
   };
 

@@ -1,19 +1,27 @@
 #pragma once
 
+#include "app/annotations.h"
+#include "app/appearance.h"
 #include "app/recent_files.h"
-#include "app/settings.h"
 #include "export/export.h"
 
 namespace warpscope {
 
-class AppState;
-
-/// Opens, saves, copies and exports. Reading and writing happen in the background.
+/// Saves, copies and exports what is on screen. Files are written in the background.
 class FileActions {
  public:
-  FileActions(AppState& app, const Fonts& fonts, const Settings& settings)
-      : app_(app),
+  FileActions(Resources& resources, const Fonts& fonts, const Settings& settings,
+              BackgroundTasks& tasks, NoticeBoard& notices, const Appearance& appearance,
+              Workspace& workspace, const std::optional<Presentation>& presentation,
+              const Annotations& annotations)
+      : resources_(resources),
         fonts_(fonts),
+        tasks_(tasks),
+        notices_(notices),
+        appearance_(appearance),
+        workspace_(workspace),
+        presentation_(presentation),
+        annotations_(annotations),
         folder_(fs::absolute(settings.picture_folder).lexically_normal()),
         state_folder_(settings.state_folder),
         offer_png_(settings.offer_png) {}
@@ -21,8 +29,6 @@ class FileActions {
   /// Where pictures go, and where asking for a file starts.
   const fs::path& folder() const { return folder_; }
 
-  /// A kernel, a scene, a lesson or a recording.
-  void open(const fs::path& file);
   void save_scene(const fs::path& file);
   std::vector<fs::path> recent() const { return recent_files(state_folder_); }
   void note_recent(const fs::path& file) const { note_recent_file(state_folder_, file); }
@@ -41,8 +47,14 @@ class FileActions {
   std::optional<Figure> inked_picture_of(const Layout& layout, const PictureFormat& format) const;
   std::optional<Figure> picture_of(const Layout& layout, int width, int height);
 
-  AppState& app_;
+  Resources& resources_;
   const Fonts& fonts_;
+  BackgroundTasks& tasks_;
+  NoticeBoard& notices_;
+  const Appearance& appearance_;
+  Workspace& workspace_;
+  const std::optional<Presentation>& presentation_;
+  const Annotations& annotations_;
   fs::path folder_;
   fs::path state_folder_;
   std::function<void(std::string)> offer_png_;

@@ -56,34 +56,35 @@ const KernelSummary* chosen_kernel(const SourceSummary& summary, const std::stri
                                         : summary.kernels.data();
 }
 
-std::string key_of(const KernelSummary& kernel, size_t parameter) {
+std::string argument_key(const KernelSummary& kernel, size_t parameter) {
   const std::string& name = kernel.parameters[parameter].name;
   return name.empty() ? fmt::format("#{}", parameter) : name;
 }
 
-LaunchConfig launch_of(Compiler& compiler, UserKernel wish, const LaunchForm& form,
+LaunchConfig launch_of(Compiler& compiler, UserKernel request, const LaunchForm& form,
                        const LaunchConfig& settings, const std::stop_token& stop) {
-  const SourceSummary summary = summarise_source(wish.file, wish.text, settings, wish.origin);
-  wish.is_stored = true;
+  const SourceSummary summary =
+      summarise_source(request.file, request.text, settings, request.origin);
+  request.is_stored = true;
   if (const KernelSummary* const kernel = chosen_kernel(summary, form.entry)) {
     // Another instance of a template than the file launches may be asked for.
     const bool is_instance =
         form.entry.ends_with('>') &&
-        wish.text.find(form.entry.substr(0, form.entry.find('<'))) != std::string::npos;
-    wish.entry = is_instance ? form.entry : kernel->entry;
+        request.text.find(form.entry.substr(0, form.entry.find('<'))) != std::string::npos;
+    request.entry = is_instance ? form.entry : kernel->entry;
     for (size_t i = 0; i < kernel->parameters.size(); ++i) {
-      const auto given = form.arguments.find(key_of(*kernel, i));
-      wish.arguments.push_back(given == form.arguments.end() ? "" : given->second);
+      const auto given = form.arguments.find(argument_key(*kernel, i));
+      request.arguments.push_back(given == form.arguments.end() ? "" : given->second);
     }
   }
-  if (!form.grid.empty()) wish.launch.grid = parse_dim3(form.grid, tr("The grid"));
-  if (!form.block.empty()) wish.launch.block = parse_dim3(form.block, tr("The block"));
+  if (!form.grid.empty()) request.launch.grid = parse_dim3(form.grid, tr("The grid"));
+  if (!form.block.empty()) request.launch.block = parse_dim3(form.block, tr("The block"));
   if (!form.shared.empty()) {
-    wish.launch.shared_bytes = parse_number<uint32_t>(form.shared);
-    if (!wish.launch.shared_bytes)
+    request.launch.shared_bytes = parse_number<uint32_t>(form.shared);
+    if (!request.launch.shared_bytes)
       fail("Shared memory cannot be '{}'. Type a whole number of bytes.", form.shared);
   }
-  const LaunchConfig launch = user_config(compiler, wish, settings, stop);
+  const LaunchConfig launch = user_config(compiler, request, settings, stop);
   return form.expect.empty() ? launch : with_expectation(launch, form.expect, stop);
 }
 

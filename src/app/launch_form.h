@@ -24,10 +24,10 @@ LaunchForm form_of(const LaunchConfig& launch);
 /// The kernel of `summary` that `entry` means, or else its first; null if it has none.
 const KernelSummary* chosen_kernel(const SourceSummary& summary, const std::string& entry);
 /// A parameter's key in LaunchForm::arguments.
-std::string key_of(const KernelSummary& kernel, size_t parameter);
+std::string argument_key(const KernelSummary& kernel, size_t parameter);
 
 /// Compiles `text` as the file's content, and fills in the form.
-LaunchConfig launch_of(Compiler& compiler, UserKernel wish, const LaunchForm& form,
+LaunchConfig launch_of(Compiler& compiler, UserKernel request, const LaunchForm& form,
                        const LaunchConfig& settings, const std::stop_token& stop);
 
 /// The form is kept in `store`. A missing file is an empty form.

@@ -1,6 +1,6 @@
 #include "app/lesson_writer.h"
 
-#include "app/app_state.h"
+#include "app/recent_files.h"
 #include "base/hash.h"
 
 namespace warpscope {
@@ -13,25 +13,25 @@ namespace {
 }  // namespace
 
 bool LessonWriter::is_installed(const fs::path& file) const {
-  return lies_in(file, app_.resources().data_folder() / "assets");
+  return lies_in(file, resources_.data_folder() / "assets");
 }
 
 fs::path LessonWriter::file() const {
-  const Presentation* const shown = app_.presenter().current();
+  const Presentation* const shown = presenter_.current();
   if (!file_.empty() || shown == nullptr || is_installed(shown->lesson->files.front()))
     return file_;
   return shown->lesson->files.front();
 }
 
 void LessonWriter::add(NewSlide slide, std::function<void(const Message&)> done) {
-  app_.tasks().start([this, to = file(), slide = std::move(slide),
-                      done = std::move(done)](const std::stop_token&) -> BackgroundTasks::Sequel {
+  tasks_.start([this, to = file(), slide = std::move(slide),
+                done = std::move(done)](const std::stop_token&) -> BackgroundTasks::Completion {
     try {
       if (is_installed(to)) refuse_installed(to);
-      return [this, to, done, steps = append_slide(app_.resources(), to, slide)] {
-        app_.files().note_recent(to);
-        app_.tell({tr("Added slide {} to {}.", steps, to.filename().string()), false,
-                   tr("Present the lesson"), [this, to] { app_.presenter().start(to); }});
+      return [this, to, done, steps = append_slide(resources_, to, slide)] {
+        note_recent_file(state_folder_, to);
+        notices_.tell({tr("Added slide {} to {}.", steps, to.filename().string()), false,
+                       tr("Present the lesson"), [this, to] { presenter_.start(to); }});
         done({});
       };
     } catch (const std::runtime_error& problem) {
@@ -41,20 +41,26 @@ void LessonWriter::add(NewSlide slide, std::function<void(const Message&)> done)
 }
 
 void LessonWriter::edit(const fs::path& file) {
-  app_.attempt([&] {
+  notices_.attempt([&] {
     const fs::path draft = state_folder_ / "lessons" /
                            fmt::format("{}-{:016x}.lesson", file.stem().string(),
                                        text_hash(whole_path(file).string()));
     std::string text = read_text(file);
     document_.emplace(file, std::move(text), state_folder_.empty() ? fs::path() : draft,
                       is_installed(file));
-    if (document_->resume_draft()) app_.tell({tr("The text that you had not saved is back.")});
+    if (document_->resume_draft()) notices_.tell({tr("The text that you had not saved is back.")});
   });
+}
+
+void LessonWriter::report_unreadable(const fs::path& file, const Message& why) {
+  if (std::error_code ignored; document_ || !fs::is_regular_file(file, ignored))
+    return notices_.tell({why, true});
+  notices_.tell({why, true, tr("Edit the lesson"), [this, file] { edit(file); }});
 }
 
 void LessonWriter::type(std::string text) {
   document_->type(std::move(text));
-  app_.attempt([&] { document_->keep_draft(); });
+  notices_.attempt([&] { document_->keep_draft(); });
 }
 
 void LessonWriter::reload_text() {
@@ -62,23 +68,23 @@ void LessonWriter::reload_text() {
 }
 
 void LessonWriter::save(bool overwrites) {
-  if (app_.attempt([&] { document_->save(overwrites); })) present_saved();
+  if (notices_.attempt([&] { document_->save(overwrites); })) present_saved();
 }
 
 void LessonWriter::save_copy(const fs::path& file) {
   if (is_installed(file)) refuse_installed(file);
   if (!document_) return;
   document_->save_as(file);
-  app_.files().note_recent(file);
+  note_recent_file(state_folder_, file);
   edit(file);
   present_saved();
 }
 
 void LessonWriter::present_saved() {
-  const Presentation* const shown = app_.presenter().current();
+  const Presentation* const shown = presenter_.current();
   if (shown != nullptr && shown->lesson->files.front() == document_->file())
-    return app_.presenter().reload();
-  app_.presenter().start(document_->file(), shown != nullptr ? shown->slide().step : 0);
+    return presenter_.reload();
+  presenter_.start(document_->file(), shown != nullptr ? shown->slide().step : 0);
 }
 
 }  // namespace warpscope

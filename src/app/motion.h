@@ -13,7 +13,7 @@ class Motion {
   /// A change takes `duration` seconds.
   const Figure& follow(const Figure& figure, const Results& results, double seconds,
                        double duration);
-  bool is_under_way() const { return share_ < 1; }
+  bool is_running() const { return share_ < 1; }
 
  private:
   /// A change in any of these moves things. Others, such as a zoom, take effect at once.

@@ -85,7 +85,7 @@ int current_line(AppState& app) {
 }
 
 void move_line(AppState& app, int sign) {
-  const sim::BlockTrace* const trace = app.trace();
+  const sim::BlockTrace* const trace = app.workspace().trace();
   if (trace == nullptr) return;
   // Only lines that run can be selected.
   for (int line = current_line(app) + sign; line > 0 && line < std::ssize(trace->by_line());
@@ -102,7 +102,7 @@ void next_finding(AppState& app, int sign) {
   select(app, {.action = ShowFinding{now ? (*now + count + sign) % count : 0}});
 }
 
-void put_selection_away(AppState& app) {
+void clear_selection(AppState& app) {
   app.set_layout({app.layout().page, {}});
   app.edit([](Scene& scene) {
     scene.line = 0;

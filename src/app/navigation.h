@@ -17,6 +17,6 @@ void move_block(AppState& app, int sign);
 int current_line(AppState& app);
 void move_line(AppState& app, int sign);
 void next_finding(AppState& app, int sign);
-void put_selection_away(AppState& app);
+void clear_selection(AppState& app);
 
 }  // namespace warpscope

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "sim/trace/navigation.h"
+#include "app/preferences.h"
+#include "app/workspace.h"
 
 namespace warpscope {
-
-class AppState;
 
 /// Moves the scene through time.
 class Playback {
  public:
-  explicit Playback(AppState& app) : app_(app) {}
+  Playback(Workspace& workspace, const Preferences& preferences)
+      : workspace_(workspace), preferences_(preferences) {}
 
   bool is_playing() const { return is_playing_; }
   void set_playing(bool playing);
@@ -19,14 +19,17 @@ class Playback {
   /// Infinite if playing is going to change nothing.
   double seconds_until_change() const;
   /// How long things take from one step to the next.
-  double seconds_a_move() const;
+  double seconds_per_move() const;
 
-  double strides_a_second = 1;
+  static constexpr double least_pace = 0.125;
+  static constexpr double most_pace = 1024;
+  double strides_per_second = 1;
 
  private:
   bool plays_launch() const;
 
-  AppState& app_;
+  Workspace& workspace_;
+  const Preferences& preferences_;
   bool is_playing_ = false;
   double strides_due_ = 0;
 };

@@ -1,16 +1,15 @@
 #include "app/presenter.h"
 
-#include "app/app_state.h"
 #include "base/text.h"
 
 namespace warpscope {
 
 std::vector<LessonEntry> Presenter::lessons() const {
-  return list_lessons(app_.resources(), user_folder_, app_.appearance().preferences().language);
+  return list_lessons(resources_, user_folder_, preferences_.language);
 }
 
 void Presenter::start(const std::string& name, size_t step) {
-  app_.tell({tr("Opening the lesson…")});
+  notices_.tell({tr("Opening the lesson…")});
   read(name, step);
 }
 
@@ -19,24 +18,17 @@ void Presenter::reload() {
 }
 
 void Presenter::read(const std::string& name, std::optional<size_t> step) {
-  app_.tasks().start([this, name, step, request = ++requests_,
-                      language = app_.appearance().preferences().language](
-                         const std::stop_token&) -> BackgroundTasks::Sequel {
+  tasks_.start([this, name, step, request = ++requests_, language = preferences_.language](
+                   const std::stop_token&) -> BackgroundTasks::Completion {
     try {
       Lesson lesson = read_lesson_ ? read_lesson_(name, language)
-                                   : open_lesson(app_.resources(), user_folder_, name, language);
+                                   : open_lesson(resources_, user_folder_, name, language);
       return [this, step, request, opened = shared(std::move(lesson))] {
         if (request != requests_) return;
         step ? present(opened, *step) : take(opened, presentation_->slide(), presentation_->clock);
       };
     } catch (const Error& problem) {
-      return [this, name, why = message_of(problem)] {
-        Notice said{why, true};
-        if (std::error_code ignored;
-            fs::is_regular_file(name, ignored) && app_.writer().document() == nullptr)
-          said = {why, true, tr("Edit the lesson"), [this, name] { app_.writer().edit(name); }};
-        app_.tell(said);
-      };
+      return [this, name, why = message_of(problem)] { on_unreadable_(name, why); };
     }
   });
 }
@@ -54,12 +46,12 @@ void Presenter::take(std::shared_ptr<const Lesson> lesson, Slide slide, Stopwatc
   presentation_ = {std::move(lesson), slides, static_cast<size_t>(place - slides.begin()), clock};
   show(presentation_->step().shown);
   const std::vector<Message> remarks = remarks_on(*presentation_->lesson, fonts_);
-  if (!remarks.empty()) app_.tell({join(remarks, "\n"), true});
+  if (!remarks.empty()) notices_.tell({join(remarks, "\n"), true});
 }
 
 void Presenter::show(const std::optional<Arrangement>& shown) {
-  app_.playback().set_playing(false);
-  app_.show(shown.value_or(app_.arrangement()));
+  playback_.set_playing(false);
+  workspace_.show(shown.value_or(workspace_.arrangement()));
 }
 
 void Presenter::go_to(size_t slide) {
@@ -67,7 +59,7 @@ void Presenter::go_to(size_t slide) {
   presentation_->at = slide;
   // Between a question and its answer, what the presenter has changed stays.
   if (presentation_->slide().step == step) return;
-  const auto drawn_on = app_.annotations().scene_under_ink();
+  const auto drawn_on = annotations_.scene_under_ink();
   show(drawn_on ? drawn_on : presentation_->step().shown);
 }
 
@@ -87,14 +79,8 @@ void Presenter::go_to_step(size_t step) {
 void Presenter::end() {
   ++requests_;
   watcher_.watch({});
-  app_.annotations().blank = Blank::none;
-  if (std::exchange(presentation_, std::nullopt)) app_.show(app_.arrangement());
-}
-
-void Presenter::update() {
-  if (!watcher_.take_change()) return;
-  app_.writer().reload_text();
-  reload();
+  annotations_.blank = Blank::none;
+  if (std::exchange(presentation_, std::nullopt)) workspace_.show(workspace_.arrangement());
 }
 
 }  // namespace warpscope

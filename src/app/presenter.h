@@ -1,33 +1,36 @@
 #pragma once
 
+#include "app/annotations.h"
 #include "app/file_watcher.h"
+#include "app/playback.h"
 #include "app/settings.h"
-#include "base/stopwatch.h"
 
 namespace warpscope {
-
-class AppState;
-
-struct Presentation {
-  std::shared_ptr<const Lesson> lesson;
-  std::vector<Slide> slides;
-  size_t at = 0;
-  Stopwatch clock;
-
-  Slide slide() const { return slides[at]; }
-  const LessonStep& step() const { return lesson->steps[slide().step]; }
-};
 
 /// Takes the scene through a lesson, and reads that again whenever it is saved.
 class Presenter {
  public:
-  Presenter(AppState& app, Executor& executor, const Fonts& fonts, const Settings& settings,
-            std::function<void()> wake)
-      : app_(app),
+  /// Is told that the lesson with a name or file cannot be read, and why.
+  using OnUnreadable = std::function<void(const fs::path&, const Message&)>;
+
+  Presenter(Resources& resources, const Fonts& fonts, const Settings& settings,
+            BackgroundTasks& tasks, NoticeBoard& notices, const Preferences& preferences,
+            Workspace& workspace, Playback& playback, Annotations& annotations,
+            std::optional<Presentation>& presentation, std::function<void()> wake,
+            OnUnreadable on_unreadable)
+      : resources_(resources),
         fonts_(fonts),
+        tasks_(tasks),
+        notices_(notices),
+        preferences_(preferences),
+        workspace_(workspace),
+        playback_(playback),
+        annotations_(annotations),
+        presentation_(presentation),
+        on_unreadable_(std::move(on_unreadable)),
         user_folder_(settings.config_folder),
         read_lesson_(settings.read_lesson),
-        watcher_(executor, std::move(wake)) {}
+        watcher_(resources.executor(), std::move(wake)) {}
 
   /// Null while no lesson is being presented.
   const Presentation* current() const { return presentation_ ? &*presentation_ : nullptr; }
@@ -42,7 +45,8 @@ class Presenter {
   void go_to_step(size_t step);
   /// Its scene stays.
   void end();
-  void update();
+  /// Returns whether one of the lesson's files has been saved since the last call.
+  bool take_file_change() { return watcher_.take_change(); }
 
  private:
   /// Without `step`, the slide stays.
@@ -51,11 +55,18 @@ class Presenter {
   void go_to(size_t slide);
   void show(const std::optional<Arrangement>& shown);
 
-  AppState& app_;
+  Resources& resources_;
   const Fonts& fonts_;
+  BackgroundTasks& tasks_;
+  NoticeBoard& notices_;
+  const Preferences& preferences_;
+  Workspace& workspace_;
+  Playback& playback_;
+  Annotations& annotations_;
+  std::optional<Presentation>& presentation_;
+  OnUnreadable on_unreadable_;
   fs::path user_folder_;
   decltype(Settings::read_lesson) read_lesson_;
-  std::optional<Presentation> presentation_;
   uint64_t requests_ = 0;  ///< the newest wins
   FileWatcher watcher_;
 };

@@ -1,17 +1,16 @@
 #include "app/program_runner.h"
 
-#include "app/app_state.h"
 #include "base/text.h"
 #include "program/execution.h"
 
 namespace warpscope {
 
-using Sequel = BackgroundTasks::Sequel;
+using Completion = BackgroundTasks::Completion;
 
 ProgramCommand ProgramRunner::command() const {
-  const fs::path& file = app_.editor().document().file();
+  const fs::path& file = editor_.document().file();
   if (const auto known = commands_.find(file); known != commands_.end()) return known->second;
-  const LaunchConfig& config = app_.scene().config;
+  const LaunchConfig& config = workspace_.scene().config;
   if (config.kernel->program) return config.kernel->program->command;
   ProgramCommand alone{.files = {file.filename()}, .folder = fs::absolute(file).parent_path()};
   if (!config.kernel->manifest.empty()) return alone;
@@ -24,7 +23,7 @@ ProgramCommand ProgramRunner::command() const {
 void ProgramRunner::set_arguments(std::vector<std::string> arguments) {
   ProgramCommand changed = command();
   changed.arguments = std::move(arguments);
-  commands_[app_.editor().document().file()] = std::move(changed);
+  commands_[editor_.document().file()] = std::move(changed);
 }
 
 Notice ProgramRunner::notice() const {
@@ -34,49 +33,49 @@ Notice ProgramRunner::notice() const {
 }
 
 void ProgramRunner::run(std::optional<size_t> wanted) {
-  const auto& link = app_.scene().config.kernel->program;
-  const bool may_run = app_.attempt([&] {
-    if (!link && !app_.editor().has_form())
+  const auto& link = workspace_.scene().config.kernel->program;
+  const bool may_run = notices_.attempt([&] {
+    if (!link && !editor_.has_form())
       fail("A built-in kernel has no program. Open a .cu file that has a main().");
-    if (app_.editor().document().has_unsaved_text())
+    if (editor_.document().has_unsaved_text())
       fail("The program is built from its files. Save the text first (Ctrl+S).");
   });
   if (!may_run || is_running()) return;
   if (!wanted && link && !link->run) wanted = link->launch;
-  const ProgramCommand own = commands_[app_.editor().document().file()] = ProgramCommand(command());
-  const ExecutionOptions options{.gpu = app_.scene().config.gpu,
+  const ProgramCommand own = commands_[editor_.document().file()] = ProgramCommand(command());
+  const ExecutionOptions options{.gpu = workspace_.scene().config.gpu,
                                  .checks = checks,
                                  .kept_launch = wanted ? static_cast<int>(*wanted) : -1};
   since_start_.emplace();
   stop_ = {};
-  app_.tasks().start(
-      [this, own, options, wanted, stop = stop_](const std::stop_token& closing) -> Sequel {
-        const std::stop_callback on_closing(
-            closing, [own_stop = stop]() mutable { own_stop.request_stop(); });
-        try {
-          return [this, wanted,
-                  made = execute(app_.resources().data_folder(), own, options, stop.get_token())] {
+  tasks_.start([this, own, options, wanted,
+                stop = stop_](const std::stop_token& closing) -> Completion {
+    const std::stop_callback on_closing(closing,
+                                        [own_stop = stop]() mutable { own_stop.request_stop(); });
+    try {
+      return
+          [this, wanted, made = execute(resources_.data_folder(), own, options, stop.get_token())] {
             take(made, wanted);
           };
-        } catch (const std::exception& problem) {
-          return [this, own, why = problem_of(problem)] {
-            since_start_.reset();
-            const bool is_in_text =
-                why.compile_errors && own.files.size() == 1 &&
-                fs::path(own.folder) / own.files.front() == app_.editor().document().file();
-            is_in_text ? app_.editor().set_problem(why) : app_.tell({why.message, true});
-          };
-        }
-      });
+    } catch (const std::exception& problem) {
+      return [this, own, why = problem_of(problem)] {
+        since_start_.reset();
+        const bool is_in_text =
+            why.compile_errors && own.files.size() == 1 &&
+            fs::path(own.folder) / own.files.front() == editor_.document().file();
+        is_in_text ? editor_.set_problem(why) : notices_.tell({why.message, true});
+      };
+    }
+  });
 }
 
 void ProgramRunner::take(const std::shared_ptr<const ProgramRun>& run,
                          std::optional<size_t> wanted) {
   since_start_.reset();
-  if (app_.layout().page != Page::program) app_.set_layout({Page::program, {}});
+  if (workspace_.layout().page != Page::program) workspace_.set_layout({Page::program, {}});
   if (wanted >= run->launches.size() || !wanted) wanted = most_telling_launch(*run);
   // The calls are there at once, while the launch's code is compiled again with its names.
-  app_.edit([&](Scene& scene) {
+  workspace_.edit([&](Scene& scene) {
     scene.config = with_program(scene.config, {run->command, std::nullopt, run});
   });
   if (wanted) open(run, *wanted, std::nullopt);
@@ -84,14 +83,14 @@ void ProgramRunner::take(const std::shared_ptr<const ProgramRun>& run,
 
 void ProgramRunner::open(const std::shared_ptr<const ProgramRun>& run, size_t launch,
                          std::optional<size_t> finding) {
-  app_.tell({tr("Opening launch {}…", launch)});
-  app_.tasks().start([this, run, launch, finding, choice = ++choices_,
-                      settings = app_.scene().config](const std::stop_token& stop) -> Sequel {
+  notices_.tell({tr("Opening launch {}…", launch)});
+  tasks_.start([this, run, launch, finding, choice = ++choices_,
+                settings = workspace_.scene().config](const std::stop_token& stop) -> Completion {
     return [this, finding, choice,
-            config = with_program_launch(app_.resources(), settings, run, launch, stop)] {
+            config = with_program_launch(resources_, settings, run, launch, stop)] {
       if (choice != choices_) return;
-      app_.playback().set_playing(false);
-      app_.edit([&](Scene& scene) {
+      playback_.set_playing(false);
+      workspace_.edit([&](Scene& scene) {
         if (scene.config.kernel->name != config.kernel->name)
           scene.block = scene.thread = first_index;
         scene.config = config;
@@ -99,23 +98,23 @@ void ProgramRunner::open(const std::shared_ptr<const ProgramRun>& run, size_t la
         scene.source_scroll = 0;
       });
       if (!finding) return;
-      app_.set_layout({Page::check, {}});
-      app_.show_finding(*finding);
+      workspace_.set_layout({Page::check, {}});
+      workspace_.show_finding(*finding);
     };
   });
 }
 
 void ProgramRunner::show_launch(size_t launch, std::optional<size_t> finding) {
-  const auto& link = app_.scene().config.kernel->program;
+  const auto& link = workspace_.scene().config.kernel->program;
   if (!link || !link->run || launch >= link->run->launches.size()) return;
   if (link->run->launches[launch].data) return open(link->run, launch, finding);
-  if (!why_no_data.empty()) return app_.tell({why_no_data, true});
-  app_.tell({tr("The data of launch {} did not fit into the run's history.", launch), true,
-             tr("Run again and keep it"), [this, launch] { run(launch); }});
+  if (!why_no_data.empty()) return notices_.tell({why_no_data, true});
+  notices_.tell({tr("The data of launch {} did not fit into the run's history.", launch), true,
+                 tr("Run again and keep it"), [this, launch] { run(launch); }});
 }
 
 void ProgramRunner::step(int sign) {
-  if (const auto& link = app_.scene().config.kernel->program)
+  if (const auto& link = workspace_.scene().config.kernel->program)
     show_launch(link->launch ? *link->launch + sign : 0);
 }
 

@@ -1,17 +1,22 @@
 #pragma once
 
-#include "app/notice.h"
-#include "base/stopwatch.h"
+#include "app/kernel_editor.h"
+#include "app/playback.h"
 #include "scene/programs.h"
 
 namespace warpscope {
 
-class AppState;
-
 /// Runs the user's whole program when asked to, and brings its launches into the scene.
 class ProgramRunner {
  public:
-  explicit ProgramRunner(AppState& app) : app_(app) {}
+  ProgramRunner(Resources& resources, BackgroundTasks& tasks, NoticeBoard& notices,
+                Workspace& workspace, Playback& playback, KernelEditor& editor)
+      : resources_(resources),
+        tasks_(tasks),
+        notices_(notices),
+        workspace_(workspace),
+        playback_(playback),
+        editor_(editor) {}
 
   /// That of the scene, or else the editor's file alone.
   ProgramCommand command() const;
@@ -37,7 +42,12 @@ class ProgramRunner {
             std::optional<size_t> finding);
   void take(const std::shared_ptr<const ProgramRun>& run, std::optional<size_t> wanted);
 
-  AppState& app_;
+  Resources& resources_;
+  BackgroundTasks& tasks_;
+  NoticeBoard& notices_;
+  Workspace& workspace_;
+  Playback& playback_;
+  KernelEditor& editor_;
   std::map<fs::path, ProgramCommand> commands_;  ///< by the editor's file, for after an edit
   std::stop_source stop_;
   std::optional<Stopwatch> since_start_;

@@ -1,26 +1,26 @@
 #include "app/speaker_screen.h"
 
-#include "app/app_state.h"
 #include "export/png.h"
 #include "lesson/wording.h"
 
 namespace warpscope {
 
-bool SpeakerScreen::is_shown() const { return is_wanted && app_.presenter().current() != nullptr; }
+bool SpeakerScreen::is_shown() const { return is_wanted && presentation_.has_value(); }
 
 SpeakerView SpeakerScreen::view() const {
-  const Presentation& shown = *app_.presenter().current();
+  const Presentation& shown = *presentation_;
   return {fmt::format("{}/{}  {}", shown.slide().step + 1, shown.lesson->steps.size(),
                       shown.step().title),
-          fill_in(shown.step().notes, app_.appearance().translator(), app_.results(), app_.pinned())
+          fill_in(shown.step().notes, appearance_.translator(), workspace_.results(),
+                  workspace_.pinned())
               .with_sources(),
           static_cast<int>(shown.clock.seconds() / 60), shown.at + 1 == shown.slides.size(),
-          app_.annotations().blank != Blank::none};
+          annotations_.blank != Blank::none};
 }
 
-void SpeakerScreen::work_out_next() {
-  const Presentation& shown = *app_.presenter().current();
-  const PictureFormat format = app_.appearance().picture_format(1920, 1080);
+void SpeakerScreen::prepare_next_slide() {
+  const Presentation& shown = *presentation_;
+  const PictureFormat format = appearance_.picture_format(1920, 1080);
   const NextSlide wanted{shown.lesson, shown.at + 1, format.dark};
   if (std::exchange(asked_, wanted) == wanted) return;
   next_job_.submit({});
@@ -33,7 +33,7 @@ void SpeakerScreen::work_out_next() {
     LessonStep step = lesson->steps[slide.step];
     if (step.shown) step.shown->scene.backend = Backend::emulator;
     if (step.shown && step.shown->pinned) step.shown->pinned->backend = Backend::emulator;
-    const StepResults results = work_out(app_.resources(), step, stop);
+    const StepResults results = work_out(resources_, step, stop);
     const auto page =
         shared(make_slide(fonts_, format, *lesson, slide, results.own, results.pinned()));
     const std::scoped_lock own_lock(mutex_);
@@ -43,14 +43,14 @@ void SpeakerScreen::work_out_next() {
 }
 
 std::shared_ptr<const Bitmap> SpeakerScreen::picture(int width, int height) {
-  work_out_next();
-  const PictureFormat format = app_.appearance().picture_format(width, height);
+  prepare_next_slide();
+  const PictureFormat format = appearance_.picture_format(width, height);
   const std::scoped_lock lock(mutex_);
-  const Order order{view(), next_, width, height, format.dark};
-  if (std::exchange(ordered_, order) == order) return picture_;
-  paint_job_.submit([this, format, order](const std::stop_token&) {
-    const auto bitmap =
-        shared(to_bitmap(make_speaker_page(fonts_, format, order.view, order.next.get()), fonts_));
+  const PaintRequest request{view(), next_, width, height, format.dark};
+  if (std::exchange(painted_, request) == request) return picture_;
+  paint_job_.submit([this, format, request](const std::stop_token&) {
+    const auto bitmap = shared(
+        to_bitmap(make_speaker_page(fonts_, format, request.view, request.next.get()), fonts_));
     const std::scoped_lock own_lock(mutex_);
     picture_ = bitmap;
     if (wake_) wake_();

@@ -1,21 +1,26 @@
 #pragma once
 
-#include "base/job.h"
+#include "app/annotations.h"
+#include "app/appearance.h"
 #include "lesson/speaker_page.h"
 
 namespace warpscope {
 
-class AppState;
-
 /// The picture for a lecturer's second screen. It is worked out and painted in the background.
 class SpeakerScreen {
  public:
-  SpeakerScreen(AppState& app, Executor& executor, const Fonts& fonts, std::function<void()> wake)
-      : app_(app),
+  SpeakerScreen(Resources& resources, const Fonts& fonts, const Appearance& appearance,
+                const Workspace& workspace, const std::optional<Presentation>& presentation,
+                const Annotations& annotations, std::function<void()> wake)
+      : resources_(resources),
         fonts_(fonts),
+        appearance_(appearance),
+        workspace_(workspace),
+        presentation_(presentation),
+        annotations_(annotations),
         wake_(std::move(wake)),
-        next_job_(executor),
-        paint_job_(executor) {}
+        next_job_(resources.executor()),
+        paint_job_(resources.executor()) {}
 
   bool is_wanted = false;
 
@@ -32,24 +37,28 @@ class SpeakerScreen {
 
     bool operator==(const NextSlide&) const = default;
   };
-  struct Order {
+  struct PaintRequest {
     SpeakerView view;
     std::shared_ptr<const SlidePage> next;
     int width = 0;
     int height = 0;
     bool dark = false;
 
-    bool operator==(const Order&) const = default;
+    bool operator==(const PaintRequest&) const = default;
   };
 
   SpeakerView view() const;
-  void work_out_next();
+  void prepare_next_slide();
 
-  AppState& app_;
+  Resources& resources_;
   const Fonts& fonts_;
+  const Appearance& appearance_;
+  const Workspace& workspace_;
+  const std::optional<Presentation>& presentation_;
+  const Annotations& annotations_;
   std::function<void()> wake_;
   NextSlide asked_;
-  Order ordered_;
+  PaintRequest painted_;
   std::mutex mutex_;
   std::shared_ptr<const SlidePage> next_;
   std::shared_ptr<const Bitmap> picture_;

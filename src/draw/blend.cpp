@@ -52,8 +52,8 @@ struct Move {
   void operator()(Clip& /*clip*/) const {}
 };
 
-std::span<const Primitive> shapes_of(const Figure& figure, const Keyed& thing) {
-  return std::span(figure.shapes).subspan(thing.first, thing.end - thing.first);
+std::span<const Primitive> shapes_of(const Figure& figure, const Keyed& group) {
+  return std::span(figure.shapes).subspan(group.first, group.end - group.first);
 }
 
 void add(Figure& figure, std::span<const Primitive> shapes, const Move& move) {
@@ -61,17 +61,18 @@ void add(Figure& figure, std::span<const Primitive> shapes, const Move& move) {
 }
 
 /// One of the later figure's things, on its way.
-struct Underway {
-  const Keyed* thing;
+struct MovingGroup {
+  const Keyed* group;
   const Keyed* before;  ///< null for a new one
   Move move;
 };
 
-void add(Figure& figure, const Figure& from, const Figure& to, const Underway& one, double share) {
+void add(Figure& figure, const Figure& from, const Figure& to, const MovingGroup& one,
+         double share) {
   const size_t first = figure.shapes.size();
-  add(figure, shapes_of(to, *one.thing), one.move);
+  add(figure, shapes_of(to, *one.group), one.move);
   figure.keyed.push_back(
-      {one.thing->key, one.move.to, one.thing->origin, first, figure.shapes.size()});
+      {one.group->key, one.move.to, one.group->origin, first, figure.shapes.size()});
   if (one.before == nullptr) return;
   const std::span earlier = shapes_of(from, *one.before);
   for (size_t i = 0; i < std::min(earlier.size(), figure.shapes.size() - first); ++i) {
@@ -105,35 +106,35 @@ Figure blend(const Figure& from, const Figure& to, double share) {
   if (share >= 1) return to;
   Figure figure{.width = to.width, .height = to.height, .views = to.views, .time = to.time};
   std::unordered_map<uint64_t, const Keyed*> leaving;
-  for (const Keyed& thing : from.keyed) leaving[thing.key] = &thing;
+  for (const Keyed& group : from.keyed) leaving[group.key] = &group;
 
   // What stays in its place keeps its turn in the painting. The rest passes above it all.
-  std::vector<Underway> travelling;
+  std::vector<MovingGroup> moving;
   size_t next = 0;
-  for (const Keyed& thing : to.keyed) {
+  for (const Keyed& group : to.keyed) {
     figure.shapes.insert(figure.shapes.end(), to.shapes.begin() + next,
-                         to.shapes.begin() + thing.first);
-    next = thing.end;
-    const auto match = leaving.extract(thing.key);
+                         to.shapes.begin() + group.first);
+    next = group.end;
+    const auto match = leaving.extract(group.key);
     const Keyed* const before = match ? match.mapped() : nullptr;
-    const bool arrives = before == nullptr && thing.origin && to.time > from.time;
-    const Rect start = before != nullptr ? before->place : arrives ? *thing.origin : thing.place;
-    const Underway one{&thing,
-                       before,
-                       {thing.place, between(start, thing.place, share),
-                        before != nullptr || arrives ? 1 : share}};
-    start == thing.place ? add(figure, from, to, one, share) : travelling.push_back(one);
+    const bool arrives = before == nullptr && group.origin && to.time > from.time;
+    const Rect start = before != nullptr ? before->place : arrives ? *group.origin : group.place;
+    const MovingGroup one{&group,
+                          before,
+                          {group.place, between(start, group.place, share),
+                           before != nullptr || arrives ? 1 : share}};
+    start == group.place ? add(figure, from, to, one, share) : moving.push_back(one);
   }
   figure.shapes.insert(figure.shapes.end(), to.shapes.begin() + next, to.shapes.end());
 
-  for (const Keyed& thing : from.keyed) {
-    if (!leaving.contains(thing.key)) continue;
-    const bool goes_back = thing.origin && to.time < from.time;
-    add(figure, shapes_of(from, thing),
-        goes_back ? Move{thing.place, between(thing.place, *thing.origin, share)}
-                  : Move{thing.place, thing.place, 1 - share});
+  for (const Keyed& group : from.keyed) {
+    if (!leaving.contains(group.key)) continue;
+    const bool goes_back = group.origin && to.time < from.time;
+    add(figure, shapes_of(from, group),
+        goes_back ? Move{group.place, between(group.place, *group.origin, share)}
+                  : Move{group.place, group.place, 1 - share});
   }
-  for (const Underway& one : travelling) add(figure, from, to, one, share);
+  for (const MovingGroup& one : moving) add(figure, from, to, one, share);
   if (to.time > from.time) add_passing(figure, from, to, share);
   if (to.time < from.time) add_passing(figure, to, from, 1 - share);
   return figure;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "data/gpu_buffer.h"
 #include "draw/fonts.h"
 #include "draw/geometry.h"
 #include "draw/hover.h"
 #include "draw/theme.h"
-#include "launch/gpu.h"
 #include "platform/bitmap.h"
 
 namespace warpscope {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <variant>
 
+#include "arch/location.h"
+#include "base/dim3.h"
 #include "base/message.h"
-#include "scene/scene.h"
 
 namespace warpscope {
 
@@ -47,7 +50,7 @@ struct Hover {
   std::optional<Dim3> block;
   std::optional<Dim3> thread;
   std::optional<int> line;
-  std::optional<sim::Location> location;
+  std::optional<arch::Location> location;
   std::optional<int> bank;
   std::optional<int> sm;
   std::optional<uint32_t> flow_value;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "data/array.h"
+#include "data/zoom.h"
 #include "draw/canvas.h"
-#include "scene/scene.h"
 
 namespace warpscope {
 

@@ -5,6 +5,7 @@
 
 #include "arch/finding.h"
 #include "base/message.h"
+#include "data/gpu_buffer.h"
 #include "launch/compiler.h"
 #include "launch/measurements.h"
 
@@ -26,12 +27,6 @@ struct GpuList {
   std::vector<Gpu> usable;
   std::string driver;  ///< the CUDA version that the driver supports, such as "13.0"
   Message problem;     ///< why none is usable, and the way out
-};
-
-/// Memory on a GPU. Only what has made it, and the window, know more of it.
-class GpuBuffer {
- public:
-  virtual ~GpuBuffer() = default;
 };
 
 /// The allocations after a launch.

@@ -4,21 +4,13 @@
 #include <set>
 
 #include "analysis/inspection.h"
+#include "data/zoom.h"
 #include "launch/gpu.h"
 #include "measure/sweep/sweep.h"
 #include "sim/trace/history.h"
 #include "sim/trace/navigation.h"
 
 namespace warpscope {
-
-/// Which part of a matrix a view shows. The centre runs from 0 to 1 over the whole.
-struct Zoom {
-  double scale = 1;
-  double centre_x = 0.5;
-  double centre_y = 0.5;
-
-  bool operator==(const Zoom&) const = default;
-};
 
 enum class ChipLevel : uint8_t { board, all_sms, one_sm };
 

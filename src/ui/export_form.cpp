@@ -12,8 +12,8 @@ namespace {
 constexpr std::array file_endings{".png", ".svg", ".pdf", ".pptx", ".gif", ".mp4", ".html"};
 constexpr std::array heights{720, 1080, 2160, 4320};
 
-void ask_for_name(Surroundings& around, const ExportForm& form) {
-  AppState& app = around.app;
+void ask_for_name(WindowContext& window, const ExportForm& form) {
+  AppState& app = window.app;
   const bool is_lesson = form.view == "lesson" && app.presenter().current() != nullptr;
   ExportOrder order{
       .format = app.appearance().picture_format(heights[form.size] * 16 / 9, heights[form.size])};
@@ -25,31 +25,30 @@ void ask_for_name(Surroundings& around, const ExportForm& form) {
   const std::string stem =
       is_lesson ? app.presenter().current()->lesson->name
                 : form.view + "-" + fs::path(app.scene().config.kernel->name).stem().string();
-  around.overlays.picker.ask({tr("Export"),
-                              {file_endings[form.format]},
-                              stem + file_endings[form.format],
-                              [&app, order, layout, is_lesson](const fs::path& file) mutable {
-                                order.file = file;
-                                app.files().export_file(
-                                    is_lesson ? std::nullopt : std::optional(layout), order);
-                              }},
-                             app.files().folder());
+  window.ask_for_file({tr("Export"),
+                       {file_endings[form.format]},
+                       stem + file_endings[form.format],
+                       [&app, order, layout, is_lesson](const fs::path& file) mutable {
+                         order.file = file;
+                         app.files().export_file(is_lesson ? std::nullopt : std::optional(layout),
+                                                 order);
+                       }});
 }
 
 }  // namespace
 
-void ask_to_export(Surroundings& around) {
-  around.overlays.new_slide.is_open = false;
-  const std::string view = around.pointed_layout().only;
-  around.overlays.exporting = around.app.presenter().current() != nullptr
+void ask_to_export(WindowContext& window) {
+  window.overlays.new_slide.is_open = false;
+  const std::string view = window.pointed_layout().only;
+  window.overlays.exporting = window.app.presenter().current() != nullptr
                                   ? ExportForm{"lesson", 3}
                                   : ExportForm{view.empty() ? "window" : view};
 }
 
-void draw_export_form(Surroundings& around) {
-  if (!around.overlays.exporting) return;
-  AppState& app = around.app;
-  ExportForm& form = *around.overlays.exporting;
+void draw_export_form(WindowContext& window) {
+  if (!window.overlays.exporting) return;
+  AppState& app = window.app;
+  ExportForm& form = *window.overlays.exporting;
   std::vector<std::string> names{"window"};
   std::vector<Message> titles{tr("All views of this page")};
   if (app.presenter().current() != nullptr) {
@@ -62,45 +61,50 @@ void draw_export_form(Surroundings& around) {
   }
   const size_t chosen = std::ranges::find(names, form.view) - names.begin();
 
-  begin_card("export");
+  begin_dialog("export");
   ImGui::Dummy({24 * ImGui::GetFontSize(), 0});
-  Flow flow(app);
+  ImguiControls controls(app);
   show_heading(app.appearance().say(tr("Export")));
-  flow.form_row(tr("What"), 6);
-  if (const auto index = flow.choose("##view", chosen < titles.size() ? titles[chosen] : form.view,
-                                     titles, tr("What the picture shows")))
+  controls.form_row(tr("What"), 6);
+  if (const auto index =
+          controls.dropdown("view", chosen < titles.size() ? titles[chosen] : form.view, titles,
+                            tr("What the picture shows")))
     form.view = names[*index];
-  flow.form_row(tr("Format"), 6);
+  controls.form_row(tr("Format"), 6);
   const std::vector<Message> formats{tr("PNG picture"),       tr("SVG drawing"), tr("PDF document"),
                                      tr("PowerPoint slides"), tr("GIF film"),    tr("MP4 film"),
                                      tr("Live web page")};
-  form.format = flow.choose("##format", formats[form.format], formats,
-                            tr("SVG, PDF and PowerPoint keep their text. GIF and MP4 need ffmpeg."))
-                    .value_or(form.format);
+  form.format =
+      controls
+          .dropdown("format", formats[form.format], formats,
+                    tr("SVG, PDF and PowerPoint keep their text. GIF and MP4 need ffmpeg."))
+          .value_or(form.format);
   const std::vector<Message> sizes{verbatim("1280×720"), verbatim("1920×1080"),
                                    verbatim("3840×2160"), verbatim("7680×4320")};
-  flow.form_row(tr("Pixels"), 6);
-  form.size = flow.choose("##size", sizes[form.size], sizes, tr("Width and height in pixels"))
+  controls.form_row(tr("Pixels"), 6);
+  form.size = controls.dropdown("size", sizes[form.size], sizes, tr("Width and height in pixels"))
                   .value_or(form.size);
   if (form.view != "lesson") {
-    flow.form_row(tr("Steps"), 6);
-    form.steps = flow.field("##steps", form.steps, 8,
-                            tr("A range such as 0..3 gives numbered pictures, pages or a film."),
-                            app.appearance().say(tr("this moment")))
-                     .value_or(form.steps);
+    controls.form_row(tr("Steps"), 6);
+    form.steps =
+        controls
+            .text_field("steps", form.steps, 8,
+                        tr("A range such as 0..3 gives numbered pictures, pages or a film."),
+                        app.appearance().say(tr("this moment")))
+            .value_or(form.steps);
   }
-  flow.new_row();
-  if (flow.check(tr("The figure alone"), tr("Leave out the title, the caption and the footer"),
-                 form.is_bare))
+  controls.new_row();
+  if (controls.checkbox(tr("The figure alone"),
+                        tr("Leave out the title, the caption and the footer"), form.is_bare))
     form.is_bare = !form.is_bare;
-  flow.new_row();
-  if (flow.check(tr("Transparent"), tr("Leave out the background"), form.transparent))
+  controls.new_row();
+  if (controls.checkbox(tr("Transparent"), tr("Leave out the background"), form.transparent))
     form.transparent = !form.transparent;
-  flow.new_row();
-  bool is_done = flow.button(tr("Save as…"), tr("Choose the file"), true) &&
-                 app.attempt([&] { ask_for_name(around, form); });
+  controls.new_row();
+  bool is_done = controls.button(tr("Save as…"), tr("Choose the file"), true) &&
+                 app.attempt([&] { ask_for_name(window, form); });
   if (form.view != "lesson" &&
-      flow.button(tr("Copy"), tr("Copy it as a PNG, to paste into a slide (Ctrl+C)"))) {
+      controls.button(tr("Copy"), tr("Copy it as a PNG, to paste into a slide (Ctrl+C)"))) {
     const Layout layout{app.layout().page, form.view == "window" ? "" : form.view};
     if ((needs_of(layout) & ~needs_of(app.layout())) != 0) {
       app.tell({tr("Only what is on screen can be copied. Open that view first.")});
@@ -109,9 +113,9 @@ void draw_export_form(Surroundings& around) {
       is_done = true;
     }
   }
-  is_done = flow.button(tr("Cancel"), "Esc") || is_done;
+  is_done = controls.button(tr("Cancel"), "Esc") || is_done;
   ImGui::End();
-  if (is_done) around.overlays.exporting.reset();
+  if (is_done) window.overlays.exporting.reset();
 }
 
 }  // namespace warpscope::ui

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "app/controls/bars.h"
 #include "ui/overlays.h"
 #include "ui/painter.h"
 #include "ui/widgets.h"
@@ -10,84 +11,82 @@
 namespace warpscope::ui {
 namespace {
 
-void ask_for_lesson(Surroundings& around) {
-  AppState& app = around.app;
-  around.overlays.picker.ask({tr("Name a new lesson, or choose one to add to"),
-                              {".lesson"},
-                              "my.lesson",
-                              [&app, &form = around.overlays.new_slide](const fs::path& file) {
-                                app.writer().choose(file);
-                                form.is_open = true;
-                              },
-                              true},
-                             app.files().folder());
+void ask_for_lesson(WindowContext& window) {
+  AppState& app = window.app;
+  window.ask_for_file({tr("Name a new lesson, or choose one to add to"),
+                       {".lesson"},
+                       "my.lesson",
+                       [&app, &form = window.overlays.new_slide](const fs::path& file) {
+                         app.writer().choose(file);
+                         form.is_open = true;
+                       },
+                       true});
 }
 
 void add_slide(AppState& app, SlideForm& form) {
   if (std::exchange(form.is_being_added, true)) return;
   NewSlide slide{form.title, form.text, form.notes};
   if (form.has_scene) slide.shown = app.arrangement();
-  app.writer().add(std::move(slide), [&form](const Message& complaint) {
+  app.writer().add(std::move(slide), [&form](const Message& error) {
     form.is_being_added = false;
-    form.complaint = complaint;
-    if (complaint.empty()) form = {};
+    form.error = error;
+    if (error.empty()) form = {};
   });
 }
 
-void ask_to_copy_lesson(Surroundings& around) {
-  AppState& app = around.app;
-  around.overlays.picker.ask({tr("Save a copy of the lesson"),
-                              {".lesson"},
-                              "my-" + app.writer().document()->file().filename().string(),
-                              [&app](const fs::path& file) { app.writer().save_copy(file); }},
-                             app.files().folder());
+void ask_to_copy_lesson(WindowContext& window) {
+  AppState& app = window.app;
+  window.ask_for_file({tr("Save a copy of the lesson"),
+                       {".lesson"},
+                       "my-" + app.writer().document()->file().filename().string(),
+                       [&app](const fs::path& file) { app.writer().save_copy(file); }});
 }
 
 }  // namespace
 
-void draw_slide_list(Surroundings& around) {
-  AppState& app = around.app;
+void draw_slide_list(WindowContext& window) {
+  AppState& app = window.app;
   const Presentation* const shown = app.presenter().current();
-  if (shown == nullptr) around.overlays.shows_slides = false;
-  if (!around.overlays.shows_slides) return;
+  if (shown == nullptr) window.overlays.shows_slides = false;
+  if (!window.overlays.shows_slides) return;
   const auto lesson = shown->lesson;
   const size_t current = shown->slide().step;
   const ImVec2 display = ImGui::GetIO().DisplaySize;
-  begin_card("slides");
+  begin_dialog("slides");
   show_heading(lesson->title);
   ImGui::SetNextWindowSizeConstraints({0, 0}, {display.x, 0.75F * display.y});
   ImGui::BeginChild("steps", {std::min(26 * ImGui::GetFontSize(), 0.85F * display.x), 0},
                     ImGuiChildFlags_AutoResizeY);
   for (size_t step = 0; step < lesson->steps.size(); ++step) {
     ImGui::PushID(static_cast<int>(step));
-    if (list_row(std::to_string(step + 1), lesson->steps[step].title, step == current)) {
+    if (list_row(std::to_string(step + 1), listed_title(*shown, step), step == current)) {
       app.presenter().go_to_step(step);
-      around.overlays.shows_slides = false;
+      window.overlays.shows_slides = false;
     }
     ImGui::PopID();
   }
   ImGui::EndChild();
-  if (Flow(app).button(tr("Close"), "Esc")) around.overlays.shows_slides = false;
+  if (ImguiControls(app).button(tr("Close"), "Esc")) window.overlays.shows_slides = false;
   ImGui::End();
 }
 
-void ask_to_add_slide(Surroundings& around) {
-  around.overlays.exporting.reset();
-  if (around.app.writer().file().empty()) return ask_for_lesson(around);
-  around.overlays.new_slide.is_open = true;
+void ask_to_add_slide(WindowContext& window) {
+  window.overlays.exporting.reset();
+  if (window.app.writer().file().empty()) return ask_for_lesson(window);
+  window.overlays.new_slide.is_open = true;
 }
 
-void draw_slide_form(Surroundings& around) {
-  AppState& app = around.app;
-  SlideForm& form = around.overlays.new_slide;
-  if (!form.is_open || around.overlays.picker.is_open()) return;
+void draw_slide_form(WindowContext& window) {
+  AppState& app = window.app;
+  SlideForm& form = window.overlays.new_slide;
+  if (!form.is_open || window.overlays.picker.is_open()) return;
   const float em = ImGui::GetFontSize();
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const float width = std::min(34 * em, 0.85F * display.x);
   const auto caption = [&](const Message& words) {
     ImGui::TextDisabled("%s", app.appearance().say(words).c_str());
   };
-  begin_card("slide", true);
+  begin_dialog("slide", true);
   ImGui::PushTextWrapPos(width + em);
   show_heading(
       app.appearance().say(tr("A new slide for {}", app.writer().file().filename().string())));
@@ -105,47 +104,48 @@ void draw_slide_form(Surroundings& around) {
   caption(tr("Notes, which only you see"));
   form.notes = text_area("##notes", form.notes, width, std::min(4 * em, 0.12F * display.y))
                    .value_or(form.notes);
-  Flow flow(app);
-  if (flow.check(tr("Show this scene on the slide"), tr("Without it, the slide has only the text."),
-                 form.has_scene))
+  ImguiControls controls(app);
+  if (controls.checkbox(tr("Show this scene on the slide"),
+                        tr("Without it, the slide has only the text."), form.has_scene))
     form.has_scene = !form.has_scene;
-  if (!form.complaint.empty()) ImGui::TextUnformatted(app.appearance().say(form.complaint).c_str());
+  if (!form.error.empty()) ImGui::TextUnformatted(app.appearance().say(form.error).c_str());
   ImGui::PopTextWrapPos();
-  flow.new_row();
-  if (flow.button(tr("Add the slide"), tr("Ctrl+Enter"), true) ||
+  controls.new_row();
+  if (controls.button(tr("Add the slide"), tr("Ctrl+Enter"), true) ||
       ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Enter))
     add_slide(app, form);
-  if (flow.button(tr("Another lesson…"), tr("Name a new lesson, or choose one to add to")))
-    ask_for_lesson(around);
-  if (flow.button(tr("Close"), tr("Unsaved text stays (Esc)"))) form.is_open = false;
+  if (controls.button(tr("Another lesson…"), tr("Name a new lesson, or choose one to add to")))
+    ask_for_lesson(window);
+  if (controls.button(tr("Close"), tr("Unsaved text stays (Esc)"))) form.is_open = false;
   ImGui::End();
 }
 
-void save_lesson(Surroundings& around) {
-  LessonWriter& writer = around.app.writer();
-  writer.document()->is_protected() ? ask_to_copy_lesson(around) : writer.save(false);
+void save_lesson(WindowContext& window) {
+  LessonWriter& writer = window.app.writer();
+  writer.document()->is_protected() ? ask_to_copy_lesson(window) : writer.save(false);
 }
 
-void draw_lesson_editor(Surroundings& around, const Rect& area, const Theme& theme) {
-  AppState& app = around.app;
+void draw_lesson_editor(WindowContext& window, const Rect& area, const Theme& theme) {
+  AppState& app = window.app;
   const Document& document = *app.writer().document();
   begin_editor(area);
-  Flow flow(app);
-  flow.label(document.file().filename().string() + (document.has_unsaved_text() ? " •" : ""));
+  ImguiControls controls(app);
+  controls.label(document.file().filename().string() + (document.has_unsaved_text() ? " •" : ""));
   if (document.has_conflict()) {
-    if (flow.button(tr("Overwrite the file"),
-                    tr("The file has changed meanwhile. Replace it with this text.")))
+    if (controls.button(tr("Overwrite the file"),
+                        tr("The file has changed meanwhile. Replace it with this text.")))
       app.writer().save(true);
   } else if (!document.is_protected() &&
-             flow.button(tr("Save"), tr("Write the text to its file (Ctrl+S)"), true)) {
-    save_lesson(around);
+             controls.button(tr("Save"), tr("Write the text to its file (Ctrl+S)"), true)) {
+    save_lesson(window);
   }
-  if (flow.button(tr("Save a copy…"), tr("Write the text to another file, and go on with that")))
-    ask_to_copy_lesson(around);
-  if (flow.button(tr("Find"), tr("Search the text (Ctrl+F)"))) around.overlays.search.open();
-  const bool closes = flow.button(tr("Close"), tr("Unsaved text stays (Esc)"));
+  if (controls.button(tr("Save a copy…"),
+                      tr("Write the text to another file, and go on with that")))
+    ask_to_copy_lesson(window);
+  if (controls.button(tr("Find"), tr("Search the text (Ctrl+F)"))) window.overlays.search.open();
+  const bool closes = controls.button(tr("Close"), tr("Unsaved text stays (Esc)"));
   if (auto typed = code_area(app, document.text(), {.theme = theme, .is_cuda = false},
-                             around.overlays.search))
+                             window.overlays.search))
     app.writer().type(std::move(*typed));
   ImGui::End();
   if (closes) app.writer().close_text();

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "app/actions.h"
+#include "app/controls/frontend.h"
 #include "base/message.h"
 #include "draw/theme.h"
 #include "ui/image_textures.h"
@@ -13,30 +13,30 @@
 namespace warpscope::ui {
 
 /// Asks for a file to open, or for a name to save under.
-class Picker {
+class FilePicker {
  public:
-  struct Question {
+  struct Request {
     Message title;
     std::vector<std::string> extensions;  ///< when saving, the first is added to a name without one
     std::string suggested_name;           ///< empty to open a file
-    std::function<void(const fs::path&)> answer;
+    std::function<void(const fs::path&)> on_chosen;
     bool adds_to_file = false;  ///< so one that exists is not replaced
   };
 
-  void ask(Question question, const fs::path& first_folder);
-  bool is_open() const { return question_.has_value(); }
-  void close() { question_.reset(); }
+  void ask(Request request, const fs::path& first_folder);
+  bool is_open() const { return request_.has_value(); }
+  void close() { request_.reset(); }
   void draw(AppState& app);
 
  private:
   void enter(const fs::path& folder);
   void choose(AppState& app);
 
-  std::optional<Question> question_;
+  std::optional<Request> request_;
   fs::path folder_;
   std::vector<std::string> entries_;  ///< a folder's ends in a slash
   std::string name_;
-  Message complaint_;
+  Message error_;
   fs::path to_replace_;  ///< the user has been told that it exists
   bool takes_focus_ = false;
 };
@@ -58,7 +58,7 @@ struct SlideForm {
   std::string notes;
   bool has_scene = true;
   bool is_being_added = false;
-  Message complaint;
+  Message error;
 };
 
 /// Read when it opens.
@@ -68,55 +68,44 @@ struct StartPage {
   std::vector<fs::path> recent;
 };
 
-struct Overlays {
+/// The state of all that can lie over the views or beside them.
+struct Overlays : FrontendState {
   std::optional<StartPage> start_page;
-  bool shows_help = false;
-  bool shows_slides = false;
-  std::string typed_slide;  ///< the digits so far
   SlideForm new_slide;
   Search search;
-  bool shows_editor = false;
-  bool is_full_screen = false;
-  /// F5 has been pressed. A clicker's play button sends Esc the next time.
-  bool awaits_clickers_escape = false;
   std::optional<ExportForm> exporting;
-  Picker picker;
+  FilePicker picker;
 };
 
-/// What a key or a control can act on.
-struct Surroundings {
-  AppState& app;
+/// The desktop window as a front end, during one frame.
+struct WindowContext : Frontend {
   Overlays& overlays;
-  std::string view_under_pointer;
-  int width;
+  int width;  ///< In pixels of the frame buffer, like the height.
   int height;
 
+  void ask_for_file(FilePicker::Request request) {
+    overlays.picker.ask(std::move(request), app.files().folder());
+  }
   /// The maximised view, or else the one under the pointer, or else all.
   Layout pointed_layout() const {
     return {app.layout().page, app.layout().only.empty() ? view_under_pointer : app.layout().only};
   }
 };
 
-// What the menu and the keys share.
-void go_to_start_page(Surroundings& around);
-void ask_to_open(Surroundings& around);
-void ask_to_save_scene(Surroundings& around);
-void ask_to_export(Surroundings& around);
-void ask_to_add_slide(Surroundings& around);
-void save_lesson(Surroundings& around);
-void save_kernel(Surroundings& around);
-/// No steps go back to the usual size.
-void scale_text(AppState& app, int steps);
+void run_file_command(WindowContext& window, FileCommand command);
+void ask_to_export(WindowContext& window);
+void ask_to_add_slide(WindowContext& window);
+void save_lesson(WindowContext& window);
+void save_kernel(WindowContext& window);
 
-void draw_menu(Surroundings& around);
-void draw_start_page(Surroundings& around, const Rect& area, const Theme& theme,
+void draw_start_page(WindowContext& window, const Rect& area, const Theme& theme,
                      ImageTextures& images);
-void draw_slide_list(Surroundings& around);
-void draw_slide_form(Surroundings& around);
-void draw_export_form(Surroundings& around);
+void draw_slide_list(WindowContext& window);
+void draw_slide_form(WindowContext& window);
+void draw_export_form(WindowContext& window);
 /// Starts the window beside the views that an editor fills. ImGui::End ends it.
 void begin_editor(const Rect& area);
-void draw_lesson_editor(Surroundings& around, const Rect& area, const Theme& theme);
-void draw_editor(Surroundings& around, const Rect& area, const Theme& theme);
+void draw_lesson_editor(WindowContext& window, const Rect& area, const Theme& theme);
+void draw_editor(WindowContext& window, const Rect& area, const Theme& theme);
 
 }  // namespace warpscope::ui

@@ -12,8 +12,8 @@ namespace {
 constexpr float name_height = 1.15F;  // under a kernel's picture, in ems
 
 /// Returns whether the page has been left.
-bool draw_top(Surroundings& around) {
-  AppState& app = around.app;
+bool draw_top(WindowContext& window) {
+  AppState& app = window.app;
   show_heading("warpscope", 1.7F);
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   ImGui::TextWrapped(
@@ -23,13 +23,14 @@ bool draw_top(Surroundings& around) {
                   "kernel, or drop a .cu file of your own on the window."))
           .c_str());
   ImGui::PopStyleColor();
-  Flow flow(app);
+  ImguiControls controls(app);
   const bool leaves =
-      flow.button(tr("Go on with {}", app.scene().config.kernel->name), "Esc", true, "go on");
-  if (flow.button(tr("Open a file…"), tr("Open a kernel, a scene, a lesson or a recording")))
-    ask_to_open(around);
-  if (flow.button(tr("All keys"), "?")) around.overlays.shows_help = true;
-  if (flow.button(app.appearance().name_of_next_language(), "L")) app.appearance().next_language();
+      controls.button(tr("Go on with {}", app.scene().config.kernel->name), "Esc", true, "go on");
+  if (controls.button(tr("Open a file…"), tr("Open a kernel, a scene, a lesson or a recording")))
+    window.run(FileCommand::open);
+  if (controls.button(tr("All keys"), "?")) window.overlays.shows_help = true;
+  if (controls.button(app.appearance().name_of_next_language(), "L"))
+    app.appearance().next_language();
   return leaves;
 }
 
@@ -60,7 +61,7 @@ bool draw_recent(AppState& app, const StartPage& page) {
   for (const fs::path& file : page.recent) {
     ImGui::PushID(&file);
     if (list_row("", file.filename())) {
-      app.files().open(file);
+      open_file(app, file);
       leaves = true;
     }
     if (ImGui::IsItemHovered()) show_tooltip(file);
@@ -154,10 +155,10 @@ std::optional<std::string> draw_kernels(AppState& app, ImageTextures& images) {
 
 }  // namespace
 
-void draw_start_page(Surroundings& around, const Rect& area, const Theme& theme,
+void draw_start_page(WindowContext& window, const Rect& area, const Theme& theme,
                      ImageTextures& images) {
-  AppState& app = around.app;
-  StartPage& page = *around.overlays.start_page;
+  AppState& app = window.app;
+  StartPage& page = *window.overlays.start_page;
   if (const std::string& language = app.appearance().preferences().language;
       std::exchange(page.language, language) != language) {
     page.lessons = app.presenter().lessons();
@@ -177,7 +178,7 @@ void draw_start_page(Surroundings& around, const Rect& area, const Theme& theme,
   ImGui::Begin("start", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
                    ImGuiWindowFlags_NoBringToFrontOnFocus);
-  bool leaves = draw_top(around);
+  bool leaves = draw_top(window);
   ImGui::Dummy({0, 0.1F * em});
   begin_column("lessons", std::min(20 * em, 0.35F * static_cast<float>(area.w)), theme);
   leaves = draw_recent(app, page) || leaves;
@@ -195,7 +196,7 @@ void draw_start_page(Surroundings& around, const Rect& area, const Theme& theme,
   ImGui::PopStyleVar();
   ImGui::PopFont();
   ImGui::PopStyleColor();
-  if (leaves) around.overlays.start_page.reset();
+  if (leaves) window.overlays.start_page.reset();
 }
 
 }  // namespace warpscope::ui

@@ -66,20 +66,20 @@ void draw_search_row(AppState& app, const std::string& text, Search& search) {
     search.takes_focus = true;
   }
   ImGui::SameLine();
-  Flow flow(app);
-  if (flow.icon("##before", Icon::back, tr("The match before (Shift+Enter)"))) step = -1;
-  if (flow.icon("##after", Icon::forward, tr("The next match (Enter)"))) step = 1;
+  ImguiControls controls(app);
+  if (controls.icon_button("before", Icon::back, tr("The match before (Shift+Enter)"))) step = -1;
+  if (controls.icon_button("after", Icon::forward, tr("The next match (Enter)"))) step = 1;
   const size_t count = search.matches_in(text).size();
   search.current = count == 0 ? 0 : (search.current + count + step) % count;
   search.scrolls = search.scrolls || step != 0;
   if (!search.wanted.empty())
-    flow.caption(count == 0 ? tr("no match") : tr("match {} of {}", search.current + 1, count));
+    controls.caption(count == 0 ? tr("no match") : tr("match {} of {}", search.current + 1, count));
 }
 
 /// Paints over a field whose own text is invisible, in the rows that ImGui has wrapped it into.
 class CodePainter {
  public:
-  CodePainter(ImGuiWindow& field, const std::string& text, const CodeLook& look, float gutter)
+  CodePainter(ImGuiWindow& field, const std::string& text, const CodeStyle& look, float gutter)
       : field_(field),
         text_(text),
         look_(look),
@@ -164,7 +164,7 @@ class CodePainter {
 
   ImGuiWindow& field_;
   const std::string& text_;
-  const CodeLook& look_;
+  const CodeStyle& look_;
   float gutter_;
   std::vector<Token> tokens_;
 };
@@ -187,7 +187,7 @@ std::optional<std::string> text_area(const char* id, const std::string& current,
 }
 
 std::optional<std::string> code_area(AppState& app, const std::string& current,
-                                     const CodeLook& look, Search& search) {
+                                     const CodeStyle& look, Search& search) {
   if (search.is_open) draw_search_row(app, current, search);
   ImGui::PushFont(imgui_font(Font::mono), 0);
   const float gutter = ImGui::CalcTextSize("0000").x;

@@ -30,7 +30,7 @@ struct Search {
 std::optional<std::string> text_area(const char* id, const std::string& current, float width,
                                      float height);
 
-struct CodeLook {
+struct CodeStyle {
   Theme theme;
   bool is_cuda = true;
   std::set<int> wrong_lines;
@@ -39,6 +39,6 @@ struct CodeLook {
 
 /// Fills the rest of the window, with line numbers, colours and the row for searching.
 std::optional<std::string> code_area(AppState& app, const std::string& current,
-                                     const CodeLook& look, Search& search);
+                                     const CodeStyle& look, Search& search);
 
 }  // namespace warpscope::ui

@@ -13,6 +13,9 @@
 namespace warpscope::ui {
 namespace {
 
+/// ImGui shows nothing of a label after "##", and takes that part only as the identity.
+std::string hidden_label(const char* id) { return std::string("##") + id; }
+
 float room_in_row() {
   return ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x -
          ImGui::GetItemRectMax().x;
@@ -74,7 +77,7 @@ float end_bar() {
   return height;
 }
 
-void begin_card(const char* name, bool takes_tab) {
+void begin_dialog(const char* name, bool takes_tab) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({size.x / 2, size.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({0, 0}, size);
@@ -135,25 +138,25 @@ bool list_row(const std::string& number, const std::string& text, bool is_select
   return is_clicked;
 }
 
-void Flow::explain(const Message& tooltip) const {
+void ImguiControls::explain(const Message& tooltip) const {
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive())
     show_tooltip(app_.appearance().say(tooltip));
 }
 
-void Flow::group(float width) {
+void ImguiControls::group(float width) {
   gap_ = 0.9F * ImGui::GetFontSize();
   starts_group_ = true;
   if (!starts_row_ && room_in_row() < width * ImGui::GetFontSize() + gap_) starts_row_ = true;
 }
 
-void Flow::push_right(const std::vector<Message>& buttons) {
+void ImguiControls::align_right(const std::vector<Message>& buttons) {
   float width = ImGui::GetFontSize();  // for a chevron
   for (const Message& words : buttons)
     width += button_width(app_.appearance().say(words)) + ImGui::GetStyle().ItemSpacing.x;
   gap_ = std::max(room_in_row() - width, 0.0F);
 }
 
-void Flow::place(float pixels) {
+void ImguiControls::place(float pixels) {
   const float spacing = ImGui::GetStyle().ItemSpacing.x + std::exchange(gap_, 0);
   const bool has_rule = std::exchange(starts_group_, false);
   if (std::exchange(starts_row_, false) || room_in_row() < pixels + spacing) return;
@@ -166,20 +169,20 @@ void Flow::place(float pixels) {
                                             ImGui::GetColorU32(ImGuiCol_Separator));
 }
 
-void Flow::label(const Message& words) {
+void ImguiControls::label(const Message& words) {
   const std::string text = app_.appearance().say(words);
   place(text_width(text));
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(text.c_str());
 }
 
-void Flow::caption(const Message& words) {
+void ImguiControls::caption(const Message& words) {
   ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
   label(words);
   ImGui::PopStyleColor();
 }
 
-void Flow::form_row(const Message& words, float width) {
+void ImguiControls::form_row(const Message& words, float width) {
   new_row();
   caption(words);
   ImGui::SameLine(std::max(width * ImGui::GetFontSize(),
@@ -187,7 +190,8 @@ void Flow::form_row(const Message& words, float width) {
   new_row();
 }
 
-bool Flow::button(const Message& words, const Message& tooltip, bool is_main, const char* id) {
+bool ImguiControls::button(const Message& words, const Message& tooltip, bool is_main,
+                           const char* id) {
   const std::string text =
       app_.appearance().say(words) + (id != nullptr ? "###" + std::string(id) : "");
   place(button_width(text));
@@ -203,7 +207,7 @@ bool Flow::button(const Message& words, const Message& tooltip, bool is_main, co
   return is_pressed;
 }
 
-bool Flow::tab(const Message& words, const Message& tooltip, bool is_current) {
+bool ImguiControls::tab(const Message& words, const Message& tooltip, bool is_current) {
   const std::string text = app_.appearance().say(words);
   ImGui::PushFont(imgui_font(Font::bold), 0);
   place(button_width(text));
@@ -222,7 +226,7 @@ bool Flow::tab(const Message& words, const Message& tooltip, bool is_current) {
   return is_pressed;
 }
 
-bool Flow::check(const Message& words, const Message& tooltip, bool is_on) {
+bool ImguiControls::checkbox(const Message& words, const Message& tooltip, bool is_on) {
   const std::string text = app_.appearance().say(words);
   place(text_width(text) + ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x);
   const bool is_pressed = ImGui::Checkbox(text.c_str(), &is_on);
@@ -230,16 +234,19 @@ bool Flow::check(const Message& words, const Message& tooltip, bool is_on) {
   return is_pressed;
 }
 
-bool Flow::icon(const char* id, Icon icon, const Message& tooltip) {
+bool ImguiControls::icon_button(const char* id, Icon icon, const Message& tooltip) {
   const float width = 1.3F * ImGui::GetFrameHeight();
   place(width);
-  const bool is_pressed = ImGui::Button(id, {width, 0});
+  const bool is_pressed = ImGui::Button(hidden_label(id).c_str(), {width, 0});
   draw_icon(icon);
   explain(tooltip);
   return is_pressed;
 }
 
-bool Flow::begin_panel(const char* id, const Message& words, const Message& tooltip) {
+void ImguiControls::panel(const ControlPanel& about,
+                          const std::function<void(Controls&)>& describe) {
+  const auto& [id, name, words, tooltip] = about;
+  if (!name.empty()) caption(name);
   const std::string text = app_.appearance().say(words);
   const float width = button_width(text) + 0.8F * ImGui::GetFontSize();
   place(width);
@@ -254,13 +261,27 @@ bool Flow::begin_panel(const char* id, const Message& words, const Message& tool
   ImGui::SetNextWindowPos({is_right ? end.x : end.x - width, end.y + 2}, ImGuiCond_Always,
                           {is_right ? 1.0F : 0.0F, 0});
   ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - end.y - 4});
-  return ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar);
+  if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar)) return;
+  ImguiControls content(app_);
+  describe(content);
+  ImGui::EndPopup();
 }
 
-std::optional<size_t> Flow::choose(const char* id, const Message& current,
-                                   const std::vector<Message>& choices, const Message& tooltip,
-                                   const std::map<size_t, Message>& headings) {
-  const std::string text = app_.appearance().say(current);
+void ImguiControls::menu_separator() { ImGui::Separator(); }
+
+bool ImguiControls::menu_item(const char* /*id*/, const Message& words, const Message& shortcut,
+                              std::optional<bool> is_on) {
+  return ImGui::MenuItem(app_.appearance().say(words).c_str(),
+                         app_.appearance().say(shortcut).c_str(), is_on.value_or(false));
+}
+
+std::optional<size_t> ImguiControls::dropdown(const char* id, const Message& current,
+                                              const std::vector<Message>& choices,
+                                              const Message& tooltip,
+                                              const DropdownDetails& details) {
+  const auto& headings = details.headings;
+  const std::string text =
+      app_.appearance().say(details.short_text.empty() ? current : details.short_text);
   const float width = button_width(text) + 0.8F * ImGui::GetFontSize();
   place(width);
   ImGui::SetNextItemWidth(width);
@@ -269,7 +290,8 @@ std::optional<size_t> Flow::choose(const char* id, const Message& current,
   const float most_height =
       std::max(corner.y, ImGui::GetIO().DisplaySize.y - corner.y - 2 * ImGui::GetFrameHeight());
   ImGui::SetNextWindowSizeConstraints({width, 0}, {FLT_MAX, most_height});
-  const bool is_open = ImGui::BeginCombo(id, text.c_str(), ImGuiComboFlags_NoArrowButton);
+  const bool is_open =
+      ImGui::BeginCombo(hidden_label(id).c_str(), text.c_str(), ImGuiComboFlags_NoArrowButton);
   draw_chevron(list, {corner.x + width, corner.y + ImGui::GetFrameHeight()});
   std::optional<size_t> chosen;
   if (!is_open) {
@@ -280,30 +302,34 @@ std::optional<size_t> Flow::choose(const char* id, const Message& current,
     if (headings.contains(i)) show_heading(app_.appearance().say(headings.at(i)), 0.9F);
     ImGui::PushID(static_cast<int>(i));
     const std::string name = (headings.empty() ? "" : "   ") + app_.appearance().say(choices[i]);
-    if (ImGui::Selectable(name.c_str(), choices[i] == current)) chosen = i;
+    if (ImGui::Selectable(name.c_str(), choices[i] == current,
+                          details.disabled.contains(i) ? ImGuiSelectableFlags_Disabled : 0))
+      chosen = i;
     ImGui::PopID();
   }
   ImGui::EndCombo();
   return chosen;
 }
 
-std::optional<std::string> Flow::field(const char* id, const std::string& current, float width,
-                                       const Message& tooltip, const Message& hint) {
+std::optional<std::string> ImguiControls::text_field(const char* id, const std::string& current,
+                                                     float width, const Message& tooltip,
+                                                     const Message& hint) {
   const float pixels = std::max(width * ImGui::GetFontSize(),
                                 text_width(current) + 2 * ImGui::GetStyle().FramePadding.x + 2);
   place(width > 0 ? pixels : 4 * ImGui::GetFontSize());
   ImGui::SetNextItemWidth(width > 0 ? pixels : -1);
   std::string text = current;
-  ImGui::InputTextWithHint(id, app_.appearance().say(hint).c_str(), &text,
+  ImGui::InputTextWithHint(hidden_label(id).c_str(), app_.appearance().say(hint).c_str(), &text,
                            ImGuiInputTextFlags_AutoSelectAll);
   const bool is_done = ImGui::IsItemDeactivatedAfterEdit();
   explain(tooltip);
   return is_done && text != current ? std::optional(text) : std::nullopt;
 }
 
-std::optional<double> Flow::slider(const char* id, double value, double least, double most,
-                                   float width, const Message& words, const Message& widest,
-                                   const Message& tooltip, bool is_logarithmic) {
+std::optional<double> ImguiControls::slider(const char* id, double value, double least, double most,
+                                            float width, const Message& words,
+                                            const Message& widest, const Message& tooltip,
+                                            bool is_logarithmic) {
   const ImGuiStyle& look = ImGui::GetStyle();
   const float after =
       words.empty() ? 0 : text_width(app_.appearance().say(widest)) + look.ItemInnerSpacing.x;
@@ -314,7 +340,7 @@ std::optional<double> Flow::slider(const char* id, double value, double least, d
                               ImGuiCol_Border,  ImGuiCol_SliderGrab,     ImGuiCol_SliderGrabActive};
   for (const ImGuiCol part : hidden) ImGui::PushStyleColor(part, 0U);
   const bool has_moved =
-      ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &least, &most, "",
+      ImGui::SliderScalar(hidden_label(id).c_str(), ImGuiDataType_Double, &value, &least, &most, "",
                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat |
                               (is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
   ImGui::PopStyleColor(hidden.size());

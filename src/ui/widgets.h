@@ -2,7 +2,6 @@
 
 #include "app/controls/controls.h"
 
-/// Controls that flow like words: one that does not fit starts a new row. Each has a tooltip.
 namespace warpscope {
 class AppState;
 }
@@ -14,7 +13,7 @@ namespace warpscope::ui {
 void begin_bar(const char* name, std::optional<float> above_bottom = std::nullopt);
 float end_bar();
 /// A window in the middle of the display, as large as its content. ImGui::End ends it.
-void begin_card(const char* name, bool takes_tab = false);
+void begin_dialog(const char* name, bool takes_tab = false);
 /// Beside the pointer, or with its lower edge at `bottom`.
 void show_tooltip(const std::string& text, std::optional<double> bottom = std::nullopt);
 
@@ -24,31 +23,31 @@ void show_heading(const std::string& text, float scale = 1.15F);
 /// an id of its own.
 bool list_row(const std::string& number, const std::string& text, bool is_selected = false);
 
-/// The rest of the window's text goes through AppState::say.
-class Flow final : public Controls {
+/// Renders controls with Dear ImGui. They flow like words: one that does not fit starts a new row.
+class ImguiControls final : public Controls {
  public:
-  explicit Flow(AppState& app) : app_(app) {}
-
-  /// Moves on so that these buttons end at the right edge.
-  void push_right(const std::vector<Message>& buttons);
-  /// A button with a panel under it. While this returns true, ImGui::EndPopup must follow.
-  bool begin_panel(const char* id, const Message& words, const Message& tooltip);
+  explicit ImguiControls(AppState& app) : app_(app) {}
 
   void new_row() override { starts_row_ = true; }
   void group(float width) override;
+  void align_right(const std::vector<Message>& buttons) override;
+  void panel(const ControlPanel& about, const std::function<void(Controls&)>& describe) override;
+  void menu_separator() override;
+  bool menu_item(const char* id, const Message& words, const Message& shortcut,
+                 std::optional<bool> is_on) override;
   void label(const Message& words) override;
   void caption(const Message& words) override;
   void form_row(const Message& words, float width) override;
   bool tab(const Message& words, const Message& tooltip, bool is_current) override;
-  bool check(const Message& words, const Message& tooltip, bool is_on) override;
-  bool icon(const char* id, Icon icon, const Message& tooltip) override;
+  bool checkbox(const Message& words, const Message& tooltip, bool is_on) override;
+  bool icon_button(const char* id, Icon icon, const Message& tooltip) override;
   bool button(const Message& words, const Message& tooltip, bool is_main = false,
               const char* id = nullptr) override;
-  std::optional<size_t> choose(const char* id, const Message& current,
-                               const std::vector<Message>& choices, const Message& tooltip,
-                               const std::map<size_t, Message>& headings = {}) override;
-  std::optional<std::string> field(const char* id, const std::string& current, float width,
-                                   const Message& tooltip, const Message& hint = {}) override;
+  std::optional<size_t> dropdown(const char* id, const Message& current,
+                                 const std::vector<Message>& choices, const Message& tooltip,
+                                 const DropdownDetails& details = {}) override;
+  std::optional<std::string> text_field(const char* id, const std::string& current, float width,
+                                        const Message& tooltip, const Message& hint = {}) override;
   std::optional<double> slider(const char* id, double value, double least, double most, float width,
                                const Message& words, const Message& widest, const Message& tooltip,
                                bool is_logarithmic = false) override;

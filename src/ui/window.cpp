@@ -145,7 +145,7 @@ class Window {
 };
 
 /// ImGui names a key by what it types, but a French keyboard's digits need Shift: its 4 types '.
-void take_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
   ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
   if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9 && action != GLFW_REPEAT)
     ImGui::GetIO().AddKeyEvent(static_cast<ImGuiKey>(ImGuiKey_0 + key - GLFW_KEY_0),
@@ -196,7 +196,7 @@ void run_window(Resources& resources, const Settings& settings,
     for (const char* const file : std::span(files, count))
       static_cast<WindowContent*>(glfwGetWindowUserPointer(handle))->open(file);
   });
-  glfwSetKeyCallback(window.handle(), take_key);
+  glfwSetKeyCallback(window.handle(), on_key);
   const std::stop_callback on_closing(resources.closing(), glfwPostEmptyEvent);
   std::optional<SpeakerWindow> second;
   while (glfwWindowShouldClose(window.handle()) == GLFW_FALSE &&

@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include "lesson/slide.h"
-#include "ui/controls.h"
+#include "ui/bars.h"
 #include "ui/painter.h"
 #include "ui/widgets.h"
 
@@ -88,14 +88,14 @@ Style WindowContent::style_of(bool is_single_view) {
 
 void WindowContent::open(const fs::path& file) {
   overlays_.start_page.reset();
-  app_.files().open(file);
+  open_file(app_, file);
 }
 
-void WindowContent::draw_overlays(Surroundings& around) {
-  if (overlays_.shows_help) draw_help(around);
-  draw_slide_list(around);
-  draw_slide_form(around);
-  draw_export_form(around);
+void WindowContent::draw_overlays(WindowContext& window) {
+  if (overlays_.shows_help) draw_help(window);
+  draw_slide_list(window);
+  draw_slide_form(window);
+  draw_export_form(window);
   overlays_.picker.draw(app_);
 }
 
@@ -118,33 +118,33 @@ void WindowContent::draw_blank_screen() {
   if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) app_.annotations().blank = Blank::none;
 }
 
-void WindowContent::draw_start(Surroundings& around, const Theme& theme) {
+void WindowContent::draw_start(WindowContext& window, const Theme& theme) {
   app_.advance(0);
   figure_ = {};
   painter_->paint(figure_);
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  draw_start_page(around, {0, 0, size.x, size.y - draw_status_line(around, theme)}, theme,
+  draw_start_page(window, {0, 0, size.x, size.y - draw_status_line(window, theme)}, theme,
                   painter_->images());
-  draw_overlays(around);
+  draw_overlays(window);
 }
 
-Rect WindowContent::draw_controls(Surroundings& around, const Style& style) {
+Rect WindowContent::draw_controls(WindowContext& window, const Style& style) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const float top = draw_toolbar(around);
+  const float top = draw_toolbar(window);
   app_.advance(0);
-  float bottom = draw_status_line(around, style.theme);
-  bottom += draw_page_bar(app_, bottom);
+  float bottom = draw_status_line(window, style.theme);
+  bottom += draw_bottom_bar(window, bottom);
   if (std::exchange(bars_height_, top + bottom) != top + bottom) frames_to_settle_ = 2;
   Rect area{0, top, size.x, std::max(size.y - top - bottom, 0.0F)};
   const bool edits_lesson = app_.writer().document() != nullptr;
   if (edits_lesson || overlays_.shows_editor) {
     const Rect side = area.cut_left(0.45 * size.x).inset(0, style.space(Space::medium));
-    edits_lesson ? draw_lesson_editor(around, side, style.theme)
-                 : draw_editor(around, side, style.theme);
+    edits_lesson ? draw_lesson_editor(window, side, style.theme)
+                 : draw_editor(window, side, style.theme);
   } else {
     overlays_.search.is_open = false;
   }
-  draw_overlays(around);
+  draw_overlays(window);
   app_.advance(0);
   return area;
 }
@@ -166,24 +166,24 @@ void WindowContent::draw_picture(const Hover& pointed) {
     draw_layout(canvas, area_, app_.layout(), app_.results(), app_.pinned(), pointed);
   }
   painter_->paint(
-      motion_.follow(figure_, app_.results(), io.DeltaTime, app_.playback().seconds_a_move()));
+      motion_.follow(figure_, app_.results(), io.DeltaTime, app_.playback().seconds_per_move()));
   if (Annotations& annotations = app_.annotations(); annotations.has_ink() && !area_.is_empty()) {
     painter_->paint(annotations.ink_in(area_));
-    annotations.keep({figure_, area_, canvas.theme(), std::move(parts)});
+    annotations.record_page({figure_, area_, canvas.theme(), std::move(parts)});
   }
-  pointing_.draw(figure_, area_, canvas.style());
+  mouse_.draw(figure_, area_, canvas.style());
   if (painter_->texture_route() != app_.results().texture_route) {
     app_.session().set_texture_route(painter_->texture_route());
     frames_to_settle_ = 1;
   }
 }
 
-void WindowContent::draw_scene(Surroundings& around, const Style& style, bool was_playing) {
+void WindowContent::draw_scene(WindowContext& window, const Style& style, bool was_playing) {
   const ImGuiIO& io = ImGui::GetIO();
-  const Hover pointed = pointing_.follow(figure_, area_);
+  const Hover pointed = mouse_.follow(figure_, area_);
   // The toolbar shows the same step as the views, and what it changes shows in this frame too.
   app_.advance(was_playing ? io.DeltaTime : 0);
-  area_ = draw_controls(around, style);
+  area_ = draw_controls(window, style);
   // Over the caption, where it covers none of the cells that it explains.
   const Point pointer{io.MousePos.x, io.MousePos.y};
   const ViewPlace* const view = figure_.view_at(pointer);
@@ -206,19 +206,24 @@ void WindowContent::frame() {
 
   const ViewPlace* const view = figure_.view_at({io.MousePos.x, io.MousePos.y});
   const ImVec2 scale = io.DisplayFramebufferScale;
-  Surroundings around{app_, overlays_, view != nullptr ? view->name : "",
-                      static_cast<int>(io.DisplaySize.x * scale.x),
-                      static_cast<int>(io.DisplaySize.y * scale.y)};
-  app_.set_gesture(io.MouseDown[ImGuiMouseButton_Left] || io.MouseWheel != 0);
+  using enum Capability;
+  WindowContext window{Frontend{app_,
+                                overlays_,
+                                {files, own_window, presenter_tools, gpus, programs, languages},
+                                view != nullptr ? view->name : ""},
+                       overlays_, static_cast<int>(io.DisplaySize.x * scale.x),
+                       static_cast<int>(io.DisplaySize.y * scale.y)};
+  window.run = [&](FileCommand command) { run_file_command(window, command); };
+  app_.workspace().set_gesture(io.MouseDown[ImGuiMouseButton_Left] || io.MouseWheel != 0);
   const bool was_playing = app_.playback().is_playing();
-  handle_keys(around);
+  handle_keys(window);
   is_blank_ = app_.annotations().blank != Blank::none;
   if (is_blank_) {
     draw_blank_screen();
   } else if (overlays_.start_page) {
-    draw_start(around, style.theme);
+    draw_start(window, style.theme);
   } else {
-    draw_scene(around, style, was_playing);
+    draw_scene(window, style, was_playing);
   }
   const bool was_presenting = was_presenting_;
   follow_presenter();
@@ -228,7 +233,7 @@ void WindowContent::frame() {
 
   ImGui::Render();
   const ImVec4 page = imgui_colour(style.theme.page);
-  glViewport(0, 0, around.width, around.height);
+  glViewport(0, 0, window.width, window.height);
   glClearColor(page.x, page.y, page.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
@@ -236,7 +241,7 @@ void WindowContent::frame() {
 
 double WindowContent::seconds_until_next_frame() const {
   const bool shows_scene = !overlays_.start_page && !is_blank_;
-  return frames_to_settle_ > 0 || (shows_scene && motion_.is_under_way()) ||
+  return frames_to_settle_ > 0 || (shows_scene && motion_.is_running()) ||
                  !context_->InputEventsQueue.empty()
              ? 0
              : app_.seconds_until_change();

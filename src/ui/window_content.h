@@ -4,8 +4,8 @@
 
 #include "app/motion.h"
 #include "ui/clipboard.h"
+#include "ui/mouse_input.h"
 #include "ui/overlays.h"
-#include "ui/pointing.h"
 
 struct ImGuiContext;
 
@@ -41,11 +41,11 @@ class WindowContent {
   void follow_presenter();
   // One of these three fills a frame.
   void draw_blank_screen();
-  void draw_start(Surroundings& around, const Theme& theme);
-  void draw_scene(Surroundings& around, const Style& style, bool was_playing);
+  void draw_start(WindowContext& window, const Theme& theme);
+  void draw_scene(WindowContext& window, const Style& style, bool was_playing);
   /// Returns the room that is left for the picture.
-  Rect draw_controls(Surroundings& around, const Style& style);
-  void draw_overlays(Surroundings& around);
+  Rect draw_controls(WindowContext& window, const Style& style);
+  void draw_overlays(WindowContext& window);
   void draw_picture(const Hover& pointed);
 
   Fonts fonts_;
@@ -53,7 +53,7 @@ class WindowContent {
   std::unique_ptr<Painter> painter_;
   Clipboard clipboard_;
   AppState app_;
-  Pointing pointing_{app_};
+  MouseInput mouse_{app_};
   Figure figure_;
   Rect area_;  ///< that the figure takes
   Motion motion_;

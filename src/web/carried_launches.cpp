@@ -1,7 +1,5 @@
 #include "web/carried_launches.h"
 
-#include "app/kernel_topics.h"
-
 namespace warpscope::web {
 
 int CarriedLaunches::target_of(const Launch& launch) const {
@@ -15,8 +13,6 @@ bool CarriedLaunches::has(const LaunchConfig& config) const try {
 } catch (const Error&) {
   return false;
 }
-
-bool CarriedLaunches::has(const Scene& scene) const { return has(scene.config); }
 
 std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
   const auto launch = resolve(config);
@@ -46,31 +42,30 @@ const CarriedLaunches::Choices& CarriedLaunches::around(const LaunchConfig& conf
   if (config == asked_) return choices_;
   if (config.gpu != asked_.gpu || !asked_.kernel) {
     choices_.kernels.clear();
-    for (const KernelTopic& topic : read_kernel_topics(resources_)) {
-      std::ranges::copy_if(
-          topic.kernels, std::back_inserter(choices_.kernels), [&](const std::string& name) {
-            return content_.kernels.contains(name) &&
-                   has(default_config(resources_.kernels().find(name), config.gpu));
-          });
+    for (const std::string& name : resources_.kernels().names()) {
+      if (content_.kernels.contains(name) &&
+          has(default_config(resources_.kernels().find(name), config.gpu)))
+        choices_.kernels.insert(name);
     }
   }
   asked_ = config;
   choices_.blocks = blocks_of(config);
-  choices_.cards.clear();
-  for (const arch::GpuProfile& card : resources_.profiles()) {
+  choices_.gpus.clear();
+  for (const arch::GpuProfile& gpu : resources_.profiles()) {
     LaunchConfig other = config;
-    other.gpu = card;
-    if (has(other)) choices_.cards.insert(card.name);
+    other.gpu = gpu;
+    if (has(other)) choices_.gpus.insert(gpu.name);
   }
-  choices_.options.clear();
+  choices_.macros.clear();
   const auto launch = resolve(config);
   for (const Option& option : config.kernel->options) {
     std::set<int> values(option.tries.begin(), option.tries.end());
-    values.insert({option.value, static_cast<int>(launch->names.at(option.name))});
+    const auto current = static_cast<int>(launch->names.at(option.name));
+    values.insert({option.value, current});
     for (const int value : values) {
       LaunchConfig other = config;
       other.defines.push_back(fmt::format("{}={}", option.name, value));
-      if (has(other)) choices_.options[option.name].push_back(value);
+      if (value == current || has(other)) choices_.macros[option.name].push_back(value);
     }
   }
   return choices_;

@@ -1,28 +1,19 @@
 #pragma once
 
+#include "app/controls/frontend.h"
 #include "export/page/format.h"
 
 namespace warpscope::web {
 
 /// Tells which launches the page has the code of.
-class CarriedLaunches {
+class CarriedLaunches final : public PrecompiledLaunches {
  public:
   CarriedLaunches(Resources& resources, const page::Content& content)
       : resources_(resources), content_(content) {}
 
   /// False too for one that cannot run.
-  bool has(const LaunchConfig& config) const;
-  bool has(const Scene& scene) const;
-
-  /// What can take the place of one part of a launch.
-  struct Choices {
-    std::vector<std::string> kernels;
-    std::vector<Dim3> blocks;
-    std::set<std::string> cards;
-    std::map<std::string, std::vector<int>> options;
-  };
-  /// It stays valid until the next call.
-  const Choices& around(const LaunchConfig& config);
+  bool has(const LaunchConfig& config) const override;
+  const Choices& around(const LaunchConfig& config) override;
 
  private:
   int target_of(const Launch& launch) const;

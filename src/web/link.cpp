@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/actions.h"
 #include "base/text.h"
 #include "export/page/format.h"
 #include "kernels/edits.h"
@@ -10,7 +11,6 @@
 #include "scene/programs.h"
 #include "views/all_views.h"
 #include "views/suit_layout.h"
-#include "web/launch_bar.h"
 
 namespace warpscope::web {
 namespace {

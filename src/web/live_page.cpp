@@ -1,16 +1,18 @@
 #include "web/live_page.h"
 
+#include "app/controls/bars.h"
+#include "app/controls/bottom_bar.h"
+#include "app/controls/keys.h"
+#include "app/controls/scene_controls.h"
 #include "app/navigation.h"
 #include "base/text.h"
 #include "export/page/no_gpus.h"
 #include "export/svg.h"
 #include "kernels/edits.h"
 #include "scene/files/array_keys.h"
-#include "web/bars.h"
 #include "web/captions.h"
 #include "web/carried_code.h"
 #include "web/host.h"
-#include "web/keys.h"
 
 namespace warpscope::web {
 namespace {
@@ -40,6 +42,30 @@ void complete_kernel(LaunchConfig& config, const page::CarriedKernel& carried) {
 
 Point point_in(const Json& json) {
   return {json.at("x").get<double>(), json.at("y").get<double>()};
+}
+
+/// The page has no dialogs, so its status bar also shows the help on keys.
+void describe_status(Controls& bar, Frontend& page) {
+  AppState& app = page.app;
+  const Notice notice = app.notice();
+  const Answer* const answer = app.results().answer.current();
+  if (page.state.shows_help) {
+    const KeyHelp help = key_help(page);
+    for (const auto& [name, meaning] : help.lines) {
+      bar.form_row(name, 0);
+      bar.label(meaning);
+    }
+    bar.group(0);
+    bar.label(help.remark);
+    if (bar.button(tr("Close"), "Esc")) page.state.shows_help = false;
+  } else if (!notice.text.empty()) {
+    describe_suggestion(bar, page, notice);
+    bar.label(notice.text);
+  } else if (answer != nullptr && app.scene().asked) {
+    describe_answer(bar, app, Answer(*answer));
+  } else if (!app.is_presenting()) {
+    describe_suggestion(bar, page, notice);
+  }
 }
 
 }  // namespace
@@ -116,7 +142,7 @@ void LivePage::check_carried(const Arrangement& shown) const {
   const bool shows_calls = std::ranges::count(view_names(shown.layout), "program") > 0;
   for (const Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
     if (scene == nullptr) continue;
-    if (!carried_.has(*scene)) throw NotCarried();
+    if (!carried_.has(scene->config)) throw NotCarried();
     const auto& program = scene->config.kernel->program;
     if (shows_calls && program && program->run && !page::has_calls(*program->run))
       fail(
@@ -144,7 +170,7 @@ void LivePage::open_link(Link link) try {
   if (own) check_carried(shown);
 
   app_.presenter().end();
-  app_.appearance().prefer([&](Preferences& chosen) {
+  app_.appearance().change_preferences([&](Preferences& chosen) {
     chosen.language = language;
     chosen.dark = dark;
   });
@@ -154,12 +180,43 @@ void LivePage::open_link(Link link) try {
   app_.tell({tr("The link cannot be followed. {}", message_of(problem)), true});
 }
 
+Frontend LivePage::frontend() {
+  Frontend page{
+      .app = app_, .state = state_, .capabilities = {Capability::touch}, .precompiled = &carried_};
+  if (content_.lessons.empty() || content_.lessons.begin()->second.size() > 1)
+    page.capabilities.insert(Capability::languages);
+  if (const ViewPlace* const view = pointer_ ? figure_.view_at(*pointer_) : nullptr)
+    page.view_under_pointer = view->name;
+  // A page without a scene of its own is a single lesson, which cannot be left.
+  if (content_.scene.text.empty()) return page;
+  for (const std::string& name : content_.lesson_names)
+    page.lessons.push_back(
+        {name, content_.lessons.at(name).at(app_.appearance().preferences().language).title});
+  return page;
+}
+
+Json LivePage::describe_bars(ControlInput input) {
+  JsonControls controls(app_, std::move(input));
+  Frontend page = frontend();
+  Json bars;
+  for (const auto& [name, describe] : {std::pair{"top", &describe_top_bar},
+                                       {"launch", &describe_launch_bar},
+                                       {"bottom", &describe_bottom_bar},
+                                       {"status", &describe_status}}) {
+    describe(controls, page);
+    bars[name] = controls.take();
+  }
+  bars["more"] = controls.panels();
+  return bars;
+}
+
 void LivePage::act_on(const Json& input) {
   const std::string kind = input.at("kind");
   if (kind == "use") {
-    draw_bars(app_, content_, carried_, {input.at("id"), input.at("value")});
+    describe_bars({input.at("id"), input.at("value")});
   } else if (kind == "key") {
-    press_key(app_, input.at("key"));
+    Frontend page = frontend();
+    press_key(page, {.key = input.at("key"), .is_repeat = input.at("isRepeat")});
   } else if (kind == "click") {
     click_on(app_, figure_, point_in(input));
   } else if (kind == "wheel") {
@@ -172,13 +229,14 @@ void LivePage::act_on(const Json& input) {
 void LivePage::take(const Json& input) {
   const std::string kind = input.at("kind");
   if (kind == "link") return open_link(input.at("link"));
-  if (kind == "resume") return app_.resume_interrupted();
-  if (kind == "gesture") return app_.set_gesture(input.at("goesOn"));
+  if (kind == "resume") return app_.workspace().resume_interrupted();
+  if (kind == "gesture") return app_.workspace().set_gesture(input.at("goesOn"));
   if (kind == "point" || kind == "leave") {
     pointer_ = kind == "point" ? std::optional(point_in(input)) : std::nullopt;
   } else if (kind == "room") {
     room_ = point_in(input);
-    app_.appearance().prefer([&](Preferences& chosen) { chosen.motion = input.at("moves"); });
+    app_.appearance().change_preferences(
+        [&](Preferences& chosen) { chosen.motion = input.at("moves"); });
   } else {
     const Arrangement before = app_.arrangement();
     act_on(input);
@@ -187,7 +245,7 @@ void LivePage::take(const Json& input) {
       check_carried(app_.arrangement());
     } catch (const Error& problem) {
       // A slide of words alone has a scene behind it, whose code nothing needs.
-      if (app_.scene().config == before.scene.config && !carried_.has(before.scene)) return;
+      if (app_.scene().config == before.scene.config && !carried_.has(before.scene.config)) return;
       app_.show(before);
       app_.tell({problem.message(), true});
     }
@@ -239,7 +297,8 @@ double LivePage::send_frame(double seconds) {
   const Hover pointed = pointer_ ? figure_.hover_at(*pointer_) : Hover();
   app_.advance(seconds);
   const SlideParts parts = draw(style(), pointed);
-  display_.send(motion_.follow(figure_, app_.results(), seconds, app_.playback().seconds_a_move()));
+  display_.send(
+      motion_.follow(figure_, app_.results(), seconds, app_.playback().seconds_per_move()));
 
   Appearance& appearance = app_.appearance();
   Json captions = Json::array();
@@ -248,20 +307,20 @@ double LivePage::send_frame(double seconds) {
   const ViewPlace* const view = pointer_ ? figure_.view_at(*pointer_) : nullptr;
   const auto is_pointed_at = [&](const ZoomArea& area) { return area.rect.contains(*pointer_); };
   const Json state{
-      {"bars", draw_bars(app_, content_, carried_, {})},
+      {"bars", describe_bars({})},
       {"moreWords", appearance.say(tr("More"))},
       {"captions", captions},
       {"tooltip", appearance.say(pointed.tooltip)},
       {"takesWheel",
        view != nullptr && (view->scrolls || std::ranges::any_of(view->zoom_areas, is_pointed_at))},
-      {"keys", keys_in_use(app_)},
+      {"keys", bound_keys(frontend())},
       {"link", link()},
       {"language", appearance.preferences().language},
       {"isDark", appearance.preferences().dark},
       {"isPlaying", app_.playback().is_playing()},
-      {"hasProblem", app_.notice().is_problem}};
+      {"hasProblem", app_.notice().is_problem && !state_.shows_help}};
   host::send("state", state.dump(-1, ' ', false, Json::error_handler_t::replace));
-  return motion_.is_under_way() ? 0 : app_.seconds_until_change();
+  return motion_.is_running() ? 0 : app_.seconds_until_change();
 }
 
 void LivePage::send_picture(bool is_svg) {

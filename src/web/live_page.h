@@ -2,8 +2,8 @@
 
 #include "app/motion.h"
 #include "web/carried_launches.h"
-#include "web/control_list.h"
 #include "web/display_list.h"
+#include "web/json_controls.h"
 #include "web/link.h"
 
 namespace warpscope::web {
@@ -27,6 +27,9 @@ class LivePage {
 
   /// Fails if the page lacks the code or the calls that `shown` needs.
   void check_carried(const Arrangement& shown) const;
+  Frontend frontend();
+  /// Describes the bars, by their names in protocol.ts, and acts on `input`.
+  Json describe_bars(ControlInput input);
   void act_on(const Json& input);
   void open_link(Link link);
   Link link();
@@ -40,6 +43,7 @@ class LivePage {
   const Settings settings_ = first_settings();
   AppState app_;
   CarriedLaunches carried_{resources_, content_};
+  FrontendState state_;
   DisplayList display_{fonts_};
   Motion motion_;
   Figure figure_;

@@ -140,7 +140,7 @@ TEST_F(Window, UndoTakesBackOneChangeAtATimeAndRedoBringsItAgain) {
   for (int i = 0; i < 2; ++i) press(ImGuiKey_Z, ImGuiMod_Ctrl);
   EXPECT_EQ(results().launch->description(), "matmul-tiled, size 64, blocks of 32×32");
   EXPECT_EQ(app->state().layout().page, Page::overview);
-  for (int i = 0; i < 5; ++i) app->state().redo();
+  for (int i = 0; i < 5; ++i) app->state().workspace().redo();
   EXPECT_TRUE(app->state().scene() == last.scene && app->state().layout() == last.layout);
 }
 
@@ -261,7 +261,7 @@ TEST_F(Window, ExportAsksForANameAndWritesInTheBackground) {
   press(ImGuiKey_Enter);
   wait_for([&] { return fs::exists(scratch / "Woche 1.scene"); });
   press(ImGuiKey_K);
-  app->state().files().open(scratch / "Woche 1.scene");
+  open_file(app->state(), scratch / "Woche 1.scene");
   wait_for([&] { return results().launch->name == "matmul-tiled"; });
   app->state().files().export_file(Layout{.only = "warps"}, {scratch / "warps.svg"});
   wait_for([&] { return app->state().notice().text.english().starts_with("Saved"); });

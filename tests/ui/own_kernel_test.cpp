@@ -30,7 +30,7 @@ class OwnKernel : public Window {
   void drop(std::string_view text, Backend backend = Backend::emulator) {
     file = scratch.write("Übung.cu", text);
     open({.shown = {.scene = {.backend = backend}}});
-    app->state().files().open(file);
+    open_file(app->state(), file);
     wait_for([&] { return !editor().problem().empty() || (shows(file) && is_complete()); });
   }
   bool shows(const fs::path& path) { return results().launch->code.file == path; }

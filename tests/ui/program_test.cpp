@@ -23,7 +23,7 @@ int main() {
 TEST_F(Window, RunsAProgramOnlyWhenAskedAndAClickOpensALaunchWithItsData) {
   const fs::path file = scratch.write("Übung.cu", program);
   open({.shown = {.scene = {.backend = Backend::emulator}}});
-  app->state().files().open(file);
+  open_file(app->state(), file);
   wait_for(
       [&] { return results().launch->code.file == file && results().check_result.is_current; });
   press(ImGuiKey_7);
@@ -63,7 +63,7 @@ TEST_F(Window, RunsAProgramOnlyWhenAskedAndAClickOpensALaunchWithItsData) {
 TEST_F(Window, AMistakeInTheHostsCodeStandsAtItsLine) {
   const fs::path file = scratch.write("p.cu", replace_all(program, "printf(", "prinft("));
   open({.shown = {.scene = {.backend = Backend::emulator}}});
-  app->state().files().open(file);
+  open_file(app->state(), file);
   wait_for([&] { return results().launch->code.file == file; });
   app->state().programs().run();
   wait_for([&] { return !app->state().programs().is_running(); });

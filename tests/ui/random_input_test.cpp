@@ -43,7 +43,7 @@ void act_at_random(ui::WindowContent& app, const fs::path& own_file, std::mt1993
     const std::vector<LessonEntry> lessons = app.state().presenter().lessons();
     app.state().presenter().start(lessons[dice() % lessons.size()].file);
   }
-  if (dice() % 300 == 0) app.state().files().open(own_file);
+  if (dice() % 300 == 0) open_file(app.state(), own_file);
   if (dice() % 100 == 0) app.state().writer().choose(own_file.parent_path() / "own.lesson");
   if (SpeakerScreen& screen = app.state().speaker_screen(); screen.is_shown())
     screen.picture(640, 360);

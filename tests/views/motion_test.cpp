@@ -52,9 +52,9 @@ TEST(Motion, AChangeOnTheWayStartsFromWhereThingsAreAndAllComesToRest) {
   const double midway = x_after(80, 0.3);
   EXPECT_NEAR(midway, 40, 10);
   EXPECT_NEAR(x_after(0, 0.01), midway, 2);
-  EXPECT_TRUE(motion.is_under_way());
+  EXPECT_TRUE(motion.is_running());
   EXPECT_EQ(x_after(0, 1), 0);
-  EXPECT_FALSE(motion.is_under_way());
+  EXPECT_FALSE(motion.is_running());
   EXPECT_EQ(x_after(80, 0.01, 0), 80) << "motion is turned off";
 }
 

@@ -7,7 +7,7 @@ export interface Point {
 
 export type Input =
   | { kind: "use"; id: string; value: string }
-  | { kind: "key"; key: string }
+  | { kind: "key"; key: string; isRepeat: boolean }
   | { kind: "link"; link: Record<string, string> }
   | { kind: "gesture"; goesOn: boolean }
   | { kind: "leave" }
@@ -22,7 +22,7 @@ export type Control = { id: string; words: string; tooltip: string; name: string
   | { kind: "group" | "label" | "caption" }
   | { kind: "tab" | "check" | "button"; isOn: boolean }
   | { kind: "icon"; icon: "back" | "forward" | "play" | "pause" }
-  | { kind: "choice"; choices: string[]; value: number; barred: number[] }
+  | { kind: "choice"; choices: string[]; value: number; disabled: number[] }
   | { kind: "field"; text: string; width: number }
   | { kind: "slider"; value: number; least: number; most: number; width: number; widest: string }
 );

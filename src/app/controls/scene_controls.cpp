@@ -3,22 +3,21 @@
 #include <tuple>
 
 #include "base/text.h"
-#include "scene/edits.h"
 #include "scene/options.h"
 
 namespace warpscope {
 
-void toggle(Controls& bar, AppState& app, const Message& text, std::string_view key,
-            const Message& tooltip) {
-  if (bar.check(text, tooltip, scene_option(key).text_in(app.scene()) == "true"))
+void describe_flag(Controls& bar, AppState& app, const Message& text, std::string_view key,
+                   const Message& tooltip) {
+  if (bar.checkbox(text, tooltip, scene_option(key).text_in(app.scene()) == "true"))
     cycle_option(app, key);
 }
 
-void choose_option(Controls& bar, AppState& app, const std::string& key,
-                   const std::vector<Message>& names, const Message& tooltip) {
+void describe_choice(Controls& bar, AppState& app, const std::string& key,
+                     const std::vector<Message>& names, const Message& tooltip) {
   const SceneOption& option = scene_option(key);
   const size_t now = *option.choice_of(option.text_in(app.scene()));
-  if (const auto index = bar.choose(("##" + key).c_str(), names[now], names, tooltip))
+  if (const auto index = bar.dropdown(key.c_str(), names[now], names, tooltip))
     set_option(app, key, std::string(split(option.value.choices, ' ')[*index]));
 }
 
@@ -28,7 +27,7 @@ uint32_t whole_number(const std::string& text, const Message& what) {
   return *number;
 }
 
-void draw_pages(Controls& bar, AppState& app) {
+void describe_layout_tabs(Controls& bar, AppState& app) {
   for (const auto& [page, name, tooltip] :
        {std::tuple{Page::overview, tr("Overview"), tr("Grid, warps, tiles, result and speed (1)")},
         {Page::step, tr("Step"),
@@ -45,34 +44,7 @@ void draw_pages(Controls& bar, AppState& app) {
   }
 }
 
-void draw_size_form(Controls& form, AppState& app) {
-  const auto kernel = app.scene().config.kernel;
-  const std::string pictured = size_text(app.scene().config.size, kernel->sides);
-  form.form_row(tr("Size in the pictures"), 13);
-  if (const auto text = form.field("##size", pictured, 6,
-                                   tr("One number, or one for each side, such as 64x32x16."))) {
-    app.edit([&](Scene& scene) { scene.config.size = parse_size(*text, kernel->sides); });
-  }
-  form.form_row(tr("Size for the speed"), 13);
-  if (const auto text =
-          form.field("##timed", size_text(app.scene().timed_config().size, kernel->sides), 6,
-                     tr("The size at which speed is measured. One small enough to read is too "
-                        "small to time."))) {
-    app.edit([&](Scene& scene) {
-      (scene.sizes_tied ? scene.config.size : scene.timed_size) = parse_size(*text, kernel->sides);
-    });
-  }
-  form.new_row();
-  toggle(form, app, tr("Use one size for both"), "sizes_tied",
-         tr("The speed is then that of the pictured size."));
-  form.new_row();
-  if (form.check(tr("A tiny example, to check by hand"),
-                 tr("Few elements, and small whole numbers (8)"),
-                 app.scene().config.small_integers))
-    app.edit(toggle_board);
-}
-
-void draw_answer(Controls& bar, AppState& app, const Answer& answer) {
+void describe_answer(Controls& bar, AppState& app, const Answer& answer) {
   const auto kept = app.results().analysis.value;  // a click below may replace it
   const BlockAnalysis& analysis = *kept;
   const Dim3 block = analysis.launch->block;

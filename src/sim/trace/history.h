@@ -4,17 +4,12 @@
 #include <stop_token>
 #include <vector>
 
+#include "arch/location.h"
 #include "sim/trace/block_trace.h"
 
 namespace warpscope::sim {
 
-/// An element of shared memory, or of global memory by its generic address.
-struct Location {
-  bool in_shared = false;
-  uint64_t address = 0;
-
-  bool operator==(const Location&) const = default;
-};
+using arch::Location;
 
 struct ThreadAccess {
   uint32_t thread = 0;

@@ -80,7 +80,7 @@ function choice({ id }: Control, listener: BarListener): Widget {
     element.length = control.choices.length;
     [...element.options].forEach((option, index) => {
       setText(option, control.choices[index] ?? "");
-      option.disabled = control.barred.includes(index);
+      option.disabled = control.disabled.includes(index);
     });
     if (isSettled && element.selectedIndex !== control.value) element.selectedIndex = control.value;
   };

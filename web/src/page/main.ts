@@ -35,7 +35,25 @@ function roomInput(): Input {
 /** A control keeps the keys that it needs itself. */
 function isForControl({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  return target.matches("input, select") || (key === " " && target.matches("button, summary"));
+  const activates = key === " " || key === "Enter";
+  return target.matches("input, select") || (activates && target.matches("button, summary"));
+}
+
+const renamedKeys: Record<string, string> = {
+  " ": "Space",
+  ArrowRight: "→",
+  ArrowLeft: "←",
+  ArrowDown: "↓",
+  ArrowUp: "↑",
+  PageDown: "PgDn",
+  PageUp: "PgUp",
+  Escape: "Esc",
+};
+
+/** The name that the engine's key table has for a key. See KeyPress in app/controls/keys.h. */
+function nameOfKey({ key, shiftKey }: KeyboardEvent): string {
+  const name = renamedKeys[key] ?? (key.length === 1 ? key.toUpperCase() : key);
+  return shiftKey ? `Shift+${name}` : name;
 }
 
 class Page {
@@ -84,12 +102,12 @@ class Page {
       });
     }
     addEventListener("keydown", (event) => {
-      const key = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
-      if (key === "Escape") element("more").removeAttribute("open");
+      const key = nameOfKey(event);
+      if (key === "Esc") element("more").removeAttribute("open");
       if (event.ctrlKey || event.altKey || event.metaKey || isForControl(event)) return;
       if (!this.screen.state?.keys.includes(key)) return;
       event.preventDefault();
-      send({ kind: "key", key });
+      send({ kind: "key", key, isRepeat: event.repeat });
     });
   }
 

@@ -1,4 +1,4 @@
-#include "ui/pointing.h"
+#include "ui/mouse_input.h"
 
 #include <imgui_internal.h>
 
@@ -42,7 +42,7 @@ void darken_around(ImDrawList& list, ImVec2 centre, float radius, const Rect& ar
 
 }  // namespace
 
-Hover Pointing::use_views(const Figure& figure) {
+Hover MouseInput::use_views(const Figure& figure) {
   const ImGuiIO& io = ImGui::GetIO();
   const Point pointer{io.MousePos.x, io.MousePos.y};
   const Point pressed{io.MouseClickedPos[0].x, io.MouseClickedPos[0].y};
@@ -56,7 +56,7 @@ Hover Pointing::use_views(const Figure& figure) {
   return hover;
 }
 
-bool Pointing::drag_block(const Figure& figure) {
+bool MouseInput::drag_block(const Figure& figure) {
   const ImGuiIO& io = ImGui::GetIO();
   const BlockHandle* const handle =
       is_on_picture() ? handle_at(figure, point_of(io.MousePos)) : nullptr;
@@ -71,7 +71,7 @@ bool Pointing::drag_block(const Figure& figure) {
   return true;
 }
 
-Hover Pointing::follow(const Figure& figure, const Rect& area) {
+Hover MouseInput::follow(const Figure& figure, const Rect& area) {
   Annotations& annotations = app_.annotations();
   if (annotations.tool == Tool::pen) {
     drag_.reset();
@@ -89,7 +89,7 @@ Hover Pointing::follow(const Figure& figure, const Rect& area) {
   return hover;
 }
 
-void Pointing::draw(const Figure& figure, const Rect& area, const Style& style) const {
+void MouseInput::draw(const Figure& figure, const Rect& area, const Style& style) const {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const ImVec2 pointer = ImGui::GetMousePos();
   const Tool tool = app_.annotations().tool;

@@ -1,52 +1,55 @@
-#include "app/controls/layout_controls.h"
+#include "app/controls/bottom_bar.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "app/controls/scene_controls.h"
 #include "base/text.h"
+#include "kernels/edits.h"
 #include "scene/moves.h"
 
 namespace warpscope {
 namespace {
 
-void draw_stepping(Controls& bar, AppState& app) {
+void describe_stepping(Controls& bar, AppState& app) {
   bar.group(8);
   bar.caption(tr("Step"));
-  choose_option(bar, app, "stride",
-                {tr("by instruction"), tr("by line"), tr("by barrier"), tr("by phase")},
-                tr("How far one step goes (U)"));
-  toggle(bar, app, tr("one warp"), "steps_one_warp",
-         tr("Step the selected warp, instead of the whole block (N)"));
+  describe_choice(bar, app, "stride",
+                  {tr("by instruction"), tr("by line"), tr("by barrier"), tr("by phase")},
+                  tr("How far one step goes (U)"));
+  describe_flag(bar, app, tr("one warp"), "steps_one_warp",
+                tr("Step the selected warp, instead of the whole block (N)"));
   bar.group(9);
   bar.caption(tr("Warps run"));
-  choose_option(bar, app, "order", {tr("in turn"), tr("greedy"), tr("shuffled")},
-                tr("In which order the warps run (O). A correct kernel does not care."));
+  describe_choice(bar, app, "order", {tr("in turn"), tr("greedy"), tr("shuffled")},
+                  tr("In which order the warps run (O). A correct kernel does not care."));
   bar.group(12);
   bar.caption(tr("Show"));
-  toggle(bar, app, tr("all warps"), "all_warps",
-         tr("Show the divergence of all the block's warps"));
-  toggle(bar, app, "PTX", "ptx", tr("Show the instructions that the compiler made (A)"));
-  if (bar.check(tr("optimised code"),
-                tr("Step through the optimised code, which the GPU runs. It has no variables' "
-                   "names, and its lines are shuffled."),
-                !app.scene().as_written)) {
+  describe_flag(bar, app, tr("all warps"), "all_warps",
+                tr("Show the divergence of all the block's warps"));
+  describe_flag(bar, app, "PTX", "ptx", tr("Show the instructions that the compiler made (A)"));
+  if (bar.checkbox(tr("optimised code"),
+                   tr("Step through the optimised code, which the GPU runs. It has no variables' "
+                      "names, and its lines are shuffled."),
+                   !app.scene().as_written)) {
     cycle_option(app, "as_written");
   }
 }
 
-void draw_chip_controls(Controls& bar, AppState& app) {
+void describe_chip_controls(Controls& bar, AppState& app) {
   bar.group(6);
   bar.caption(tr("Show"));
-  choose_option(bar, app, "chip_level", {tr("whole card"), tr("all SMs"), tr("one SM")},
-                tr("How near the chip is shown (Z)"));
+  describe_choice(bar, app, "chip_level", {tr("whole card"), tr("all SMs"), tr("one SM")},
+                  tr("How near the chip is shown (Z)"));
   const auto& residency = app.results().residency.value;
   bar.group(7);
   bar.caption(tr("Registers a thread"));
   const std::string count =
       residency ? std::to_string(app.scene().registers.value_or(residency->demand.registers)) : "";
-  if (const auto text = bar.field("##registers", count, 2.6F,
-                                  tr("Registers of each thread. Type another number to try it; an "
-                                     "empty field takes the compiler's."))) {
+  if (const auto text =
+          bar.text_field("registers", count, 2.6F,
+                         tr("Registers of each thread. Type another number to try it; an "
+                            "empty field takes the compiler's."))) {
     app.edit([&](Scene& scene) {
       scene.registers =
           trim(*text).empty()
@@ -56,7 +59,7 @@ void draw_chip_controls(Controls& bar, AppState& app) {
   }
 }
 
-void draw_sweep_controls(Controls& bar, AppState& app) {
+void describe_sweep_controls(Controls& bar, AppState& app) {
   const auto& sweep = app.results().sweep;
   const bool is_finished = sweep.is_current && sweep.value->done() == sweep.value->trials.size();
   bar.group(8);
@@ -67,10 +70,10 @@ void draw_sweep_controls(Controls& bar, AppState& app) {
     app.session().toggle_sweep();
   bar.group(12);
   bar.caption(tr("Try"));
-  choose_option(bar, app, "sweep_over",
-                {tr("the usual launches"), tr("usual blocks"), tr("every legal block"),
-                 tr("parameters"), tr("sizes")},
-                tr("What the sweep goes through"));
+  describe_choice(bar, app, "sweep_over",
+                  {tr("the usual launches"), tr("usual blocks"), tr("every legal block"),
+                   tr("parameters"), tr("sizes")},
+                  tr("What the sweep goes through"));
   bar.group(10);
   bar.caption(tr("Colour by"));
   const SweepChoice choice = app.scene().sweep;
@@ -78,13 +81,13 @@ void draw_sweep_controls(Controls& bar, AppState& app) {
   for (const FactKind& kind : fact_kinds()) titles.emplace_back(kind.title);
   const Message shown =
       choice.colours.empty() ? titles.front() : find_fact_kind(choice.colours).title;
-  if (const auto index = bar.choose("##colours", shown, titles, tr("What the colours stand for")))
+  if (const auto index = bar.dropdown("colours", shown, titles, tr("What the colours stand for")))
     app.edit([&](Scene& scene) {
       scene.sweep.colours = *index == 0 ? "" : fact_kinds()[*index - 1].name;
     });
 }
 
-void draw_program_controls(Controls& bar, AppState& app) {
+void describe_program_controls(Controls& bar, AppState& app) {
   ProgramRunner& programs = app.programs();
   bar.group(8);
   if (bar.button(programs.is_running() ? tr("Stop") : tr("Run the program"),
@@ -92,14 +95,14 @@ void draw_program_controls(Controls& bar, AppState& app) {
                     "kernels run in the emulator."),
                  true, "run"))
     programs.is_running() ? programs.stop() : programs.run();
-  if (bar.check(
+  if (bar.checkbox(
           tr("Look for bugs"),
           tr("Check every launch and the host's calls as the program runs. That takes longer."),
           programs.checks))
     programs.checks = !programs.checks;
-  if (const auto typed =
-          bar.field("##arguments", join(programs.command().arguments, " "), 6,
-                    tr("The program's arguments, with blanks between them"), tr("arguments"))) {
+  if (const auto typed = bar.text_field("arguments", join(programs.command().arguments, " "), 6,
+                                        tr("The program's arguments, with blanks between them"),
+                                        tr("arguments"))) {
     std::vector<std::string> arguments;
     for (const std::string_view word : split(*typed, ' ')) {
       if (!word.empty()) arguments.emplace_back(word);
@@ -108,17 +111,17 @@ void draw_program_controls(Controls& bar, AppState& app) {
   }
 }
 
-void draw_launch_buttons(Controls& bar, ProgramRunner& programs) {
+void describe_launch_buttons(Controls& bar, ProgramRunner& programs) {
   bar.group(7);
   bar.caption(tr("Launch"));
   if (bar.button("↑", tr("The launch before"))) programs.step(-1);
   if (bar.button("↓", tr("The next launch"))) programs.step(1);
 }
 
-void draw_scrubber(Controls& bar, AppState& app) {
+void describe_scrubber(Controls& bar, AppState& app) {
   if ((needs_of(app.layout()) & needs_schedule) != 0) {
     const auto time =
-        bar.slider("##time", 100 * app.scene().launch_time, 0, 100, 0,
+        bar.slider("time", 100 * app.scene().launch_time, 0, 100, 0,
                    tr("{:.0f}% of the launch", 100 * app.scene().launch_time),
                    tr("{:.0f}% of the launch", 888.0), tr("The moment in the launch"));
     if (time) select(app, {.action = go_to_time(*time / 100)});
@@ -130,13 +133,13 @@ void draw_scrubber(Controls& bar, AppState& app) {
   if (app.scene().stride != sim::Stride::phase) {
     const auto now = position_of(app.scene(), trace);
     const auto position = bar.slider(
-        "##instruction", static_cast<double>(now), 0, static_cast<double>(trace.length()), 0,
+        "instruction", static_cast<double>(now), 0, static_cast<double>(trace.length()), 0,
         tr("instruction {}", grouped(now)), tr("instruction {}", grouped(trace.length())) + " ",
         tr("The block's run: how many warp instructions it has executed"));
     if (position) select(app, {.action = GoTo{static_cast<uint64_t>(std::round(*position))}});
   } else {
     const size_t now = trace.phase_at(position_of(app.scene(), trace));
-    const auto phase = bar.slider("##phase", static_cast<double>(now), 0,
+    const auto phase = bar.slider("phase", static_cast<double>(now), 0,
                                   static_cast<double>(trace.phases().size() - 1), 0,
                                   tr("step {}", now), tr("step {}", trace.phases().size()) + " ",
                                   tr("The block's run, phase by phase"));
@@ -144,10 +147,25 @@ void draw_scrubber(Controls& bar, AppState& app) {
   }
 }
 
-void draw_pace(Controls& bar, AppState& app) {
-  double& pace = app.playback().strides_a_second;
+/// The buttons in the source view are too small for a finger.
+void describe_barriers(Controls& bar, AppState& app) {
+  const auto kernel = app.scene().config.kernel;
+  const auto lines = split(kernel->source, '\n');
+  for (int line = 1; line <= std::ssize(lines); ++line) {
+    if (lines[line - 1].find("__syncthreads") == std::string::npos) continue;
+    const Barrier barrier = barrier_on(kernel->source, line);
+    if (barrier == Barrier::none) continue;
+    bar.group(8);
+    if (bar.checkbox(tr("barrier on line {}", line), tr("Take it out, and see what goes wrong"),
+                     barrier == Barrier::present))
+      select(app, {.action = ToggleBarrier{line}});
+  }
+}
+
+void describe_pace(Controls& bar, AppState& app) {
+  double& pace = app.playback().strides_per_second;
   bar.caption(tr("Pace"));
-  pace = bar.slider("##pace", pace, 0.125, 1024, 3.5F,
+  pace = bar.slider("pace", pace, Playback::least_pace, Playback::most_pace, 3.5F,
                     pace < 10 ? compose("{:.1f}×", pace) : compose("{:.0f}×", pace),
                     verbatim("888×"), tr("How fast it plays (R, Shift+R)"), true)
              .value_or(pace);
@@ -155,38 +173,41 @@ void draw_pace(Controls& bar, AppState& app) {
 
 }  // namespace
 
-void draw_play_buttons(Controls& bar, AppState& app) {
+void describe_play_buttons(Controls& bar, AppState& app) {
   Playback& playback = app.playback();
-  if (bar.icon("##back", Icon::back, tr("Step back (left arrow, Page Up)")))
+  if (bar.icon_button("back", Icon::back, tr("Step back (left arrow, Page Up)")))
     playback.step(sim::Direction::backward);
-  if (bar.icon("##play", playback.is_playing() ? Icon::pause : Icon::play,
-               tr("Play or pause (Space)")))
+  if (bar.icon_button("play", playback.is_playing() ? Icon::pause : Icon::play,
+                      tr("Play or pause (Space)")))
     playback.set_playing(!playback.is_playing());
-  if (bar.icon("##forward", Icon::forward, tr("Step on (right arrow, Page Down)")))
+  if (bar.icon_button("forward", Icon::forward, tr("Step on (right arrow, Page Down)")))
     playback.step(sim::Direction::forward);
 }
 
-void draw_layout_controls(Controls& bar, AppState& app, bool can_run_programs) {
+void describe_bottom_bar(Controls& bar, Frontend& frontend) {
+  AppState& app = frontend.app;
+  if (app.is_presenting()) return;
   const Page page = app.layout().page;
-  if (page == Page::explore) return draw_sweep_controls(bar, app);
+  if (page == Page::explore) return describe_sweep_controls(bar, app);
   if (page == Page::program) {
-    if (can_run_programs) draw_program_controls(bar, app);
-    draw_launch_buttons(bar, app.programs());
+    if (frontend.has(Capability::programs)) describe_program_controls(bar, app);
+    describe_launch_buttons(bar, app.programs());
     bar.group(14);
   }
-  draw_play_buttons(bar, app);
-  draw_pace(bar, app);
+  describe_play_buttons(bar, app);
+  describe_pace(bar, app);
   if (page == Page::overview) {
     bar.group(10);
     bar.caption(tr("Picture"));
-    choose_option(bar, app, "detail",
-                  {tr("automatic"), tr("tiles"), tr("tiles by bank"), tr("flow")},
-                  tr("How the selected block's work is pictured"));
+    describe_choice(bar, app, "detail",
+                    {tr("automatic"), tr("tiles"), tr("tiles by bank"), tr("flow")},
+                    tr("How the selected block's work is pictured"));
   }
-  if (page == Page::step) draw_stepping(bar, app);
-  if (page == Page::chip) draw_chip_controls(bar, app);
+  if (page == Page::step) describe_stepping(bar, app);
+  if (page == Page::chip) describe_chip_controls(bar, app);
   bar.group(10);
-  draw_scrubber(bar, app);
+  describe_scrubber(bar, app);
+  if (page == Page::check && frontend.has(Capability::touch)) describe_barriers(bar, app);
 }
 
 }  // namespace warpscope

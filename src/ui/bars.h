@@ -6,8 +6,8 @@
 namespace warpscope::ui {
 
 /// Each draws a bar across the window, and returns its height.
-float draw_toolbar(Surroundings& around);
-float draw_page_bar(AppState& app, float above_bottom);
-float draw_status_line(Surroundings& around, const Theme& theme);
+float draw_toolbar(WindowContext& window);
+float draw_bottom_bar(WindowContext& window, float above_bottom);
+float draw_status_line(WindowContext& window, const Theme& theme);
 
 }  // namespace warpscope::ui

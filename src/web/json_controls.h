@@ -10,41 +10,41 @@ namespace warpscope::web {
 using Json = nlohmann::json;
 
 /// What the user has done with the control of that id.
-struct Use {
+struct ControlInput {
   std::string id;
   std::string value;
 };
 
 /// Describes controls for the page to make; web/src/protocol.ts has the form.
-class ControlList final : public Controls {
+class JsonControls final : public Controls {
  public:
-  ControlList(AppState& app, Use use) : app_(app), use_(std::move(use)) {}
+  JsonControls(AppState& app, ControlInput input) : app_(app), input_(std::move(input)) {}
 
-  /// Those since the last call.
+  /// Returns the controls that have been described since the last call, apart from panels.
   Json take() { return std::exchange(list_, Json::array()); }
-  /// As choose. The choices in `barred` are shown, but cannot be made.
-  std::optional<size_t> choose_among(const char* id, size_t current,
-                                     const std::vector<Message>& choices, const Message& tooltip,
-                                     const std::set<size_t>& barred);
-  /// A slider that stops only at `values`, which are in order.
-  std::optional<uint32_t> slide_among(const char* id, uint32_t current,
-                                      const std::vector<uint32_t>& values, const Message& tooltip);
+  /// Returns the content of all panels, which a page shows together under "More".
+  const Json& panels() const { return panels_; }
 
   void new_row() override {}
   void group(float width) override;
+  void align_right(const std::vector<Message>& /*buttons*/) override {}
+  void panel(const ControlPanel& about, const std::function<void(Controls&)>& describe) override;
+  void menu_separator() override { group(0); }
+  bool menu_item(const char* id, const Message& words, const Message& shortcut,
+                 std::optional<bool> is_on) override;
   void label(const Message& words) override;
   void caption(const Message& words) override;
   void form_row(const Message& words, float width) override;
   bool tab(const Message& words, const Message& tooltip, bool is_current) override;
-  bool check(const Message& words, const Message& tooltip, bool is_on) override;
-  bool icon(const char* id, Icon icon, const Message& tooltip) override;
+  bool checkbox(const Message& words, const Message& tooltip, bool is_on) override;
+  bool icon_button(const char* id, Icon icon, const Message& tooltip) override;
   bool button(const Message& words, const Message& tooltip, bool is_main = false,
               const char* id = nullptr) override;
-  std::optional<size_t> choose(const char* id, const Message& current,
-                               const std::vector<Message>& choices, const Message& tooltip,
-                               const std::map<size_t, Message>& headings = {}) override;
-  std::optional<std::string> field(const char* id, const std::string& current, float width,
-                                   const Message& tooltip, const Message& hint = {}) override;
+  std::optional<size_t> dropdown(const char* id, const Message& current,
+                                 const std::vector<Message>& choices, const Message& tooltip,
+                                 const DropdownDetails& details = {}) override;
+  std::optional<std::string> text_field(const char* id, const std::string& current, float width,
+                                        const Message& tooltip, const Message& hint = {}) override;
   std::optional<double> slider(const char* id, double value, double least, double most, float width,
                                const Message& words, const Message& widest, const Message& tooltip,
                                bool is_logarithmic = false) override;
@@ -56,8 +56,9 @@ class ControlList final : public Controls {
   std::string say(const Message& words) const { return app_.appearance().say(words); }
 
   AppState& app_;
-  Use use_;
+  ControlInput input_;
   Json list_ = Json::array();
+  Json panels_ = Json::array();
   Message caption_;  ///< names the next control that has no words
 };
 

@@ -12,13 +12,13 @@
 
 namespace warpscope::ui {
 
-void Picker::ask(Question question, const fs::path& first_folder) {
-  name_ = question.suggested_name;
-  question_ = std::move(question);
+void FilePicker::ask(Request request, const fs::path& first_folder) {
+  name_ = request.suggested_name;
+  request_ = std::move(request);
   enter(folder_.empty() ? first_folder : folder_);
 }
 
-void Picker::enter(const fs::path& folder) {
+void FilePicker::enter(const fs::path& folder) {
   constexpr size_t most_entries = 5000;
   folder_ = (folder / "").lexically_normal();
   entries_.clear();
@@ -31,7 +31,7 @@ void Picker::enter(const fs::path& folder) {
     if (name.starts_with('.')) continue;
     if (next->is_directory(ignored)) {
       entries_.push_back(name + "/");
-    } else if (std::ranges::count(question_->extensions,
+    } else if (std::ranges::count(request_->extensions,
                                   lower_case(next->path().extension().string())) > 0) {
       entries_.push_back(name);
     }
@@ -40,13 +40,13 @@ void Picker::enter(const fs::path& folder) {
     return std::pair(!name.ends_with('/'), lower_case(name));
   });
   entries_.insert(entries_.begin(), "../");
-  complaint_ = problem ? tr("This folder cannot be read.") : "";
+  error_ = problem ? tr("This folder cannot be read.") : "";
   to_replace_.clear();
   takes_focus_ = true;
 }
 
-void Picker::choose(AppState& app) {
-  const bool saves = !question_->suggested_name.empty();
+void FilePicker::choose(AppState& app) {
+  const bool saves = !request_->suggested_name.empty();
   const bool is_at_home = name_.starts_with("~/");
   fs::path file = is_at_home
                       ? fs::path(environment_variable("HOME").value_or("/")) / name_.substr(2)
@@ -54,33 +54,32 @@ void Picker::choose(AppState& app) {
   std::error_code ignored;
   takes_focus_ = true;
   if (fs::is_directory(file, ignored)) {
-    name_ = question_->suggested_name;
+    name_ = request_->suggested_name;
     return enter(file);
   }
-  if (saves &&
-      std::ranges::count(question_->extensions, lower_case(file.extension().string())) == 0)
-    file += question_->extensions.front();
+  if (saves && std::ranges::count(request_->extensions, lower_case(file.extension().string())) == 0)
+    file += request_->extensions.front();
   const bool exists = fs::exists(file, ignored);
   if (!saves && !exists) {
-    complaint_ = tr("There is no such file.");
-  } else if (saves && exists && !question_->adds_to_file &&
+    error_ = tr("There is no such file.");
+  } else if (saves && exists && !request_->adds_to_file &&
              std::exchange(to_replace_, file) != file) {
-    complaint_ = tr("This file exists. Save again to replace it.");
+    error_ = tr("This file exists. Save again to replace it.");
   } else {
-    const auto answer = std::exchange(question_, std::nullopt)->answer;
-    app.attempt([&] { answer(file.lexically_normal()); });
+    const auto on_chosen = std::exchange(request_, std::nullopt)->on_chosen;
+    app.attempt([&] { on_chosen(file.lexically_normal()); });
   }
 }
 
-void Picker::draw(AppState& app) {
-  if (!question_) return;
+void FilePicker::draw(AppState& app) {
+  if (!request_) return;
   const float em = ImGui::GetFontSize();
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const float width = std::min(32 * em, 0.9F * display.x);
-  const bool saves = !question_->suggested_name.empty();
-  begin_card("picker");
+  const bool saves = !request_->suggested_name.empty();
+  begin_dialog("picker");
   ImGui::PushTextWrapPos(width);
-  show_heading(app.appearance().say(question_->title));
+  show_heading(app.appearance().say(request_->title));
   ImGui::TextDisabled("%s", folder_.c_str());
   bool is_chosen = false;
   ImGui::BeginChild("entries", {width, std::min(14 * em, 0.5F * display.y)},
@@ -103,15 +102,15 @@ void Picker::draw(AppState& app) {
       ImGui::InputText("##name", &name_,
                        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
       is_chosen;
-  if (!complaint_.empty()) ImGui::TextUnformatted(app.appearance().say(complaint_).c_str());
+  if (!error_.empty()) ImGui::TextUnformatted(app.appearance().say(error_).c_str());
   ImGui::PopTextWrapPos();
-  Flow flow(app);
-  is_chosen = flow.button(question_->adds_to_file ? tr("Choose")
-                          : saves                 ? tr("Save")
-                                                  : tr("Open"),
-                          tr("Enter"), true) ||
+  ImguiControls controls(app);
+  is_chosen = controls.button(request_->adds_to_file ? tr("Choose")
+                              : saves                ? tr("Save")
+                                                     : tr("Open"),
+                              tr("Enter"), true) ||
               is_chosen;
-  const bool is_cancelled = flow.button(tr("Cancel"), "Esc");
+  const bool is_cancelled = controls.button(tr("Cancel"), "Esc");
   ImGui::End();
   if (is_cancelled) {
     close();

@@ -5,9 +5,9 @@
 namespace warpscope::ui {
 
 /// What the mouse does to the picture, and what it shows there.
-class Pointing {
+class MouseInput {
  public:
-  explicit Pointing(AppState& app) : app_(app) {}
+  explicit MouseInput(AppState& app) : app_(app) {}
 
   /// Acts on this frame's clicks, drags and wheel. `area` is the room that `figure` was drawn in.
   Hover follow(const Figure& figure, const Rect& area);

@@ -1,0 +1,198 @@
+#include "app/controls/bars.h"
+
+#include "app/controls/bottom_bar.h"
+#include "app/controls/launch_controls.h"
+#include "app/controls/menu.h"
+#include "app/controls/scene_controls.h"
+
+namespace warpscope {
+namespace {
+
+void describe_lessons(Controls& bar, Frontend& frontend) {
+  if (frontend.lessons.empty()) return;
+  Presenter& presenter = frontend.app.presenter();
+  const Presentation* const shown = presenter.current();
+  std::vector<Message> titles{shown != nullptr ? tr("Leave the lesson") : tr("Choose a lesson…")};
+  size_t current = 0;
+  for (const LessonEntry& lesson : frontend.lessons) {
+    if (shown != nullptr && shown->lesson->name == lesson.name) current = titles.size();
+    titles.emplace_back(fmt::format("{}. {}", titles.size(), lesson.title));
+  }
+  if (const auto index = bar.dropdown("lesson", titles[current], titles, tr("Lessons")))
+    *index == 0 ? presenter.end() : presenter.start(frontend.lessons[*index - 1].name);
+  bar.group(4);
+}
+
+void describe_slides(Controls& bar, Frontend& frontend) {
+  Presenter& presenter = frontend.app.presenter();
+  if (bar.button(tr("Back"), tr("The slide before (left arrow, Page Up)")))
+    presenter.turn_slide(-1);
+  if (bar.button(tr("Next"), tr("The next slide (right arrow, Page Down)"), true))
+    presenter.turn_slide(1);
+  const std::string& typed = frontend.state.typed_slide;
+  if (frontend.has(Capability::presenter_tools)) {
+    if (bar.button(typed.empty() ? tr("Slides") : tr("Go to {}", typed),
+                   tr("Jump to any slide (G), or type its number and press Enter"), false,
+                   "slides"))
+      frontend.state.shows_slides = !frontend.state.shows_slides;
+    return;
+  }
+  const Presentation& shown = *presenter.current();
+  std::vector<Message> titles(shown.lesson->steps.size());
+  for (size_t step = 0; step < titles.size(); ++step)
+    titles[step] = fmt::format("{}. {}", step + 1, listed_title(shown, step));
+  if (const auto index = bar.dropdown("slide", titles[shown.slide().step], titles, tr("Slides")))
+    presenter.go_to_step(*index);
+  if (!typed.empty()) bar.label(tr("Go to {}", typed));
+}
+
+/// Does for a touch screen what the keys M and Tab do.
+void describe_views(Controls& bar, AppState& app) {
+  const Layout layout = app.layout();
+  std::vector<std::string> names = view_names({layout.page, {}});
+  if (!layout.only.empty() && std::ranges::count(names, layout.only) == 0)
+    names.push_back(layout.only);
+  names.insert(names.begin(), "");
+  const auto title_of = [](const std::string& name) {
+    return name.empty() ? tr("All views") : find_view(name).title;
+  };
+  std::vector<Message> titles;
+  std::ranges::transform(names, std::back_inserter(titles), title_of);
+  bar.group(8);
+  if (const auto index =
+          bar.dropdown("view", title_of(layout.only), titles, tr("Give one view all the room")))
+    app.set_layout({layout.page, names[*index]});
+}
+
+void describe_presenter_tools(Controls& bar, AppState& app) {
+  Annotations& annotations = app.annotations();
+  const std::vector<Message> tools{tr("Arrow"), tr("Pointer"), tr("Spotlight"), tr("Pen")};
+  bar.group(app.is_presenting() ? 12 : 8);
+  bar.caption(tr("Mouse"));
+  if (const auto index = bar.dropdown("tool", tools[static_cast<size_t>(annotations.tool)], tools,
+                                      tr("What the mouse does: a large pointer (Ctrl+L), a "
+                                         "spotlight (Ctrl+T) or a pen (Ctrl+D)")))
+    annotations.tool = static_cast<Tool>(*index);
+  if (annotations.has_ink() && bar.button(tr("Erase"), tr("Take away what the pen has drawn here")))
+    annotations.erase();
+  if (!app.is_presenting()) return;
+  if (bar.button(tr("Blank"), tr("A black screen (B), or a white one (W)")))
+    annotations.blank = Blank::black;
+  bool& shows_notes = app.speaker_screen().is_wanted;
+  if (bar.checkbox(tr("Notes"),
+                   tr("A window for your own screen, with the notes and the next slide"),
+                   shows_notes))
+    shows_notes = !shows_notes;
+}
+
+void describe_export_and_menu(Controls& bar, Frontend& frontend) {
+  if (frontend.has(Capability::files) &&
+      bar.button(tr("Export…"),
+                 frontend.app.is_presenting() ? tr("Save the lesson as slides, with its ink")
+                                              : tr("Save a picture, a film or slides (Ctrl+P)"),
+                 true))
+    frontend.run(FileCommand::export_picture);
+  bar.panel({"menu", {}, tr("Menu"), tr("Files, appearance and the keys")},
+            [&](Controls& menu) { describe_menu(menu, frontend); });
+}
+
+void describe_lesson_launch(Controls& bar, Frontend& frontend) {
+  AppState& app = frontend.app;
+  if (app.presenter().current()->step().shown) {
+    describe_block(bar, frontend);
+    describe_gpu(bar, frontend);
+    // A lesson's bar has a single row, which has no room for both these and the presenter's tools.
+    if (!frontend.has(Capability::presenter_tools)) {
+      describe_macros(bar, frontend);
+      describe_sizes(bar, app);
+    }
+    bar.group(5);
+    describe_play_buttons(bar, app);
+  }
+  bar.align_right({tr("Export…"), tr("Menu"), tr("Leave")});
+  describe_export_and_menu(bar, frontend);
+  if (frontend.has(Capability::own_window) &&
+      bar.button(tr("Leave"), tr("End the lesson, and keep its scene (Esc)")))
+    app.presenter().end();
+}
+
+}  // namespace
+
+std::string listed_title(const Presentation& presentation, size_t step) {
+  return presentation.slide() == Slide{step, true} ? "…" : presentation.lesson->steps[step].title;
+}
+
+void describe_top_bar(Controls& bar, Frontend& frontend) {
+  AppState& app = frontend.app;
+  const bool has_files = frontend.has(Capability::files);
+  describe_lessons(bar, frontend);
+  if (app.is_presenting()) {
+    describe_slides(bar, frontend);
+  } else {
+    if (has_files && bar.button(tr("Start page"), tr("Lessons, kernels and recent files (Ctrl+H)")))
+      frontend.run(FileCommand::start_page);
+    bar.group(4);
+    describe_layout_tabs(bar, app);
+    if (frontend.has(Capability::touch)) describe_views(bar, app);
+  }
+  if (frontend.has(Capability::presenter_tools)) describe_presenter_tools(bar, app);
+  if (app.is_presenting()) return;
+  bar.align_right({tr("Compare"), tr("Add as a slide…"), tr("Export…"), tr("Menu")});
+  // A phone has no room for this button, and the menu has the same command.
+  if (!frontend.has(Capability::touch) &&
+      bar.button(tr("Compare"), tr("Pin this launch on the left, and change the other (C)"),
+                 app.pinned() != nullptr))
+    toggle_pin(app);
+  if (has_files && bar.button(tr("Add as a slide…"),
+                              tr("Add this scene as a slide to a lesson of your own (Ctrl+M)")))
+    frontend.run(FileCommand::add_slide);
+  describe_export_and_menu(bar, frontend);
+}
+
+void describe_launch_bar(Controls& bar, Frontend& frontend) {
+  if (frontend.app.is_presenting()) return describe_lesson_launch(bar, frontend);
+  describe_kernel(bar, frontend);
+  if (frontend.has(Capability::files) &&
+      bar.button(tr("Edit"), tr("Change the kernel's text, or the arguments of your own (Ctrl+E)"),
+                 frontend.state.shows_editor))
+    frontend.state.shows_editor = !frontend.state.shows_editor;
+  describe_block(bar, frontend);
+  describe_sizes(bar, frontend.app);
+  if (frontend.has(Capability::gpus)) describe_backend(bar, frontend.app);
+  describe_gpu(bar, frontend);
+  describe_macros(bar, frontend);
+}
+
+bool describe_suggestion(Controls& bar, Frontend& frontend, const Notice& notice) {
+  AppState& app = frontend.app;
+  const Results& results = app.results();
+  if (notice.action) {
+    if (bar.button(notice.button, "", true)) notice.action();
+  } else if (frontend.has(Capability::files) &&
+             (!app.editor().problem().empty() || app.editor().document().has_conflict())) {
+    if (frontend.state.shows_editor) return false;
+    frontend.state.shows_editor = bar.button(tr("Open the editor"), tr("Ctrl+E"), true);
+  } else if (results.is_held_back() ||
+             (notice.is_problem && results.device && results.outcome.problem.finding)) {
+    if (bar.button(tr("Find it in the emulator"), tr("The emulator names the line and the thread."),
+                   true)) {
+      app.edit([](Scene& scene) { scene.backend = Backend::emulator; });
+      app.set_layout({Page::check, {}});
+    }
+    if (results.is_held_back() &&
+        bar.button(tr("Run it anyway"),
+                   tr("A fault on the GPU can stop the drawing in every program.")))
+      app.session().run_anyway();
+  } else if (results.check_result.is_current && !results.check_result.value->reports.empty() &&
+             !results.launch->code.is_trusted && (needs_of(app.layout()) & needs_check) == 0) {
+    if (bar.button(counted(results.check_result.value->reports.size(), "Show {} finding",
+                           "Show {} findings"),
+                   tr("Look for races, bad addresses and other bugs (5)"), true, "findings"))
+      app.set_layout({Page::check, {}});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace warpscope

@@ -1,0 +1,48 @@
+#include "app/actions.h"
+#include "base/text.h"
+#include "scene/files/scene_file.h"
+
+namespace warpscope {
+
+void open_file(AppState& app, const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension != ".npy" && extension != ".csv") app.files().note_recent(file);
+  if (extension == ".lesson") return app.presenter().start(file.string());
+  if (is_scene_file(file)) {
+    return app.tasks().start([&app, file](const std::stop_token&) -> BackgroundTasks::Completion {
+      return [&app, shown = open_scene(app.resources(), check_view_name, file)] {
+        app.presenter().end();
+        app.show(shown);
+        if (!shown.notes.empty()) app.tell({join(shown.notes, "\n"), true});
+      };
+    });
+  }
+  if (extension == ".json") {
+    return app.tasks().start([&app, file](const std::stop_token&) -> BackgroundTasks::Completion {
+      return [&app, recording = open_recording(file)] {
+        app.edit([&](Scene& scene) {
+          std::erase_if(scene.recordings, [&](const auto& old) { return *old == *recording; });
+          scene.recordings.insert(scene.recordings.begin(), recording);
+          if (!app.results().is_measured) scene.config.gpu = app.resources().profile_of(*recording);
+        });
+        app.set_layout({Page::explore, {}});
+      };
+    });
+  }
+  const bool has_opened = app.attempt([&] {
+    if (extension == ".npy" || extension == ".csv")
+      fail("{} is data for an argument. Name it in the editor (Ctrl+E).", file.filename().string());
+    if (extension != ".cu" && extension != ".cuh" && extension != ".cpp" && extension != ".h")
+      fail(
+          "{} is not a file that warpscope opens. Give a .cu, .scene, .lesson or recording (.json) "
+          "file.",
+          file.filename().string());
+    app.editor().open(file);
+  });
+  if (!has_opened) return;
+  app.presenter().end();
+  app.playback().set_playing(false);
+  app.set_layout({Page::check, {}});
+}
+
+}  // namespace warpscope

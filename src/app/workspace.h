@@ -1,0 +1,92 @@
+#pragma once
+
+#include "app/autosave.h"
+#include "app/background_tasks.h"
+#include "app/notice.h"
+#include "app/presentation.h"
+#include "scene/history.h"
+#include "session/follower.h"
+
+namespace warpscope {
+
+/// The arrangement on screen (a scene, perhaps a pinned scene, and a layout) with the sessions that
+/// compute its results. Every change passes through here, so that it is validated, can be undone,
+/// and is saved automatically.
+class Workspace {
+ public:
+  /// `on_show` is called with the scene's launch whenever an arrangement has been accepted.
+  Workspace(Resources& resources, BackgroundTasks& tasks, NoticeBoard& notices,
+            const std::optional<Presentation>& presentation, fs::path state_folder,
+            std::function<void()> wake, std::function<void(const LaunchConfig&)> on_show);
+
+  Session& session() { return main_.session; }
+  const Results& results() const { return main_.session.results(); }
+  /// The results of the pinned scene, or null if none is pinned.
+  const Results* pinned() const { return pinned_ ? &pinned_->session.results() : nullptr; }
+  const Scene& scene() const { return results().scene; }
+  const Layout& layout() const { return layout_; }
+  Arrangement arrangement() const;
+  NeedSet needs() const { return needs_for(scene()); }
+  /// Null until the current scene's block has been traced.
+  const sim::BlockTrace* trace() const;
+  /// The launch of the user's latest file, if a file has been opened.
+  const std::optional<LaunchConfig>& own_launch() const { return own_; }
+
+  /// Changes the scene. If the new scene cannot run, the old one stays and the notice says why.
+  bool edit(const std::function<void(Scene&)>& change);
+  /// Replaces the whole arrangement, in the same way as edit().
+  void show(const Arrangement& shown);
+  /// Shows `shown` without recording an undo step. Throws, and changes nothing, if it cannot run.
+  void arrange(const Arrangement& shown);
+  void set_layout(const Layout& layout);
+  /// Moves to another moment of the run, without recording an undo step.
+  void move_to(const Scene& scene) { main_.session.show(scene, needs_for(scene)); }
+  /// Selects a finding, and goes to the moment at which it happened as soon as that is known.
+  void show_finding(size_t index);
+  /// Shows a launch that the editor has just compiled.
+  void show_compiled(const LaunchConfig& launch);
+
+  /// All changes during one gesture, such as a drag, make a single undo step.
+  void set_gesture(bool is_active);
+  void undo();
+  void redo();
+
+  /// Takes in the results that the background has finished.
+  void update();
+  /// See Session::resume_interrupted.
+  void resume_interrupted();
+  void autosave_now() { autosave_.save_now(arrangement()); }
+
+ private:
+  /// One of the two scenes that can stand side by side.
+  struct Side {
+    Side(Resources& resources, std::function<void()> wake)
+        : session(resources, {true, std::move(wake)}) {}
+
+    Session session;
+    Follower follower;
+  };
+
+  NeedSet needs_for(const Scene& scene) const;
+  /// Records an undo step if the arrangement differs from `before`.
+  void note_change(Arrangement before);
+  void drop_pin();
+  void update(Side& side);
+
+  Resources& resources_;
+  BackgroundTasks& tasks_;
+  NoticeBoard& notices_;
+  const std::optional<Presentation>& presentation_;
+  std::function<void()> wake_;
+  std::function<void(const LaunchConfig&)> on_show_;
+  std::optional<LaunchConfig> own_;
+  Layout layout_;
+  History history_;
+  bool is_in_gesture_ = false;
+  bool has_gesture_changed_ = false;
+  Side main_;
+  std::unique_ptr<Side> pinned_;
+  Autosave autosave_;
+};
+
+}  // namespace warpscope

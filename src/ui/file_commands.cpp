@@ -1,0 +1,58 @@
+#include "ui/overlays.h"
+
+namespace warpscope::ui {
+namespace {
+
+void ask_to_open(WindowContext& window) {
+  AppState& app = window.app;
+  window.ask_for_file({tr("Open a kernel, a scene, a lesson or a recording"),
+                       {".cu", ".cuh", ".scene", ".lesson", ".json"},
+                       "",
+                       [&app, &overlays = window.overlays](const fs::path& file) {
+                         overlays.start_page.reset();
+                         open_file(app, file);
+                       }});
+}
+
+void ask_to_save_scene(WindowContext& window) {
+  AppState& app = window.app;
+  window.ask_for_file({tr("Save the scene"),
+                       {".scene"},
+                       fs::path(app.scene().config.kernel->name).stem().string() + ".scene",
+                       [&app](const fs::path& file) { app.files().save_scene(file); }});
+}
+
+}  // namespace
+
+void run_file_command(WindowContext& window, FileCommand command) {
+  AppState& app = window.app;
+  const bool edits_lesson = app.writer().document() != nullptr;
+  switch (command) {
+    case FileCommand::start_page:
+      app.presenter().end();
+      window.overlays.start_page.emplace();
+      return;
+    case FileCommand::open:
+      return ask_to_open(window);
+    case FileCommand::save:
+      if (edits_lesson) return save_lesson(window);
+      return window.overlays.shows_editor ? save_kernel(window) : ask_to_save_scene(window);
+    case FileCommand::save_scene:
+      return ask_to_save_scene(window);
+    case FileCommand::find:
+      if (!edits_lesson) window.overlays.shows_editor = true;
+      return window.overlays.search.open();
+    case FileCommand::export_picture:
+      return ask_to_export(window);
+    case FileCommand::add_slide:
+      return ask_to_add_slide(window);
+    case FileCommand::save_screen:
+      return app.files().save_screen(window.width, window.height);
+    case FileCommand::save_view:
+      return app.files().save_picture(window.pointed_layout(), 1920, 1080);
+    case FileCommand::copy_view:
+      return app.files().copy_picture(window.pointed_layout());
+  }
+}
+
+}  // namespace warpscope::ui
