@@ -1,17 +1,21 @@
 #include "cuda/nvrtc.h"
 
+#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cuda/compiler_pool.h"
+#include "cuda/nvrtc_inputs.h"
 #include "cuda/wmma_stand_in.h"
 #include "launch/compiler_log.h"
+#include "platform/cache.h"
 
 namespace warpscope::cuda {
 namespace {
@@ -56,7 +60,9 @@ std::string with_defines(const CompileRequest& request) {
   return source + "#line 1\n" + request.source + "\n";
 }
 
-std::vector<std::string> options_for(const CompileRequest& request, int target, bool machine_code) {
+/// The options besides the folders of headers.
+std::vector<std::string> options_for(const CompileRequest& request, int target) {
+  const bool machine_code = request.output == Output::machine_code;
   std::vector<std::string> options{
       fmt::format("-arch={}_{}", machine_code ? "sm" : "compute", target),
       request.output == Output::debug_ptx ? "-G" : "-lineinfo", "-std=c++20", "--device-int128"};
@@ -68,8 +74,6 @@ std::vector<std::string> options_for(const CompileRequest& request, int target, 
   check_nvrtc(nvrtcVersion(&major, &minor));
   // NVRTC's own cache starts the driver, and a hit has no register count in its log.
   if (major * 10 + minor >= 129) options.emplace_back("--no-cache");
-  for (const std::string& folder : request.include_folders)
-    options.push_back("--include-path=" + folder);
   return options;
 }
 
@@ -104,6 +108,98 @@ Message advice_on_headers(const CompileRequest& request, std::string_view log) {
                    "fetch them.");
 }
 
+/// What NVRTC answers, before anything is read from it. This is what the cache holds.
+struct NvrtcResult {
+  bool has_succeeded = false;
+  std::string log;
+  std::string ptx;
+  std::string cubin;
+  std::string instantiated;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NvrtcResult, has_succeeded, log, ptx, cubin, instantiated)
+
+/// The request's `source` already contains its prelude and its defines.
+NvrtcResult run_nvrtc(const CompileRequest& request, std::vector<std::string> options) {
+  nvrtcProgram handle = nullptr;
+  std::vector<const char*> header_names;
+  std::vector<const char*> header_texts;
+  for (const auto& [name, text] : request.headers) {
+    header_names.push_back(name.c_str());
+    header_texts.push_back(text.c_str());
+  }
+  check_nvrtc(nvrtcCreateProgram(&handle, request.source.c_str(), request.file_name.c_str(),
+                                 static_cast<int>(header_names.size()), header_texts.data(),
+                                 header_names.data()));
+  const Program program(handle);
+  if (!request.instantiate.empty())
+    check_nvrtc(nvrtcAddNameExpression(handle, request.instantiate.c_str()));
+
+  for (const std::string& folder : request.include_folders)
+    options.push_back("--include-path=" + folder);
+  std::vector<const char*> pointers;
+  pointers.reserve(options.size());
+  for (const std::string& option : options) pointers.push_back(option.c_str());
+  NvrtcResult result{nvrtcCompileProgram(handle, static_cast<int>(pointers.size()),
+                                         pointers.data()) == NVRTC_SUCCESS};
+  result.log = without_terminator(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog));
+  if (!result.has_succeeded) return result;
+  result.ptx = without_terminator(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX));
+  if (request.output == Output::machine_code)
+    result.cubin = fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+  if (!request.instantiate.empty()) {
+    const char* symbol = nullptr;
+    check_nvrtc(nvrtcGetLoweredName(handle, request.instantiate.c_str(), &symbol));
+    result.instantiated = symbol;
+  }
+  return result;
+}
+
+/// nvrtcVersion leaves out the patch level, which the library's file has in its name.
+std::string nvrtc_library_identity() {
+  Dl_info library{};
+  dladdr(dlsym(RTLD_DEFAULT, "nvrtcCompileProgram"), &library);
+  const fs::path file = whole_path(library.dli_fname != nullptr ? library.dli_fname : "/");
+  std::error_code ignored;
+  return fmt::format("{} {} {}", compiler_version(), file.filename().string(),
+                     fs::file_size(file, ignored));
+}
+
+/// Returns nothing if the result must not be cached.
+std::optional<Cache::Key> cache_key(const CompileRequest& request,
+                                    const std::vector<std::string>& options) {
+  if (environment_variable("WARPSCOPE_RECOMPILE") || environment_variable("NVRTC_APPEND_FLAGS"))
+    return std::nullopt;
+  std::optional<Cache::Key> key = headers_on_disk(request);
+  if (!key) return std::nullopt;
+  // NVRTC writes the current folder into its output. In optimised code it appears only in the .file
+  // directives, which are matched by their last part. Debug information also spells it in bytes,
+  // where a page that is exported from another folder would not know to hide it.
+  std::error_code ignored;
+  const fs::path folder = request.output == Output::debug_ptx ? fs::current_path(ignored) : "";
+  key->insert(key->end(), {"nvrtc result 1", nvrtc_library_identity(), join(options, " "), folder,
+                           request.file_name, request.source, request.instantiate});
+  for (const auto& [name, text] : request.headers) key->insert(key->end(), {name, text});
+  return key;
+}
+
+NvrtcResult run_nvrtc_cached(const CompileRequest& request,
+                             const std::vector<std::string>& options) {
+  const Cache cache;
+  const std::optional<Cache::Key> key = cache_key(request, options);
+  if (const auto known = key ? cache.find(*key) : std::nullopt)
+    return nlohmann::json::from_cbor(*known);
+  NvrtcResult result = run_nvrtc(request, options);
+  // A failure may come from a lack of memory, and a header may have changed during the run.
+  if (result.has_succeeded && key && key == cache_key(request, options)) {
+    cache.find_or_make(*key, [&] {
+      std::string bytes;
+      nlohmann::json::to_cbor(result, bytes);
+      return bytes;
+    });
+  }
+  return result;
+}
+
 class Nvrtc final : public Toolchain {
  public:
   Compiled compile(const CompileRequest& request) override { return cuda::compile(request); }
@@ -121,54 +217,26 @@ class Nvrtc final : public Toolchain {
 }  // namespace
 
 Compiled compile(const CompileRequest& request) {
-  nvrtcProgram handle = nullptr;
-  std::vector<const char*> header_names;
-  std::vector<const char*> header_texts;
-  for (const auto& [name, text] : request.headers) {
-    header_names.push_back(name.c_str());
-    header_texts.push_back(text.c_str());
-  }
-  if (!has_header(request, "mma.h")) {
-    header_names.push_back("mma.h");
-    header_texts.push_back(wmma_stand_in());
-  }
-  check_nvrtc(nvrtcCreateProgram(&handle, with_defines(request).c_str(), request.file_name.c_str(),
-                                 static_cast<int>(header_names.size()), header_texts.data(),
-                                 header_names.data()));
-  const Program program(handle);
   if (request.instantiate.find_first_of("\r\n") != std::string::npos)
     fail("A kernel's name must be on one line. Write it as 'name<16>'.");
-  if (!request.instantiate.empty())
-    check_nvrtc(nvrtcAddNameExpression(handle, request.instantiate.c_str()));
-
-  Compiled compiled{.capability = nearest_target(request.capability)};
-  const bool machine_code = request.output == Output::machine_code;
-  const std::vector<std::string> options = options_for(request, compiled.capability, machine_code);
-  std::vector<const char*> pointers;
-  pointers.reserve(options.size());
-  for (const std::string& option : options) pointers.push_back(option.c_str());
-  const nvrtcResult result =
-      nvrtcCompileProgram(handle, static_cast<int>(pointers.size()), pointers.data());
-  const std::string log =
-      without_terminator(fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog));
-  if (result != NVRTC_SUCCESS) {
-    throw CompileError(tr("{} does not compile:\n{}", request.file_name, trim(log)) +
-                           advice_on_headers(request, log),
-                       diagnostics_in(log, request.file_name));
+  CompileRequest complete = request;
+  complete.source = with_defines(request);
+  if (!has_header(request, "mma.h")) complete.headers["mma.h"] = wmma_stand_in();
+  const int target = nearest_target(request.capability);
+  NvrtcResult result = run_nvrtc_cached(complete, options_for(request, target));
+  if (!result.has_succeeded) {
+    throw CompileError(tr("{} does not compile:\n{}", request.file_name, trim(result.log)) +
+                           advice_on_headers(request, result.log),
+                       diagnostics_in(result.log, request.file_name));
   }
-
-  compiled.ptx = without_terminator(fetch(program, nvrtcGetPTXSize, nvrtcGetPTX));
-  compiled.registers = registers_by_kernel(log);
-  compiled.unset_variables = unset_variables_in(log, request.file_name);
-  if (machine_code && compiled.capability / 10 == request.capability / 10) {
-    compiled.cubin = fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
-  }
-  if (!request.instantiate.empty()) {
-    const char* symbol = nullptr;
-    check_nvrtc(nvrtcGetLoweredName(handle, request.instantiate.c_str(), &symbol));
-    compiled.instantiated = symbol;
-  }
-  return compiled;
+  // Machine code runs only on the generation of GPUs that it was made for.
+  if (target / 10 != request.capability / 10) result.cubin.clear();
+  return {.ptx = std::move(result.ptx),
+          .cubin = std::move(result.cubin),
+          .instantiated = std::move(result.instantiated),
+          .capability = target,
+          .registers = registers_by_kernel(result.log),
+          .unset_variables = unset_variables_in(result.log, request.file_name)};
 }
 
 std::string compiler_version() {

@@ -2,13 +2,29 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "export/page/cached_toolchain.h"
 #include "export/page/no_gpus.h"
 #include "platform/system.h"
 #include "views/page.h"
 
 namespace warpscope::page {
 namespace {
+
+/// Lets a second Resources use the toolchain that the first one owns.
+class BorrowedToolchain final : public Toolchain {
+ public:
+  explicit BorrowedToolchain(Toolchain& real) : real_(real) {}
+
+  Compiled compile(const CompileRequest& request) override { return real_.compile(request); }
+  Compiled compile_within(double seconds, const CompileRequest& request,
+                          const std::stop_token& stop) override {
+    return real_.compile_within(seconds, request, stop);
+  }
+  int nearest_target(int capability) const override { return real_.nearest_target(capability); }
+  std::string version() const override { return real_.version(); }
+
+ private:
+  Toolchain& real_;
+};
 
 bool shows_program(const Layout& layout) {
   return std::ranges::count(view_names(layout), "program") > 0;
@@ -24,7 +40,7 @@ Collector::Collector(Resources& resources, PngWriter to_png, bool has_usual_swee
       listener_(std::move(listener)),
       stop_(std::move(stop)),
       as_in_page_(resources.data_folder(), user_folder,
-                  cached_toolchain(resources.compiler().toolchain(), paths_),
+                  std::make_unique<BorrowedToolchain>(resources.compiler().toolchain()),
                   std::make_unique<NoGpus>(), stop_) {
   as_in_page_.compiler().set_time_limit(resources.compiler().time_limit());
   for (const char* const part : {"", "assets", "kernels", "cuda-include"})
