@@ -156,7 +156,7 @@ sim::Counters count_block(const Launch& recorded, const Build& build, Dim3 block
                           const std::stop_token& stop) {
   LoadedLaunch loaded = load_launch(recorded, build);
   sim::Counters counters;
-  sim::Block(*loaded.launch, block).run(loaded.device.memory(), {&counters, nullptr}, stop);
+  sim::BlockGroup(*loaded.launch, block).run(loaded.device.memory(), {&counters, nullptr}, stop);
   return counters;
 }
 

@@ -40,8 +40,8 @@ void follow_loads(const sim::Tracer& block, const sim::Event& event, LoadedRegis
   std::optional<LoadedMatrix> content;
   if (op->role == sim::Role::move && lanes == all_lanes) {
     content = load_in(loaded, first_row, op->source[0]);
-  } else if (event.channel == sim::Channel::shared_load && op->instruction->opcode == "ldmatrix") {
-    content = {.first_lane = static_cast<int>(LoadedMatrix::side * op->instruction->piece),
+  } else if (event.channel == sim::Channel::shared_load && op->opcode == sim::Opcode::ldmatrix) {
+    content = {.first_lane = static_cast<int>(LoadedMatrix::side * op->piece),
                .is_turned = op->instruction->has("trans"),
                .line = event.line};
     for (size_t row = 0; row < LoadedMatrix::side; ++row)
@@ -100,7 +100,7 @@ std::shared_ptr<const TensorStep> find_tensor_step(
       TensorStep{.analysis = analysis,
                  .warp = warp,
                  .line = line,
-                 .is_wmma = op.instruction->opcode == "wmma",
+                 .is_wmma = op.opcode == sim::Opcode::wmma,
                  .is_ahead = *at >= position,
                  .a = held_matrix(product.a, product.k, before, warp, first_row, loaded),
                  .b = held_matrix(product.b, product.n, before, warp, first_row, loaded),

@@ -39,7 +39,6 @@ struct Instruction {
   int line = 0;                    ///< in the user's file; 0 where the code comes from a header
   std::string text;                ///< as written, on one line
   bool forbids_unrolling = false;  ///< of the loop that starts here
-  uint32_t piece = 0;  ///< of an instruction that makes several memory requests; see pieces.h
 
   /// "ld.global.f32"
   std::string name() const;

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "ptx/line_table.h"
 #include "ptx/operands.h"
-#include "ptx/pieces.h"
 
 namespace warpscope::ptx {
 namespace {
@@ -224,7 +223,7 @@ class Parser {
       instruction.operands.push_back(read_operand(tokens_, scopes_));
     }
     instruction.text = on_one_line({start, tokens_.take().begin()});
-    append_in_pieces(function, std::move(instruction));
+    function.body.push_back(std::move(instruction));
   }
 
   void read_section() {

@@ -37,6 +37,8 @@ class LaunchObserver final : public OverrunObserver {
   explicit LaunchObserver(LaunchStatistics& statistics) : statistics_(statistics) {}
 
   void on_block_end(const sim::Block& block) override {
+    // These warps spin at grid.sync(), so their counts say little about their work.
+    if (block.launch().is_cooperative()) return;
     uint64_t total = 0;
     uint64_t most = 0;
     for (const sim::Warp& warp : block.warps()) {

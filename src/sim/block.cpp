@@ -61,6 +61,7 @@ void Block::restart(Dim3 index) {
   index_ = index;
   finished_warps_ = started_warps_ = 0;
   barriers_.clear();
+  async_.clear();
   // Everything starts as zeros, so that a result never depends on which block ran here before.
   std::ranges::fill(shared_, 0);
   auto threads_left = static_cast<int>(launch_->block.volume());
@@ -93,7 +94,7 @@ void Block::start_next_warp() {
 }
 
 size_t Block::memory_bytes() const {
-  size_t bytes = shared_.size();
+  size_t bytes = shared_.size() + async_.memory_bytes();
   for (const Warp& warp : warps_) {
     bytes += sizeof(Warp) + (warp.registers.size() + warp.specials.size()) * sizeof(Row) +
              warp.predicates.size() * sizeof(LaneMask) + warp.local.size();
@@ -113,6 +114,7 @@ Context Block::context_of(uint32_t warp_index, const Path& path, GlobalMemory& g
           .launch = *launch_,
           .global = global,
           .shared = shared_,
+          .async = async_,
           .warp = warp,
           .path = path,
           .first_local_byte = frame.first_local_byte,
@@ -124,15 +126,6 @@ Context Block::context_of(uint32_t warp_index, const Path& path, GlobalMemory& g
           .warp_index = warp_index};
 }
 
-void Block::run(GlobalMemory& global, const Outputs& outputs, const std::stop_token& stop) {
-  if (outputs.observer != nullptr) outputs.observer->on_block_begin(*this);
-  while (!has_finished()) {
-    check_cancelled(stop);
-    run_a_round(global, outputs);
-  }
-  if (outputs.observer != nullptr) outputs.observer->on_block_end(*this);
-}
-
 void Block::run_a_round(GlobalMemory& global, const Outputs& outputs) {
   // A warp that spins on a flag must give the others their turn.
   constexpr uint64_t turn = 8192;
@@ -141,7 +134,7 @@ void Block::run_a_round(GlobalMemory& global, const Outputs& outputs) {
     if (!warps_[warp].is_ready()) continue;
     // The first one gets far ahead, so that an endless loop uses up one budget and not all.
     advance(warp, moved ? turn : 32 * turn, global, outputs);
-    if (outputs.pauses_at_grid_barrier && warps_[warp].waits_for_grid) return;
+    if (outputs.grid_sync == GridSync::pauses && warps_[warp].waits_for_grid) return;
     if (!barriers_.empty()) open_barriers(global, outputs);
     moved = true;
   }
@@ -190,7 +183,8 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
   } while (warp.executed < until && warp.tickets == tickets && warp.is_ready() &&
            std::ranges::none_of(barriers_, [&](const Barrier& one) { return is_complete(one); }));
   if (warp.paths.empty()) ++finished_warps_;
-  if (warp.waits_for_grid && !outputs.pauses_at_grid_barrier && launch_->grid.volume() > 1)
+  if (warp.waits_for_grid && outputs.grid_sync == GridSync::ends_block &&
+      launch_->grid.volume() > 1)
     end_early();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <stop_token>
 #include <vector>
 
+#include "sim/async.h"
 #include "sim/context.h"
 
 namespace warpscope::sim {
@@ -14,12 +14,10 @@ class Block {
 
   /// Starts again, as another block of the grid.
   void restart(Dim3 index);
-  /// Runs to the end, each warp for as long as it can.
-  void run(GlobalMemory& global, const Outputs& outputs, const std::stop_token& stop);
   /// Each warp that is ready has one turn.
   void run_a_round(GlobalMemory& global, const Outputs& outputs);
 
-  /// Whether it has paused at grid.sync(); see Outputs::pauses_at_grid_barrier.
+  /// Whether it has paused at grid.sync(); see GridSync::pauses.
   bool is_at_grid_barrier() const;
   /// Lets it go on, once all other blocks have arrived.
   void leave_grid_barrier(GlobalMemory& global, const Outputs& outputs);
@@ -34,9 +32,11 @@ class Block {
   [[noreturn]] void report_deadlock() const;
 
   bool has_finished() const { return finished_warps_ == warps_.size(); }
+  const DeviceLaunch& launch() const { return *launch_; }
   Dim3 index() const { return index_; }
   const std::vector<Warp>& warps() const { return warps_; }
   const std::vector<uint8_t>& shared() const { return shared_; }
+  const AsyncOperations& async_operations() const { return async_; }
   size_t memory_bytes() const;
 
   bool operator==(const Block&) const = default;
@@ -66,6 +66,7 @@ class Block {
   Dim3 index_;
   std::vector<Warp> warps_;
   std::vector<uint8_t> shared_;
+  AsyncOperations async_;
   std::vector<Barrier> barriers_;  ///< those that some thread has reached
   size_t started_warps_ = 0;       ///< the others' registers are still an earlier block's
   size_t finished_warps_ = 0;

@@ -32,9 +32,17 @@ struct BufferUse {
   }
 };
 
+class AsyncOperations;
 class Observer;
 
 constexpr size_t most_printed_bytes = 1 << 20;
+
+/// What a block of a cooperative launch does at grid.sync().
+enum class GridSync : uint8_t {
+  ends_block,  ///< The other blocks do not run, so the block cannot get any further.
+  spins,       ///< All blocks take turns, so the block waits in the kernel's own loop.
+  pauses,      ///< The block waits until the caller calls Block::leave_grid_barrier.
+};
 
 /// Where a run reports what it does.
 struct Outputs {
@@ -43,10 +51,7 @@ struct Outputs {
   Request* request = nullptr;  ///< only while tracing
   Observer* observer = nullptr;
   std::string* printed = nullptr;  ///< takes what printf writes, up to most_printed_bytes
-  /// The other blocks of a cooperative launch run too. If not, a block ends at its grid.sync().
-  bool is_among_all_blocks = false;
-  /// A block that runs without the others does not end there, but waits for leave_grid_barrier().
-  bool pauses_at_grid_barrier = false;
+  GridSync grid_sync = GridSync::ends_block;
 };
 
 /// All that a handler can reach.
@@ -58,6 +63,7 @@ struct Context {
   const DeviceLaunch& launch;
   GlobalMemory& global;
   std::span<uint8_t> shared;
+  AsyncOperations& async;
   Warp& warp;
   const Path& path;
   uint32_t first_local_byte;

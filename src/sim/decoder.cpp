@@ -13,22 +13,36 @@ using Kind = ptx::Operand::Kind;
 using ptx::Space;
 using ptx::Type;
 
-Decoder::Decoder(DecodingState& state, const Routine& routine, const ptx::Instruction& instruction,
-                 Op& op)
+void decode_none(Decoder& /*d*/) { throw Unsupported(); }
+
+DecodeFunction* decoder_for(Opcode opcode, const ptx::Instruction& instruction) {
+  const auto [for_integers, for_floats, for_halves] = traits_of(opcode).decoders;
+  if (for_floats == nullptr) return for_integers;
+  const std::vector<Type> types = instruction.types();
+  if (types.empty() || !is_float(types.front())) return for_integers;
+  return is_half(types.front()) ? for_halves : for_floats;
+}
+
+Decoder::Decoder(DecodingState& state, Routine& routine, Op& op)
     : state_(state),
       routine_(routine),
-      instruction_(instruction),
+      instruction_(*op.instruction),
       op_(op),
-      types_(instruction.types()) {
-  for (const std::string& modifier : instruction.modifiers) {
+      types_(instruction_.types()) {
+  for (const std::string& modifier : instruction_.modifiers) {
     known_.push_back(ptx::find_type(modifier) || ptx::find_space(modifier));
   }
-  op.instruction = &instruction;
-  op.line = instruction.line;
-  if (instruction.guard) {
-    op.guard = register_of(*instruction.guard, Type::pred).slot;
-    op.guard_flip = instruction.guard->negated ? all_lanes : 0;
+  if (instruction_.guard) {
+    op.guard = register_of(*instruction_.guard, Type::pred).slot;
+    op.guard_flip = instruction_.guard->negated ? all_lanes : 0;
   }
+}
+
+uint32_t Decoder::staging_registers(uint32_t count) {
+  std::vector<Ref>& places = routine_.register_places;
+  for (uint32_t i = 0; op_.piece == 0 && i < count; ++i)
+    places.push_back({static_cast<uint32_t>(places.size()), Bank::registers});
+  return places.size() - count;
 }
 
 bool Decoder::has(std::string_view modifier) {
@@ -104,12 +118,15 @@ Ref Decoder::register_of(const ptx::Operand& operand, Type type) const {
   return ref;
 }
 
-void Decoder::add_destination(const ptx::Operand& operand, Type type) {
+void Decoder::add_destination(Ref ref) {
   if (op_.destination_count == op_.destination.size()) throw Unsupported();
+  op_.destination[op_.destination_count++] = ref;
+}
+
+void Decoder::add_destination(const ptx::Operand& operand, Type type) {
   const Ref sink = type == Type::pred ? Ref{sink_predicate, Bank::predicates}
                                       : Ref{sink_row, Bank::specials, false, bytes_of(type) == 8};
-  op_.destination[op_.destination_count++] =
-      operand.kind == Kind::sink ? sink : register_of(operand, type);
+  add_destination(operand.kind == Kind::sink ? sink : register_of(operand, type));
 }
 
 void Decoder::add_source(Ref ref) {
@@ -210,7 +227,7 @@ uint64_t Decoder::narrowed_array_tag() const {
 uint32_t Decoder::label_target(uint32_t label) const {
   const std::optional<uint32_t>& position = routine_.function->labels.at(label).position;
   if (!position) throw Unsupported();
-  return routine_.first_op + *position;
+  return *position;
 }
 
 }  // namespace warpscope::sim

@@ -27,15 +27,23 @@ struct DecodingState {
 /// unsupported, so none is ever ignored by accident.
 class Decoder {
  public:
-  Decoder(DecodingState& state, const Routine& routine, const ptx::Instruction& instruction,
-          Op& op);
+  /// `op` must already have its instruction, opcode and piece.
+  Decoder(DecodingState& state, Routine& routine, Op& op);
 
   Op& op() { return op_; }
   Program& program() { return state_.program; }
   const Routine& routine() const { return routine_; }
-  const std::string& opcode() const { return instruction_.opcode; }
+  Opcode opcode() const { return op_.opcode; }
   const ptx::Instruction& instruction() const { return instruction_; }
   bool wide_vectors() const { return state_.vectors == Vectors::wide; }
+
+  /// Makes the instruction `count` Ops, one for each memory request, so that counters and traces
+  /// can treat a request as an instruction. The decoder is called once for each Op::piece.
+  void split_into(uint32_t count) { piece_count_ = count; }
+  uint32_t piece_count() const { return piece_count_; }
+  /// The first of `count` 32-bit registers that all pieces of the instruction share and that the
+  /// PTX does not have. The result is an index into Routine::register_places.
+  uint32_t staging_registers(uint32_t count);
 
   bool has(std::string_view modifier);
   /// The position in `modifiers` of the one that is present.
@@ -52,6 +60,7 @@ class Decoder {
   std::span<const ptx::Operand> elements(size_t index) const;
 
   void add_destination(const ptx::Operand& operand, ptx::Type type);
+  void add_destination(Ref ref);
   void add_source(const ptx::Operand& operand, ptx::Type type);
   void add_source(Ref ref);
   void add_constant(uint64_t bits) { add_source(constant(bits)); }
@@ -71,6 +80,7 @@ class Decoder {
   /// nvcc passes a shared array's address through 32 bits just before it makes it generic. This is
   /// the tag that was lost there; else 0.
   uint64_t narrowed_array_tag() const;
+  /// The index of the PTX instruction at `label`. It becomes a pc once the routine is decoded.
   uint32_t label_target(uint32_t label) const;
 
  private:
@@ -79,38 +89,19 @@ class Decoder {
   Ref register_of(const ptx::Operand& operand, ptx::Type type) const;
 
   DecodingState& state_;
-  const Routine& routine_;
+  Routine& routine_;
   const ptx::Instruction& instruction_;
   Op& op_;
   std::vector<ptx::Type> types_;
   std::vector<bool> known_;
+  uint32_t piece_count_ = 1;
 };
 
-/// Which types a row of the instruction table is for.
-enum class Family : uint8_t { any, integer, real, half };
+/// The decoder that the instruction table gives for the opcode and the type of `instruction`.
+DecodeFunction* decoder_for(Opcode opcode, const ptx::Instruction& instruction);
 
-struct Meaning {
-  std::string_view opcode;
-  Family family;
-  void (*decode)(Decoder&);
-};
-
-// The instruction table, a part from each file in ops/.
-std::span<const Meaning> integer_instructions();
-std::span<const Meaning> bit_instructions();
-std::span<const Meaning> real_instructions();
-std::span<const Meaning> half_instructions();
-std::span<const Meaning> compare_instructions();
-std::span<const Meaning> convert_instructions();
-std::span<const Meaning> move_instructions();
-std::span<const Meaning> memory_instructions();
-std::span<const Meaning> async_copy_instructions();
-std::span<const Meaning> matrix_instructions();
-std::span<const Meaning> packed_instructions();
-std::span<const Meaning> atomic_instructions();
-std::span<const Meaning> barrier_object_instructions();
-std::span<const Meaning> texture_instructions();
-std::span<const Meaning> collective_instructions();
-std::span<const Meaning> control_instructions();
+#define WARPSCOPE_DECLARE_DECODERS(opcode, cost, bit_flow, flops, ...) DecodeFunction __VA_ARGS__;
+WARPSCOPE_INSTRUCTIONS(WARPSCOPE_DECLARE_DECODERS)
+#undef WARPSCOPE_DECLARE_DECODERS
 
 }  // namespace warpscope::sim

@@ -1,7 +1,6 @@
 #include "sim/grid.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/parallel.h"
 #include "platform/system.h"
@@ -14,64 +13,55 @@ GridRunner::GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder or
       order_(order),
       workers_(order == BlockOrder::one_by_one
                    ? 1
-                   : std::min(core_count(), WriteOwnership::most_workers)) {
-  for (Worker& worker : workers_) {
-    worker.runner = this;
-    worker.observers = device.observers();
-  }
-}
+                   : std::min(core_count(), WriteOwnership::most_workers),
+               Worker(*this, device.observers())) {}
 
 void GridRunner::Worker::on_memory_access(const Context& /*context*/, const Op& op,
                                           const MemoryAccess& access) {
   runner->ownership_->claim(static_cast<int>(this - runner->workers_.data()), op, access);
 }
 
-void GridRunner::run_block(Worker& worker, uint64_t linear_index, const std::stop_token& stop) {
-  const Dim3 index = launch_.grid.index_of(linear_index);
-  if (worker.block) {
-    worker.block->restart(index);
-  } else {
-    worker.block = std::make_unique<Block>(launch_, index);
-  }
-  worker.block->run(
-      global_, {&worker.counters, &worker.buffers, nullptr, worker.observers.entry(), &printed_},
-      stop);
-}
-
-void GridRunner::run_together(const std::stop_token& stop) {
-  Worker& worker = workers_.front();
-  const Outputs outputs{&worker.counters,         &worker.buffers, nullptr,
-                        worker.observers.entry(), &printed_,       true};
-  std::vector<Block> blocks;
-  blocks.reserve(launch_.grid.volume());
-  for (uint64_t index = 0; index < launch_.grid.volume(); ++index)
-    blocks.emplace_back(launch_, launch_.grid.index_of(index));
-  while (!blocks.empty()) {
-    for (Block& block : blocks) {
-      check_cancelled(stop);
-      block.run_a_round(global_, outputs);
-    }
-    std::erase_if(blocks, std::mem_fn(&Block::has_finished));
-  }
+void GridRunner::run_group(Worker& worker, const GroupAt& group_at, uint64_t number,
+                           const std::stop_token& stop) {
+  group_at(number, worker.indices);
+  worker.group.restart(worker.indices);
+  const bool can_sync = launch_.is_cooperative() && worker.group.is_whole_grid();
+  worker.group.run(global_,
+                   {.counters = &worker.counters,
+                    .buffers = &worker.buffers,
+                    .observer = worker.observers.entry(),
+                    .printed = &printed_,
+                    .grid_sync = can_sync ? GridSync::spins : GridSync::ends_block},
+                   stop);
 }
 
 void GridRunner::run(uint64_t count, const std::function<uint64_t(uint64_t)>& block_at,
                      const std::stop_token& stop) {
-  if (launch_.is_cooperative()) {
-    if (!std::exchange(has_started_, true)) run_together(stop);
-    return;
+  const Dim3 grid = launch_.grid;
+  if (!launch_.is_cooperative()) {
+    run_groups(
+        count,
+        [&](uint64_t i, std::vector<Dim3>& blocks) {
+          blocks.assign(1, grid.index_of(block_at(i)));
+        },
+        stop);
+  } else if (!has_started_) {
+    run_groups(1, [&](uint64_t, std::vector<Dim3>& blocks) { blocks = all_blocks_of(grid); }, stop);
   }
+}
+
+void GridRunner::run_groups(uint64_t count, const GroupAt& group_at, const std::stop_token& stop) {
   uint64_t first = 0;
   if (!has_started_ && count > 0) {
-    // The first block runs alone. If it reads a buffer that it writes, so may its neighbours.
+    // The first group runs alone. If it reads a buffer that it writes, so may its neighbours.
     has_started_ = true;
-    run_block(workers_.front(), block_at(first++), stop);
+    run_group(workers_.front(), group_at, first++, stop);
     const bool is_mixed = std::ranges::count(workers_.front().buffers.by_buffer,
                                              BufferUse::read | BufferUse::written) > 0;
     // Starting a thread takes as long as some thousands of instructions.
     const bool is_small = counters().instructions < 20'000 / launch_.grid.volume();
     if (launch_.program->blocks_communicate || (order_ == BlockOrder::any ? is_small : is_mixed))
-      workers_.resize(1);
+      workers_.erase(workers_.begin() + 1, workers_.end());
     if (order_ == BlockOrder::checked && workers_.size() > 1) {
       ownership_.emplace(global_);
       for (Worker& worker : workers_) worker.observers.add_first(worker);
@@ -83,7 +73,7 @@ void GridRunner::run(uint64_t count, const std::function<uint64_t(uint64_t)>& bl
                [&](uint64_t index, int worker) {
                  const uint64_t begin = first + index * batch;
                  for (uint64_t i = begin; i < std::min(begin + batch, count); ++i) {
-                   run_block(workers_[worker], block_at(i), stop);
+                   run_group(workers_[worker], group_at, i, stop);
                  }
                });
 }

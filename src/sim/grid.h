@@ -1,12 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <stop_token>
 #include <vector>
 
-#include "sim/block.h"
+#include "sim/block_group.h"
 #include "sim/device.h"
 #include "sim/write_ownership.h"
 
@@ -22,6 +21,9 @@ enum class BlockOrder : uint8_t {
 /// Runs blocks of one launch, on all cores unless their order could change the result.
 class GridRunner {
  public:
+  /// Replaces `blocks` with the indices of the blocks in group `number`.
+  using GroupAt = std::function<void(uint64_t number, std::vector<Dim3>& blocks)>;
+
   /// Both must outlive the runner, and the device's buffers must all have data. Unless the order is
   /// one_by_one, its observers hear from several threads.
   GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder order);
@@ -30,6 +32,8 @@ class GridRunner {
   /// runs whole at the first call, with its blocks taking turns.
   void run(uint64_t count, const std::function<uint64_t(uint64_t)>& block_at,
            const std::stop_token& stop);
+  /// Runs `count` groups. Each group runs on one core, with its blocks taking turns.
+  void run_groups(uint64_t count, const GroupAt& group_at, const std::stop_token& stop);
 
   /// Totals of all blocks run so far.
   Counters counters() const;
@@ -39,18 +43,21 @@ class GridRunner {
 
  private:
   struct alignas(64) Worker final : Observer {
+    Worker(GridRunner& owner, ObserverList of_device)
+        : runner(&owner), group(owner.launch_), observers(std::move(of_device)) {}
     void on_memory_access(const Context& context, const Op& op,
                           const MemoryAccess& access) override;
 
-    GridRunner* runner = nullptr;
-    std::unique_ptr<Block> block;
+    GridRunner* runner;
+    BlockGroup group;
+    std::vector<Dim3> indices;
     Counters counters;
     BufferUse buffers;
     ObserverList observers;  ///< the device's, and itself where it claims
   };
 
-  void run_together(const std::stop_token& stop);
-  void run_block(Worker& worker, uint64_t linear_index, const std::stop_token& stop);
+  void run_group(Worker& worker, const GroupAt& group_at, uint64_t number,
+                 const std::stop_token& stop);
 
   const DeviceLaunch& launch_;
   GlobalMemory& global_;

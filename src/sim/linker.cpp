@@ -26,7 +26,7 @@ void note_symbols(const ptx::Operand& operand, std::vector<const ptx::Operand*>&
 }
 
 bool calls_through_pointer(const ptx::Instruction& instruction) {
-  return instruction.opcode == "call" &&
+  return instruction.opcode == traits_of(Opcode::call).name &&
          std::ranges::count(instruction.operands, Kind::reg, &ptx::Operand::kind) > 0;
 }
 

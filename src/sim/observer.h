@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/async.h"
 #include "sim/context.h"
 #include "sim/memory_access.h"
 
@@ -50,7 +51,7 @@ class Observer {
   /// A lane's printf has a conversion, such as "%zu", that printf on a GPU does not support.
   virtual void on_unsupported_format(const Context& /*context*/, const Op& /*op*/,
                                      std::string_view /*conversion*/) {}
-  /// Lanes pass a fence, or commit or await their asynchronous copies.
+  /// Lanes pass a memory fence.
   virtual void on_fence(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/) {}
   /// Lanes pass a __syncwarp, shuffle or vote, together with Context::participants.
   virtual void on_warp_sync(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/) {}
@@ -60,11 +61,17 @@ class Observer {
   /// Barrier `number` is complete; the paths that wait for it still stand there.
   virtual void on_barrier_complete(const Block& /*block*/, uint32_t /*number*/,
                                    bool /*is_for_all*/) {}
-};
 
-/// The handler of instructions that only order accesses.
-inline void tell_observer(Context& context, const Op& op, LaneMask lanes) {
-  if (Observer* const observer = context.outputs.observer) observer->on_fence(context, op, lanes);
-}
+  // See AsyncOperations for the terms.
+  virtual void on_async_issue(const Context& /*context*/, const Op& /*op*/,
+                              const AsyncOperation& /*operation*/) {}
+  virtual void on_async_commit(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/) {}
+  virtual void on_async_wait(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/,
+                             uint32_t /*groups_left*/) {}
+  /// The part of `lanes` completes. `context` is that of the warp that has waited, which need not
+  /// be the warp that issued the operation.
+  virtual void on_async_complete(const Context& /*context*/, const AsyncOperation& /*operation*/,
+                                 LaneMask /*lanes*/, AsyncCompletion /*how*/) {}
+};
 
 }  // namespace warpscope::sim

@@ -70,6 +70,21 @@ class ObserverList final : public Observer {
   void on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) override {
     for (Observer* const one : all_) one->on_barrier_complete(block, number, is_for_all);
   }
+  void on_async_issue(const Context& context, const Op& op,
+                      const AsyncOperation& operation) override {
+    for (Observer* const one : all_) one->on_async_issue(context, op, operation);
+  }
+  void on_async_commit(const Context& context, const Op& op, LaneMask lanes) override {
+    for (Observer* const one : all_) one->on_async_commit(context, op, lanes);
+  }
+  void on_async_wait(const Context& context, const Op& op, LaneMask lanes,
+                     uint32_t groups_left) override {
+    for (Observer* const one : all_) one->on_async_wait(context, op, lanes, groups_left);
+  }
+  void on_async_complete(const Context& context, const AsyncOperation& operation, LaneMask lanes,
+                         AsyncCompletion how) override {
+    for (Observer* const one : all_) one->on_async_complete(context, operation, lanes, how);
+  }
 
  private:
   std::vector<Observer*> all_;

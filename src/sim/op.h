@@ -5,6 +5,7 @@
 #include "base/lanes.h"
 #include "base/small_float.h"
 #include "ptx/module.h"
+#include "sim/opcode.h"
 
 namespace warpscope::sim {
 
@@ -52,9 +53,12 @@ enum class Role : uint8_t {
 /// What an instruction promises about the order of memory accesses.
 enum class Ordering : uint8_t {
   none, is_volatile, relaxed, release, asynchronous, whole_warp,
-  block_fence, device_fence, warp_barrier, commit_copies, await_copies,
+  block_fence, device_fence, warp_barrier,
 };
 // clang-format on
+
+/// The families of asynchronous operations. Each has its own commit groups; see sim/async.h.
+enum class AsyncKind : uint8_t { copy };
 
 /// A decoded instruction.
 struct Op {
@@ -66,6 +70,8 @@ struct Op {
   uint32_t guard = true_predicate;
   LaneMask guard_flip = 0;
 
+  Opcode opcode = Opcode::unknown;
+  uint8_t piece = 0;  ///< Its number among the Ops of one PTX instruction; see Decoder::split_into.
   uint8_t destination_count = 0;
   uint8_t source_count = 0;
   std::array<Ref, 8> destination;

@@ -12,40 +12,10 @@
 namespace warpscope::sim {
 namespace {
 
-using Table = std::multimap<std::string_view, Meaning>;
-
-Table instruction_table() {
-  Table table;
-  for (const auto part :
-       {integer_instructions, bit_instructions, real_instructions, half_instructions,
-        compare_instructions, convert_instructions, move_instructions, memory_instructions,
-        async_copy_instructions, matrix_instructions, packed_instructions, atomic_instructions,
-        barrier_object_instructions, texture_instructions, collective_instructions,
-        control_instructions}) {
-    for (const Meaning& meaning : part()) table.emplace(meaning.opcode, meaning);
-  }
-  return table;
-}
-
-const Meaning& meaning_of(const Table& table, const ptx::Instruction& instruction) {
-  const std::vector<ptx::Type> types = instruction.types();
-  Family family = Family::integer;
-  if (!types.empty() && is_float(types.front())) {
-    family = is_half(types.front()) ? Family::half : Family::real;
-  }
-  const bool is_pair = instruction.has("s16x2") || instruction.has("u16x2");
-  const std::string key = instruction.opcode + (is_pair ? ".16x2" : "");
-  for (auto [row, end] = table.equal_range(key); row != end; ++row) {
-    if (row->second.family == family || row->second.family == Family::any) return row->second;
-  }
-  throw Unsupported();
-}
-
 /// Names an instruction, and what a CUDA programmer knows it as.
 Message feature_of(const ptx::Instruction& instruction) {
   constexpr auto families = std::to_array<std::pair<std::string_view, Phrase>>({
       {"mbarrier", phrase("cuda::barrier")},
-      {"cp.async.mbarrier", phrase("cuda::barrier")},
       {"cp.async.bulk", phrase("bulk copies")},
       {"wgmma", phrase("warpgroup products")},
       {"barrier.cluster", phrase("clusters")},
@@ -71,8 +41,8 @@ Message feature_of(const ptx::Instruction& instruction) {
 
 /// CUDA's headers hold much that a kernel never reaches, and the optimiser copies it into the
 /// kernel's own lines. So code is refused only when it runs.
-Op refusal(Program& program, const ptx::Instruction& instruction, const Op& attempt,
-           const Unsupported& problem) {
+Op refusal(Program& program, const Op& attempt, const Unsupported& problem) {
+  const ptx::Instruction& instruction = *attempt.instruction;
   Message feature = problem.what_it_is.empty() ? feature_of(instruction) : problem.what_it_is;
   program.unsupported.push_back(std::move(feature));
   return {.run =
@@ -82,12 +52,31 @@ Op refusal(Program& program, const ptx::Instruction& instruction, const Op& atte
               },
           .guard = attempt.guard,
           .guard_flip = attempt.guard_flip,
+          .opcode = attempt.opcode,
           .target = static_cast<uint32_t>(program.unsupported.size() - 1),
           .line = instruction.line,
           .instruction = &instruction};
 }
 
-void decode_routine(DecodingState& state, const Table& table, Routine& routine) {
+/// Appends one Op for each piece of `instruction`.
+void decode_instruction(DecodingState& state, Routine& routine,
+                        const ptx::Instruction& instruction) {
+  const Opcode opcode = find_opcode(instruction.opcode);
+  for (uint8_t piece = 0, count = 1; piece < count; ++piece) {
+    Op& op = state.program.ops.emplace_back(Op{
+        .opcode = opcode, .piece = piece, .line = instruction.line, .instruction = &instruction});
+    try {
+      Decoder decoder(state, routine, op);
+      decoder_for(opcode, instruction)(decoder);
+      decoder.check_all_modifiers_known();
+      count = decoder.piece_count();
+    } catch (const Unsupported& problem) {
+      op = refusal(state.program, op, problem);
+    }
+  }
+}
+
+void decode_routine(DecodingState& state, Routine& routine) {
   Program& program = state.program;
   const ptx::Function& function = *routine.function;
   // Until assign_rows, a register's slot is its index in the function.
@@ -99,17 +88,20 @@ void decode_routine(DecodingState& state, const Table& table, Routine& routine) 
   }
   routine.first_op = program.ops.size();
   for (const ptx::Instruction& instruction : function.body) {
-    try {
-      Decoder decoder(state, routine, instruction, program.ops.emplace_back());
-      meaning_of(table, instruction).decode(decoder);
-      decoder.check_all_modifiers_known();
-    } catch (const Unsupported& problem) {
-      program.ops.back() = refusal(program, instruction, program.ops.back(), problem);
-    }
+    routine.instruction_pcs.push_back(program.ops.size());
+    decode_instruction(state, routine, instruction);
   }
+  routine.instruction_pcs.push_back(program.ops.size());
   program.ops.push_back({.flow = Flow::leave});  // so that nothing can run off the end
   routine.op_count = program.ops.size() - routine.first_op;
-  for (uint32_t pc = routine.first_op; pc < program.ops.size(); ++pc) program.ops[pc].pc = pc;
+  for (uint32_t pc = routine.first_op; pc < program.ops.size(); ++pc) {
+    Op& op = program.ops[pc];
+    op.pc = pc;
+    if (op.flow == Flow::branch) op.target = routine.instruction_pcs[op.target];
+    if (op.flow != Flow::branch_table) continue;
+    for (uint32_t& target : program.branch_tables[op.target])
+      target = routine.instruction_pcs[target];
+  }
   rank_instructions(program, routine);
   assign_rows(program, routine);
 }
@@ -132,8 +124,7 @@ std::shared_ptr<const Program> load_program(const std::shared_ptr<const ptx::Mod
   program->constants.resize(2);  // what an unset Ref reads: zero
   DecodingState state{
       *program, link(*program, kernel_called(*module, symbol), placement), vectors, {{0, 0}}};
-  const Table table = instruction_table();
-  for (Routine& routine : program->routines) decode_routine(state, table, routine);
+  for (Routine& routine : program->routines) decode_routine(state, routine);
   return program;
 }
 

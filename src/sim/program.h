@@ -27,6 +27,8 @@ struct Routine {
   uint32_t local_bytes = 0;
   std::map<uint32_t, Extent> locals;  ///< by variable; parameters and results are among them
   std::vector<Ref> register_places;
+  /// The pc of the first Op of each PTX instruction, and then that of the final return.
+  std::vector<uint32_t> instruction_pcs;
 };
 
 struct CallSite {

@@ -55,6 +55,17 @@ TEST_F(Library, APipelineOfOneThreadCopies) {
          [](int t) { return 63 - t; });
 }
 
+TEST_F(Library, ABarrierWaitsForTheCopiesOfAllThreads) {
+  expect("#include <cuda/barrier>", R"(__shared__ int s[64];
+    __shared__ cuda::barrier<cuda::thread_scope_block> ready;
+    if (t == 0) init(&ready, 64);
+    __syncthreads();
+    cuda::memcpy_async(s + t, in + t, cuda::aligned_size_t<4>(4), ready);
+    ready.arrive_and_wait();
+    out[t] = s[63 - t];)",
+         [](int t) { return 63 - t; });
+}
+
 TEST_F(Library, AtomicReferencesReleaseAndAcquire) {
   expect("#include <cuda/atomic>\n__device__ int ready, data;",
          R"(cuda::atomic_ref<int, cuda::thread_scope_device> flag(ready);

@@ -64,7 +64,7 @@ class GridCheck {
     has_skipped_blocks_ = false;
     try {
       if (loaded.launch->is_cooperative()) {
-        checker.check_cooperative_grid(stop_);
+        checker.check_group(sim::all_blocks_of(loaded.launch->grid), stop_);
         check_result.blocks_checked = launch_.grid.volume();
       } else {
         check_blocks(checker, loaded.launch->program->blocks_communicate, check_result);

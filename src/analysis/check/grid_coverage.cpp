@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "launch/loaded_launch.h"
-#include "sim/block.h"
+#include "sim/block_group.h"
 
 namespace warpscope {
 namespace {
@@ -101,9 +101,9 @@ class GridProber {
     launch_.instruction_budget =
         (most_ - std::min(most_, instructions())) / launch_.warp_count() + 1;
     sim::GlobalMemory memory = loaded_.device.memory();
-    sim::Block block(launch_, index);
-    block.shift_threads(thread_shift);
-    block.run(memory, {.counters = &counters_, .observer = &ranges}, {});
+    sim::BlockGroup group(launch_, index);
+    group.blocks().front().shift_threads(thread_shift);
+    group.run(memory, {.counters = &counters_, .observer = &ranges}, {});
     return ranges;
   }
 

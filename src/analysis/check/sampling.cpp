@@ -6,7 +6,7 @@
 
 #include "launch/loaded_launch.h"
 #include "platform/system.h"
-#include "sim/block.h"
+#include "sim/block_group.h"
 
 namespace warpscope {
 namespace {
@@ -88,7 +88,7 @@ std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& b
   limited.renews_budget = false;
   sim::Counters counters;
   Decisions forgiving(*limited.program);
-  sim::Block(limited, first_index)
+  sim::BlockGroup(limited, first_index)
       .run(loaded.device.memory(), {.counters = &counters, .observer = &forgiving}, stop);
   return counters.instructions <= most ? std::optional(counters.instructions) : std::nullopt;
 } catch (const Error&) {
@@ -117,13 +117,13 @@ PathSurvey survey_paths(const Launch& launch, const Build& optimised, uint64_t m
   uncounted.instruction_budget = std::min(uncounted.budget(), most_instructions);
   Decisions decisions(*uncounted.program);
   sim::Counters counters{.instructions = cost_of_copy};
-  sim::Block block(uncounted, first_index);
+  sim::BlockGroup group(uncounted, first_index);
   std::vector<uint64_t> combined_anew;
   uint64_t index = 0;
   try {
     for (; index < total && counters.instructions <= most_instructions; ++index) {
-      block.restart(launch.grid.index_of(index));
-      block.run(loaded.device.memory(), {.counters = &counters, .observer = &decisions}, stop);
+      group.restart(std::array{launch.grid.index_of(index)});
+      group.run(loaded.device.memory(), {.counters = &counters, .observer = &decisions}, stop);
       const Decisions::Novelty novelty = decisions.end_block();
       if (index == 0) continue;
       if (novelty.has_new_decision) {

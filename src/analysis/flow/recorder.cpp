@@ -5,6 +5,7 @@
 
 #include "analysis/flow/data_flow.h"
 #include "analysis/flow/dependencies.h"
+#include "sim/block_group.h"
 #include "sim/observer.h"
 #include "sim/ops/collective.h"
 #include "sim/trace/variables.h"
@@ -107,8 +108,7 @@ class Recorder final : public sim::Observer {
   void on_warp_sync(const sim::Context& context, const sim::Op& op, LaneMask lanes) override {
     for (const int lane : EachLane(op.destination_count > 0 ? lanes : 0)) {
       LaneMask from = sim::members(context, op, lane);
-      if (op.instruction->opcode == "shfl")
-        from &= lane_bit(shuffle_source(context, op, lane).lane);
+      if (op.opcode == sim::Opcode::shfl) from &= lane_bit(shuffle_source(context, op, lane).lane);
       Set set = 0;
       for (const int other : EachLane(from))
         set = sets_.united(set, offers_[thread_of(context, other)].set);
@@ -356,7 +356,7 @@ class Recorder final : public sim::Observer {
 
   /// What a lane brings to a shuffle becomes a value of its own, so that the rounds show.
   void offer(const sim::Context& context, const sim::Op& op, LaneMask lanes) {
-    const bool has_round = op.instruction->opcode == "shfl" || op.instruction->opcode == "redux";
+    const bool has_round = op.opcode == sim::Opcode::shfl || op.opcode == sim::Opcode::redux;
     for (const int lane : EachLane(lanes)) {
       const uint16_t thread = thread_of(context, lane);
       Offer& offered = offers_[thread];
@@ -408,7 +408,7 @@ std::set<uint32_t> record_block(DataFlow& flow, const Build& build, const Shared
   Recorder recorder(flow, loaded, find_tiles(*loaded.launch, types), std::move(only_compared));
   sim::Counters counters;
   try {
-    sim::Block(*loaded.launch, flow.block)
+    sim::BlockGroup(*loaded.launch, flow.block)
         .run(loaded.device.memory(), {&counters, nullptr, nullptr, &recorder}, stop);
   } catch (const LimitReached&) {
     flow.is_complete = false;

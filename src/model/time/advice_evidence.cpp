@@ -110,9 +110,9 @@ void add_global_accesses(const SampledLaunch& sampled, const Weights& weights, A
   if (atomic_lanes < 1.5 * atomic_requests) facts.combines_before_atomics = true;
 }
 
-void note_division(const ptx::Instruction& instruction, AdviceFacts& facts) {
-  if ((instruction.opcode != "div" && instruction.opcode != "rem") || instruction.types().empty())
-    return;
+void note_division(const sim::Op& op, AdviceFacts& facts) {
+  const ptx::Instruction& instruction = *op.instruction;
+  if (!is_division(op) || instruction.types().empty()) return;
   if (is_float(instruction.types().front())) {
     facts.divides_reals = true;
   } else if (instruction.operands.back().kind != ptx::Operand::Kind::integer) {
@@ -120,10 +120,10 @@ void note_division(const ptx::Instruction& instruction, AdviceFacts& facts) {
   }
 }
 
-void note_half_arithmetic(const ptx::Instruction& instruction, int capability, AdviceFacts& facts) {
-  const std::vector<ptx::Type> types = instruction.types();
-  if (instruction.opcode == "cvt" || types.empty() || !is_half(types.front())) return;
-  if (const auto expansion = expansion_of(instruction, capability))
+void note_half_arithmetic(const sim::Op& op, int capability, AdviceFacts& facts) {
+  const std::vector<ptx::Type> types = op.instruction->types();
+  if (op.opcode == sim::Opcode::cvt || types.empty() || !is_half(types.front())) return;
+  if (const auto expansion = expansion_of(op, capability))
     facts.half_slowdown = std::max<double>(facts.half_slowdown, expansion->fp32);
 }
 
@@ -154,8 +154,8 @@ void add_instructions(const SampledLaunch& sampled, const Weights& weights, Advi
       if (done.constant_cycles > 0) constant_reads += times;
       facts.constant_addresses += weight * done.constant_cycles / cycles_a_constant;
       if (op.instruction == nullptr) continue;
-      note_division(*op.instruction, facts);
-      note_half_arithmetic(*op.instruction, sampled.gpu.generation.capability, facts);
+      note_division(op, facts);
+      note_half_arithmetic(op, sampled.gpu.generation.capability, facts);
     }
   }
   facts.active_share = executions > 0 ? lanes / (warp_size * executions) : 1;

@@ -22,13 +22,9 @@ std::string name_of(const sim::Program& program, const sim::Op& op) {
   return op.instruction->name();
 }
 
-int flops_of(const ptx::Instruction& instruction) {
-  constexpr auto single = std::to_array<std::string_view>(
-      {"add", "sub", "mul", "div", "sqrt", "rsqrt", "rcp", "ex2", "lg2", "sin", "cos", "tanh"});
-  const std::vector<ptx::Type> types = instruction.types();
-  if (types.empty() || !is_float(types.front())) return 0;
-  if (instruction.opcode == "fma" || instruction.opcode == "mad") return 2;
-  return static_cast<int>(std::ranges::count(single, instruction.opcode));
+int flops_of(const sim::Op& op) {
+  const std::vector<ptx::Type> types = op.instruction->types();
+  return !types.empty() && is_float(types.front()) ? traits_of(op.opcode).flops : 0;
 }
 
 class Ledger {
@@ -99,7 +95,7 @@ Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const Memor
       const double shared = shuffling + (done.is_shared ? weight * done.l1_cycles : 0);
       shared_cycles += shared;
       conflict_cycles += weight * done.conflict_cycles;
-      if (op.instruction != nullptr) flops += weight * done.lanes * flops_of(*op.instruction);
+      if (op.instruction != nullptr) flops += weight * done.lanes * flops_of(op);
       ledger.add(own, op.line, times);
       ledger.add(Limit::shared, op.line, shared);
       ledger.add(Limit::l1, op.line, done.is_shared ? 0 : weight * done.l1_cycles);

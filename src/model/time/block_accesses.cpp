@@ -171,7 +171,7 @@ uint32_t BlockSample::site_of(const sim::Op& op, uint32_t region) {
     const bool skips_l1 = instruction.has("cg") || instruction.has("cv") ||
                           op.ordering == sim::Ordering::is_volatile ||
                           op.ordering == sim::Ordering::relaxed;
-    const bool is_read_only = instruction.opcode == "tex" || instruction.opcode == "tld4" ||
+    const bool is_read_only = op.opcode == sim::Opcode::tex || op.opcode == sim::Opcode::tld4 ||
                               (instruction.has("nc") && sampled_.gpu.generation.capability >= 35);
     const bool has_l1 = sampled_.constants.l1_kb > 0 || is_read_only;
     sampled_.sites.push_back(

@@ -126,10 +126,14 @@ void BlockSample::read_constant(const sim::Context& context, const sim::Op& op, 
   stages.finishes_after(static_cast<float>(sampled_.constants.shared_latency) + cycles);
 }
 
-void BlockSample::on_fence(const sim::Context& context, const sim::Op& op, LaneMask /*lanes*/) {
-  StageBuilder& stages = warps_[context.warp_index].stages;
-  if (op.ordering == sim::Ordering::commit_copies) stages.commit_copies();
-  if (op.ordering == sim::Ordering::await_copies) stages.await_copies(op.offset);
+void BlockSample::on_async_commit(const sim::Context& context, const sim::Op& /*op*/,
+                                  LaneMask /*lanes*/) {
+  warps_[context.warp_index].stages.commit_copies();
+}
+
+void BlockSample::on_async_wait(const sim::Context& context, const sim::Op& /*op*/,
+                                LaneMask /*lanes*/, uint32_t groups_left) {
+  warps_[context.warp_index].stages.await_copies(groups_left);
 }
 
 void BlockSample::on_barrier_complete(const sim::Block& block, uint32_t /*number*/,

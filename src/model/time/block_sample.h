@@ -116,7 +116,9 @@ class BlockSample final : sim::Observer {
                        const sim::MemoryAccess& group) override;
   void on_texture_read(const sim::Context& context, const sim::Op& op,
                        const arch::WarpAccess& access) override;
-  void on_fence(const sim::Context& context, const sim::Op& op, LaneMask lanes) override;
+  void on_async_commit(const sim::Context& context, const sim::Op& op, LaneMask lanes) override;
+  void on_async_wait(const sim::Context& context, const sim::Op& op, LaneMask lanes,
+                     uint32_t groups_left) override;
   void on_barrier_complete(const sim::Block& block, uint32_t number, bool is_for_all) override;
 
   void count_loop(const sim::Context& context, const sim::Op& op, LaneMask lanes);

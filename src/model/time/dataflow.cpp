@@ -27,7 +27,7 @@ Dataflow::Dataflow(const sim::Program& program)
       results_(program.ops.size()) {
   for (const sim::Routine& routine : program.routines) {
     std::fill_n(first_register_.begin() + routine.first_op, routine.op_count, registers_.size());
-    registers_.resize(registers_.size() + routine.function->registers.size());
+    registers_.resize(registers_.size() + routine.register_places.size());
   }
   for (const sim::Op& op : program.ops) read_operands(op);
   for (bool has_changed = true; has_changed;) {
@@ -41,8 +41,13 @@ void Dataflow::read_operands(const sim::Op& op) {
   const uint32_t first = first_register_[op.pc];
   const std::vector<ptx::Operand>& operands = op.instruction->operands;
   std::vector<uint32_t>& results = results_[op.pc];
+  // A copy passes its data from its load to its store in registers that no operand names.
+  const bool is_copy = op.ordering == sim::Ordering::asynchronous;
+  if (is_copy)
+    (op.role == sim::Role::load ? results : sources_[op.pc]).push_back(first + op.target);
+  const bool names_result = op.destination_count > 0 && !is_copy;
   for (size_t i = 0; i < operands.size(); ++i)
-    collect(operands[i], first, i == 0 && op.destination_count > 0 ? results : sources_[op.pc]);
+    collect(operands[i], first, i == 0 && names_result ? results : sources_[op.pc]);
   if (op.instruction->guard) collect(*op.instruction->guard, first, sources_[op.pc]);
   for (const uint32_t source : sources_[op.pc]) registers_[source].readers.push_back(op.pc);
   for (const uint32_t result : results) registers_[result].writers.push_back(op.pc);
@@ -85,18 +90,18 @@ int Dataflow::zero_bits(uint32_t pc, const ptx::Operand& operand) const {
 }
 
 int Dataflow::result_zero_bits(const sim::Op& op) const {
-  const std::string& opcode = op.instruction->opcode;
+  using enum sim::Opcode;
+  const sim::Opcode opcode = op.opcode;
   const std::vector<ptx::Operand>& operands = op.instruction->operands;
   const auto of = [&](size_t i) { return i < operands.size() ? zero_bits(op.pc, operands[i]) : 0; };
   const bool is_low = !op.instruction->has("hi");
   int zeros = 0;
-  if (opcode == "mov" || opcode == "cvt" || opcode == "cvta") zeros = of(1);
-  if (opcode == "add" || opcode == "sub" || opcode == "or" || opcode == "xor" || opcode == "selp")
-    zeros = std::min(of(1), of(2));
-  if (opcode == "and") zeros = std::max(of(1), of(2));
-  if (opcode == "mul" && is_low) zeros = of(1) + of(2);
-  if (opcode == "mad" && is_low) zeros = std::min(of(1) + of(2), of(3));
-  if (opcode == "shl" && operands.size() == 3)
+  if (is_any_of(opcode, {mov, cvt, cvta})) zeros = of(1);
+  if (is_any_of(opcode, {add, sub, or_, xor_, selp})) zeros = std::min(of(1), of(2));
+  if (opcode == and_) zeros = std::max(of(1), of(2));
+  if (opcode == mul && is_low) zeros = of(1) + of(2);
+  if (opcode == mad && is_low) zeros = std::min(of(1) + of(2), of(3));
+  if (opcode == shl && operands.size() == 3)
     zeros =
         of(1) + (operands[2].kind == Kind::integer ? static_cast<int>(operands[2].value % 64) : 0);
   return std::min(zeros, 32);

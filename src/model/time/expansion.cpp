@@ -2,75 +2,99 @@
 
 #include "model/time/expansion.h"
 
-#include <algorithm>
 #include <array>
-
-#include "base/text.h"
 
 namespace warpscope::model {
 namespace {
 
 using ptx::Type;
+using Cost = sim::CostClass;
 
 enum class Class : uint8_t { any, word, long_word, single, dual, half };
 
 struct Row {
-  std::string_view opcodes;
+  Cost cost;
   Class operands;
   Expansion expansion;
   std::string_view modifier;  ///< that it must have, if any
 };
 
+constexpr Expansion fp32_instruction{.issued = 1, .fp32 = 1, .plain_links = 1};
+constexpr Expansion fp64_instruction{.issued = 1, .fp64 = 1, .fp64_links = 1};
+constexpr Expansion fp16_instruction{.issued = 1, .fp32 = 1, .plain_links = 1.5};
+constexpr Expansion integer_instruction{.issued = 1, .integer = 1, .plain_links = 1};
+constexpr Expansion sfu_instruction{.issued = 1, .special = 1, .special_links = 1};
 // An addition or a shift to the left can also take the multiplier, so it counts as half a turn.
+constexpr Expansion int32_addition{.issued = 1, .integer = 0.5, .plain_links = 1};
+constexpr Expansion int64_addition{.issued = 2, .integer = 1.5, .plain_links = 2};
+
+// The first row that fits an instruction applies.
 // clang-format off
 constexpr auto rows = std::to_array<Row>({
-  //                                                  issued fp32 int mul special fp64, links
-  {"cvta mov", Class::any,                            {}},
-  {"neg abs", Class::single,                          {}},
-  {"neg abs", Class::dual,                            {}},
-  {"add sub mul mad fma", Class::single,              {1,  1,  0,   0, 0, 0,  1}},
-  {"min max setp set selp slct copysign testp", Class::single, {1, 0, 1, 0, 0, 0, 1}},
-  {"sin cos", Class::single,                          {2,  1,  0,   0, 1, 0,  1, 1}},
-  {"tanh", Class::any,                                {1,  0,  0,   0, 1, 0,  0, 1}},
-  {"div", Class::single,                              {2,  1,  0,   0, 1, 0,  1, 1}, "approx"},
-  {"div", Class::single,                              {7,  4,  2,   0, 1, 0,  4, 1}, "full"},
-  {"div", Class::single,                              {10, 5,  0,   0, 2, 0,  5, 1, 0, true}},
-  {"rcp sqrt", Class::single,                         {11, 4,  2,   0, 1, 0,  5, 1, 0, true}, "rn"},
-  {"ex2 lg2 rcp rsqrt sqrt", Class::single,           {1,  0,  0,   0, 1, 0,  0, 1}, "ftz"},
-  {"ex2 lg2 rcp rsqrt sqrt", Class::single,           {4,  2,  1,   0, 1, 0,  4, 1}},
+  //                                         issued fp32 int mul special fp64, links
+  {Cost::free, Class::any,                   {}},
+  {Cost::issue_only, Class::any,             only_issued},
 
-  {"add sub mul mad fma setp set", Class::dual,       {1,  0,  0,   0, 0, 1,  0, 0, 1}},
-  {"min max", Class::dual,                            {4,  0,  3,   0, 0, 1,  2, 0, 1}},
-  {"selp slct copysign testp", Class::dual,           {2,  0,  2,   0, 0, 0,  1}},
-  {"rcp rsqrt", Class::dual,                          {1,  0,  0,   0, 1, 0,  0, 1}, "ftz"},
-  {"div", Class::dual,                                {18, 1,  3,   0, 1, 8,  6, 1, 8, true}},
-  {"sqrt rcp rsqrt", Class::dual,                     {20, 0,  4,   0, 1, 8,  4, 1, 6, true}},
+  {Cost::add, Class::single,                 fp32_instruction},
+  {Cost::add, Class::dual,                   fp64_instruction},
+  {Cost::add, Class::half,                   fp16_instruction},
+  {Cost::add, Class::word,                   int32_addition},
+  {Cost::add, Class::long_word,              int64_addition},
+  {Cost::negate, Class::single,              {}},
+  {Cost::negate, Class::dual,                {}},
+  {Cost::negate, Class::half,                fp16_instruction},
+  {Cost::negate, Class::word,                int32_addition},
+  {Cost::negate, Class::long_word,           int64_addition},
+  {Cost::absolute, Class::single,            {}},
+  {Cost::absolute, Class::dual,              {}},
+  {Cost::absolute, Class::half,              fp16_instruction},
+  {Cost::absolute, Class::word,              integer_instruction},
+  {Cost::absolute, Class::long_word,         {4,  0,  4,   0, 0, 0,  3}},
 
-  {"add sub mul fma neg abs min max setp set", Class::half, {1, 1, 0, 0, 0, 0, 1.5}},
-  {"ex2", Class::half,                                {1,  0,  0,   0, 1, 0,  0, 1}},
+  {Cost::multiply, Class::single,            fp32_instruction},
+  {Cost::multiply, Class::dual,              fp64_instruction},
+  {Cost::multiply, Class::half,              fp16_instruction},
+  {Cost::multiply, Class::word,              scaled_address, "wide"},
+  {Cost::multiply, Class::word,              {1,  0,  0,   2, 0, 0,  2}, "hi"},
+  {Cost::multiply, Class::word,              {1,  0,  0,   1, 0, 0,  1}},
+  {Cost::multiply, Class::long_word,         {9,  0,  3,  10, 0, 0,  6}, "hi"},
+  {Cost::multiply, Class::long_word,         {4,  0,  0.5, 4, 0, 0,  3}},
+  {Cost::short_multiply, Class::word,        {1,  0,  0,   1, 0, 0,  1}},
+  {Cost::divide, Class::single,              {2,  1,  0,   0, 1, 0,  1, 1}, "approx"},
+  {Cost::divide, Class::single,              {7,  4,  2,   0, 1, 0,  4, 1}, "full"},
+  {Cost::divide, Class::single,              {10, 5,  0,   0, 2, 0,  5, 1, 0, true}},
+  {Cost::divide, Class::dual,                {18, 1,  3,   0, 1, 8,  6, 1, 8, true}},
+  {Cost::divide, Class::word,                {20, 0, 10,   7, 3, 0, 19, 3}},
+  {Cost::divide, Class::long_word,           {40, 0, 18,  14, 3, 0, 32, 3}},
 
-  {"add sub neg shl addc subc", Class::word,          {1,  0,  0.5, 0, 0, 0,  1}},
-  {"mul mad", Class::word,                            scaled_address, "wide"},
-  {"mul mad madc", Class::word,                       {1,  0,  0,   2, 0, 0,  2}, "hi"},
-  {"mul mad madc mul24 mad24 dp2a dp4a", Class::word, {1,  0,  0,   1, 0, 0,  1}},
-  {"and or xor not cnot lop3 shr shf prmt abs min max sad setp set selp slct", Class::word,
-                                                      {1,  0,  1,   0, 0, 0,  1}},
-  {"bfe bfi", Class::any,                             {2,  0,  2,   0, 0, 0,  2}},
-  {"bmsk szext", Class::any,                          {1,  0,  1,   0, 0, 0,  1}},
-  {"popc clz bfind brev", Class::any,                 {1,  0,  0,   0, 1, 0,  0, 1}},
-  {"div rem", Class::word,                            {20, 0, 10,   7, 3, 0, 19, 3}},
+  {Cost::root_or_power, Class::single,       {11, 4,  2,   0, 1, 0,  5, 1, 0, true}, "rn"},
+  {Cost::root_or_power, Class::single,       sfu_instruction, "ftz"},
+  {Cost::root_or_power, Class::single,       {4,  2,  1,   0, 1, 0,  4, 1}},
+  {Cost::root_or_power, Class::dual,         sfu_instruction, "ftz"},
+  {Cost::root_or_power, Class::dual,         {20, 0,  4,   0, 1, 8,  4, 1, 6, true}},
+  {Cost::root_or_power, Class::half,         sfu_instruction},
+  {Cost::sine, Class::single,                {2,  1,  0,   0, 1, 0,  1, 1}},
+  {Cost::sfu, Class::any,                    sfu_instruction},
 
-  {"add sub neg shl addc subc", Class::long_word,     {2,  0,  1.5, 0, 0, 0,  2}},
-  {"mul mad madc", Class::long_word,                  {9,  0,  3,  10, 0, 0,  6}, "hi"},
-  {"mul mad madc", Class::long_word,                  {4,  0,  0.5, 4, 0, 0,  3}},
-  {"and or xor not cnot shr setp set selp slct", Class::long_word, {2, 0, 2, 0, 0, 0, 1.5}},
-  {"abs min max", Class::long_word,                   {4,  0,  4,   0, 0, 0,  3}},
-  {"div rem", Class::long_word,                       {40, 0, 18,  14, 3, 0, 32, 3}},
+  {Cost::min_max, Class::single,             integer_instruction},
+  {Cost::min_max, Class::dual,               {4,  0,  3,   0, 0, 1,  2, 0, 1}},
+  {Cost::min_max, Class::half,               fp16_instruction},
+  {Cost::min_max, Class::word,               integer_instruction},
+  {Cost::min_max, Class::long_word,          {4,  0,  4,   0, 0, 0,  3}},
+  {Cost::compare, Class::single,             integer_instruction},
+  {Cost::compare, Class::dual,               fp64_instruction},
+  {Cost::compare, Class::half,               fp16_instruction},
+  {Cost::compare, Class::word,               integer_instruction},
+  {Cost::compare, Class::long_word,          {2,  0,  2,   0, 0, 0,  1.5}},
+  {Cost::logic, Class::single,               integer_instruction},
+  {Cost::logic, Class::dual,                 {2,  0,  2,   0, 0, 0,  1}},
+  {Cost::logic, Class::word,                 integer_instruction},
+  {Cost::logic, Class::long_word,            {2,  0,  2,   0, 0, 0,  1.5}},
+  {Cost::word_logic, Class::word,            integer_instruction},
+  {Cost::bit_field, Class::any,              {2,  0,  2,   0, 0, 0,  2}},
 
-  {"vote activemask isspacep", Class::any,            {1,  0,  1,   0, 0, 0,  3}},
-  {"match redux", Class::any,                         {1,  0,  0,   0, 1, 0,  0, 2}},
-  {"ld ldu st atom red tex cp ldmatrix prefetch prefetchu shfl mma wmma", Class::any, only_issued},
-  {"bra brx call ret exit trap bar barrier membar fence", Class::any, only_issued},
+  {Cost::vote, Class::any,                   {1,  0,  1,   0, 0, 0,  3}},
+  {Cost::warp_reduce, Class::any,            {1,  0,  0,   0, 1, 0,  0, 2}},
 });
 // clang-format on
 
@@ -81,20 +105,18 @@ Class class_of(Type type) {
 }
 
 Expansion conversion(Type to, Type from, const ptx::Instruction& instruction, int capability) {
-  constexpr Expansion on_integer_pipe{.issued = 1, .integer = 1, .plain_links = 1};
   if (!is_float(to) && !is_float(from)) {
     // The low half of a pair is a register already, and a high half of zeros costs nothing.
     const bool is_free = bytes_of(to) >= 4 && bytes_of(from) >= 4 &&
                          (bytes_of(to) == 4 || bytes_of(from) == 8 || !is_signed(from));
-    return is_free ? Expansion{} : on_integer_pipe;
+    return is_free ? Expansion{} : integer_instruction;
   }
   const bool only_clamps = to == from && instruction.has("sat");
-  if (only_clamps || (is_half(from) && to == Type::f32))
-    return {.issued = 1, .fp32 = 1, .plain_links = 1};
+  if (only_clamps || (is_half(from) && to == Type::f32)) return fp32_instruction;
   if (to == Type::tf32) return {.issued = 3, .integer = 2.5, .plain_links = 3};
   const bool has_own_path =
       capability >= 86 && bytes_of(from) == 4 && bytes_of(to) <= 4 && is_float(to) && to != from;
-  return has_own_path ? on_integer_pipe : Expansion{.issued = 1, .special = 1, .special_links = 1};
+  return has_own_path ? integer_instruction : sfu_instruction;
 }
 
 /// Arithmetic on FP16 values is slow on some generations. Nothing where it is as fast as FP32.
@@ -109,15 +131,16 @@ std::optional<Expansion> slow_half_arithmetic(int capability) {
 
 }  // namespace
 
-std::optional<Expansion> expansion_of(const ptx::Instruction& instruction, int capability) {
+std::optional<Expansion> expansion_of(const sim::Op& op, int capability) {
+  const ptx::Instruction& instruction = *op.instruction;
+  const Cost cost = traits_of(op.opcode).cost;
   const std::vector<Type> types = instruction.types();
-  if (instruction.opcode == "cvt" && types.size() >= 2)
+  if (cost == Cost::convert && types.size() >= 2)
     return conversion(types[0], types[1], instruction, capability);
   const Class operands = types.empty() ? Class::word : class_of(types.back());
   for (const Row& row : rows) {
-    if ((row.operands == Class::any || row.operands == operands) &&
-        (row.modifier.empty() || instruction.has(row.modifier)) &&
-        std::ranges::count(split(row.opcodes, ' '), instruction.opcode) > 0)
+    if (row.cost == cost && (row.operands == Class::any || row.operands == operands) &&
+        (row.modifier.empty() || instruction.has(row.modifier)))
       return row.operands == Class::half ? slow_half_arithmetic(capability).value_or(row.expansion)
                                          : row.expansion;
   }

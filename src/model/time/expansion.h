@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ptx/module.h"
+#include "sim/op.h"
 
 namespace warpscope::model {
 
@@ -24,7 +24,11 @@ struct Expansion {
 
 /// Without what memory and tensor cores add. Nothing for an instruction that the model does not
 /// know.
-std::optional<Expansion> expansion_of(const ptx::Instruction& instruction, int capability);
+std::optional<Expansion> expansion_of(const sim::Op& op, int capability);
+
+inline bool is_division(const sim::Op& op) {
+  return traits_of(op.opcode).cost == sim::CostClass::divide;
+}
 
 constexpr Expansion only_issued{.issued = 1};
 /// An address as base + index × size.

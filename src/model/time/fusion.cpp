@@ -26,26 +26,28 @@ enum class Shape : uint8_t {
   division,
 };
 
-Shape shape_of(const ptx::Instruction& instruction) {
+Shape shape_of(const sim::Op& op) {
+  using enum sim::Opcode;
+  const ptx::Instruction& instruction = *op.instruction;
   const std::vector<Type> types = instruction.types();
   if (types.empty() || instruction.guard) return Shape::other;
-  const std::string& opcode = instruction.opcode;
-  const bool adds = opcode == "add" || opcode == "sub";
-  const bool is_logic = opcode == "and" || opcode == "or" || opcode == "xor" || opcode == "not";
-  if (opcode == "setp") return Shape::comparison;
+  const sim::Opcode opcode = op.opcode;
+  const bool adds = opcode == add || opcode == sub;
+  const bool is_logic = is_any_of(opcode, {and_, or_, xor_, not_});
+  if (opcode == setp) return Shape::comparison;
   if (types[0] == Type::pred) return is_logic ? Shape::joining : Shape::other;
   if (is_float(types[0])) {
     if (instruction.has("rn")) return Shape::other;  // it asks for its own rounding
-    return adds ? Shape::real_sum : opcode == "mul" ? Shape::real_product : Shape::other;
+    return adds ? Shape::real_sum : opcode == mul ? Shape::real_product : Shape::other;
   }
-  const bool shifts = opcode == "shl" && instruction.operands.back().kind == Kind::integer;
-  if (opcode == "mul" && instruction.has("wide")) return Shape::long_scaling;
+  const bool shifts = opcode == shl && instruction.operands.back().kind == Kind::integer;
+  if (opcode == mul && instruction.has("wide")) return Shape::long_scaling;
   if (bytes_of(types[0]) == 8) {
-    if (opcode == "cvt") return Shape::widening;
+    if (opcode == cvt) return Shape::widening;
     return adds ? Shape::long_sum : shifts ? Shape::long_scaling : Shape::other;
   }
-  if (opcode == "div" || opcode == "rem") return Shape::division;
-  if (shifts || (opcode == "mul" && instruction.has("lo"))) return Shape::scaling;
+  if (is_division(op)) return Shape::division;
+  if (shifts || (opcode == mul && instruction.has("lo"))) return Shape::scaling;
   return adds ? Shape::sum : is_logic ? Shape::logic : Shape::other;
 }
 
@@ -115,7 +117,7 @@ void fuse(const sim::Program& program, const Dataflow& flow, int capability,
           std::vector<Expansion>& expansions) {
   std::vector<Shape> shapes(program.ops.size());
   for (const sim::Op& op : program.ops) {
-    if (op.instruction != nullptr) shapes[op.pc] = shape_of(*op.instruction);
+    if (op.instruction != nullptr) shapes[op.pc] = shape_of(op);
   }
   std::vector<bool> has_absorbed(program.ops.size());
   std::set<const Dataflow::Register*> divisors;

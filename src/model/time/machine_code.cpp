@@ -54,9 +54,8 @@ class Assembler {
   void expand(const Op& op) {
     if (op.instruction == nullptr) return;
     const int capability = gpu_.generation.capability;
-    const auto known = op.role == sim::Role::system_call
-                           ? std::nullopt
-                           : expansion_of(*op.instruction, capability);
+    const auto known =
+        op.role == sim::Role::system_call ? std::nullopt : expansion_of(op, capability);
     code_.ops[op.pc].is_unknown = !known;
     Expansion& expansion = expansions_[op.pc] = known.value_or(unknown_instruction);
     const std::vector<ptx::Operand>& operands = op.instruction->operands;
@@ -70,9 +69,8 @@ class Assembler {
     } else if (is_special || is_fixed_load) {
       // Up to 8.9, any instruction can take an operand from constant memory.
       expansion = capability >= 90 ? only_issued : Expansion{};
-    } else if (!op.counted || (op.instruction->opcode == "cp" && op.role == sim::Role::store) ||
-               (op.instruction->opcode == "ldmatrix" && op.instruction->piece > 0)) {
-      expansion = {};
+    } else if (!op.counted || (op.piece > 0 && op.opcode != sim::Opcode::wmma)) {
+      expansion = {};  // Only the pieces of a wmma are machine instructions of their own.
     } else if (capability < 20 && op.space == ptx::Space::shared && op.role == sim::Role::load) {
       expansion.issued = 0.75;  // every other one is an operand, which takes half as long again
     } else if (capability < 20 && expansion.issued == 2 && expansion.integer >= 1.5) {
@@ -83,11 +81,9 @@ class Assembler {
   void hoist_reciprocals(const Loop& loop) {
     const auto is_outside = [&](uint32_t pc) { return pc < loop.head || pc > loop.last; };
     for (uint32_t pc = loop.head; pc < loop.last; ++pc) {
-      const ptx::Instruction& instruction = *program_.ops[pc].instruction;
-      if ((instruction.opcode != "div" && instruction.opcode != "rem") ||
-          expansions_[pc].multiply == 0)
-        continue;
-      const auto* const divisor = flow_.register_of(pc, instruction.operands[2]);
+      const Op& op = program_.ops[pc];
+      if (!is_division(op) || expansions_[pc].multiply == 0) continue;
+      const auto* const divisor = flow_.register_of(pc, op.instruction->operands[2]);
       if (divisor != nullptr && std::ranges::all_of(divisor->writers, is_outside))
         expansions_[pc] = prepared_division;
     }
@@ -121,7 +117,7 @@ class Assembler {
   }
 
   void price_other_units(const Op& op, MachineOp& made) const {
-    made.is_read_only = op.instruction->opcode == "tex" || op.instruction->has("nc");
+    made.is_read_only = op.opcode == sim::Opcode::tex || op.instruction->has("nc");
     if (op.role == sim::Role::multiply_matrices) {
       if (constants_.tensor_products == 0)
         fail("The {} has no tensor cores. Choose a card from 2017 on.", gpu_.card);
@@ -130,13 +126,13 @@ class Assembler {
       constexpr double halves_an_instruction = 16 * 8 * 16;
       made.work[Unit::issue] *= static_cast<float>(std::max(halves / halves_an_instruction, 1.0));
       // ptxas makes wmma of TF32 from instructions of half the depth, which take a whole turn each.
-      const bool is_shallow = op.instruction->opcode == "wmma" && product.a.type == ptx::Type::tf32;
+      const bool is_shallow = op.opcode == sim::Opcode::wmma && product.a.type == ptx::Type::tf32;
       const bool is_halved = gpu_.is_geforce() && product.d.type == ptx::Type::f32;
       const int turns = (is_shallow ? 2 : 1) * (is_halved ? 2 : 1);
       made.work[Unit::tensor] =
           static_cast<float>(turns * halves / warp_size) * cycles_on(constants_.tensor_products);
       made.latency = made.work[Unit::tensor] + static_cast<float>(constants_.special_latency);
-    } else if (op.instruction->opcode == "shfl") {
+    } else if (op.opcode == sim::Opcode::shfl) {
       made.work[Unit::l1] = static_cast<float>(constants_.pass_cycles);
       made.latency = static_cast<float>(constants_.shared_latency);
     } else if (op.flow == Flow::barrier && gpu_.generation.capability >= 70) {
@@ -189,8 +185,8 @@ class Assembler {
 
   /// Whether instruction `pc` adds a constant to its own result.
   bool is_step(uint32_t pc) const {
-    const ptx::Instruction& instruction = *program_.ops[pc].instruction;
-    return instruction.opcode == "add" && instruction.operands[2].kind == Kind::integer &&
+    const Op& op = program_.ops[pc];
+    return op.opcode == sim::Opcode::add && op.instruction->operands[2].kind == Kind::integer &&
            flow_.sources(pc) == flow_.results(pc);
   }
 
@@ -202,7 +198,7 @@ class Assembler {
       const bool decides = pc == loop.last || op.target > loop.last || op.target < loop.head;
       if (op.flow != Flow::branch || !op.instruction->guard || !decides) continue;
       const auto& writers = flow_.register_of(pc, *op.instruction->guard)->writers;
-      if (writers.size() == 1 && program_.ops[writers[0]].instruction->opcode == "setp")
+      if (writers.size() == 1 && program_.ops[writers[0]].opcode == sim::Opcode::setp)
         test = writers[0];
     }
     if (!test) return;

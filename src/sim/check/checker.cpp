@@ -39,6 +39,7 @@ Checker::Checker(const DeviceLaunch& launch, Device& device,
     : launch_(launch),
       global_(device.memory()),
       observers_(device.observers()),
+      group_(launch),
       work_limit_(work_limit),
       order_(launch.block.volume()),
       flag_syncs_(order_),
@@ -51,7 +52,6 @@ Checker::Checker(const DeviceLaunch& launch, Device& device,
       has_diverged_(launch.program->ops.size()),
       buffers_(global_.first_region() + global_.buffer_count()) {
   observers_.add(*this);
-  switch_block(0);
   for (const uint32_t region : mixed_buffers) buffers_.at(region) = BufferState::followed;
   for (const Op& op : launch.program->ops)
     is_suspect_.push_back(hints.suspect_lines.contains(op.line));
@@ -61,24 +61,21 @@ Outputs Checker::outputs() {
   return {.counters = &counters_,
           .observer = observers_.entry(),
           .printed = &printed_,
-          .pauses_at_grid_barrier = true};
+          .grid_sync = GridSync::pauses};
 }
 
 void Checker::switch_block(size_t slot) {
-  if (slot == slots_.size()) slots_.emplace_back(launch_, first_index);
-  block_ = &slots_[slot];
+  block_ = &group_.blocks()[slot];
   races_.switch_block(slot);
   barriers_.switch_block(slot);
   undefined_.switch_block(slot);
   aliases_.switch_block(slot);
 }
 
-void Checker::start_block(uint64_t linear_index) {
-  races_.start_block();
+void Checker::start_block() {
   barriers_.start_block();
   undefined_.start_block();
   aliases_.start_block();
-  block_->restart(launch_.grid.index_of(linear_index));
   extra_work_ +=
       launch_.shared_bytes() / 256 +
       launch_.warp_count() * (work_of_a_starting_warp + launch_.program->routines.front().rows / 2);
@@ -119,33 +116,32 @@ bool Checker::run_interval(const std::stop_token& stop) {
   return !hangs && !has_reached_limit_;
 }
 
-bool Checker::check_block(uint64_t linear_index, const std::stop_token& stop) {
-  start_block(linear_index);
-  start_interval(linear_index);
-  return run_interval(stop);
-}
-
-void Checker::check_cooperative_grid(const std::stop_token& stop) {
+bool Checker::check_group(std::span<const Dim3> blocks, const std::stop_token& stop) {
+  group_.restart(blocks);
+  order_.start_group();
   for (bool is_first_interval = true;; is_first_interval = false) {
     std::optional<Mistake::Party> waiting;
     std::optional<Mistake::Party> ended;
-    for (uint64_t index = 0; index < launch_.grid.volume(); ++index) {
-      switch_block(index);
+    for (size_t slot = 0; slot < blocks.size(); ++slot) {
+      const uint64_t index = launch_.grid.linear_of(blocks[slot]);
+      switch_block(slot);
       start_interval(index);
-      is_first_interval ? start_block(index) : block_->leave_grid_barrier(global_, outputs());
-      if (!run_interval(stop)) return;
+      is_first_interval ? start_block() : block_->leave_grid_barrier(global_, outputs());
+      if (!run_interval(stop)) return false;
       if (block_->is_at_grid_barrier()) {
         if (!waiting) waiting = {index, at_grid_barrier_};
       } else if (block_->has_finished()) {
         if (!ended) ended = Mistake::Party{.block = index};
       } else {
-        return;  // the block has faulted
+        return true;  // the block has faulted
       }
     }
-    if (waiting && ended)
+    if (!waiting || !group_.is_whole_grid()) return true;
+    if (ended) {
       mistakes_[{MistakeKind::skipped_grid_barrier, 0, 0, false}] = {
           .kind = MistakeKind::skipped_grid_barrier, .parties = {*waiting, *ended}};
-    if (!waiting || ended) return;
+      return true;
+    }
     order_.pass_grid_barrier();
   }
 }
@@ -346,17 +342,14 @@ void Checker::note_recursion(const Context& context, const Op& op, LaneMask lane
 }
 
 void Checker::on_fence(const Context& context, const Op& op, LaneMask lanes) {
-  if (op.ordering == Ordering::block_fence || op.ordering == Ordering::device_fence) {
-    const bool for_device = op.ordering == Ordering::device_fence;
-    if (op.acquires) order_.acquire_by_fence(context.warp_index, lanes, for_device);
-    if (op.releases) order_.fence(context.warp_index, lanes, for_device);
-    return;
-  }
-  for (const int lane : EachLane(lanes)) {
-    const uint32_t thread = context.warp_index * warp_size + lane;
-    op.ordering == Ordering::commit_copies ? races_.commit_copies(thread)
-                                           : races_.await_copies(thread, op.offset);
-  }
+  const bool for_device = op.ordering == Ordering::device_fence;
+  if (op.acquires) order_.acquire_by_fence(context.warp_index, lanes, for_device);
+  if (op.releases) order_.fence(context.warp_index, lanes, for_device);
+}
+
+void Checker::on_async_complete(const Context& /*context*/, const AsyncOperation& operation,
+                                LaneMask lanes, AsyncCompletion how) {
+  races_.complete(operation, lanes, how);
 }
 
 void Checker::look_for_absent_lanes(const Context& context, const Op& op, LaneMask lanes) {

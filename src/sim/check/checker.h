@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
 #include <stop_token>
 
+#include "sim/block_group.h"
 #include "sim/check/barriers.h"
 #include "sim/check/non_finite_values.h"
 #include "sim/check/races.h"
@@ -43,11 +43,13 @@ class Checker : private Observer {
   Checker(const DeviceLaunch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
           const SourceHints& hints, uint64_t work_limit = UINT64_MAX);
 
-  /// Returns false if the block hung or reached the limit, after which more blocks would only waste
-  /// time.
-  bool check_block(uint64_t linear_index, const std::stop_token& stop);
-  /// Checks a cooperative launch whole: all blocks run up to a grid.sync() before any goes on.
-  void check_cooperative_grid(const std::stop_token& stop);
+  /// Checks a group of co-resident blocks. They run one after another, each up to its end or its
+  /// next grid.sync(), which they pass together if they are the whole grid. Returns false if a
+  /// block hung or the work limit was reached, after which more groups would only waste time.
+  bool check_group(std::span<const Dim3> blocks, const std::stop_token& stop);
+  bool check_block(uint64_t linear_index, const std::stop_token& stop) {
+    return check_group(std::array{launch_.grid.index_of(linear_index)}, stop);
+  }
 
   std::vector<Mistake> mistakes() const;
   /// Its first quarter of most_printed_bytes has no gaps.
@@ -75,10 +77,12 @@ class Checker : private Observer {
   void on_warp_sync(const Context& context, const Op& op, LaneMask lanes) override;
   void on_barrier_arrive(const Context& context, const Op& op, LaneMask lanes) override;
   void on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) override;
+  void on_async_complete(const Context& context, const AsyncOperation& operation, LaneMask lanes,
+                         AsyncCompletion how) override;
 
   Outputs outputs();
   void switch_block(size_t slot);
-  void start_block(uint64_t linear_index);
+  void start_block();
   /// Starts the part of a block's run that lasts until its end or its next grid.sync().
   void start_interval(uint64_t linear_index);
   bool run_interval(const std::stop_token& stop);
@@ -96,7 +100,7 @@ class Checker : private Observer {
   const DeviceLaunch& launch_;
   GlobalMemory& global_;
   ObserverList observers_;
-  std::deque<Block> slots_;  ///< only a cooperative launch has several
+  BlockGroup group_;
   Block* block_ = nullptr;
   Counters counters_;
   uint64_t extra_work_ = 0;

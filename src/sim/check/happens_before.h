@@ -28,6 +28,7 @@ class HappensBefore {
 
   Timestamp now() const { return now_; }
   bool is_in_this_block(Timestamp stamp) const { return stamp >= block_starts_.back(); }
+  bool is_in_this_group(Timestamp stamp) const { return stamp > before_group_; }
   bool is_before_barrier(Timestamp stamp) const { return stamp < barrier_; }
   /// How many blocks had started before the one that was running at `stamp`.
   size_t block_number(Timestamp stamp) const;
@@ -56,6 +57,7 @@ class HappensBefore {
   }
   bool has_fenced(uint32_t thread) const { return threads_[thread].own_fence >= barrier_; }
 
+  void start_group() { before_group_ = now_; }
   void start_block();
   void pass_barrier();
   void pass_grid_barrier();
@@ -104,6 +106,7 @@ class HappensBefore {
 
   Timestamp now_ = 0;
   std::vector<Timestamp> block_starts_;
+  Timestamp before_group_ = 0;
   Timestamp barrier_ = 0;
   Timestamp grid_barrier_ = 0;
   std::array<Timestamp, 32> warp_barriers_{};

@@ -41,7 +41,7 @@ NonFiniteValues::NonFiniteValues(const Program& program, std::set<int> math_line
       continue;
     OpKind& kind = kinds_[op.pc];
     kind.only_copies =
-        (op.role == Role::move && instruction.opcode != "cvt") || op.role == Role::select;
+        (op.role == Role::move && op.opcode != Opcode::cvt) || op.role == Role::select;
     kind.gives_real = is_float(types.front()) && op.destination[0].bank == Bank::registers;
     kind.operands = std::min<size_t>(op.source_count, instruction.operands.size() - 1);
     kind.operand_type = types.back();

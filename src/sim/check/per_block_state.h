@@ -13,7 +13,8 @@ class PerBlockState {
  public:
   /// Parks `current`, and replaces it with the state of `slot`, which is empty at first.
   void switch_to(size_t slot, State& current) {
-    saved_.resize(std::max(saved_.size(), slot + 1));
+    if (slot == slot_) return;
+    saved_.resize(std::max({saved_.size(), slot_ + 1, slot + 1}));
     std::swap(current, saved_[slot_]);
     std::swap(current, saved_[slot]);
     slot_ = slot;

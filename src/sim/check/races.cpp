@@ -8,8 +8,6 @@
 namespace warpscope::sim {
 namespace {
 
-constexpr size_t most_copies_under_way = 4096;
-
 bool is_atomic(MarkKind kind) {
   return kind == MarkKind::atomic_read || kind == MarkKind::atomic_write;
 }
@@ -34,19 +32,13 @@ RaceFinder::RaceFinder(const DeviceLaunch& launch, HappensBefore& order,
                        const FlagSyncFinder& flag_syncs)
     : order_(order),
       flag_syncs_(flag_syncs),
-      is_cooperative_(launch.is_cooperative()),
+      shared_bytes_(launch.shared_bytes()),
       shadow_(launch.shared_bytes()) {}
 
-void RaceFinder::switch_block(size_t slot) {
-  shadow_.switch_block(slot);
-  parked_copies_.switch_to(slot, copies_);
-}
-
-/// Shared memory is not cleared between blocks; the marks of earlier ones just do not count. The
-/// blocks of a cooperative launch do not share their marks.
+/// The shadow of shared memory is not cleared between groups, so the marks of earlier groups must
+/// be ignored. Each block of the running group has a shadow of its own.
 inline bool RaceFinder::is_set(const Mark& mark, uint64_t address) const {
-  return is_in_shared(address) && !is_cooperative_ ? order_.is_in_this_block(mark.stamp)
-                                                   : mark.stamp != 0;
+  return is_in_shared(address) ? order_.is_in_this_group(mark.stamp) : mark.stamp != 0;
 }
 
 inline bool RaceFinder::is_unordered(const Mark& earlier, const Mark& later,
@@ -242,26 +234,24 @@ void RaceFinder::note(const Context& context, const Op& op, const MemoryAccess& 
       if (early != early_reads_.end() && is_unordered(early->second, mark, address))
         early_reads_.erase(early);
     }
-    if (mark.kind != MarkKind::async_write) continue;
-    Copies& copies = copies_[mark.thread];
-    if (copies.under_way.size() == most_copies_under_way) copies.under_way.pop_front();
-    copies.under_way.push_back({copies.open_group, access.low.word[lane], access.width});
   }
 }
 
-void RaceFinder::await_copies(uint32_t thread, uint64_t groups_left) {
-  Copies& copies = copies_[thread];
-  for (auto& queue = copies.under_way;
-       !queue.empty() && copies.open_group - queue.front().group >= groups_left;
-       queue.pop_front()) {
-    const uint32_t address = queue.front().address;
+void RaceFinder::complete(const AsyncOperation& operation, LaneMask lanes, AsyncCompletion how) {
+  for (const int lane : EachLane(lanes)) {
+    const uint64_t address = operation.address.word[lane];
+    // An invalid access has been reported, and has left no marks.
+    if (address + operation.bytes > shared_bytes_ || address % operation.bytes != 0) continue;
     ShadowPage& page = shadow_.page_of(address);
-    for (uint32_t cell = page.cell_of(address);
-         cell <= page.cell_of(address + queue.front().bytes - 1); ++cell) {
-      Mark& mark = page.writes[cell].mark;
-      if (mark.kind != MarkKind::async_write || mark.thread != thread) continue;
+    for (uint32_t cell = page.cell_of(address); cell <= page.cell_of(address + operation.bytes - 1);
+         ++cell) {
+      Mark& mark = page.at(page.writes, cell).mark;
+      if (mark.kind != MarkKind::async_write || mark.thread != operation.warp * warp_size + lane)
+        continue;
       mark.kind = MarkKind::write;
-      mark.stamp = order_.now();
+      // After a wait, the write counts as made now. A barrier object has already published the
+      // write with its old timestamp.
+      if (how == AsyncCompletion::by_wait) mark.stamp = order_.now();
     }
   }
 }

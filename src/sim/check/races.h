@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bitset>
-#include <deque>
 #include <map>
 #include <set>
 #include <tuple>
@@ -30,15 +29,13 @@ class RaceFinder {
   RaceFinder(const DeviceLaunch& launch, HappensBefore& order, const FlagSyncFinder& flag_syncs);
 
   /// See PerBlockState.
-  void switch_block(size_t slot);
+  void switch_block(size_t slot) { shadow_.switch_block(slot); }
   /// `mark` is complete but for the thread.
   void note(const Context& context, const Op& op, const MemoryAccess& access, Mark mark);
-  void commit_copies(uint32_t thread) { ++copies_[thread].open_group; }
-  /// Completes all but the latest `groups_left` groups, the open one among them.
-  void await_copies(uint32_t thread, uint64_t groups_left);
+  /// Turns the asynchronous writes of `lanes` into ordinary ones.
+  void complete(const AsyncOperation& operation, LaneMask lanes, AsyncCompletion how);
   /// Of a block that was cut short, only the reads before its last barrier are surely too early.
   void end_block(bool is_complete, bool has_lost_stores);
-  void start_block() { copies_.clear(); }
 
   std::vector<Race> races() const;
   const std::map<int, UnsetRead>& unset_reads() const { return unset_reads_; }
@@ -46,16 +43,6 @@ class RaceFinder {
   uint64_t memory_bytes() const { return shadow_.estimated_bytes(); }
 
  private:
-  struct Copies {
-    struct Copy {
-      uint64_t group;
-      uint32_t address;
-      uint32_t bytes;
-    };
-    uint64_t open_group = 0;
-    std::deque<Copy> under_way;
-  };
-
   bool is_set(const Mark& mark, uint64_t address) const;
   bool is_unordered(const Mark& earlier, const Mark& later, uint64_t address) const;
   void compare(const Mark& earlier, const Mark& later, uint64_t address);
@@ -73,11 +60,9 @@ class RaceFinder {
 
   HappensBefore& order_;
   const FlagSyncFinder& flag_syncs_;
-  bool is_cooperative_;
+  uint64_t shared_bytes_;
   Shadow shadow_;
   uint64_t work_of_narrowing_ = 0;
-  std::map<uint32_t, Copies> copies_;  ///< by thread
-  PerBlockState<std::map<uint32_t, Copies>> parked_copies_;
   /// By line and warp of this block: the step of its latest store.
   std::unordered_map<uint64_t, uint32_t> store_steps_;
   uint32_t previous_store_step_ = 0;  ///< on the line and in the warp of the store that is noted

@@ -72,33 +72,16 @@ void UndefinedBytes::set(size_t at, uint32_t bytes, Undefined value) {
 }
 
 BitRule::BitRule(const Op& op) {
-  constexpr auto kinds =
-      std::to_array<std::pair<std::string_view, Kind>>({{"mov", Kind::copy},
-                                                        {"not", Kind::copy},
-                                                        {"cvta", Kind::copy},
-                                                        {"xor", Kind::bit_xor},
-                                                        {"and", Kind::bit_and},
-                                                        {"or", Kind::bit_or},
-                                                        {"selp", Kind::select},
-                                                        {"cvt", Kind::convert},
-                                                        {"shl", Kind::shift_left},
-                                                        {"shr", Kind::shift_right},
-                                                        {"bfe", Kind::extract},
-                                                        {"bfi", Kind::insert},
-                                                        {"prmt", Kind::permute}});
   if (op.instruction == nullptr) return;
   const ptx::Instruction& instruction = *op.instruction;
-  const auto row =
-      std::ranges::find(kinds, instruction.opcode, &std::pair<std::string_view, Kind>::first);
+  const BitFlow flow = traits_of(op.opcode).bit_flow;
   const std::vector<Type> types = instruction.types();
   gives_real_ = !types.empty() && is_float(types.front()) && op.destination_count > 0 &&
                 op.destination[0].bank == Bank::registers;
-  if (row == kinds.end()) return;
-  if (types.empty() ||
-      (row->second == Kind::convert && std::ranges::any_of(types, ptx::is_float)) ||
-      (row->second == Kind::permute && instruction.modifiers.size() > 1))
+  if (types.empty() || (flow == BitFlow::convert && std::ranges::any_of(types, ptx::is_float)) ||
+      (flow == BitFlow::permute && instruction.modifiers.size() > 1))
     return;
-  kind_ = instruction.opcode == "mov" && op.source_count > 1 ? Kind::pack : row->second;
+  flow_ = op.opcode == Opcode::mov && op.source_count > 1 ? BitFlow::pack : flow;
   width_ = types.front() == Type::pred ? 1 : 8 * bytes_of(types.front());
   source_type_ = types.back();
 }
@@ -116,42 +99,42 @@ std::optional<uint64_t> BitRule::apply(const Context& context, const Op& op, int
   };
   const uint64_t a = bits(0);
   const uint64_t b = bits(1);
-  switch (kind_) {
-    case Kind::compute:
+  switch (flow_) {
+    case BitFlow::compute:
       break;
-    case Kind::copy:
+    case BitFlow::copy:
       return a & all;
-    case Kind::pack: {
+    case BitFlow::pack: {
       const size_t part = width_ / sources.size();
       uint64_t packed = 0;
       for (size_t i = 0; i < sources.size(); ++i)
         packed |= (bits(i) & low_bits(part)) << (i * part);
       return packed;
     }
-    case Kind::bit_xor:
+    case BitFlow::bit_xor:
       return (a | b) & all;
-    case Kind::bit_and:  // a defined 0 settles a bit
+    case BitFlow::bit_and:  // a defined 0 settles a bit
       return (a | b) & (a | value(0)) & (b | value(1)) & all;
-    case Kind::bit_or:
+    case BitFlow::bit_or:
       return (a | b) & (a | ~value(0)) & (b | ~value(1)) & all;
-    case Kind::select:
+    case BitFlow::select:
       return unless(bits(2), value(2) != 0 ? a : b);
-    case Kind::convert:
+    case BitFlow::convert:
       return extended() & all;
-    case Kind::shift_left:
+    case BitFlow::shift_left:
       return unless(b, a << std::min<uint32_t>(value(1), 63));
-    case Kind::shift_right: {
+    case BitFlow::shift_right: {
       const uint32_t count = std::min<uint32_t>(value(1), 63);
       return unless(b, is_signed(source_type_) ? static_cast<int64_t>(extended()) >> count
                                                : extended() >> count);
     }
-    case Kind::extract:
+    case BitFlow::extract:
       return unless(b | bits(2), a >> value(1) % 64 & low_bits(value(2) % 256));
-    case Kind::insert: {
+    case BitFlow::insert: {
       const uint64_t field = low_bits(value(3) % 256) << value(2) % 64;
       return unless(bits(2) | bits(3), (a << value(2) % 64 & field) | (b & ~field));
     }
-    case Kind::permute:
+    case BitFlow::permute:
       return unless(bits(2), permuted((a & all) | b << 32, value(2)));
   }
   return std::nullopt;

@@ -64,14 +64,7 @@ class BitRule {
   bool gives_real() const { return gives_real_; }
 
  private:
-  // clang-format off
-  enum class Kind : uint8_t {
-    compute, copy, pack, bit_xor, bit_and, bit_or, select, convert, shift_left, shift_right,
-    extract, insert, permute,
-  };
-  // clang-format on
-
-  Kind kind_ = Kind::compute;
+  BitFlow flow_ = BitFlow::compute;
   bool gives_real_ = false;
   int width_ = 0;  ///< of the result, in bits
   ptx::Type source_type_ = ptx::Type::b32;

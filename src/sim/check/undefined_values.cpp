@@ -467,7 +467,7 @@ void UndefinedValues::on_memory_access(const Context& context, const Op& op,
 void UndefinedValues::on_warp_sync(const Context& context, const Op& op, LaneMask lanes) {
   const Operands operands(*this, context);
   const auto& offered = warps_[context.warp_index].offered;
-  const bool shuffles = op.instruction->opcode == "shfl";
+  const bool shuffles = op.opcode == Opcode::shfl;
   LaneMask undefined = 0;
   for (const int lane : EachLane(context.participants))
     undefined |= offered[lane] ? lane_bit(lane) : 0;

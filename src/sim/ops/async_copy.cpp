@@ -1,6 +1,9 @@
-// cp.async. The data arrives at once here; only an observer cares when it is awaited.
+// cp.async, which copies from global to shared memory as an asynchronous operation. It has two
+// pieces: a load into staging registers, and a store from them.
 
+#include "sim/async.h"
 #include "sim/ops/access.h"
+#include "sim/ops/barrier_object.h"
 
 namespace warpscope::sim {
 namespace {
@@ -41,28 +44,40 @@ void load_or_zeros(Context& context, const Op& op, LaneMask lanes) {
   if (partial != 0) load_partly(context, op, partial);
 }
 
-/// The operands are the carrying registers, the target, the source, the size, and what to read.
-void decode_piece(Decoder& d) {
+void store_and_issue(Context& context, const Op& op, LaneMask lanes) {
+  AsyncOperation copy{*context.rows(op.source[0]), 4U * op.count, context.warp_index, lanes};
+  for (uint32_t& address : copy.address.word) address += op.offset;
+  context.async.issue(context, op, AsyncKind::copy, copy);
+  op.inner(context, op, lanes);
+}
+
+/// The operands are the destination, the source, the size, and optionally how much to read.
+/// Op::target is the first staging register.
+void decode_copy(Decoder& d) {
   Op& op = d.op();
-  const uint64_t bytes = d.operand(3).value;
+  const uint64_t bytes = d.operand(2).value;
   if (bytes != 4 && bytes != 8 && bytes != 16) throw Unsupported();
+  d.split_into(2);
   op.ordering = Ordering::asynchronous;
   op.element_bytes = 4;
   op.count = bytes / 4;
+  op.target = d.staging_registers(op.count);
+  const auto staging = std::span(d.routine().register_places).subspan(op.target);
   const size_t operands = d.operand_count() - (d.has("L2::cache_hint") ? 1 : 0);
   d.ignore({"L2::"});
-  const auto carriers = d.elements(0).first(op.count);
-  if (d.instruction().piece == 1) {
+  if (op.piece == 1) {
     op.role = Role::store;
-    d.add_address(d.operand(1), Space::shared);
-    for (const ptx::Operand& carrier : carriers) d.add_source(carrier, Type::b32);
-    op.run = storer(d);
+    d.add_address(d.operand(0), Space::shared);
+    if (op.space != Space::shared) throw Unsupported();
+    for (const Ref word : staging) d.add_source(word);
+    op.inner = storer(d);
+    op.run = store_and_issue;
     return;
   }
   op.role = Role::load;
-  d.add_address(d.operand(2), Space::global);
-  for (const ptx::Operand& carrier : carriers) d.add_destination(carrier, Type::b32);
-  const ptx::Operand& amount = d.operand(operands > 4 ? 4 : 3);
+  d.add_address(d.operand(1), Space::global);
+  for (const Ref word : staging) d.add_destination(word);
+  const ptx::Operand& amount = d.operand(operands > 3 ? 3 : 2);
   const bool is_flag = amount.kind == ptx::Operand::Kind::reg &&
                        d.routine().function->registers[amount.index].type == Type::pred;
   d.add_source(amount, is_flag ? Type::pred : Type::b32);
@@ -70,22 +85,26 @@ void decode_piece(Decoder& d) {
   op.run = load_or_zeros;
 }
 
-void decode_copy(Decoder& d) {
-  if (!d.has("async")) throw Unsupported();
-  if (d.one_of({"ca", "cg"})) return decode_piece(d);
-  const auto step = d.one_of({"commit_group", "wait_group", "wait_all"});
-  if (!step) throw Unsupported();
-  Op& op = d.op();
-  op.ordering = *step == 0 ? Ordering::commit_copies : Ordering::await_copies;
-  // How many of the latest groups may stay under way; the open one counts as the first.
-  op.offset = *step == 1 ? d.operand(0).value + 1 : 0;
-  op.run = tell_observer;
-}
-
-constexpr auto table = std::to_array<Meaning>({{"cp", Family::any, decode_copy}});
-
 }  // namespace
 
-std::span<const Meaning> async_copy_instructions() { return table; }
+void decode_cp(Decoder& d) {
+  if (!d.has("async")) throw Unsupported();
+  if (d.one_of({"ca", "cg"})) return decode_copy(d);
+  if (d.has("mbarrier") && d.has("arrive")) return decode_async_arrival(d, AsyncKind::copy);
+  if (d.has("commit_group")) {
+    d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
+      context.async.commit(context, op, AsyncKind::copy, lanes);
+    };
+    return;
+  }
+  if (d.has("wait_group")) {
+    d.op().target = std::min<uint64_t>(d.operand(0).value, UINT32_MAX - 1) + 1;
+  } else if (!d.has("wait_all")) {
+    throw Unsupported();
+  }
+  d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
+    context.async.wait(context, op, AsyncKind::copy, lanes, op.target);
+  };
+}
 
 }  // namespace warpscope::sim

@@ -13,7 +13,7 @@ uint64_t flushed(uint64_t real) { return (real & 0x7f800000) == 0 ? real & 0x800
 void atomic(Context& context, const Op& op, LaneMask active) {
   context.warp.extra_cost += std::popcount(active);
   bool changes_memory = false;
-  if (context.launch.is_cooperative() && !context.outputs.is_among_all_blocks &&
+  if (context.launch.is_cooperative() && context.outputs.grid_sync != GridSync::spins &&
       region_of(context.value(op.source[0], std::countr_zero(active))) ==
           region_of(*context.launch.grid_barrier)) {
     context.warp.waits_for_grid = true;
@@ -42,6 +42,8 @@ void atomic(Context& context, const Op& op, LaneMask active) {
   context.warp.polls += swaps && !changes_memory ? polls_before_yielding / 2 : 1;
 }
 
+}  // namespace
+
 void decode_atomic(Decoder& d) {
   Op& op = d.op();
   decode_combination(d);
@@ -53,20 +55,11 @@ void decode_atomic(Decoder& d) {
   op.role = Role::atomic;
   op.element_bytes = bytes_of(d.type());
   size_t next = 0;
-  if (d.opcode() == "atom") d.add_destination(d.operand(next++), d.type());
+  if (d.opcode() == Opcode::atom) d.add_destination(d.operand(next++), d.type());
   d.add_address(d.operand(next++));
   while (next < d.operand_count()) d.add_source(d.operand(next++), d.type());
   if (op.space != ptx::Space::shared) d.program().blocks_communicate = true;
   op.run = atomic;
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"atom", Family::any, decode_atomic},
-    {"red", Family::any, decode_atomic},
-});
-
-}  // namespace
-
-std::span<const Meaning> atomic_instructions() { return table; }
 
 }  // namespace warpscope::sim

@@ -1,8 +1,11 @@
 // mbarrier, which cuda::barrier is made of. To the checker, arriving is an atomic that releases,
 // and testing one that acquires.
 
+#include "sim/ops/barrier_object.h"
+
 #include <cstring>
 
+#include "sim/async.h"
 #include "sim/ops/access.h"
 
 namespace warpscope::sim {
@@ -15,60 +18,92 @@ struct State {
   uint32_t expected : 31;
   uint32_t phase : 1;
   uint32_t pending;
+
+  void arrive(uint32_t count) {
+    pending -= count;
+    if (pending != 0) return;
+    phase ^= 1;
+    pending = expected;
+  }
 };
 
 enum Mode : uint8_t { drops = 1, takes_parity = 2 };
 
-/// Calls `change(state, lane)` for each lane's barrier.
+/// Calls `change(state, lane, address)` for each lane's barrier.
 template <class Change>
 void with_states(Context& context, const Op& op, LaneMask active, Change change) {
   access_memory(context, op, active, [&](uint8_t* bytes, const Row& offsets, LaneMask lanes) {
     for (const int lane : EachLane(lanes)) {
       State state{};
       std::memcpy(&state, bytes + offsets.word[lane], sizeof state);
-      change(state, lane);
+      change(state, lane, offsets.word[lane]);
       std::memcpy(bytes + offsets.word[lane], &state, sizeof state);
     }
   });
 }
 
 void start(Context& context, const Op& op, LaneMask active) {
-  with_states(context, op, active, [&](State& state, int lane) {
+  with_states(context, op, active, [&](State& state, int lane, uint32_t /*address*/) {
     const auto count = static_cast<uint32_t>(context.value(op.source[1], lane));
     state = {count, 0, count};
   });
 }
 
 void arrive(Context& context, const Op& op, LaneMask active) {
-  with_states(context, op, active, [&](State& state, int lane) {
+  with_states(context, op, active, [&](State& state, int lane, uint32_t /*address*/) {
     const auto count = static_cast<uint32_t>(context.value(op.source[1], lane));
     if (op.destination_count > 0)
       context.set_value(op.destination[0], lane, std::bit_cast<uint64_t>(state));
     if (op.mode == drops) state.expected -= count;
-    state.pending -= count;
-    if (state.pending != 0) return;
-    state.phase ^= 1;
-    state.pending = state.expected;
+    state.arrive(count);
+  });
+}
+
+/// Op::target holds the AsyncKind.
+void arrive_for_async_operations(Context& context, const Op& op, LaneMask active) {
+  with_states(context, op, active, [&](State& state, int lane, uint32_t address) {
+    context.async.attach(context, static_cast<AsyncKind>(op.target), lane, address, state.phase);
+    state.arrive(context.value(op.source[1], lane));
   });
 }
 
 void test(Context& context, const Op& op, LaneMask active) {
-  with_states(context, op, active, [&](const State& state, int lane) {
+  with_states(context, op, active, [&](const State& state, int lane, uint32_t address) {
     const uint64_t given = context.value(op.source[1], lane);
     const bool is_over =
         state.phase != (op.mode == takes_parity ? given & 1 : std::bit_cast<State>(given).phase);
     context.set_value(op.destination[0], lane, is_over ? 1 : 0);
-    if (!is_over) context.warp.polls = polls_before_yielding;
+    if (is_over) {
+      context.async.complete_phase(context, address, state.phase == 0);
+    } else {
+      context.warp.polls = polls_before_yielding;
+    }
   });
 }
 
-void decode(Decoder& d) {
-  Op& op = d.op();
-  op.element_bytes = sizeof(State);
-  op.count = 1;
-  op.is_block_scoped = true;
+Op& decode_barrier_access(Decoder& d) {
   d.has("cta");
   if (d.type() != Type::b64) throw Unsupported();
+  d.op().element_bytes = sizeof(State);
+  d.op().is_block_scoped = true;
+  return d.op();
+}
+
+}  // namespace
+
+void decode_async_arrival(Decoder& d, AsyncKind kind) {
+  Op& op = decode_barrier_access(d);
+  op.role = Role::atomic;
+  op.ordering = Ordering::release;
+  op.target = static_cast<uint32_t>(kind);
+  d.add_address(d.operand(0));
+  // Without .noinc, the instruction first adds one to the pending count, which its arrival undoes.
+  d.add_constant(d.has("noinc") ? 1 : 0);
+  op.run = arrive_for_async_operations;
+}
+
+void decode_mbarrier(Decoder& d) {
+  Op& op = decode_barrier_access(d);
   if (d.has("inval")) {
     op.run = [](Context&, const Op&, LaneMask) {};
     return;
@@ -102,11 +137,5 @@ void decode(Decoder& d) {
     throw Unsupported();
   }
 }
-
-constexpr auto table = std::to_array<Meaning>({{"mbarrier", Family::any, decode}});
-
-}  // namespace
-
-std::span<const Meaning> barrier_object_instructions() { return table; }
 
 }  // namespace warpscope::sim

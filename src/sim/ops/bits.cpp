@@ -38,7 +38,9 @@ void logic(Decoder& d) {
             [&]<class T>(T) { vectorised(d, [](T a, T b) { return Operation()(a, b); }); });
 }
 
-void complement(Decoder& d) {
+}  // namespace
+
+void decode_not(Decoder& d) {
   if (d.type() == ptx::Type::pred) {
     d.bind(d.type(), std::array{d.type()}, {});
     d.add_source(Ref{true_predicate, Bank::predicates});
@@ -48,12 +50,12 @@ void complement(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) { vectorised(d, [](T a) { return ~a; }); });
 }
 
-void logical_not(Decoder& d) {
+void decode_cnot(Decoder& d) {
   with_integer(d.type(),
                [&]<class T>(T) { per_lane(d, [](T a) { return static_cast<T>(a == 0); }); });
 }
 
-void look_up(Decoder& d) {
+void decode_lop3(Decoder& d) {
   per_lane(d, [](uint32_t a, uint32_t b, uint32_t c, uint32_t truth_table) {
     uint32_t result = 0;
     for (const int row : EachLane(truth_table & 0xff)) {
@@ -63,13 +65,13 @@ void look_up(Decoder& d) {
   });
 }
 
-void shift_left(Decoder& d) {
+void decode_shl(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) {
     vectorised(d, [](T a, uint32_t count) { return count < bits_in<T> ? a << count : T{0}; });
   });
 }
 
-void shift_right(Decoder& d) {
+void decode_shr(Decoder& d) {
   with_integer(d.type(), [&]<class T>(T) {
     vectorised(d, [](T a, uint32_t count) {
       const auto shifted = static_cast<T>(a >> std::min(count, bits_in<T> - 1));
@@ -78,7 +80,7 @@ void shift_right(Decoder& d) {
   });
 }
 
-void funnel_shift(Decoder& d) {
+void decode_shf(Decoder& d) {
   per_lane(d,
            [](uint32_t low, uint32_t high, uint32_t count, uint32_t to_right, uint32_t clamps) {
              count = bit_count(count, clamps);
@@ -89,15 +91,15 @@ void funnel_shift(Decoder& d) {
             static_cast<uint64_t>(d.one_of({"wrap", "clamp"}).value_or(0))});
 }
 
-void count_ones(Decoder& d) {
+void decode_popc(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) { per_lane(d, [](T a) { return std::popcount(a); }); });
 }
 
-void count_leading_zeros(Decoder& d) {
+void decode_clz(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) { per_lane(d, [](T a) { return std::countl_zero(a); }); });
 }
 
-void reverse(Decoder& d) {
+void decode_brev(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) {
     per_lane(d, [](T a) {
       T result = 0;
@@ -107,7 +109,7 @@ void reverse(Decoder& d) {
   });
 }
 
-void find_highest(Decoder& d) {
+void decode_bfind(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) {
     per_lane(d,
              [](T a, uint32_t sign, uint32_t from_top) -> uint32_t {
@@ -119,7 +121,7 @@ void find_highest(Decoder& d) {
   });
 }
 
-void find_nth(Decoder& d) {
+void decode_fns(Decoder& d) {
   per_lane(d, [](uint32_t mask, uint32_t base, int32_t offset) {
     if (offset == 0) return base < 32 && has_lane(mask, base) ? base : ~0U;
     int64_t left = std::abs(int64_t{offset});
@@ -130,7 +132,7 @@ void find_nth(Decoder& d) {
   });
 }
 
-void extract_field(Decoder& d) {
+void decode_bfe(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) {
     per_lane(d,
              [](T a, uint8_t start, uint8_t length, uint32_t sign) {
@@ -145,7 +147,7 @@ void extract_field(Decoder& d) {
   });
 }
 
-void insert_field(Decoder& d) {
+void decode_bfi(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) {
     per_lane(d, [](T field, T into, uint8_t start, uint8_t length) {
       if (start >= bits_in<T>) return into;
@@ -155,7 +157,7 @@ void insert_field(Decoder& d) {
   });
 }
 
-void make_mask(Decoder& d) {
+void decode_bmsk(Decoder& d) {
   per_lane(d,
            [](uint32_t start, uint32_t length, uint32_t clamps) {
              return static_cast<uint32_t>(low_bits(bit_count(length, clamps))
@@ -164,7 +166,7 @@ void make_mask(Decoder& d) {
            {static_cast<uint64_t>(d.one_of({"wrap", "clamp"}).value_or(0))});
 }
 
-void extend_field(Decoder& d) {
+void decode_szext(Decoder& d) {
   per_lane(d,
            [](uint32_t a, uint32_t length, uint32_t clamps, uint32_t sign) {
              const auto mask = static_cast<uint32_t>(low_bits(bit_count(length, clamps)));
@@ -174,7 +176,7 @@ void extend_field(Decoder& d) {
             is_signed(d.type()) ? 1U : 0U});
 }
 
-void permute_bytes(Decoder& d) {
+void decode_prmt(Decoder& d) {
   per_lane(d, [](uint32_t a, uint32_t b, uint32_t selectors) {
     uint32_t result = 0;
     for (int byte = 0; byte < 4; ++byte, selectors >>= 4) {
@@ -185,30 +187,8 @@ void permute_bytes(Decoder& d) {
   });
 }
 
-constexpr auto table = std::to_array<Meaning>({
-    {"and", Family::integer, logic<std::bit_and<>>},
-    {"or", Family::integer, logic<std::bit_or<>>},
-    {"xor", Family::integer, logic<std::bit_xor<>>},
-    {"not", Family::integer, complement},
-    {"cnot", Family::integer, logical_not},
-    {"lop3", Family::integer, look_up},
-    {"shl", Family::integer, shift_left},
-    {"shr", Family::integer, shift_right},
-    {"shf", Family::integer, funnel_shift},
-    {"popc", Family::integer, count_ones},
-    {"clz", Family::integer, count_leading_zeros},
-    {"brev", Family::integer, reverse},
-    {"bfind", Family::integer, find_highest},
-    {"fns", Family::integer, find_nth},
-    {"bfe", Family::integer, extract_field},
-    {"bfi", Family::integer, insert_field},
-    {"bmsk", Family::integer, make_mask},
-    {"szext", Family::integer, extend_field},
-    {"prmt", Family::integer, permute_bytes},
-});
-
-}  // namespace
-
-std::span<const Meaning> bit_instructions() { return table; }
+void decode_and(Decoder& d) { logic<std::bit_and<>>(d); }
+void decode_or(Decoder& d) { logic<std::bit_or<>>(d); }
+void decode_xor(Decoder& d) { logic<std::bit_xor<>>(d); }
 
 }  // namespace warpscope::sim

@@ -36,14 +36,6 @@ void shuffle(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-void decode_shuffle(Decoder& d) {
-  begin(d, Type::b32, shuffle);
-  d.op().mode = d.one_of({"up", "down", "bfly", "idx"}).value_or(0);
-  d.add_source(d.operand(2), Type::b32);
-  d.add_source(d.operand(3), Type::b32);
-  add_value_and_flag(d);
-}
-
 void vote(Context& context, const Op& op, LaneMask lanes) {
   LaneMask in_favour = 0;
   for (const int lane : EachLane(context.participants))
@@ -55,12 +47,6 @@ void vote(Context& context, const Op& op, LaneMask lanes) {
         std::array{false, yes == voters, yes != 0, yes == 0 || yes == voters}[op.mode];
     context.set_value(op.destination[0], lane, op.mode == 0 ? yes : static_cast<LaneMask>(verdict));
   }
-}
-
-void decode_vote(Decoder& d) {
-  begin(d, Type::pred, vote);
-  d.op().mode = d.one_of({"ballot", "all", "any", "uni"}).value_or(0);
-  d.add_destination(d.operand(0), d.type());
 }
 
 void match(Context& context, const Op& op, LaneMask lanes) {
@@ -78,13 +64,6 @@ void match(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-void decode_match(Decoder& d) {
-  begin(d, d.type(), match);
-  d.op().mode = d.one_of({"any", "all"}).value_or(0);
-  d.op().element_bytes = bytes_of(d.type());
-  add_value_and_flag(d);
-}
-
 void reduce(Context& context, const Op& op, LaneMask lanes) {
   for (const int lane : EachLane(lanes)) {
     uint64_t total = context.warp.offered[lane];
@@ -94,27 +73,6 @@ void reduce(Context& context, const Op& op, LaneMask lanes) {
     context.set_value(op.destination[0], lane, total);
   }
 }
-
-void decode_reduce(Decoder& d) {
-  begin(d, d.type(), reduce);
-  decode_combination(d);
-  d.add_destination(d.operand(0), d.type());
-}
-
-void decode_active_mask(Decoder& d) {
-  d.add_destination(d.operand(0), Type::b32);
-  d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
-    for (const int lane : EachLane(lanes)) context.set_value(op.destination[0], lane, lanes);
-  };
-}
-
-constexpr auto table = std::to_array<Meaning>({
-    {"shfl", Family::any, decode_shuffle},
-    {"vote", Family::any, decode_vote},
-    {"match", Family::any, decode_match},
-    {"redux", Family::any, decode_reduce},
-    {"activemask", Family::any, decode_active_mask},
-});
 
 }  // namespace
 
@@ -129,6 +87,38 @@ ShuffleSource shuffle_source(const Context& context, const Op& op, int lane) {
   return {in_range ? other : lane, in_range};
 }
 
-std::span<const Meaning> collective_instructions() { return table; }
+void decode_shfl(Decoder& d) {
+  begin(d, Type::b32, shuffle);
+  d.op().mode = d.one_of({"up", "down", "bfly", "idx"}).value_or(0);
+  d.add_source(d.operand(2), Type::b32);
+  d.add_source(d.operand(3), Type::b32);
+  add_value_and_flag(d);
+}
+
+void decode_vote(Decoder& d) {
+  begin(d, Type::pred, vote);
+  d.op().mode = d.one_of({"ballot", "all", "any", "uni"}).value_or(0);
+  d.add_destination(d.operand(0), d.type());
+}
+
+void decode_match(Decoder& d) {
+  begin(d, d.type(), match);
+  d.op().mode = d.one_of({"any", "all"}).value_or(0);
+  d.op().element_bytes = bytes_of(d.type());
+  add_value_and_flag(d);
+}
+
+void decode_redux(Decoder& d) {
+  begin(d, d.type(), reduce);
+  decode_combination(d);
+  d.add_destination(d.operand(0), d.type());
+}
+
+void decode_activemask(Decoder& d) {
+  d.add_destination(d.operand(0), Type::b32);
+  d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
+    for (const int lane : EachLane(lanes)) context.set_value(op.destination[0], lane, lanes);
+  };
+}
 
 }  // namespace warpscope::sim

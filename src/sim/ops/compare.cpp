@@ -93,7 +93,9 @@ void decode_in_general(Decoder& d, Type result, Type type, uint32_t yes) {
   d.op().run = compare_in_general;
 }
 
-void set_predicate(Decoder& d) {
+}  // namespace
+
+void decode_setp(Decoder& d) {
   if (d.operand_count() != 3 || d.elements(0).size() != 1 || is_half(d.type()) || d.has("ftz")) {
     return decode_in_general(d, Type::pred, d.type(), 0);
   }
@@ -104,7 +106,7 @@ void set_predicate(Decoder& d) {
   is_float(d.type()) ? with_real(d.type(), plain) : with_integer(d.type(), plain);
 }
 
-void set_value(Decoder& d) {
+void decode_set(Decoder& d) {
   const Type result = d.type(0);
   uint32_t yes = halves_in(d.type(1)) == 2 ? 0xffff : ~0U;
   if (is_float(result))
@@ -112,7 +114,7 @@ void set_value(Decoder& d) {
   decode_in_general(d, result, d.type(1), yes);
 }
 
-void select(Decoder& d) {
+void decode_selp(Decoder& d) {
   d.op().role = Role::select;
   const auto choose = [&]<class T>(T) {
     vectorised(d, [](T a, T b, bool first) { return first ? a : b; });
@@ -120,22 +122,11 @@ void select(Decoder& d) {
   d.type() == Type::f64 ? choose(double{}) : with_word(d.type(), choose);
 }
 
-void select_by_sign(Decoder& d) {
+void decode_slct(Decoder& d) {
   with_word(d.type(0), [&]<class T>(T) {
     d.type(1) == Type::f32 ? per_lane(d, [](T a, T b, float c) { return c >= 0 ? a : b; })
                            : per_lane(d, [](T a, T b, int32_t c) { return c >= 0 ? a : b; });
   });
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"setp", Family::any, set_predicate},
-    {"set", Family::any, set_value},
-    {"selp", Family::any, select},
-    {"slct", Family::any, select_by_sign},
-});
-
-}  // namespace
-
-std::span<const Meaning> compare_instructions() { return table; }
 
 }  // namespace warpscope::sim

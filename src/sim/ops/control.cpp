@@ -15,23 +15,6 @@ uint32_t label_of(const ptx::Operand& operand) {
   return operand.index;
 }
 
-void branch(Decoder& d) {
-  d.has("uni");
-  d.op().flow = Flow::branch;
-  d.op().target = d.label_target(label_of(d.operand(0)));
-}
-
-void branch_by_table(Decoder& d) {
-  d.ignore({"idx", "uni"});
-  d.op().flow = Flow::branch_table;
-  d.op().target = d.program().branch_tables.size();
-  d.add_source(d.operand(0), Type::b32);
-  std::vector<uint32_t>& targets = d.program().branch_tables.emplace_back();
-  for (const uint32_t label : d.routine().function->labels[label_of(d.operand(1))].targets) {
-    targets.push_back(d.label_target(label));
-  }
-}
-
 std::vector<Extent> frame_variables(const Decoder& d, const ptx::Operand& list) {
   std::vector<Extent> extents;
   for (const ptx::Operand& part : list.parts) {
@@ -42,7 +25,34 @@ std::vector<Extent> frame_variables(const Decoder& d, const ptx::Operand& list) 
   return extents;
 }
 
-void call(Decoder& d) {
+void tally_votes(Context& context, const Op& op, LaneMask lanes) {
+  const bool verdict = op.mode == 1 ? context.votes == context.voters : context.votes > 0;
+  for (const int lane : EachLane(lanes)) {
+    context.set_value(op.destination[0], lane,
+                      op.mode == 0 ? context.votes : static_cast<uint32_t>(verdict));
+  }
+}
+
+}  // namespace
+
+void decode_bra(Decoder& d) {
+  d.has("uni");
+  d.op().flow = Flow::branch;
+  d.op().target = d.label_target(label_of(d.operand(0)));
+}
+
+void decode_brx(Decoder& d) {
+  d.ignore({"idx", "uni"});
+  d.op().flow = Flow::branch_table;
+  d.op().target = d.program().branch_tables.size();
+  d.add_source(d.operand(0), Type::b32);
+  std::vector<uint32_t>& targets = d.program().branch_tables.emplace_back();
+  for (const uint32_t label : d.routine().function->labels[label_of(d.operand(1))].targets) {
+    targets.push_back(d.label_target(label));
+  }
+}
+
+void decode_call(Decoder& d) {
   d.has("uni");
   CallSite site;
   size_t next = 0;
@@ -68,27 +78,19 @@ void call(Decoder& d) {
   d.program().calls.push_back(std::move(site));
 }
 
-void leave(Decoder& d) {
+void decode_ret_or_exit(Decoder& d) {
   d.has("uni");
-  d.op().flow = d.opcode() == "ret" ? Flow::leave : Flow::exit;
+  d.op().flow = d.opcode() == Opcode::ret ? Flow::leave : Flow::exit;
 }
 
-void trap(Decoder& d) {
+void decode_trap(Decoder& d) {
   d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
     context.fault(FindingKind::trap, op, std::countr_zero(lanes),
                   tr("stops the kernel with a trap."));
   };
 }
 
-void tally_votes(Context& context, const Op& op, LaneMask lanes) {
-  const bool verdict = op.mode == 1 ? context.votes == context.voters : context.votes > 0;
-  for (const int lane : EachLane(lanes)) {
-    context.set_value(op.destination[0], lane,
-                      op.mode == 0 ? context.votes : static_cast<uint32_t>(verdict));
-  }
-}
-
-void barrier(Decoder& d) {
+void decode_barrier(Decoder& d) {
   d.ignore({"cta", "aligned", "sync"});
   Op& op = d.op();
   if (d.has("warp")) {
@@ -107,20 +109,5 @@ void barrier(Decoder& d) {
   d.add_source(d.operand(d.operand_count() - 1), Type::pred);
   op.run = tally_votes;
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"bra", Family::any, branch},
-    {"brx", Family::any, branch_by_table},
-    {"call", Family::any, call},
-    {"ret", Family::any, leave},
-    {"exit", Family::any, leave},
-    {"trap", Family::any, trap},
-    {"bar", Family::any, barrier},
-    {"barrier", Family::any, barrier},
-});
-
-}  // namespace
-
-std::span<const Meaning> control_instructions() { return table; }
 
 }  // namespace warpscope::sim

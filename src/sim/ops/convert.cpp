@@ -118,7 +118,9 @@ Handler quick_handler(Decoder& d, const Conversion& conversion) {
   return nullptr;
 }
 
-void convert(Decoder& d) {
+}  // namespace
+
+void decode_cvt(Decoder& d) {
   const Type to = d.type(0);
   const Type from = d.type(1);
   if (to == Type::tf32 && d.has("rna")) {
@@ -146,11 +148,5 @@ void convert(Decoder& d) {
   const bool hardware_rounds = !whole && (to == Type::f32 || to == Type::f64);
   apply_float_modes(d, hardware_rounds ? conversion.rounding : Rounding::nearest_even, from, to);
 }
-
-constexpr auto table = std::to_array<Meaning>({{"cvt", Family::any, convert}});
-
-}  // namespace
-
-std::span<const Meaning> convert_instructions() { return table; }
 
 }  // namespace warpscope::sim

@@ -25,19 +25,16 @@ constexpr bool hardware_rounds = false;
 constexpr bool hardware_rounds = true;
 #endif
 
-constexpr auto rounding_opcodes = std::to_array<std::string_view>(
-    {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "cvt"});
-
 directed::Quad exact_value(ptx::Type type, uint64_t bits) {
   if (type == ptx::Type::f64) return std::bit_cast<double>(bits);
   bits = extend(bits, bytes_of(type), is_signed(type));
   return is_signed(type) ? directed::Quad(static_cast<int64_t>(bits)) : directed::Quad(bits);
 }
 
-/// `target` is the place in rounding_opcodes, and `offset` the sources' type.
+/// Op::offset holds the type of the sources.
 template <class Real, class Bits>
 void round_in_software(Context& context, const Op& op, LaneMask lanes) {
-  const std::string_view opcode = rounding_opcodes[op.target];
+  const Opcode opcode = op.opcode;
   for (const int lane : EachLane(lanes)) {
     const auto bits = [&](size_t index) { return context.value(op.source[index], lane); };
     const auto in = [&](size_t index) {
@@ -45,13 +42,14 @@ void round_in_software(Context& context, const Op& op, LaneMask lanes) {
     };
     const auto result = [&]() -> Real {
       using namespace directed;
-      if (opcode == "fma" || opcode == "mad") return multiply_add(in(0), in(1), in(2), op.rounding);
-      if (opcode == "add") return multiply_add<Real>(in(0), 1, in(1), op.rounding);
-      if (opcode == "sub") return multiply_add<Real>(in(0), 1, -in(1), op.rounding);
-      if (opcode == "mul") return multiply(in(0), in(1), op.rounding);
-      if (opcode == "div") return divide(in(0), in(1), op.rounding);
-      if (opcode == "rcp") return divide<Real>(1, in(0), op.rounding);
-      if (opcode == "sqrt") return square_root(in(0), op.rounding);
+      if (opcode == Opcode::fma || opcode == Opcode::mad)
+        return multiply_add(in(0), in(1), in(2), op.rounding);
+      if (opcode == Opcode::add) return multiply_add<Real>(in(0), 1, in(1), op.rounding);
+      if (opcode == Opcode::sub) return multiply_add<Real>(in(0), 1, -in(1), op.rounding);
+      if (opcode == Opcode::mul) return multiply(in(0), in(1), op.rounding);
+      if (opcode == Opcode::div) return divide(in(0), in(1), op.rounding);
+      if (opcode == Opcode::rcp) return divide<Real>(1, in(0), op.rounding);
+      if (opcode == Opcode::sqrt) return square_root(in(0), op.rounding);
       return convert<Real>(exact_value(static_cast<ptx::Type>(op.offset), bits(0)), op.rounding);
     };
     context.set_value(op.destination[0], lane, std::bit_cast<Bits>(canonical(result())));
@@ -60,10 +58,9 @@ void round_in_software(Context& context, const Op& op, LaneMask lanes) {
 
 void use_software_rounding(Decoder& decoder, ptx::Type sources, ptx::Type result) {
   Op& op = decoder.op();
-  const auto opcode = std::ranges::find(rounding_opcodes, decoder.opcode());
-  const bool widens = decoder.opcode() == "cvt" && is_float(sources) && sources != ptx::Type::f64;
-  if (opcode == rounding_opcodes.end() || widens) return;
-  op.target = opcode - rounding_opcodes.begin();
+  using enum Opcode;
+  const bool widens = op.opcode == cvt && is_float(sources) && sources != ptx::Type::f64;
+  if (widens || !is_any_of(op.opcode, {add, sub, mul, fma, mad, div, rcp, sqrt, cvt})) return;
   op.offset = static_cast<uint64_t>(sources);
   op.run = result == ptx::Type::f64 ? round_in_software<double, uint64_t>
                                     : round_in_software<float, uint32_t>;

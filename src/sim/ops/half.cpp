@@ -71,21 +71,17 @@ double maximum(const Values& v) { return extreme(v[0], v[1], true); }
 double power_of_two(const Values& v) { return std::exp2(v[0]); }
 double hyperbolic_tangent(const Values& v) { return std::tanh(v[0]); }
 
-constexpr auto table = std::to_array<Meaning>({
-    {"add", Family::half, half_instruction<add, 2>},
-    {"sub", Family::half, half_instruction<subtract, 2>},
-    {"mul", Family::half, half_instruction<multiply, 2>},
-    {"fma", Family::half, half_instruction<multiply_add, 3>},
-    {"neg", Family::half, half_instruction<negate, 1>},
-    {"abs", Family::half, half_instruction<absolute, 1>},
-    {"min", Family::half, half_instruction<minimum, 2>},
-    {"max", Family::half, half_instruction<maximum, 2>},
-    {"ex2", Family::half, half_instruction<power_of_two, 1>},
-    {"tanh", Family::half, half_instruction<hyperbolic_tangent, 1>},
-});
-
 }  // namespace
 
-std::span<const Meaning> half_instructions() { return table; }
+void decode_half_add(Decoder& d) { half_instruction<add, 2>(d); }
+void decode_half_sub(Decoder& d) { half_instruction<subtract, 2>(d); }
+void decode_half_mul(Decoder& d) { half_instruction<multiply, 2>(d); }
+void decode_half_fma(Decoder& d) { half_instruction<multiply_add, 3>(d); }
+void decode_half_neg(Decoder& d) { half_instruction<negate, 1>(d); }
+void decode_half_abs(Decoder& d) { half_instruction<absolute, 1>(d); }
+void decode_half_min(Decoder& d) { half_instruction<minimum, 2>(d); }
+void decode_half_max(Decoder& d) { half_instruction<maximum, 2>(d); }
+void decode_half_ex2(Decoder& d) { half_instruction<power_of_two, 1>(d); }
+void decode_half_tanh(Decoder& d) { half_instruction<hyperbolic_tangent, 1>(d); }
 
 }  // namespace warpscope::sim

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "sim/ops/lanewise.h"
+#include "sim/ops/packed.h"
 
 namespace warpscope::sim {
 namespace {
@@ -68,21 +69,6 @@ void with_carry(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-void decode_with_carry(Decoder& d) {
-  const bool multiplies = d.opcode().starts_with("mad");
-  d.op().mode = (d.opcode().ends_with('c') ? carry_in : 0) | (d.has("cc") ? carry_out : 0) |
-                (d.opcode().starts_with("sub") ? subtracts : 0) |
-                (multiplies && d.has("lo") ? low_part : 0) |
-                (multiplies && d.has("hi") ? high_part : 0);
-  const std::array types{d.type(), d.type(), d.type()};
-  d.bind(d.type(), std::span(types).first(multiplies ? 3 : 2), {});
-  if (bytes_of(d.type()) == 8) {
-    d.op().run = is_signed(d.type()) ? with_carry<int64_t> : with_carry<uint64_t>;
-  } else {
-    d.op().run = is_signed(d.type()) ? with_carry<int32_t> : with_carry<uint32_t>;
-  }
-}
-
 /// Addresses are made of this. By halves, it spares joining the two rows and parting them again.
 void add_wide(Context& context, const Op& op, LaneMask lanes) {
   const Row* const a = context.rows(op.source[0]);
@@ -96,7 +82,10 @@ void add_wide(Context& context, const Op& op, LaneMask lanes) {
   sum.store(context, op.destination[0], lanes);
 }
 
-void add(Decoder& d) {
+}  // namespace
+
+void decode_int_add(Decoder& d) {
+  if (decode_16x2(d)) return;
   if (const uint64_t tag = d.local_array_tag(d.operand(1), d.operand(2))) {
     return vectorised(d, [](uint64_t a, uint64_t b, uint64_t c) { return a + b + c; }, {tag});
   }
@@ -107,14 +96,14 @@ void add(Decoder& d) {
   if (bytes_of(d.type()) == 8) d.op().run = fastest<add_wide>(d);
 }
 
-void subtract(Decoder& d) {
+void decode_int_sub(Decoder& d) {
   if (d.has("cc")) return decode_with_carry(d);
   if (d.has("sat"))
     return per_lane(d, [](int32_t a, int32_t b) { return saturated(int64_t{a} - b); });
   with_word(d.type(), [&]<class T>(T) { vectorised(d, [](T a, T b) { return a - b; }); });
 }
 
-void multiply(Decoder& d) {
+void decode_int_mul(Decoder& d) {
   if (d.has("lo")) {
     return with_word(d.type(), [&]<class T>(T) { vectorised(d, [](T a, T b) { return a * b; }); });
   }
@@ -129,7 +118,7 @@ void multiply(Decoder& d) {
   });
 }
 
-void multiply_add(Decoder& d) {
+void decode_int_mad(Decoder& d) {
   if (d.has("cc")) return decode_with_carry(d);
   if (d.has("lo")) {
     return with_word(d.type(),
@@ -149,18 +138,34 @@ void multiply_add(Decoder& d) {
   });
 }
 
-void multiply_24(Decoder& d) {
+void decode_with_carry(Decoder& d) {
+  using enum Opcode;
+  const bool multiplies = is_any_of(d.opcode(), {mad, madc});
+  d.op().mode =
+      (is_any_of(d.opcode(), {addc, subc, madc}) ? carry_in : 0) | (d.has("cc") ? carry_out : 0) |
+      (is_any_of(d.opcode(), {sub, subc}) ? subtracts : 0) |
+      (multiplies && d.has("lo") ? low_part : 0) | (multiplies && d.has("hi") ? high_part : 0);
+  const std::array types{d.type(), d.type(), d.type()};
+  d.bind(d.type(), std::span(types).first(multiplies ? 3 : 2), {});
+  if (bytes_of(d.type()) == 8) {
+    d.op().run = is_signed(d.type()) ? with_carry<int64_t> : with_carry<uint64_t>;
+  } else {
+    d.op().run = is_signed(d.type()) ? with_carry<int32_t> : with_carry<uint32_t>;
+  }
+}
+
+void decode_mul24(Decoder& d) {
   const auto meaning = [](uint32_t a, uint32_t b, uint32_t c, uint32_t sign, uint32_t shift) {
     return static_cast<uint32_t>(extend(a, 3, sign != 0) * extend(b, 3, sign != 0) >> shift) + c;
   };
   const uint64_t sign = is_signed(d.type()) ? 1 : 0;
   const uint64_t shift = 16 * d.one_of({"lo", "hi"}).value_or(0);
-  d.opcode() == "mul24" ? per_lane(d, meaning, {0, sign, shift})
-                        : per_lane(d, meaning, {sign, shift});
+  d.opcode() == Opcode::mul24 ? per_lane(d, meaning, {0, sign, shift})
+                              : per_lane(d, meaning, {sign, shift});
 }
 
 // PTX leaves division by zero open. These are the values that an H100 gives.
-void divide(Decoder& d) {
+void decode_int_div(Decoder& d) {
   with_integer(d.type(), [&]<class T>(T) {
     per_lane(d, [](T a, T b) {
       if (b == 0) return static_cast<T>(-1);
@@ -170,7 +175,7 @@ void divide(Decoder& d) {
   });
 }
 
-void remainder(Decoder& d) {
+void decode_int_rem(Decoder& d) {
   with_integer(d.type(), [&]<class T>(T) {
     per_lane(d, [](T a, T b) {
       if (b == 0) return static_cast<T>(-1);
@@ -179,27 +184,29 @@ void remainder(Decoder& d) {
   });
 }
 
-void negate(Decoder& d) {
+void decode_int_neg(Decoder& d) {
   with_word(d.type(), [&]<class T>(T) { vectorised(d, [](T a) { return 0 - a; }); });
 }
 
-void absolute(Decoder& d) {
+void decode_int_abs(Decoder& d) {
   with_integer(d.type(), [&]<class T>(T) {
     per_lane(d, [](T a) { return std::cmp_less(a, 0) ? wrapping_negate(a) : a; });
   });
 }
 
-void minimum(Decoder& d) {
+void decode_int_min(Decoder& d) {
+  if (decode_16x2(d)) return;
   with_integer(d.type(),
                [&]<class T>(T) { vectorised(d, [](T a, T b) { return a < b ? a : b; }); });
 }
 
-void maximum(Decoder& d) {
+void decode_int_max(Decoder& d) {
+  if (decode_16x2(d)) return;
   with_integer(d.type(),
                [&]<class T>(T) { vectorised(d, [](T a, T b) { return a < b ? b : a; }); });
 }
 
-void sum_of_differences(Decoder& d) {
+void decode_sad(Decoder& d) {
   with_integer(d.type(), [&]<class T>(T) {
     per_lane(d, [](T a, T b, T c) {
       return wrapping_add(wrapping_add(std::max(a, b), wrapping_negate(std::min(a, b))), c);
@@ -207,8 +214,8 @@ void sum_of_differences(Decoder& d) {
   });
 }
 
-void dot_product(Decoder& d) {
-  const uint64_t a_bytes = d.opcode() == "dp4a" ? 1 : 2;
+void decode_dot_product(Decoder& d) {
+  const uint64_t a_bytes = d.opcode() == Opcode::dp4a ? 1 : 2;
   const uint64_t signs = (is_signed(d.type(0)) ? 1 : 0) | (is_signed(d.type(1)) ? 2 : 0);
   const uint64_t first_of_b = 2 * d.one_of({"lo", "hi"}).value_or(0);
   per_lane(d,
@@ -221,30 +228,5 @@ void dot_product(Decoder& d) {
            },
            {a_bytes, signs + 4 * first_of_b});
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"add", Family::integer, add},
-    {"sub", Family::integer, subtract},
-    {"mul", Family::integer, multiply},
-    {"mad", Family::integer, multiply_add},
-    {"addc", Family::integer, decode_with_carry},
-    {"subc", Family::integer, decode_with_carry},
-    {"madc", Family::integer, decode_with_carry},
-    {"mul24", Family::integer, multiply_24},
-    {"mad24", Family::integer, multiply_24},
-    {"div", Family::integer, divide},
-    {"rem", Family::integer, remainder},
-    {"neg", Family::integer, negate},
-    {"abs", Family::integer, absolute},
-    {"min", Family::integer, minimum},
-    {"max", Family::integer, maximum},
-    {"sad", Family::integer, sum_of_differences},
-    {"dp4a", Family::integer, dot_product},
-    {"dp2a", Family::integer, dot_product},
-});
-
-}  // namespace
-
-std::span<const Meaning> integer_instructions() { return table; }
 
 }  // namespace warpscope::sim

@@ -4,7 +4,6 @@
 #include "sim/ops/matrix.h"
 
 #include "base/text.h"
-#include "ptx/pieces.h"
 #include "sim/ops/access.h"
 #include "sim/ops/float_modes.h"
 #include "sim/ops/fragment_layout.h"
@@ -115,29 +114,6 @@ Fragment read_fragment(Decoder& d, size_t operand, Type type, const FragmentLayo
   return fragment;
 }
 
-void decode_product(Decoder& d) {
-  MatrixProduct product = read_shape(d);
-  std::vector<bool> is_row_major;
-  for (const std::string& modifier : d.instruction().modifiers) {
-    if (modifier == "row" || modifier == "col") is_row_major.push_back(modifier == "row");
-  }
-  if (is_row_major.size() != 2) throw Unsupported();
-  d.ignore({"sync", "aligned", "row", "col"});
-  // wmma leaves out the types of A and B where they are f16.
-  const std::vector<Type> types = d.instruction().types().size() == 2
-                                      ? std::vector{d.type(0), Type::f16, Type::f16, d.type(1)}
-                                      : std::vector{d.type(0), d.type(1), d.type(2), d.type(3)};
-  product.d = read_fragment(d, 0, types[0], layout_of(product, 'c', types[0], true));
-  product.a = read_fragment(d, 1, types[1], layout_of(product, 'a', types[1], is_row_major[0]));
-  product.b = read_fragment(d, 2, types[2], layout_of(product, 'b', types[2], is_row_major[1]));
-  product.c = read_fragment(d, 3, types[3], layout_of(product, 'c', types[3], true));
-  d.add_destination(d.elements(0).front(), Type::b32);
-  d.op().role = Role::multiply_matrices;
-  d.op().target = d.program().products.size();
-  d.op().run = multiply;
-  d.program().products.push_back(std::move(product));
-}
-
 /// One piece of a load or store. Source 0 is the matrix's address and source 3 its stride; source 4
 /// has each lane's line of memory, and its byte within that. `mode` is the size of an element.
 void move_piece(Context& context, const Op& op, LaneMask lanes) {
@@ -181,13 +157,15 @@ void decode_move(Decoder& d) {
   const FragmentLayout layout = layout_of(read_shape(d), "abcc"[*matrix], d.type(), is_row_major);
   op.role = loads ? Role::load : Role::store;
   op.ordering = Ordering::whole_warp;
-  op.count = registers_in_a_piece(d.instruction());
+  // A piece moves one register, or two if their elements are neighbours in memory.
+  op.count = *matrix >= 2 && is_row_major && d.type() != Type::f16 ? 2 : 1;
   op.mode = layout.element_bytes;
   const bool is_split = layout.element_bytes < 4 && layout.lines_are_rows != is_row_major;
   op.element_bytes = is_split ? 2 : 4;
-  const size_t first = d.instruction().piece * op.count;
+  const size_t first = op.piece * op.count;
   const auto registers = d.elements(loads ? 0 : 1);
   if (first + op.count > registers.size()) throw Unsupported();
+  d.split_into(std::min<size_t>(registers.size() / op.count, 8));
   d.add_address(d.operand(loads ? 1 : 0));
   // Registers that only repeat others cost no request.
   op.counted = std::cmp_less(first, layout.registers());
@@ -214,7 +192,7 @@ void load_tile(Context& context, const Op& op, LaneMask lanes) {
   check_whole_warp(context, op, lanes);
   for (int lane = 0; lane < warp_size; ++lane) {
     context.set_value(scratch_address, lane,
-                      context.value(op.source[0], 8 * op.target + lane / 4) + 4 * (lane % 4));
+                      context.value(op.source[0], 8 * op.piece + lane / 4) + 4 * (lane % 4));
   }
   Op plain = op;
   plain.source[0] = scratch_address;
@@ -228,27 +206,6 @@ void load_tile(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-void decode_load_tile(Decoder& d) {
-  Op& op = d.op();
-  op.target = d.instruction().piece;
-  if (!d.has("m8n8") || op.target >= std::min<size_t>(d.elements(0).size(), 4)) throw Unsupported();
-  d.ignore({"sync", "aligned", "x"});
-  op.mode = d.has("trans") ? 1 : 0;
-  op.role = Role::load;
-  op.ordering = Ordering::whole_warp;
-  op.element_bytes = 4;
-  d.add_address(d.operand(1));
-  d.add_destination(d.elements(0)[op.target], Type::b32);
-  op.inner = word_loader(d);
-  op.run = load_tile;
-}
-
-constexpr auto table = std::to_array<Meaning>({
-    {"wmma", Family::any, [](Decoder& d) { d.has("mma") ? decode_product(d) : decode_move(d); }},
-    {"mma", Family::any, decode_product},
-    {"ldmatrix", Family::any, decode_load_tile},
-});
-
 }  // namespace
 
 double element_value(Type type, uint32_t word, int part) {
@@ -259,6 +216,45 @@ double element_value(Type type, uint32_t word, int part) {
       extend(word >> (8 * bytes_of(type) * part), bytes_of(type), is_signed(type))));
 }
 
-std::span<const Meaning> matrix_instructions() { return table; }
+void decode_mma(Decoder& d) {
+  MatrixProduct product = read_shape(d);
+  std::vector<bool> is_row_major;
+  for (const std::string& modifier : d.instruction().modifiers) {
+    if (modifier == "row" || modifier == "col") is_row_major.push_back(modifier == "row");
+  }
+  if (is_row_major.size() != 2) throw Unsupported();
+  d.ignore({"sync", "aligned", "row", "col"});
+  // wmma leaves out the types of A and B where they are f16.
+  const std::vector<Type> types = d.instruction().types().size() == 2
+                                      ? std::vector{d.type(0), Type::f16, Type::f16, d.type(1)}
+                                      : std::vector{d.type(0), d.type(1), d.type(2), d.type(3)};
+  product.d = read_fragment(d, 0, types[0], layout_of(product, 'c', types[0], true));
+  product.a = read_fragment(d, 1, types[1], layout_of(product, 'a', types[1], is_row_major[0]));
+  product.b = read_fragment(d, 2, types[2], layout_of(product, 'b', types[2], is_row_major[1]));
+  product.c = read_fragment(d, 3, types[3], layout_of(product, 'c', types[3], true));
+  d.add_destination(d.elements(0).front(), Type::b32);
+  d.op().role = Role::multiply_matrices;
+  d.op().target = d.program().products.size();
+  d.op().run = multiply;
+  d.program().products.push_back(std::move(product));
+}
+
+void decode_ldmatrix(Decoder& d) {
+  Op& op = d.op();
+  const auto tiles = d.elements(0);
+  if (!d.has("m8n8") || tiles.empty() || tiles.size() > 4) throw Unsupported();
+  d.split_into(tiles.size());
+  d.ignore({"sync", "aligned", "x"});
+  op.mode = d.has("trans") ? 1 : 0;
+  op.role = Role::load;
+  op.ordering = Ordering::whole_warp;
+  op.element_bytes = 4;
+  d.add_address(d.operand(1));
+  d.add_destination(tiles[op.piece], Type::b32);
+  op.inner = word_loader(d);
+  op.run = load_tile;
+}
+
+void decode_wmma(Decoder& d) { d.has("mma") ? decode_mma(d) : decode_move(d); }
 
 }  // namespace warpscope::sim

@@ -123,6 +123,25 @@ void decode_common(Decoder& d, Role role, size_t address, size_t data) {
   }
 }
 
+}  // namespace
+
+/// For elements that are narrower than their registers.
+void load_extending(Context& context, const Op& op, LaneMask active) {
+  access_memory(context, op, active, [&](const uint8_t* bytes, const Row& offsets, LaneMask lanes) {
+    for (int element = 0; element < op.count; ++element, bytes += op.element_bytes) {
+      for (const int lane : EachLane(lanes)) {
+        uint64_t bits = 0;
+        std::memcpy(&bits, bytes + offsets.word[lane], op.element_bytes);
+        context.set_value(op.destination[element], lane,
+                          extend(bits, op.element_bytes, op.is_signed));
+      }
+    }
+  });
+}
+
+Handler word_loader(const Decoder& decoder) { return fastest<load_words>(decoder); }
+Handler storer(const Decoder& decoder) { return fastest<store>(decoder); }
+
 void decode_load(Decoder& d) {
   decode_common(d, Role::load, 1, 0);
   Op& op = d.op();
@@ -144,50 +163,20 @@ void decode_store(Decoder& d) {
   d.op().run = storer(d);
 }
 
-/// Memory is always up to date here, and there are no caches to fill.
-void no_effect(Decoder& d) {
-  d.ignore({""});
-  d.op().run = [](Context&, const Op&, LaneMask) {};
-}
-
-void fence(Decoder& d) {
+void decode_fence(Decoder& d) {
   d.op().ordering = d.has("cta") ? Ordering::block_fence : Ordering::device_fence;
   d.op().acquires = !d.has("release");
   d.op().releases = !d.has("acquire");
   d.ignore({""});
-  d.op().run = tell_observer;
+  d.op().run = [](Context& context, const Op& op, LaneMask lanes) {
+    if (Observer* const observer = context.outputs.observer) observer->on_fence(context, op, lanes);
+  };
 }
 
-constexpr auto table = std::to_array<Meaning>({
-    {"ld", Family::any, decode_load},
-    {"ldu", Family::any, decode_load},
-    {"st", Family::any, decode_store},
-    {"membar", Family::any, fence},
-    {"fence", Family::any, fence},
-    {"prefetch", Family::any, no_effect},
-    {"prefetchu", Family::any, no_effect},
-    {"nanosleep", Family::any, no_effect},
-});
-
-}  // namespace
-
-/// For elements that are narrower than their registers.
-void load_extending(Context& context, const Op& op, LaneMask active) {
-  access_memory(context, op, active, [&](const uint8_t* bytes, const Row& offsets, LaneMask lanes) {
-    for (int element = 0; element < op.count; ++element, bytes += op.element_bytes) {
-      for (const int lane : EachLane(lanes)) {
-        uint64_t bits = 0;
-        std::memcpy(&bits, bytes + offsets.word[lane], op.element_bytes);
-        context.set_value(op.destination[element], lane,
-                          extend(bits, op.element_bytes, op.is_signed));
-      }
-    }
-  });
+/// Memory is always up to date here, and there are no caches to fill.
+void decode_hint(Decoder& d) {
+  d.ignore({""});
+  d.op().run = [](Context&, const Op&, LaneMask) {};
 }
-
-Handler word_loader(const Decoder& decoder) { return fastest<load_words>(decoder); }
-Handler storer(const Decoder& decoder) { return fastest<store>(decoder); }
-
-std::span<const Meaning> memory_instructions() { return table; }
 
 }  // namespace warpscope::sim

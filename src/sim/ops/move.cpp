@@ -79,7 +79,9 @@ void copy_wide(Context& context, const Op& op, LaneMask lanes) {
   for (int row = 0; row < 2; ++row) commit(target[row], Row(source[row]), lanes);
 }
 
-void move(Decoder& d) {
+}  // namespace
+
+void decode_mov(Decoder& d) {
   const ptx::Operand& source = d.operand(1);
   if (d.operand(0).kind == Kind::list || source.kind == Kind::list) return decode_packing(d);
   if (decode_frame_address(d, 0)) return;
@@ -101,7 +103,7 @@ void move(Decoder& d) {
   if (bytes_of(d.type()) == 8) d.op().run = fastest<copy_wide>(d);
 }
 
-void convert_address(Decoder& d) {
+void decode_cvta(Decoder& d) {
   const bool in_frame = d.space() == Space::param && !d.routine().function->is_kernel;
   const uint64_t base = generic_base(in_frame ? Space::local : d.space());
   if (decode_frame_address(d, generic_base(Space::local))) return;
@@ -115,7 +117,7 @@ void convert_address(Decoder& d) {
   if (base == 0) d.op().run = fastest<copy_wide>(d);
 }
 
-void is_in_space(Decoder& d) {
+void decode_isspacep(Decoder& d) {
   per_lane(d,
            [](uint64_t address, uint32_t region) {
              return region == 0 ? region_of(address) < shared_region
@@ -123,15 +125,5 @@ void is_in_space(Decoder& d) {
            },
            {region_of(generic_base(d.space()))});
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"mov", Family::any, move},
-    {"cvta", Family::any, convert_address},
-    {"isspacep", Family::any, is_in_space},
-});
-
-}  // namespace
-
-std::span<const Meaning> move_instructions() { return table; }
 
 }  // namespace warpscope::sim

@@ -1,5 +1,7 @@
 // SIMD within a word: the instructions behind __vabsdiff4, __vsadu4 and their kin.
 
+#include "sim/ops/packed.h"
+
 #include <algorithm>
 
 #include "sim/ops/lanewise.h"
@@ -17,7 +19,7 @@ int64_t apply(int64_t a, int64_t b) {
 }
 
 template <Operation operation>
-void on_parts(Decoder& d) {
+void on_parts(Decoder& d, uint64_t part_bytes) {
   const uint64_t all_flags = (is_signed(d.type(0)) ? signed_result : 0U) |
                              (is_signed(d.type(1)) ? signed_a : 0U) |
                              (is_signed(d.type(2)) ? signed_b : 0U) |
@@ -36,7 +38,7 @@ void on_parts(Decoder& d) {
              }
              return result;
            },
-           {d.opcode().ends_with('4') ? 1U : 2U, all_flags});
+           {part_bytes, all_flags});
 }
 
 /// From Hopper on, add, min and max take pairs themselves.
@@ -56,26 +58,28 @@ void on_pairs(Decoder& d) {
       {static_cast<uint64_t>(d.one_of({"u16x2", "s16x2"}).value_or(0)), d.has("relu") ? 1U : 0U});
 }
 
-constexpr auto table = std::to_array<Meaning>({
-    {"add.16x2", Family::integer, on_pairs<add>},
-    {"min.16x2", Family::integer, on_pairs<minimum>},
-    {"max.16x2", Family::integer, on_pairs<maximum>},
-    {"vadd2", Family::integer, on_parts<add>},
-    {"vadd4", Family::integer, on_parts<add>},
-    {"vsub2", Family::integer, on_parts<subtract>},
-    {"vsub4", Family::integer, on_parts<subtract>},
-    {"vavrg2", Family::integer, on_parts<average>},
-    {"vavrg4", Family::integer, on_parts<average>},
-    {"vabsdiff2", Family::integer, on_parts<difference>},
-    {"vabsdiff4", Family::integer, on_parts<difference>},
-    {"vmin2", Family::integer, on_parts<minimum>},
-    {"vmin4", Family::integer, on_parts<minimum>},
-    {"vmax2", Family::integer, on_parts<maximum>},
-    {"vmax4", Family::integer, on_parts<maximum>},
-});
-
 }  // namespace
 
-std::span<const Meaning> packed_instructions() { return table; }
+void decode_vadd2(Decoder& d) { on_parts<add>(d, 2); }
+void decode_vadd4(Decoder& d) { on_parts<add>(d, 1); }
+void decode_vsub2(Decoder& d) { on_parts<subtract>(d, 2); }
+void decode_vsub4(Decoder& d) { on_parts<subtract>(d, 1); }
+void decode_vavrg2(Decoder& d) { on_parts<average>(d, 2); }
+void decode_vavrg4(Decoder& d) { on_parts<average>(d, 1); }
+void decode_vabsdiff2(Decoder& d) { on_parts<difference>(d, 2); }
+void decode_vabsdiff4(Decoder& d) { on_parts<difference>(d, 1); }
+void decode_vmin2(Decoder& d) { on_parts<minimum>(d, 2); }
+void decode_vmin4(Decoder& d) { on_parts<minimum>(d, 1); }
+void decode_vmax2(Decoder& d) { on_parts<maximum>(d, 2); }
+void decode_vmax4(Decoder& d) { on_parts<maximum>(d, 1); }
+
+bool decode_16x2(Decoder& d) {
+  if (!d.has("u16x2") && !d.has("s16x2")) return false;
+  const Opcode opcode = d.opcode();
+  opcode == Opcode::add   ? on_pairs<add>(d)
+  : opcode == Opcode::min ? on_pairs<minimum>(d)
+                          : on_pairs<maximum>(d);
+  return true;
+}
 
 }  // namespace warpscope::sim

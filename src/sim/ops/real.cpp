@@ -19,78 +19,6 @@ void arithmetic(Decoder& d, Role role, Choose choose) {
   apply_float_modes(d, read_rounding(d), d.type(), d.type());
 }
 
-void add(Decoder& d) {
-  arithmetic(d, Role::add,
-             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a + b); }); });
-}
-
-void subtract(Decoder& d) {
-  arithmetic(d, Role::add,
-             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a - b); }); });
-}
-
-void multiply(Decoder& d) {
-  arithmetic(d, Role::multiply,
-             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a * b); }); });
-}
-
-void multiply_add(Decoder& d) {
-  arithmetic(d, Role::multiply_add, [&]<class T>(T) {
-    vectorised(d, [](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
-    if (std::is_same_v<T, float> && !d.wide_vectors()) d.op().run = through_doubles::multiply_add;
-  });
-}
-
-void divide(Decoder& d) {
-  if (d.one_of({"approx", "full"}) == 0) {
-    // A GPU multiplies by the reciprocal, which it flushes to zero if that is subnormal.
-    return arithmetic(d, Role::other, [&]<class T>(T) {
-      per_lane(d, [](T a, T b) {
-        return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(T{0}, b) : a / b);
-      });
-    });
-  }
-  arithmetic(d, Role::other,
-             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a / b); }); });
-}
-
-void reciprocal(Decoder& d) {
-  d.has("approx");
-  arithmetic(d, Role::other,
-             [&]<class T>(T) { per_lane(d, [](T a) { return canonical(1 / a); }); });
-}
-
-void square_root(Decoder& d) {
-  d.has("approx");
-  arithmetic(d, Role::other,
-             [&]<class T>(T) { per_lane(d, [](T a) { return canonical(std::sqrt(a)); }); });
-}
-
-void negate(Decoder& d) {
-  arithmetic(d, Role::other, [&]<class T>(T) { vectorised(d, [](T a) { return canonical(-a); }); });
-}
-
-void absolute(Decoder& d) {
-  arithmetic(d, Role::other,
-             [&]<class T>(T) { vectorised(d, [](T a) { return canonical(std::abs(a)); }); });
-}
-
-void minimum_or_maximum(Decoder& d) {
-  arithmetic(d, Role::other, [&]<class T>(T) {
-    per_lane(d,
-             [](T a, T b, uint32_t larger, uint32_t nan_wins) {
-               const bool any_nan = std::isnan(a) || std::isnan(b);
-               return canonical(nan_wins != 0 && any_nan ? a + b : extreme(a, b, larger != 0));
-             },
-             {d.opcode() == "max" ? 1U : 0U, d.has("NaN") ? 1U : 0U});
-  });
-}
-
-void copy_sign(Decoder& d) {
-  with_real(d.type(),
-            [&]<class T>(T) { per_lane(d, [](T sign, T a) { return std::copysign(a, sign); }); });
-}
-
 template <double (*function)(double)>
 void approximate(Decoder& d) {
   d.has("approx");
@@ -118,7 +46,81 @@ double logarithm(double a) { return std::log2(a); }
 double power_of_two(double a) { return std::exp2(a); }
 double hyperbolic_tangent(double a) { return std::tanh(a); }
 
-void test_class(Decoder& d) {
+}  // namespace
+
+void decode_float_add(Decoder& d) {
+  arithmetic(d, Role::add,
+             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a + b); }); });
+}
+
+void decode_float_sub(Decoder& d) {
+  arithmetic(d, Role::add,
+             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a - b); }); });
+}
+
+void decode_float_mul(Decoder& d) {
+  arithmetic(d, Role::multiply,
+             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a * b); }); });
+}
+
+void decode_float_fma(Decoder& d) {
+  arithmetic(d, Role::multiply_add, [&]<class T>(T) {
+    vectorised(d, [](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
+    if (std::is_same_v<T, float> && !d.wide_vectors()) d.op().run = through_doubles::multiply_add;
+  });
+}
+
+void decode_float_div(Decoder& d) {
+  if (d.one_of({"approx", "full"}) == 0) {
+    // A GPU multiplies by the reciprocal, which it flushes to zero if that is subnormal.
+    return arithmetic(d, Role::other, [&]<class T>(T) {
+      per_lane(d, [](T a, T b) {
+        return canonical(std::abs(b) > 0x1p126F ? a * std::copysign(T{0}, b) : a / b);
+      });
+    });
+  }
+  arithmetic(d, Role::other,
+             [&]<class T>(T) { vectorised(d, [](T a, T b) { return canonical(a / b); }); });
+}
+
+void decode_rcp(Decoder& d) {
+  d.has("approx");
+  arithmetic(d, Role::other,
+             [&]<class T>(T) { per_lane(d, [](T a) { return canonical(1 / a); }); });
+}
+
+void decode_sqrt(Decoder& d) {
+  d.has("approx");
+  arithmetic(d, Role::other,
+             [&]<class T>(T) { per_lane(d, [](T a) { return canonical(std::sqrt(a)); }); });
+}
+
+void decode_float_neg(Decoder& d) {
+  arithmetic(d, Role::other, [&]<class T>(T) { vectorised(d, [](T a) { return canonical(-a); }); });
+}
+
+void decode_float_abs(Decoder& d) {
+  arithmetic(d, Role::other,
+             [&]<class T>(T) { vectorised(d, [](T a) { return canonical(std::abs(a)); }); });
+}
+
+void decode_float_min_max(Decoder& d) {
+  arithmetic(d, Role::other, [&]<class T>(T) {
+    per_lane(d,
+             [](T a, T b, uint32_t larger, uint32_t nan_wins) {
+               const bool any_nan = std::isnan(a) || std::isnan(b);
+               return canonical(nan_wins != 0 && any_nan ? a + b : extreme(a, b, larger != 0));
+             },
+             {d.opcode() == Opcode::max ? 1U : 0U, d.has("NaN") ? 1U : 0U});
+  });
+}
+
+void decode_copysign(Decoder& d) {
+  with_real(d.type(),
+            [&]<class T>(T) { per_lane(d, [](T sign, T a) { return std::copysign(a, sign); }); });
+}
+
+void decode_testp(Decoder& d) {
   const auto test = d.one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   with_real(d.type(), [&]<class T>(T) {
     per_lane(d,
@@ -136,31 +138,11 @@ void test_class(Decoder& d) {
   });
 }
 
-constexpr auto table = std::to_array<Meaning>({
-    {"add", Family::real, add},
-    {"sub", Family::real, subtract},
-    {"mul", Family::real, multiply},
-    {"fma", Family::real, multiply_add},
-    {"mad", Family::real, multiply_add},
-    {"div", Family::real, divide},
-    {"rcp", Family::real, reciprocal},
-    {"sqrt", Family::real, square_root},
-    {"neg", Family::real, negate},
-    {"abs", Family::real, absolute},
-    {"min", Family::real, minimum_or_maximum},
-    {"max", Family::real, minimum_or_maximum},
-    {"copysign", Family::real, copy_sign},
-    {"rsqrt", Family::real, approximate<reciprocal_root>},
-    {"sin", Family::real, approximate<sine>},
-    {"cos", Family::real, approximate<cosine>},
-    {"lg2", Family::real, approximate<logarithm>},
-    {"ex2", Family::real, approximate<power_of_two>},
-    {"tanh", Family::real, approximate<hyperbolic_tangent>},
-    {"testp", Family::real, test_class},
-});
-
-}  // namespace
-
-std::span<const Meaning> real_instructions() { return table; }
+void decode_rsqrt(Decoder& d) { approximate<reciprocal_root>(d); }
+void decode_sin(Decoder& d) { approximate<sine>(d); }
+void decode_cos(Decoder& d) { approximate<cosine>(d); }
+void decode_lg2(Decoder& d) { approximate<logarithm>(d); }
+void decode_float_ex2(Decoder& d) { approximate<power_of_two>(d); }
+void decode_float_tanh(Decoder& d) { approximate<hyperbolic_tangent>(d); }
 
 }  // namespace warpscope::sim

@@ -87,20 +87,6 @@ void add_place(Decoder& d, const ptx::Operand& place, Type coordinate) {
   d.program().uses_textures = true;
 }
 
-void decode_fetch(Decoder& d) {
-  // No texture has more than one level, so the level that is asked for makes no difference.
-  const size_t operands = d.has("level") ? 3 : d.has("grad") ? 4 : 2;
-  if (!d.has("v4") || bytes_of(d.type(0)) != 4 || d.operand_count() != operands ||
-      d.elements(0).size() != 4)
-    throw Unsupported();
-  for (const ptx::Operand& channel : d.elements(0)) d.add_destination(channel, d.type(0));
-  add_place(d, d.operand(1), d.type(1));
-  d.op().offset = d.one_of({"r", "g", "b", "a"}).value_or(no_gather);
-  d.op().is_signed = d.type(1) == Type::s32;
-  d.op().role = Role::load;
-  d.op().run = fetch;
-}
-
 /// Nothing for a place outside the surface.
 std::optional<uint64_t> surface_address(const Context& context, const Op& op, int lane) {
   const auto geometry = static_cast<Geometry>(op.mode);
@@ -138,9 +124,25 @@ void access_surface(Context& context, const Op& op, LaneMask lanes) {
   op.inner(context, op, lanes);
 }
 
+}  // namespace
+
+void decode_texture(Decoder& d) {
+  // No texture has more than one level, so the level that is asked for makes no difference.
+  const size_t operands = d.has("level") ? 3 : d.has("grad") ? 4 : 2;
+  if (!d.has("v4") || bytes_of(d.type(0)) != 4 || d.operand_count() != operands ||
+      d.elements(0).size() != 4)
+    throw Unsupported();
+  for (const ptx::Operand& channel : d.elements(0)) d.add_destination(channel, d.type(0));
+  add_place(d, d.operand(1), d.type(1));
+  d.op().offset = d.one_of({"r", "g", "b", "a"}).value_or(no_gather);
+  d.op().is_signed = d.type(1) == Type::s32;
+  d.op().role = Role::load;
+  d.op().run = fetch;
+}
+
 void decode_surface(Decoder& d) {
   Op& op = d.op();
-  const bool stores = d.opcode() == "sust";
+  const bool stores = d.opcode() == Opcode::sust;
   const auto data = d.elements(stores ? 1 : 0);
   op.role = stores ? Role::store : Role::load;
   op.space = ptx::Space::global;
@@ -156,16 +158,5 @@ void decode_surface(Decoder& d) {
   op.inner = stores ? storer(d) : load_extending;
   op.run = access_surface;
 }
-
-constexpr auto table = std::to_array<Meaning>({
-    {"tex", Family::any, decode_fetch},
-    {"tld4", Family::any, decode_fetch},
-    {"suld", Family::any, decode_surface},
-    {"sust", Family::any, decode_surface},
-});
-
-}  // namespace
-
-std::span<const Meaning> texture_instructions() { return table; }
 
 }  // namespace warpscope::sim

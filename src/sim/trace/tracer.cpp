@@ -17,24 +17,26 @@ std::array<float, warp_size> floats_of(const Row* rows, bool is_double) {
 
 }  // namespace
 
-Tracer::Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory, Dim3 block,
-               WarpOrder order)
+Tracer::Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory,
+               std::span<const Dim3> group, WarpOrder order)
     : launch_(std::move(launch)),
       memory_(std::move(memory)),
-      block_(*launch_, block),
+      group_(*launch_, group),
+      grid_sync_(group.size() > 1 && group_.is_whole_grid() ? GridSync::spins
+                                                            : GridSync::ends_block),
       order_(order),
       notes_(launch_->warp_count()),
       shared_words_(ceil_div(launch_->shared_bytes(), 4)) {}
 
 const Row* Tracer::rows_of(uint32_t warp, uint32_t first_row, Ref ref) const {
-  const Warp& held = block_.warps()[warp];
+  const Warp& held = block().warps()[warp];
   return ref.bank == Bank::registers   ? &held.registers[first_row + ref.slot]
          : ref.bank == Bank::constants ? &launch_->program->constants[ref.slot]
                                        : &held.specials[ref.slot];
 }
 
 uint32_t Tracer::choose_warp() {
-  const std::vector<Warp>& warps = block_.warps();
+  const std::vector<Warp>& warps = block().warps();
   const auto count = static_cast<uint32_t>(warps.size());
   uint32_t warp = last_warp_;
   if (order_ == WarpOrder::shuffled) {
@@ -47,19 +49,27 @@ uint32_t Tracer::choose_warp() {
     if (warp >= count) warp = 0;
     if (warps[warp].is_ready()) return last_warp_ = warp;
   }
-  block_.report_deadlock();
+  block().report_deadlock();
+}
+
+void Tracer::run_other_blocks() {
+  for (Block& other : group_.blocks().subspan(1)) {
+    if (!other.has_finished())
+      other.run_a_round(memory_, {.counters = &uncounted_, .grid_sync = grid_sync_});
+  }
 }
 
 Event Tracer::step(std::vector<Counters>* by_line, Factors* factors) {
   const Program& program = *launch_->program;
-  Outputs outputs{&uncounted_, nullptr, &request_};
+  Block& traced = group_.blocks().front();
+  Outputs outputs{.counters = &uncounted_, .request = &request_, .grid_sync = grid_sync_};
   Event event;
-  if (barrier_may_open_ && block_.open_barriers(memory_, outputs)) {
+  if (barrier_may_open_ && traced.open_barriers(memory_, outputs)) {
     event.after_barrier = true;
     if (order_ == WarpOrder::in_turn) last_warp_ = notes_.size() - 1;
   }
   event.warp = choose_warp();
-  const Warp& warp = block_.warps()[event.warp];
+  const Warp& warp = block().warps()[event.warp];
   const Path path = warp.paths.front();
   const Op& op = program.ops[path.pc];
   const Frame& frame = warp.frames[path.frame];
@@ -90,7 +100,9 @@ Event Tracer::step(std::vector<Counters>* by_line, Factors* factors) {
   };
   const uint64_t excess_before = excess();
   request_.access.lanes = 0;
-  block_.advance(event.warp, 1, memory_, outputs);
+  const uint32_t tickets = warp.tickets;
+  traced.advance(event.warp, 1, memory_, outputs);
+  if (warp.tickets != tickets) run_other_blocks();
   ++position_;
   barrier_may_open_ = op.flow != Flow::next && op.flow != Flow::branch;
 
@@ -136,7 +148,7 @@ void Tracer::note_request(const Provenance::Step& step, Event& event) {
 }
 
 void Tracer::note_line(const Op& op, uint32_t pc, Event& event) {
-  const Warp& warp = block_.warps()[event.warp];
+  const Warp& warp = block().warps()[event.warp];
   bool& looped = notes_[event.warp].looped_on_line;
   event.arrives = op.flow != Flow::next && !warp.paths.empty() && !warp.is_ready();
   if (!warp.paths.empty()) {
@@ -156,14 +168,14 @@ void Tracer::note_line(const Op& op, uint32_t pc, Event& event) {
 }
 
 size_t Tracer::memory_bytes() const {
-  size_t bytes = block_.memory_bytes() + memory_.bytes_kept_aside() +
-                 shared_words_.size() * sizeof(SharedWord);
+  size_t bytes = memory_.bytes_kept_aside() + shared_words_.size() * sizeof(SharedWord);
+  for (const Block& member : group_.blocks()) bytes += member.memory_bytes();
   for (const WarpNotes& notes : notes_) bytes += sizeof notes + notes.provenance.memory_bytes();
   return bytes;
 }
 
 bool Tracer::same_state(const Tracer& other) const {
-  return position_ == other.position_ && last_warp_ == other.last_warp_ && block_ == other.block_ &&
+  return position_ == other.position_ && last_warp_ == other.last_warp_ && group_ == other.group_ &&
          notes_ == other.notes_ && shared_words_ == other.shared_words_ &&
          memory_.same_writes(other.memory_);
 }

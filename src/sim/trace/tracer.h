@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/block.h"
+#include "sim/block_group.h"
 #include "sim/trace/provenance.h"
 
 namespace warpscope::sim {
@@ -39,7 +39,9 @@ struct TracedRequest {
 /// The two factors of a multiplication, in each lane.
 using Factors = std::array<std::array<float, warp_size>, 2>;
 
-/// Runs one block an instruction at a time. A copy is a checkpoint.
+/// Runs one block of a group an instruction at a time, and reports each instruction as an Event.
+/// The group's other blocks produce no events. They get a turn whenever a warp of the traced block
+/// spins, because it may be waiting for them. A copy of a tracer is a checkpoint.
 class Tracer {
  public:
   struct WarpNotes {
@@ -61,8 +63,12 @@ class Tracer {
   };
 
   /// `memory` must be all virtual, or a replay would see its own earlier writes.
+  /// The first block of `group` is the one that is traced.
+  Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory,
+         std::span<const Dim3> group, WarpOrder order);
   Tracer(std::shared_ptr<const DeviceLaunch> launch, GlobalMemory memory, Dim3 block,
-         WarpOrder order);
+         WarpOrder order)
+      : Tracer(std::move(launch), std::move(memory), std::span(&block, 1), order) {}
 
   /// Executes the next instruction, and counts it under its line if `by_line` is given.
   /// If it multiplies data, `factors` gets the values.
@@ -74,7 +80,7 @@ class Tracer {
 
   uint64_t position() const { return position_; }
   const DeviceLaunch& launch() const { return *launch_; }
-  const Block& block() const { return block_; }
+  const Block& block() const { return group_.blocks().front(); }
   const GlobalMemory& memory() const { return memory_; }
   const std::vector<WarpNotes>& notes() const { return notes_; }
   const std::vector<SharedWord>& shared_words() const { return shared_words_; }
@@ -84,12 +90,14 @@ class Tracer {
 
  private:
   uint32_t choose_warp();
+  void run_other_blocks();
   void note_request(const Provenance::Step& step, Event& event);
   void note_line(const Op& op, uint32_t pc, Event& event);
 
   std::shared_ptr<const DeviceLaunch> launch_;
   GlobalMemory memory_;
-  Block block_;
+  BlockGroup group_;
+  GridSync grid_sync_;
   WarpOrder order_;
   uint64_t position_ = 0;
   uint32_t last_warp_ = 0;

@@ -39,7 +39,7 @@ class FrameReader {
       for (const ptx::SourceVariable& variable : variables) {
         const ptx::SourceType& type = variable.type;
         const bool is_buffer = type.is_pointer && variable.is_parameter && frame_.depth == 0;
-        if (variable.is_parameter != parameters || !variable.scope.contains(position_) ||
+        if (variable.is_parameter != parameters || !in_ops(variable.scope).contains(position_) ||
             is_buffer ||
             (!type.is_pointer &&
              (type.kind == TypeKind::other || type.kind == TypeKind::texture)) ||
@@ -53,13 +53,25 @@ class FrameReader {
   }
 
  private:
+  /// Debug information counts PTX instructions, but positions here count the routine's Ops.
+  ptx::CodeRange in_ops(ptx::CodeRange range) const {
+    const std::vector<uint32_t>& pcs = routine_.instruction_pcs;
+    for (uint32_t* const bound : {&range.begin, &range.end})
+      *bound = *bound < pcs.size() ? pcs[*bound] - routine_.first_op : UINT32_MAX;
+    return range;
+  }
+
   /// The register that `variable` moves to on the way into `position`, from `previous`.
   std::optional<uint32_t> binding(const ptx::SourceVariable& variable, uint32_t previous,
                                   uint32_t position) const {
     const Op& op = program_.ops[routine_.first_op + previous];
-    for (const auto& [range, reg] : variable.registers) {
+    for (const auto& place : variable.registers) {
+      const ptx::CodeRange range = in_ops(place.range);
+      const uint32_t reg = place.reg;
       const ptx::Operand* const result =
-          op.destination_count > 0 ? op.instruction->operands.data() : nullptr;
+          op.destination_count > 0 && op.ordering != Ordering::asynchronous
+              ? op.instruction->operands.data()
+              : nullptr;
       const auto is_it = [&](const ptx::Operand& one) {
         return one.kind == ptx::Operand::Kind::reg && one.index == reg;
       };
@@ -91,7 +103,7 @@ class FrameReader {
     }
     if (found.size() == 1) return *found.begin();
     for (const auto& [range, reg] : variable.registers) {
-      if (range.contains(position_)) return reg;
+      if (in_ops(range).contains(position_)) return reg;
     }
     return std::nullopt;
   }
