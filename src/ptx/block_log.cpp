@@ -8,7 +8,7 @@
 namespace warpscope::ptx {
 namespace {
 
-/// Works out the block's entry afresh each time, so that no register stays live in between.
+/// The PTX computes the block's entry afresh each time, so that no register stays live in between.
 std::string logging(std::string_view choose_thread, std::string_view write) {
   return fmt::format(R"({{
 .reg .pred %log_p;
@@ -45,8 +45,8 @@ cvt.u64.u32 %log_d2, %log_r3;
 )");
 }
 
-/// A block ends with its last warp. One lane of each is enough, also where only some end here:
-/// the others come to an end of their own later.
+/// A block ends with its last warp, so one lane of each warp logs the time. If only some lanes end
+/// here, the others will log a later time at their own end.
 std::string at_end() {
   return logging(R"(activemask.b32 %log_r0;
 mov.u32 %log_r1, %lanemask_lt;

@@ -111,7 +111,7 @@ class Reader {
     return found == entries_.end() ? nullptr : &found->second;
   }
 
-  /// Also looks at the declaration that an inlined or defined entry refers to.
+  /// Finds an attribute of an entry, or of the declaration that the entry refers to.
   const Value* attribute(const Entry& entry, uint64_t key, int depth = 0) const {
     if (const auto own = entry.attributes.find(key); own != entry.attributes.end()) {
       return &own->second;
@@ -221,7 +221,7 @@ class Reader {
     return type;
   }
 
-  /// The first type behind `owner` that has members.
+  /// Follows the type of `owner` to the first type that has members.
   const Entry* structure_of(const Entry& owner) const {
     const Entry* entry = entry_at(number(owner, at_type));
     for (int depth = 0; entry != nullptr && entry->children.empty() && depth < deepest_chain;
@@ -260,7 +260,7 @@ class Reader {
     return found;
   }
 
-  /// The innermost block around `entry` that has code, and its function.
+  /// Sets `scope` to the innermost block around `entry` that has code, and returns its function.
   const Function* find_scope(const Entry& entry, CodeRange& scope) const {
     for (const Entry* outer = entry_at(entry.parent); outer != nullptr;
          outer = entry_at(outer->parent)) {
@@ -327,7 +327,7 @@ class Reader {
 }  // namespace
 
 DebugInfo read_debug_info(const Module& module) {
-  // The reader goes through the whole module, and this is called for each of its kernels.
+  // The reader goes through the whole module, so it is skipped where there is nothing to read.
   return module.sections.contains(".debug_info") ? Reader(module).read() : DebugInfo();
 }
 

@@ -14,22 +14,22 @@ struct SourceType {
 
   /// The numbers in a structure whose members all have one type, such as `float4`.
   struct Members {
-    Kind kind = Kind::other;  ///< stays so for any other structure
-    int bytes = 0;            ///< of one number
-    /// ".x", ".y" and so on, in the order of memory. Empty for a very large structure.
+    Kind kind = Kind::other;  ///< Stays `other` for any other structure.
+    int bytes = 0;            ///< The size of one number.
+    /// The names ".x", ".y" and so on, in memory order. Empty for a very large structure.
     std::vector<std::string> names;
   };
 
-  Kind kind = Kind::other;  ///< of the element, for an array or pointer
-  int bytes = 0;            ///< of the element
+  Kind kind = Kind::other;  ///< For an array or a pointer, the kind of its element.
+  int bytes = 0;            ///< The size of the element.
   bool is_pointer = false;
-  bool holds_pointer = false;     ///< the element is one, or is a structure with one
-  bool is_const = false;          ///< the element cannot be written
-  std::vector<uint64_t> extents;  ///< {16, 17} for float[16][17]
-  Members members;                ///< of the element
+  bool holds_pointer = false;     ///< The element is a pointer, or a structure that has one.
+  bool is_const = false;          ///< The element cannot be written.
+  std::vector<uint64_t> extents;  ///< For float[16][17], {16, 17}.
+  Members members;                ///< The members of the element.
 };
 
-/// Instructions `begin` to `end` of a function.
+/// The instructions of a function from index `begin` up to, but not including, `end`.
 struct CodeRange {
   uint32_t begin = 0;
   uint32_t end = UINT32_MAX;
@@ -37,12 +37,14 @@ struct CodeRange {
   bool contains(uint32_t position) const { return position >= begin && position < end; }
 };
 
+/// A pointer inside a structure.
 struct PointerMember {
-  std::string name;  ///< "cells", or "inner.cells"
+  std::string name;  ///< For example "cells" or "inner.cells".
   uint64_t offset = 0;
   SourceType type;
 };
 
+/// A variable or parameter of the C++ source, and where the PTX keeps its value.
 struct SourceVariable {
   struct InRegister {
     CodeRange range;
@@ -51,21 +53,21 @@ struct SourceVariable {
 
   std::string name;
   SourceType type;
-  int line = 0;  ///< of its declaration, in whichever file that is
+  int line = 0;  ///< The line of its declaration, which may be in a header.
   bool is_parameter = false;
-  /// Of a parameter that is a structure, or points to one.
+  /// Set only for a parameter that is a structure or points to one.
   std::vector<PointerMember> pointer_members;
   CodeRange scope;
-  // Where its value is: at most one of the following.
+  // The value is in at most one of three places: in registers, in a PTX variable, or in a constant.
   std::vector<InRegister> registers;
-  std::string symbol;  ///< a PTX variable, with `offset`
+  std::string symbol;  ///< The PTX variable that holds the value, at `offset`.
   uint64_t offset = 0;
   std::optional<uint64_t> constant;
 };
 
 /// What a -G build says about the names in the source.
 struct DebugInfo {
-  /// By PTX function name, in the order of the source.
+  /// The variables of each function, by its PTX name, in the order of the source.
   std::map<std::string, std::vector<SourceVariable>> variables;
   /// The types of shared, constant and global variables, by PTX name.
   std::map<std::string, SourceType> symbol_types;
@@ -73,7 +75,7 @@ struct DebugInfo {
   std::map<std::string, uint64_t, std::less<>> type_sizes;
 };
 
-/// Empty for a build without -G.
+/// The result is empty for a build without -G.
 DebugInfo read_debug_info(const Module& module);
 
 }  // namespace warpscope::ptx

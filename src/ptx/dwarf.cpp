@@ -98,7 +98,7 @@ std::map<size_t, Entry> read_entries(const Section& info, const Section& abbrevi
   for (Cursor cursor(info, unit_header_bytes); !cursor.at_end();) {
     const size_t offset = cursor.at();
     const auto abbreviation = table.find(cursor.leb128());
-    if (abbreviation == table.end()) {  // code 0 ends a list of children
+    if (abbreviation == table.end()) {  // Code 0 ends a list of children.
       if (parents.size() <= 1) break;
       parents.pop_back();
       continue;

@@ -29,12 +29,14 @@ class Cursor {
   size_t at_;
 };
 
+/// The value of one attribute.
 struct Value {
-  uint64_t number = 0;  ///< for a block, its length
-  std::string text;     ///< a string, or the symbol that the value stands for
-  size_t block = 0;     ///< where a block starts in .debug_info; 0 for other values
+  uint64_t number = 0;  ///< For a block, its length.
+  std::string text;     ///< A string, or the symbol that the value stands for.
+  size_t block = 0;     ///< Where a block starts in .debug_info; 0 for other values.
 };
 
+/// A debugging information entry, which describes one type, variable, function or scope.
 struct Entry {
   uint64_t tag = 0;
   size_t parent = 0;

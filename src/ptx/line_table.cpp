@@ -76,7 +76,7 @@ void LineTable::read_location(Tokens& tokens) {
   }
   const int line = place[0] == main_file_ ? static_cast<int>(place[1]) : caller;
   line_of_place_[place] = line;
-  // Line 0 marks code that the compiler made up; it stays with its neighbours.
+  // Line 0 marks code that the compiler made up. Such code keeps the line of its neighbours.
   if (line > 0 || (users_files_ && place[0] != main_file_)) line_ = line;
 }
 

@@ -22,13 +22,14 @@ class LineTable {
   /// Reads what follows ".loc".
   void read_location(Tokens& tokens);
   void start_function(bool is_kernel);
-  /// The one that the current function is written in.
+  /// The file that the current function is written in.
   std::string file();
-  /// Code inlined from a header counts as the line that called it. 0 where there is none.
+  /// Code that is inlined from a header counts as the line that called it. Returns 0 if there is no
+  /// such line.
   int line() const { return line_; }
 
  private:
-  using Place = std::array<uint64_t, 3>;  // file, line, column
+  using Place = std::array<uint64_t, 3>;  // A file, a line and a column.
 
   uint64_t main_file_ = 0;
   std::map<Place, int> line_of_place_;

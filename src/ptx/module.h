@@ -8,20 +8,26 @@
 
 namespace warpscope::ptx {
 
+/// PTX is NVIDIA's virtual instruction set, which NVRTC and nvcc produce from CUDA C++. This
+/// library parses PTX text into a Module of variables and functions, whose instructions stay
+/// exactly as they were written. The parser resolves names to indices and attaches source lines,
+/// but gives no instruction a meaning: that is the job of the emulator's decoder.
+///
+/// An Operand is one argument of an instruction. Its kind says which members are used.
 struct Operand {
   enum class Kind : uint8_t {
-    sink,      ///< `_`
-    reg,       ///< `index` into Function::registers
-    integer,   ///< `value`
-    f32,       ///< `value` holds the bits
-    f64,       ///< `value` holds the bits
-    special,   ///< `name`, such as "%tid.x"
-    variable,  ///< `index` into Module::variables, plus `value` bytes
-    function,  ///< `index` into Module::functions
-    label,     ///< `index` into Function::labels
-    address,   ///< `[parts]`; the first part is the base, and `value` the offset
-    list,      ///< `{parts}` or `(parts)`
-    pair,      ///< `a|b`
+    sink,      ///< The placeholder `_`, which discards a result.
+    reg,       ///< A register: `index` into Function::registers.
+    integer,   ///< An integer literal in `value`.
+    f32,       ///< A float literal, whose bits are in `value`.
+    f64,       ///< A double literal, whose bits are in `value`.
+    special,   ///< A special register with `name`, such as "%tid.x".
+    variable,  ///< An address: `index` into Module::variables, plus `value` bytes.
+    function,  ///< A function: `index` into Module::functions.
+    label,     ///< A label: `index` into Function::labels.
+    address,   ///< `[parts]`, where the first part is the base and `value` is the offset.
+    list,      ///< `{parts}` or `(parts)`.
+    pair,      ///< Two results, written `a|b`.
   };
   Kind kind = Kind::sink;
   bool negated = false;
@@ -31,16 +37,17 @@ struct Operand {
   std::vector<Operand> parts;
 };
 
+/// One instruction, such as `@%p1 ld.global.f32 %f1, [%rd2+4];`.
 struct Instruction {
-  std::string opcode;                  ///< "ld"
-  std::vector<std::string> modifiers;  ///< {"global", "f32"}
+  std::string opcode;                  ///< For example "ld".
+  std::vector<std::string> modifiers;  ///< For example {"global", "f32"}.
   std::vector<Operand> operands;
   std::optional<Operand> guard;
-  int line = 0;                    ///< in the user's file; 0 where the code comes from a header
-  std::string text;                ///< as written, on one line
-  bool forbids_unrolling = false;  ///< of the loop that starts here
+  int line = 0;      ///< The line in the user's file; 0 if the code comes from a header.
+  std::string text;  ///< The instruction as written, on one line.
+  bool forbids_unrolling = false;  ///< The loop that starts here has the pragma "nounroll".
 
-  /// "ld.global.f32"
+  /// The opcode with its modifiers, such as "ld.global.f32".
   std::string name() const;
   bool has(std::string_view modifier) const;
   /// The modifiers that are types, in order.
@@ -48,13 +55,14 @@ struct Instruction {
   Space space() const;
 };
 
+/// A variable in any state space, or a parameter.
 struct Variable {
   /// A place in `initial` that holds an address.
   struct Pointer {
     uint64_t at;
     Operand target;
     bool generic;
-    int only_byte;  ///< -1 for the whole address
+    int only_byte;  ///< Which byte of the address is stored; -1 for the whole address.
   };
 
   std::string name;
@@ -63,7 +71,7 @@ struct Variable {
   uint64_t bytes = 0;
   uint32_t alignment = 1;
   bool is_extern = false;
-  std::vector<uint8_t> initial;  ///< may be shorter than `bytes`
+  std::vector<uint8_t> initial;  ///< The first bytes of the initial value. The rest are zeros.
   std::vector<Pointer> pointers;
 };
 
@@ -74,17 +82,18 @@ struct Register {
 
 struct Label {
   std::string name;
-  std::optional<uint32_t> position;  ///< index of the instruction that follows it
-  std::vector<uint32_t> targets;     ///< for a table of branch targets: other labels
+  std::optional<uint32_t> position;  ///< The index of the instruction that follows the label.
+  std::vector<uint32_t> targets;     ///< For a table of branch targets, the indices of its labels.
 };
 
+/// A kernel or a device function.
 struct Function {
   std::string name;
-  std::string file;  ///< that it is written in; empty where the PTX does not say
+  std::string file;  ///< The file that the function is written in; empty if the PTX does not say.
   bool is_kernel = false;
   bool has_body = false;
-  uint64_t most_threads = 0;         ///< from __launch_bounds__; 0 for none
-  std::vector<uint32_t> parameters;  ///< these three index Module::variables
+  uint64_t most_threads = 0;         ///< The limit from __launch_bounds__; 0 for none.
+  std::vector<uint32_t> parameters;  ///< This list and the next two index Module::variables.
   std::vector<uint32_t> results;
   std::vector<uint32_t> variables;
   std::vector<Register> registers;
@@ -98,17 +107,19 @@ struct Section {
   std::map<size_t, std::string> symbols;
 };
 
+/// All that one PTX file declares.
 struct Module {
-  bool is_debug = false;  ///< compiled with -G
+  bool is_debug = false;  ///< The module was compiled with -G.
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<std::string, Section> sections;
 
-  /// A global or constant one; null for none.
+  /// Finds a global or constant variable. Returns null if there is none of that name.
   const Variable* find_variable(std::string_view symbol) const;
 };
 
-/// "tile" for "_ZZ6kernelE4tile", and "scale<16>" for "_Z5scaleILi16EEvPf".
+/// Returns the name that a mangled symbol has in the source: "tile" for "_ZZ6kernelE4tile", and
+/// "scale<16>" for "_Z5scaleILi16EEvPf".
 std::string source_name(const std::string& symbol);
 
 }  // namespace warpscope::ptx

@@ -13,7 +13,8 @@ namespace {
 
 using Kind = Operand::Kind;
 
-constexpr size_t most_registers = 1 << 20;  // in all of a module's numbered ranges
+// The limit for all of a module's numbered ranges together.
+constexpr size_t most_registers = 1 << 20;
 
 std::string on_one_line(std::string_view text) {
   std::string line;
@@ -83,7 +84,8 @@ class Parser {
   }
 
   void read_function(bool is_kernel) {
-    // The name belongs to the module's scope, but comes after results that do not.
+    // The function's name belongs to the module's scope, but is written after its results, which
+    // belong to its own scope. So the parser looks ahead.
     Tokens ahead = tokens_;
     if (ahead.peek() == "(") ahead.skip_past(")");
     const Operand* const declared = scopes_.find(ahead.peek());
@@ -248,7 +250,7 @@ class Parser {
   }
 
   Tokens tokens_;
-  bool forbids_unrolling_ = false;  ///< for the next instruction
+  bool forbids_unrolling_ = false;  ///< Applies to the next instruction.
   LineTable lines_;
   Scopes scopes_;
   Module module_;

@@ -10,7 +10,7 @@ struct TypeRow {
   int bytes;
 };
 
-// In the order of the enumeration.
+// The rows are in the order of the enumeration.
 constexpr auto types = std::to_array<TypeRow>(
     {{"pred", 1},  {"b8", 1},   {"b16", 2},    {"b32", 4},  {"b64", 8}, {"u8", 1},  {"u16", 2},
      {"u32", 4},   {"u64", 8},  {"s8", 1},     {"s16", 2},  {"s32", 4}, {"s64", 8}, {"f16", 2},

@@ -21,6 +21,7 @@ constexpr bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s
 constexpr bool is_float(Type type) { return type >= Type::f16; }
 constexpr bool is_half(Type type) { return type >= Type::f16 && type <= Type::bf16x2; }
 
+/// PTX's state spaces, which are its kinds of memory. A generic address can point into any of them.
 enum class Space : uint8_t { generic, global, shared, local, constant, param };
 
 std::optional<Space> find_space(std::string_view name);

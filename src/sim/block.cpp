@@ -86,7 +86,8 @@ void Block::restart(Dim3 index) {
 
 void Block::start_next_warp() {
   std::vector<Row>& registers = warps_[started_warps_].registers;
-  // Those of a warp that has just ended are still in the processor's cache.
+  // The warp takes over the registers of a warp that has just ended, because their memory is still
+  // in the processor's cache.
   Warp& before = started_warps_ == 0 ? warps_.back() : warps_[started_warps_ - 1];
   if (started_warps_++ == 0 || before.paths.empty()) registers.swap(before.registers);
   registers.resize(launch_->program->routines.front().rows);
@@ -132,7 +133,7 @@ void Block::run_a_round(GlobalMemory& global, const Outputs& outputs) {
   bool moved = false;
   for (uint32_t warp = 0; warp < warps_.size(); ++warp) {
     if (!warps_[warp].is_ready()) continue;
-    // The first one gets far ahead, so that an endless loop uses up one budget and not all.
+    // The first warp gets far ahead, so that an endless loop uses up only that warp's budget.
     advance(warp, moved ? turn : 32 * turn, global, outputs);
     if (outputs.grid_sync == GridSync::pauses && warps_[warp].waits_for_grid) return;
     if (!barriers_.empty()) open_barriers(global, outputs);
@@ -171,7 +172,7 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
   while (started_warps_ <= warp_index) start_next_warp();
   Warp& warp = warps_[warp_index];
   const uint64_t until = std::min(warp.executed + most, launch_->budget_after(warp.last_progress));
-  const uint32_t tickets = warp.tickets;  // a warp that spins takes a new one, and gives way
+  const uint32_t tickets = warp.tickets;  // A warp that spins takes a new ticket, and gives way.
   do {
     Context context = context_of(warp_index, warp.paths.front(), global, outputs);
     if (warp.executed + warp.extra_cost >= launch_->budget_after(warp.last_progress))
@@ -179,7 +180,8 @@ void Block::advance(uint32_t warp_index, uint64_t most, GlobalMemory& global,
     outputs.observer != nullptr&& outputs.observer->observes_instructions()
         ? run_first_path<true>(context, until)
         : run_first_path<false>(context, until);
-    // A warp that only announced itself at a barrier must not come round to it a second time.
+    // The loop also ends when a barrier is complete, because a warp that has passed a bar.arrive
+    // must not reach the same barrier again before it opens.
   } while (warp.executed < until && warp.tickets == tickets && warp.is_ready() &&
            std::ranges::none_of(barriers_, [&](const Barrier& one) { return is_complete(one); }));
   if (warp.paths.empty()) ++finished_warps_;

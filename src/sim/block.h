@@ -7,19 +7,21 @@
 
 namespace warpscope::sim {
 
-/// One thread block as it runs. A copy is a checkpoint. The launch must outlive it.
+/// One thread block as it runs: its warps, shared memory, barriers and asynchronous operations. The
+/// caller decides which warp advances and for how long. A copy of a block is a checkpoint. The
+/// launch must outlive the block.
 class Block {
  public:
   Block(const DeviceLaunch& launch, Dim3 index);
 
   /// Starts again, as another block of the grid.
   void restart(Dim3 index);
-  /// Each warp that is ready has one turn.
+  /// Gives each warp that is ready one turn.
   void run_a_round(GlobalMemory& global, const Outputs& outputs);
 
-  /// Whether it has paused at grid.sync(); see GridSync::pauses.
+  /// Whether the block has paused at grid.sync(); see GridSync::pauses.
   bool is_at_grid_barrier() const;
-  /// Lets it go on, once all other blocks have arrived.
+  /// Lets the block continue, once all other blocks have reached grid.sync().
   void leave_grid_barrier(GlobalMemory& global, const Outputs& outputs);
   /// Adds `step` to threadIdx.x, to find out what further threads would do if there were any.
   void shift_threads(uint32_t step);
@@ -28,7 +30,7 @@ class Block {
   void advance(uint32_t warp, uint64_t most, GlobalMemory& global, const Outputs& outputs);
   /// Lets warps pass the barriers that are complete. Returns whether there was one.
   bool open_barriers(GlobalMemory& global, const Outputs& outputs);
-  /// For when no warp is ready although the block has not finished.
+  /// Throws the Fault for a block that has not finished although none of its warps is ready.
   [[noreturn]] void report_deadlock() const;
 
   bool has_finished() const { return finished_warps_ == warps_.size(); }
@@ -44,9 +46,9 @@ class Block {
  private:
   struct Barrier {
     uint32_t number = 0;
-    uint32_t expected_threads = 0;  ///< 0 for all that have not left
+    uint32_t expected_threads = 0;  ///< 0 stands for all threads that have not exited.
     uint32_t votes = 0;
-    std::array<LaneMask, 32> arrived{};  ///< by warp
+    std::array<LaneMask, 32> arrived{};  ///< The lanes that have arrived, by warp.
 
     bool operator==(const Barrier&) const = default;
   };
@@ -67,8 +69,8 @@ class Block {
   std::vector<Warp> warps_;
   std::vector<uint8_t> shared_;
   AsyncOperations async_;
-  std::vector<Barrier> barriers_;  ///< those that some thread has reached
-  size_t started_warps_ = 0;       ///< the others' registers are still an earlier block's
+  std::vector<Barrier> barriers_;  ///< The barriers that some thread has reached.
+  size_t started_warps_ = 0;       ///< Later warps still hold the registers of an earlier block.
   size_t finished_warps_ = 0;
 };
 

@@ -72,7 +72,7 @@ uint64_t recursive_stack_bytes(const Context& context) {
   std::set<uint32_t> seen;
   uint64_t bytes = 0;
   for (; frame->depth > 0; frame = &context.warp.frames[frame->caller]) {
-    // The compiler provides for each function's first frame.
+    // The compiler reserves the first frame of each function, so only repeated frames count.
     if (seen.insert(frame->routine).second) continue;
     bytes += least_frame;
     for (const auto& [variable, extent] : program.routines[frame->routine].locals)

@@ -10,13 +10,14 @@ constexpr uint32_t most_local_bytes = 128 << 10;
 /// Fails for a kernel whose threads would each need `bytes` of local memory, if that is too much.
 void check_local_memory(uint64_t bytes);
 
-/// The frame of a call of `routine` from `caller`, but for where the call stands.
+/// The frame for a call of `routine` from `caller`. Frame::caller and Frame::call_pc are left
+/// unset.
 Frame frame_after(const Program& program, const Frame& caller, uint32_t routine, LaneMask lanes);
 bool overflows_stack(const Program& program, const Frame& frame);
 
-/// What CUDA gives each thread, unless the host code raises cudaLimitStackSize.
+/// The stack that CUDA gives each thread, unless the host code raises cudaLimitStackSize.
 constexpr uint64_t default_stack_bytes = 1024;
-/// An estimate, on the low side, of how much of that the running path's recursion takes on a GPU.
+/// A low estimate of the stack that the running path's recursion would take on a GPU.
 uint64_t recursive_stack_bytes(const Context& context);
 
 /// Adds a path to the warp for each routine that the lanes of `path` call.

@@ -11,7 +11,7 @@
 
 namespace warpscope::sim {
 
-/// One memory instruction of one warp. Global addresses are generic, others count from 0.
+/// One memory instruction of one warp. Global addresses are generic, and others count from 0.
 struct Request {
   Channel channel = Channel::global_load;
   arch::WarpAccess access;
@@ -24,7 +24,8 @@ struct BufferUse {
   static constexpr uint8_t read = 1;
   static constexpr uint8_t written = 2;
 
-  std::vector<uint8_t> by_buffer;  ///< from the memory's first region on, as far as needed
+  /// Indexed from the memory's first region, and only as long as needed.
+  std::vector<uint8_t> by_buffer;
 
   void note(size_t buffer, uint8_t use) {
     if (buffer >= by_buffer.size()) by_buffer.resize(buffer + 1);
@@ -46,17 +47,18 @@ enum class GridSync : uint8_t {
 
 /// Where a run reports what it does.
 struct Outputs {
-  Counters* counters = nullptr;  ///< never null while a warp runs
+  Counters* counters = nullptr;  ///< Never null while a warp runs.
   BufferUse* buffers = nullptr;
-  Request* request = nullptr;  ///< only while tracing
+  Request* request = nullptr;  ///< Receives the latest memory request; set only while tracing.
   Observer* observer = nullptr;
-  std::string* printed = nullptr;  ///< takes what printf writes, up to most_printed_bytes
+  std::string* printed = nullptr;  ///< Receives what printf writes, up to most_printed_bytes.
   GridSync grid_sync = GridSync::ends_block;
 };
 
-/// All that a handler can reach.
+/// All that an instruction's handler can reach: the registers of the running path's frame, the
+/// memories, and the outputs. Block makes a new context whenever another path runs.
 struct Context {
-  std::array<const Row*, 3> sources;  ///< by Bank
+  std::array<const Row*, 3> sources;  ///< The first row of each Bank.
   std::array<Row*, 3> destinations;
   LaneMask* predicates;
 
@@ -74,9 +76,9 @@ struct Context {
   Dim3 block_index;
   uint32_t warp_index;
 
-  LaneMask participants = 0;  ///< of a shuffle or vote
-  uint32_t votes = 0;         ///< at a barrier: threads that said yes,
-  uint32_t voters = 0;        ///< and all that came
+  LaneMask participants = 0;  ///< The lanes that take part in a shuffle or vote.
+  uint32_t votes = 0;         ///< At a voting barrier, the threads that voted yes.
+  uint32_t voters = 0;        ///< At a voting barrier, all threads that came.
 
   const Row* rows(Ref ref) const { return sources[static_cast<size_t>(ref.bank)] + ref.slot; }
   Row* rows_to_write(Ref ref) const {
@@ -103,13 +105,13 @@ struct Context {
     if (ref.wide) row[1].word[lane] = static_cast<uint32_t>(bits >> 32);
   }
 
-  /// The line of the user's file; inside a header's function, the line that called it.
+  /// The line in the user's file. Inside a header's function, it is the line of the call.
   int line_of(const Op& op) const;
-  /// "Line 12: thread (3, 1) of block (0, 0) " followed by `description`.
+  /// A finding whose text is "Line 12: thread (3, 1) of block (0, 0) " followed by `description`.
   Finding finding(FindingKind kind, const Op& op, int lane, const Message& description) const;
   /// Fails for what the emulator can do only within a whole program.
   [[noreturn]] void refuse_alone(const Op& op, const Message& feature) const;
-  /// Stops the kernel with such a finding.
+  /// Stops the kernel by throwing a Fault with the result of finding().
   [[noreturn]] void fault(FindingKind kind, const Op& op, int lane,
                           const Message& description) const;
 };

@@ -24,7 +24,8 @@ void branch_by_table(const Context& context, const Op& op, const Path& path) {
   context.warp.paths.insert(context.warp.paths.end(), parts.begin(), parts.end());
 }
 
-/// Source 0 of a collective is the mask of the lanes to wait for, and source 1 the value brought.
+/// Makes the path wait for the other lanes of a collective. Source 0 is the mask of the lanes to
+/// wait for, and source 1 is the value that each lane offers.
 void offer(const Context& context, const Op& op, Path& path) {
   path.wait = Wait::lanes;
   for (const int lane : EachLane(path.lanes)) {
@@ -84,8 +85,8 @@ void Block::finish_collectives(const Context& outer) {
     if (waiting.wait != Wait::lanes) continue;
     const LaneMask awaited = waiting.awaited;
     const LaneMask present = waiting_for(awaited);
-    // Where the missing lanes can never come, a GPU promises nothing; a second round goes on
-    // without them.
+    // If the missing lanes can never come, a GPU promises nothing. The second round of this loop
+    // then continues without them.
     if ((awaited & warp.live & ~present) != 0 && (i < count || warp.is_ready())) continue;
     for (Path& path : warp.paths) {
       if ((path.lanes & present) == 0) continue;

@@ -19,12 +19,13 @@ constexpr bool is_shared(Channel channel) {
   return channel >= Channel::shared_load && channel <= Channel::shared_atomic;
 }
 
+/// The totals of the memory requests on one channel.
 struct Traffic {
-  uint64_t requests = 0;  ///< warp instructions with at least one active lane
+  uint64_t requests = 0;  ///< Warp instructions with at least one active lane.
   uint64_t lanes = 0;
-  uint64_t bytes = 0;   ///< that the lanes asked for
-  uint64_t cost = 0;    ///< sectors of global memory, or passes of shared memory
-  uint64_t excess = 0;  ///< the part of `cost` that a better pattern would save
+  uint64_t bytes = 0;   ///< The bytes that the lanes asked for.
+  uint64_t cost = 0;    ///< Sectors of global memory, or wavefronts of shared memory.
+  uint64_t excess = 0;  ///< The part of `cost` that a better pattern would save.
 
   Traffic& operator+=(const Traffic& other) {
     requests += other.requests;
@@ -37,10 +38,10 @@ struct Traffic {
   bool operator==(const Traffic&) const = default;
 };
 
-/// What the PTX did, as written. All of it is modelled: a GPU runs other code.
+/// Counts what the PTX did, as written. The counts are modelled, because a GPU runs machine code.
 struct Counters {
-  uint64_t instructions = 0;  ///< one for each warp that executes one
-  uint64_t active_lanes = 0;  ///< summed over those
+  uint64_t instructions = 0;  ///< Each execution by a warp counts once.
+  uint64_t active_lanes = 0;  ///< The active lanes, summed over all those executions.
   std::array<Traffic, channel_count> traffic{};
 
   Traffic& operator[](Channel channel) { return traffic[static_cast<size_t>(channel)]; }

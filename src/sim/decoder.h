@@ -12,7 +12,7 @@ namespace warpscope::sim {
 /// Thrown by an instruction's decoder; load_program adds the name and the line.
 struct Unsupported : std::exception {
   explicit Unsupported(Message feature = {}) : what_it_is(std::move(feature)) {}
-  Message what_it_is;  ///< empty for the instruction itself
+  Message what_it_is;  ///< The missing feature; empty if it is the instruction itself.
 };
 
 /// What is shared while all of a program's instructions are decoded.
@@ -46,7 +46,7 @@ class Decoder {
   uint32_t staging_registers(uint32_t count);
 
   bool has(std::string_view modifier);
-  /// The position in `modifiers` of the one that is present.
+  /// Returns the position in `modifiers` of the first one that the instruction has.
   std::optional<int> one_of(std::initializer_list<std::string_view> modifiers);
   /// Accepts modifiers that start with one of `prefixes`: hints that cannot change a result.
   void ignore(std::initializer_list<std::string_view> prefixes);
@@ -67,18 +67,19 @@ class Decoder {
   /// Makes `[base + offset]` source 0, and sets the space.
   void add_address(const ptx::Operand& address) { add_address(address, space()); }
   void add_address(const ptx::Operand& address, ptx::Space space);
-  /// A register or number, for an instruction that keeps its operands outside the Op.
+  /// Resolves a register or a number, for an instruction that keeps its operands outside the Op.
   Ref reference(const ptx::Operand& operand, ptx::Type type);
-  /// Operand 0 is the result and the following ones the sources; `constants` come after them.
+  /// Makes operand 0 the result and the following operands the sources. `constants` come after
+  /// them.
   void bind(ptx::Type result, std::span<const ptx::Type> sources,
             std::initializer_list<uint64_t> constants);
 
   /// The place in the frame of a local variable or a parameter of a call.
   const Extent* frame_variable(const ptx::Operand& operand) const;
-  /// The tag for `base + offset`, if that is where a local array starts; else 0.
+  /// The tag for `base + offset` if a local array starts there, and otherwise 0.
   uint64_t local_array_tag(const ptx::Operand& base, const ptx::Operand& offset) const;
-  /// nvcc passes a shared array's address through 32 bits just before it makes it generic. This is
-  /// the tag that was lost there; else 0.
+  /// nvcc passes a shared array's address through 32 bits just before it makes the address generic.
+  /// Returns the tag that was lost there, or 0.
   uint64_t narrowed_array_tag() const;
   /// The index of the PTX instruction at `label`. It becomes a pc once the routine is decoded.
   uint32_t label_target(uint32_t label) const;

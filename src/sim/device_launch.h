@@ -20,25 +20,28 @@ constexpr uint64_t budget_for_warps(uint32_t warps) {
   return std::min<uint64_t>(16'000'000, 48'000'000 / warps);
 }
 
+/// A launch as the emulator needs it: a decoded kernel, its grid and block, and its parameters,
+/// whose pointers lead into one Device's memory.
 struct DeviceLaunch {
   std::shared_ptr<const Program> program;
-  std::shared_ptr<const std::vector<uint8_t>> constants;  ///< of the program's module
+  /// The constant memory of the kernel's module.
+  std::shared_ptr<const std::vector<uint8_t>> constants;
   Dim3 grid;
   Dim3 block;
   uint32_t dynamic_shared_bytes = 0;
-  std::vector<uint8_t> parameters;  ///< laid out as Program::parameters says
-  std::vector<Texture> textures;    ///< a texture's handle is its index plus 1
-  arch::Generation generation{};    ///< whose memory rules the counters follow
-  uint64_t instruction_budget = default_instruction_budget;  ///< for each warp
-  /// The budget starts again whenever a warp gets further in global memory, as no endless loop
-  /// does.
+  std::vector<uint8_t> parameters;  ///< Laid out as Program::parameters says.
+  std::vector<Texture> textures;    ///< A texture's handle is its index plus 1.
+  arch::Generation generation{};    ///< The generation whose memory rules the counters follow.
+  uint64_t instruction_budget = default_instruction_budget;  ///< The limit for each warp.
+  /// Whether the budget starts again whenever a warp reaches new global memory, which an endless
+  /// loop does not do.
   bool renews_budget = false;
-  bool counts_traffic = true;  ///< a run that needs only the result is faster without
+  bool counts_traffic = true;  ///< A run that needs only the result is faster if this is false.
   uint32_t sm_count = 1;
-  // Only a program's launches set these three.
-  std::optional<size_t> printf_buffer_bytes;  ///< without it, most_printed_bytes
-  uint64_t heap = 0;                          ///< the address of its buffer
-  /// Where grid.sync() counts the blocks; 0 for a launch that is not cooperative.
+  // Only the launches of a whole program set the next three members.
+  std::optional<size_t> printf_buffer_bytes;  ///< The default is most_printed_bytes.
+  uint64_t heap = 0;                          ///< The address of the buffer that malloc uses.
+  /// The address at which grid.sync() counts the blocks; 0 for a launch that is not cooperative.
   std::optional<uint64_t> grid_barrier;
 
   bool is_cooperative() const { return grid_barrier.value_or(0) != 0; }

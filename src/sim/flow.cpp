@@ -65,7 +65,8 @@ class Ranker {
     }
   }
 
-  /// Depth-first from `root` over blocks that are still open; appends them as they finish.
+  /// Searches depth-first from `root` over the blocks that are still open, and appends each as it
+  /// finishes.
   void search(uint32_t root, std::vector<uint32_t> BasicBlock::* edges,
               std::vector<uint32_t>& finished) {
     if (!open_[root]) return;

@@ -11,21 +11,23 @@
 
 namespace warpscope::sim {
 
+/// How freely a GridRunner may spread the groups over the cores.
 enum class BlockOrder : uint8_t {
-  independent,  ///< the caller knows that no block touches what another writes
-  checked,      ///< run() throws BlocksOverlap if one does
+  independent,  ///< The caller knows that no block touches what another writes.
+  checked,      ///< run() throws BlocksOverlap if a block touches what another writes.
   one_by_one,
-  any,  ///< as on a GPU: where blocks race, the result may differ from run to run
+  any,  ///< As on a GPU: where blocks race, the result may differ from run to run.
 };
 
-/// Runs blocks of one launch, on all cores unless their order could change the result.
+/// Runs the groups of blocks of one launch, on all cores unless their order could change the
+/// result.
 class GridRunner {
  public:
   /// Replaces `blocks` with the indices of the blocks in group `number`.
   using GroupAt = std::function<void(uint64_t number, std::vector<Dim3>& blocks)>;
 
-  /// Both must outlive the runner, and the device's buffers must all have data. Unless the order is
-  /// one_by_one, its observers hear from several threads.
+  /// `launch` and `device` must outlive the runner, and the device's buffers must all have data.
+  /// Unless the order is one_by_one, the device's observers are called from several threads.
   GridRunner(const DeviceLaunch& launch, Device& device, BlockOrder order);
 
   /// Runs `count` blocks; `block_at(i)` gives the linear index of the i-th. A cooperative launch
@@ -53,7 +55,7 @@ class GridRunner {
     std::vector<Dim3> indices;
     Counters counters;
     BufferUse buffers;
-    ObserverList observers;  ///< the device's, and itself where it claims
+    ObserverList observers;  ///< The device's observers, and this worker if it claims its writes.
   };
 
   void run_group(Worker& worker, const GroupAt& group_at, uint64_t number,
@@ -63,7 +65,7 @@ class GridRunner {
   GlobalMemory& global_;
   BlockOrder order_;
   std::optional<WriteOwnership> ownership_;
-  std::string printed_;  ///< a kernel that prints has only one worker
+  std::string printed_;  ///< A kernel that prints has only one worker, so this needs no lock.
   std::vector<Worker> workers_;
   bool has_started_ = false;
 };

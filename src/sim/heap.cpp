@@ -47,7 +47,8 @@ uint64_t Heap::allocate(uint64_t bytes) {
   const uint64_t used = word(used_at);
   if (bytes > size() || used > size() || used % header != 0) return 0;
   bytes = round_up(bytes, header);
-  // Fresh memory comes first, so that a checker sees no two threads meet in a piece.
+  // Fresh memory is used first, because the checker would take the reuse of a piece by another
+  // thread for a race condition.
   uint64_t piece = used + 2 * header;
   if (piece + bytes <= size()) {
     set_word(used_at, used + header + bytes);

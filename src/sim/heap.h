@@ -13,9 +13,9 @@ class Heap {
   /// The size of a buffer in which `bytes` can be allocated.
   static uint64_t buffer_bytes(uint64_t bytes);
 
-  /// 0 where there is no room.
+  /// Returns 0 if there is no room.
   uint64_t allocate(uint64_t bytes);
-  /// False for an address that allocate() has not given, or that has been freed.
+  /// Returns false for an address that allocate() has not given, or that has been freed.
   bool free(uint64_t address);
 
  private:

@@ -39,7 +39,8 @@ std::vector<ptx::Operand> device_functions(const ptx::Module& module) {
   return found;
 }
 
-/// They get the first tags, which are thus the same in all kernels and in the variables' values.
+/// Constant arrays get the first tags, which are thus the same in all kernels and in the variables'
+/// initial values.
 std::vector<uint32_t> constants_of(const ptx::Module& module) {
   std::vector<uint32_t> constants;
   for (uint32_t index = 0; index < module.variables.size(); ++index) {

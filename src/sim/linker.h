@@ -8,15 +8,15 @@
 
 namespace warpscope::sim {
 
-/// Where everything that a kernel can reach lies.
+/// The addresses of all variables that a kernel can reach.
 struct Symbols {
-  std::map<uint32_t, uint64_t> variable_addresses;  ///< within the variable's own space
-  std::map<uint32_t, uint64_t> variable_tags;       ///< see array_tag
-  /// By function, and offset from its stack pointer.
+  std::map<uint32_t, uint64_t> variable_addresses;  ///< Each within its own state space.
+  std::map<uint32_t, uint64_t> variable_tags;       ///< See array_tag.
+  /// The tags of local arrays, by function and offset from its stack pointer.
   std::map<std::pair<const ptx::Function*, uint64_t>, uint64_t> local_tags;
 };
 
-/// Its index among the module's functions.
+/// The index of kernel `symbol` among the module's functions. Fails if there is no such kernel.
 uint32_t kernel_called(const ptx::Module& module, const std::string& symbol);
 
 /// What a function or a variable needs, itself included.

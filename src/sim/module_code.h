@@ -8,8 +8,8 @@
 
 namespace warpscope::sim {
 
-/// A module's kernels, each decoded on first use, for a GPU can run instructions that the emulator
-/// lacks. Any thread and any number of devices may use it.
+/// A module's kernels. Each is decoded on first use, because a launch on a GPU does not need that.
+/// Any thread and any number of devices may share one ModuleCode.
 class ModuleCode {
  public:
   explicit ModuleCode(std::shared_ptr<const ptx::Module> module, Vectors vectors = best_vectors())

@@ -12,19 +12,20 @@ class Block;
 struct BadAccess {
   const MemoryAccess& access;
   int lane;
-  uint64_t begin;  ///< of what it may touch, as the group's low words count
+  uint64_t begin;  ///< The bounds that the access had to keep, counted as its low words are.
   uint64_t end;
   bool is_outside;
 };
 
-/// Hears of a run's blocks, instructions and accesses, and of all that orders them. Each call comes
-/// just before the deed.
+/// Receives the events of a run: its blocks, instructions and accesses, and all that orders them.
+/// The checker, the time model and the runtime's hazard detection are observers. Each hook is
+/// called just before its event takes effect.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   virtual void on_block_begin(const Block& /*block*/) {}
-  /// Not of a block that has faulted.
+  /// Not called for a block that has faulted.
   virtual void on_block_end(const Block& /*block*/) {}
   /// Lanes access global or shared memory, within bounds.
   virtual void on_memory_access(const Context& /*context*/, const Op& /*op*/,
@@ -33,16 +34,16 @@ class Observer {
                                const MemoryAccess& /*access*/) {}
   virtual void on_texture_read(const Context& /*context*/, const Op& /*op*/,
                                const arch::WarpAccess& /*access*/) {}
-  /// Returns true to let the run go on without the group's bad lanes.
+  /// Returns true to let the run continue without the invalid lanes.
   virtual bool on_bad_access(const Context& /*context*/, const Op& /*op*/,
                              const BadAccess& /*bad*/) {
     return false;
   }
   /// A lane stops the kernel.
   virtual void on_fault(const Context& /*context*/, const Op& /*op*/, int /*lane*/) {}
-  /// Whether executes() is called, which slows a run down.
+  /// Whether on_instruction() is called, which slows a run down.
   virtual bool observes_instructions() const { return false; }
-  /// `lanes` come to any instruction, and its guard lets `taken` through.
+  /// `lanes` reach an instruction, and its guard predicate lets `taken` execute it.
   virtual void on_instruction(const Context& /*context*/, const Op& /*op*/, LaneMask /*lanes*/,
                               LaneMask /*taken*/) {}
   /// A lane's printf takes `bytes` of its local memory as a value.

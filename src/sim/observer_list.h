@@ -7,7 +7,7 @@
 
 namespace warpscope::sim {
 
-/// Passes all that it hears on to several observers, in their order.
+/// Passes every event on to several observers, in their order.
 class ObserverList final : public Observer {
  public:
   void add(Observer& observer) { all_.push_back(&observer); }

@@ -17,14 +17,16 @@ struct alignas(32) Row {
   bool operator==(const Row&) const = default;
 };
 
+/// The storage that an operand can be in. Specials are read-only registers such as %tid, and
+/// scratch rows.
 enum class Bank : uint8_t { registers, constants, specials, predicates };
 
 /// Where an operand lives.
 struct Ref {
   uint32_t slot = 0;
   Bank bank = Bank::constants;
-  bool negated = false;  ///< for a predicate
-  bool wide = false;     ///< the register has 64 bits
+  bool negated = false;  ///< The predicate is inverted.
+  bool wide = false;     ///< The register has 64 bits.
 };
 
 // Fixed slots among the predicates of each frame.
@@ -46,7 +48,8 @@ using Handler = void (*)(Context&, const Op&, LaneMask);
 enum class Flow : uint8_t {
   next, branch, branch_table, call, leave, exit, collective, barrier, barrier_arrive,
 };
-/// What an instruction means to those who follow values through a kernel.
+/// What an instruction does to values, for the code that follows them through a kernel. Code
+/// compares roles by their order: `load` and the roles after it access memory.
 enum class Role : uint8_t {
   other, system_call, move, select, multiply, add, multiply_add, multiply_matrices, load, store, atomic,
 };
@@ -60,13 +63,15 @@ enum class Ordering : uint8_t {
 /// The families of asynchronous operations. Each has its own commit groups; see sim/async.h.
 enum class AsyncKind : uint8_t { copy };
 
-/// A decoded instruction.
+/// A decoded instruction, or one piece of it. `opcode` says what it is, and leads to its traits.
+/// `run` is its *handler*, which executes it for the active lanes of a warp. The other members are
+/// what the decoder has worked out from its modifiers and operands.
 struct Op {
   Handler run = nullptr;
   Flow flow = Flow::next;
   Role role = Role::other;
   Ordering ordering = Ordering::none;
-  bool starts_basic_block = false;  ///< lanes on another path may be waiting here
+  bool starts_basic_block = false;  ///< Lanes on another path may be waiting here.
   uint32_t guard = true_predicate;
   LaneMask guard_flip = 0;
 
@@ -77,27 +82,29 @@ struct Op {
   std::array<Ref, 8> destination;
   std::array<Ref, 9> source;
 
-  // Memory: source 0 is the address, and `count` elements of `element_bytes` move.
+  // In a memory access, source 0 is the address, and `count` elements of `element_bytes` move.
   ptx::Space space = ptx::Space::generic;
   uint8_t element_bytes = 0;
   uint8_t count = 1;
   bool is_signed = false;
-  bool in_frame = false;         ///< `offset` counts from the frame's local memory
-  bool counted = true;           ///< false for passing parameters
-  bool acquires = false;         ///< what follows it sees what a flag that was read has published
-  bool releases = false;         ///< of a fence: a later flag publishes what came before
-  bool is_block_scoped = false;  ///< it is atomic only among the threads of one block
-  bool polls = false;            ///< may be how a thread waits for another
+  bool in_frame = false;  ///< `offset` counts from the start of the frame's local memory.
+  /// False for accesses that cost a GPU no request, such as those of parameters.
+  bool counted = true;
+  bool acquires = false;  ///< Later accesses see what was published before the flag that was read.
+  bool releases = false;  ///< This fence lets a later flag publish the accesses before it.
+  bool is_block_scoped = false;  ///< The access is atomic only among the threads of one block.
+  bool polls = false;            ///< The access may be how a thread waits for another.
   uint64_t offset = 0;
 
-  // For handlers that wrap another.
+  // These members serve handlers that wrap another handler.
   Handler inner = nullptr;
   Rounding rounding = Rounding::nearest_even;
-  uint8_t mode = 0;  ///< the handler's own flags
+  uint8_t mode = 0;  ///< The handler's own flags.
 
-  uint32_t target = 0;    ///< an instruction, or an index into one of Program's tables
-  uint32_t rank = 0;      ///< of divergent paths, the one with the lowest rank runs first
-  uint32_t loop_end = 0;  ///< for the head of a loop: a rank just past the loop's last
+  /// A pc, an index into one of Program's tables, or the handler's own number.
+  uint32_t target = 0;
+  uint32_t rank = 0;      ///< Of divergent paths, the one with the lowest rank runs first.
+  uint32_t loop_end = 0;  ///< For the head of a loop, a rank just past the loop's last.
   uint32_t pc = 0;
   int line = 0;
   const ptx::Instruction* instruction = nullptr;

@@ -92,7 +92,8 @@ void decode_routine(DecodingState& state, Routine& routine) {
     decode_instruction(state, routine, instruction);
   }
   routine.instruction_pcs.push_back(program.ops.size());
-  program.ops.push_back({.flow = Flow::leave});  // so that nothing can run off the end
+  // This return keeps a warp from running off the end.
+  program.ops.push_back({.flow = Flow::leave});
   routine.op_count = program.ops.size() - routine.first_op;
   for (uint32_t pc = routine.first_op; pc < program.ops.size(); ++pc) {
     Op& op = program.ops[pc];
@@ -121,7 +122,7 @@ std::shared_ptr<const Program> load_program(const std::shared_ptr<const ptx::Mod
   auto program = std::make_shared<Program>();
   program->module = module;
   program->debug = debug;
-  program->constants.resize(2);  // what an unset Ref reads: zero
+  program->constants.resize(2);  // An unset Ref reads these rows of zeros.
   DecodingState state{
       *program, link(*program, kernel_called(*module, symbol), placement), vectors, {{0, 0}}};
   for (Routine& routine : program->routines) decode_routine(state, routine);

@@ -25,12 +25,13 @@ struct Routine {
   uint32_t rows = 0;
   uint32_t predicates = first_free_predicate;
   uint32_t local_bytes = 0;
-  std::map<uint32_t, Extent> locals;  ///< by variable; parameters and results are among them
+  std::map<uint32_t, Extent> locals;  ///< By variable index, including parameters and results.
   std::vector<Ref> register_places;
   /// The pc of the first Op of each PTX instruction, and then that of the final return.
   std::vector<uint32_t> instruction_pcs;
 };
 
+/// Where the caller's frame keeps the arguments and the results of one call.
 struct CallSite {
   std::vector<Extent> arguments;
   std::vector<Extent> results;
@@ -38,11 +39,12 @@ struct CallSite {
 
 /// An array that a -G build's pointers stay tied to; see array_tag.
 struct TaggedArray {
-  Extent extent;  ///< within its frame, for a local one; a dynamic shared one has no bytes here
+  /// A local array's offset counts within its frame. A dynamic shared array has 0 bytes here.
+  Extent extent;
   std::string name;
   ptx::Space space = ptx::Space::shared;
-  uint32_t routine = 0;  ///< whose frame holds a local one
-  ptx::SourceType type;  ///< where the debug information has it
+  uint32_t routine = 0;  ///< For a local array, the routine whose frame holds it.
+  ptx::SourceType type;  ///< Set if the debug information has the type.
 };
 
 /// A warp's share of a matrix, spread over the registers of its lanes.
@@ -63,7 +65,7 @@ struct MatrixProduct {
 
 /// Where a module's variables lie on a device. Each gets its place when it is first needed.
 struct Placement {
-  std::map<uint32_t, uint64_t> addresses;  ///< by index, within their own spaces
+  std::map<uint32_t, uint64_t> addresses;  ///< By variable index, each within its own state space.
   uint64_t constant_bytes = 0;
 
   auto operator<=>(const Placement&) const = default;
@@ -72,37 +74,39 @@ struct Placement {
 /// A kernel and all that it calls, ready to run. Routine 0 is the kernel.
 struct Program {
   std::shared_ptr<const ptx::Module> module;
-  std::shared_ptr<const ptx::DebugInfo> debug;  ///< of the whole module
+  std::shared_ptr<const ptx::DebugInfo> debug;  ///< Covers the whole module.
 
   std::vector<Op> ops;
   std::vector<Routine> routines;
   std::vector<Row> constants;
-  std::vector<std::string> specials;  ///< names, in the order of their rows
+  /// The names of the special registers, in the order of their rows.
+  std::vector<std::string> specials;
   std::vector<CallSite> calls;
   std::vector<std::vector<uint32_t>> branch_tables;
   std::vector<MatrixProduct> products;
-  std::vector<Message> unsupported;  ///< what the code has that the emulator lacks
+  std::vector<Message> unsupported;  ///< The features that the code uses and the emulator lacks.
 
   std::vector<Extent> parameters;
-  std::vector<Extent> shared_arrays;  ///< a dynamic one has no bytes here
+  std::vector<Extent> shared_arrays;  ///< A dynamic array has 0 bytes here.
   uint64_t static_shared_bytes = 0;
   std::map<uint64_t, uint32_t> routines_by_address;
   std::vector<TaggedArray> arrays;
 
   /// Blocks may see each other's writes, so their order matters.
   bool blocks_communicate = false;
-  bool uses_textures = false;  ///< or surfaces
+  bool uses_textures = false;  ///< Surfaces count too.
   bool uses_heap = false;
 
   const ptx::Function& kernel() const { return *routines.front().function; }
   uint64_t parameter_bytes() const;
-  /// 0 for an address that none of the kernel's functions has.
+  /// Returns 0 for an address that none of the kernel's functions has.
   uint32_t routine_at(uint64_t address) const {
     const auto found = routines_by_address.find(address);
     return found == routines_by_address.end() ? 0 : found->second;
   }
 };
 
+/// Which vector instructions of the host's CPU the handlers use.
 enum class Vectors : uint8_t { portable, wide };
 
 /// The fastest kind that this CPU has.

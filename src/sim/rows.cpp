@@ -24,7 +24,7 @@ void for_each_register(Program& program, Op& op, Visit visit) {
         if (ref.bank == Bank::registers) visit(ref, fragment == &product->d);
       }
     }
-    // The Op repeats the first result, for those who follow values.
+    // The Op repeats the first result, for the code that follows values through a kernel.
     op.destination[0] = product->d.registers.front();
     return;
   }
@@ -66,9 +66,10 @@ std::vector<Lifetime> find_lifetimes(Program& program, const Routine& routine, s
 void assign_rows(Program& program, Routine& routine) {
   const std::span<Op> ops = std::span(program.ops).subspan(routine.first_op, routine.op_count);
   std::vector<Lifetime> lifetimes = find_lifetimes(program, routine, ops);
-  std::array<std::vector<uint32_t>, 2> spare;  // single rows, and pairs
+  std::array<std::vector<uint32_t>, 2> spare;  // Single rows, and pairs of rows.
   for (Ref& place : routine.register_places) {
-    if (place.bank == Bank::registers) place = {.wide = place.wide};  // reads as 0 if never used
+    // A register that is never used reads as 0.
+    if (place.bank == Bank::registers) place = {.wide = place.wide};
   }
   for (uint32_t position = 0; position < ops.size(); ++position) {
     std::vector<Ref> ended;
@@ -88,7 +89,7 @@ void assign_rows(Program& program, Routine& routine) {
         }
       }
       if (life.is_temporary && life.last_use == position) {
-        life.is_temporary = false;  // an instruction may name it twice
+        life.is_temporary = false;  // An instruction may name the register twice.
         ended.push_back(place);
       }
       ref.slot = place.slot;

@@ -16,7 +16,7 @@ struct Place {
 
 struct Special {
   std::string_view name;
-  Dim3 (*value)(const Place&);  ///< x alone where the name has no .x, .y or .z
+  Dim3 (*value)(const Place&);  ///< Only x counts if the name has no .x, .y or .z.
 };
 
 constexpr auto specials = std::to_array<Special>({

@@ -14,10 +14,10 @@ struct Texture {
   enum class Edge : uint8_t { wrap, clamp, mirror, border };
 
   uint64_t address = 0;
-  uint32_t width = 0;  ///< 0 for an object that has been destroyed
+  uint32_t width = 0;  ///< 0 for an object that has been destroyed.
   uint32_t height = 1;
-  uint32_t depth = 1;  ///< or layers, or six times those of a cube
-  uint64_t pitch = 0;  ///< 0 for rows without gaps
+  uint32_t depth = 1;  ///< The depth or the number of layers. Each cube counts as six layers.
+  uint64_t pitch = 0;  ///< 0 for rows without gaps.
   Element element = Element::real;
   uint32_t channels = 1;
   uint32_t channel_bytes = 4;
@@ -25,7 +25,7 @@ struct Texture {
   std::array<uint32_t, 4> border{};
   bool filters = false;
   bool has_normalised_coordinates = false;
-  bool reads_fractions = false;  ///< of the integers' range
+  bool reads_fractions = false;  ///< Integers are read as fractions of their range.
 
   uint32_t texel_bytes() const { return channels * channel_bytes; }
   uint64_t address_of(uint64_t byte, uint64_t y, uint64_t z) const {
@@ -43,17 +43,18 @@ using Texel = std::array<uint32_t, 4>;
 /// Reads one texture as the hardware does.
 class TextureReader {
  public:
-  /// Both must outlive it, and the texture must lie within a buffer.
+  /// Both arguments must outlive the reader, and the texture must lie within a buffer.
   TextureReader(const Texture& texture, const GlobalMemory& memory)
       : texture_(texture), memory_(memory) {}
 
   Texel fetch(std::array<int64_t, 3> index);
-  /// The first `dimensions` of `place` count; `layer` then stands for a third.
+  /// Only the first `dimensions` coordinates of `place` count. With fewer than three, `layer` is
+  /// the third.
   Texel sample(std::array<float, 3> place, int dimensions, uint32_t layer);
   Texel sample_cube(std::array<float, 3> direction, uint32_t layer);
   /// One channel of the four texels that filtering would mix.
   Texel gather(std::array<float, 3> place, int channel);
-  /// Of the latest texel that it has read.
+  /// The address of the latest texel that was read.
   uint64_t address() const { return address_; }
 
  private:

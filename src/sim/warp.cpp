@@ -15,7 +15,7 @@ void Warp::move(const Program& program, Path& path, uint32_t pc) {
   path.pc = pc;
   path.wait = Wait::nothing;
   path.awaited = 0;
-  // They may be waiting for a lock that other lanes of this warp hold.
+  // Lanes that spin may be waiting for a lock that other lanes of this warp hold, so they give way.
   if (loops_back && polls >= polls_before_yielding) {
     polls = 0;
     path.ticket = ++tickets;

@@ -14,7 +14,8 @@ namespace warpscope::sim {
 /// depended on the CPU's timing. Start again with BlockOrder::one_by_one.
 struct BlocksOverlap : std::exception {};
 
-/// Which worker has written each element of global memory. Any thread may use it.
+/// Records which worker has written each element of global memory, to notice when blocks that run
+/// on different cores depend on each other. Any thread may use it.
 class WriteOwnership {
  public:
   static constexpr int most_workers = 255;
@@ -32,7 +33,8 @@ class WriteOwnership {
   struct BufferOwners {
     std::atomic<Use> use = Use::none;
     uint32_t element_bytes = 1;
-    std::unique_ptr<uint8_t[], Free> owners;  ///< 0, or a worker plus 1
+    /// For each element, the worker plus 1, or 0 for none.
+    std::unique_ptr<uint8_t[], Free> owners;
   };
 
   uint32_t first_region_;

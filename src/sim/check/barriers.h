@@ -8,9 +8,9 @@
 
 namespace warpscope::sim {
 
-/// Finds barriers that the threads of a block do not all reach. A thread may not wait at another
-/// one, or go round it and on with the code behind it. If it has simply ended, the barrier is only
-/// partial.
+/// Finds barriers that the threads of a block do not all reach. It is an error if a thread waits at
+/// a different barrier, or skips the barrier and runs the code behind it. If a thread has simply
+/// exited, the barrier is only partial.
 class BarrierChecker {
  public:
   explicit BarrierChecker(const DeviceLaunch& launch);
@@ -18,20 +18,22 @@ class BarrierChecker {
   void start_block();
   /// See PerBlockState.
   void switch_block(size_t slot) { per_block_.switch_to(slot, warps_); }
-  /// `lanes` branch or access memory.
+  /// Notes that `lanes` branch or access memory, which shows later how far an absent thread got.
   void note_work(const Context& context, const Op& op, LaneMask lanes);
-  /// For a barrier of the whole block, as it opens. The parties' blocks are left to fill in.
+  /// Checks a barrier of the whole block as it completes. The caller fills in the parties' blocks.
   std::optional<Mistake> check(const Block& block, uint32_t number);
 
  private:
   struct WarpState {
-    Row last_work{};       ///< each lane's, as an instruction of the kernel itself
-    LaneMask present = 0;  ///< the lanes that were live at the last barrier
+    /// The pc of each lane's latest branch or access, or of the kernel's call that led there.
+    Row last_work{};
+    LaneMask present = 0;  ///< The lanes that were live at the last barrier.
   };
 
   std::optional<Mistake> find_absent_thread(const Block& block, const Mark& waiter,
                                             uint32_t barrier_pc);
-  /// Whether every way on from `barrier_pc` leads through `pc`, and none leads back.
+  /// Whether every path from `barrier_pc` leads through `pc`, and none leads from `pc` back to the
+  /// barrier.
   bool lies_behind(uint32_t barrier_pc, uint32_t pc);
 
   const DeviceLaunch& launch_;
@@ -41,7 +43,7 @@ class BarrierChecker {
   std::map<std::pair<uint32_t, uint32_t>, bool> behind_;
 };
 
-/// The first lane of `path`, and where it stands.
+/// The mark for the first lane of `path` at its current instruction.
 Mark mark_of(const Program& program, const Warp& warp, uint32_t warp_index, const Path& path);
 
 }  // namespace warpscope::sim

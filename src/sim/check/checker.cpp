@@ -133,7 +133,7 @@ bool Checker::check_group(std::span<const Dim3> blocks, const std::stop_token& s
       } else if (block_->has_finished()) {
         if (!ended) ended = Mistake::Party{.block = index};
       } else {
-        return true;  // the block has faulted
+        return true;  // The block has faulted.
       }
     }
     if (!waiting || !group_.is_whole_grid()) return true;
@@ -162,7 +162,7 @@ void Checker::add(Mistake mistake) {
   }
   if (mistake.kind == MistakeKind::skipped_barrier) lines[1] = 0;
   if (mistake.kind == MistakeKind::partial_barrier) lines = {};
-  // One value that was never set spoils all that is made of it.
+  // One unset value spoils everything that is computed from it, so findings are grouped by origin.
   if (const UndefinedOrigin& origin = mistake.origin;
       mistake.kind == MistakeKind::undefined_value) {
     if (origin.variable != nullptr) lines = {-origin.variable->line, 0};
@@ -375,7 +375,7 @@ void Checker::on_warp_sync(const Context& context, const Op& op, LaneMask lanes)
          .parties = {{.mark = mark_now(context, op, lane)}}});
     break;
   }
-  // Each tile of a warp has a mask of its own.
+  // A warp may be divided into tiles, each with a mask of its own.
   while (lanes != 0) {
     const int first = std::countr_zero(lanes);
     const auto mask = static_cast<LaneMask>(context.value(op.source[0], first));
@@ -428,11 +428,12 @@ std::vector<Mistake> Checker::mistakes() const {
       undefined_addresses.insert(mistake.parties[0].mark.line);
   }
   for (const auto& [key, mistake] : mistakes_) {
-    // An unset pointer is 0 here, and where that leads says nothing.
+    // An unset pointer is 0 in the emulator, so the access through it is not a second error.
     if (mistake.kind == MistakeKind::out_of_bounds && mistake.array_bytes == 0 &&
         undefined_addresses.contains(mistake.parties[0].mark.line))
       continue;
-    // What the compiler has made of a replaced variable has lost its name.
+    // Where the compiler has replaced an unset variable, later values have lost its name. They are
+    // consequences of the finding above.
     const bool follows = mistake.kind == MistakeKind::undefined_value &&
                          mistake.origin.kind == UndefinedOrigin::Kind::variable &&
                          mistake.origin.variable == nullptr &&

@@ -16,30 +16,34 @@ namespace warpscope::sim {
 
 /// What only the source can tell a checker.
 struct SourceHints {
-  /// There the compiler has seen a variable read before it is set, and may have put any constant in
-  /// its place.
+  /// The lines on which the compiler has seen a variable read before it is set. It may have put any
+  /// constant in the variable's place.
   std::map<int, std::string> suspect_lines;
-  std::set<int> math_lines;  ///< see NonFiniteValues
+  std::set<int> math_lines;  ///< The lines that call math functions; see NonFiniteValues.
 };
 
 /// What the checked threads have shown of the code's structure, for advice about barriers.
 struct SeenLines {
-  std::array<std::set<int>, 3> barriers;  ///< by the RaceScope that they order
-  std::set<int> divergent_branches;       ///< at which the lanes of one warp have parted
+  /// The lines of barriers, by the RaceScope that they order.
+  std::array<std::set<int>, 3> barriers;
+  std::set<int> divergent_branches;  ///< The lines on which a warp has diverged.
 };
 
-/// Runs blocks one after another, and collects their mistakes. It finds most in a -G build.
+/// Runs groups of blocks one after another as their observer, and collects the errors that they
+/// make. It passes each event on to its parts: RaceFinder, BarrierChecker, UndefinedValues,
+/// NonFiniteValues and SharedAliases. It finds most in a -G build.
 class Checker : private Observer {
  public:
-  /// Thrown when a buffer is written whose reads were not followed. Start again with it among
-  /// `mixed_buffers`; most buffers are only read or only written, which then costs much less.
+  /// Most buffers are only read, so the checker follows a buffer only from its first write. This is
+  /// thrown if such a buffer had been read before. The caller must start again with the buffer's
+  /// region among `mixed_buffers`.
   struct ReadsWereMissed : std::exception {
     explicit ReadsWereMissed(uint32_t buffer) : region(buffer) {}
     uint32_t region;
   };
 
-  /// `launch` and `device` must outlive it. `mixed_buffers` holds regions. It stops soon after
-  /// work() has passed `work_limit`.
+  /// `launch` and `device` must outlive the checker. `mixed_buffers` holds the regions of buffers
+  /// that are both read and written. Checking stops soon after work() has passed `work_limit`.
   Checker(const DeviceLaunch& launch, Device& device, const std::set<uint32_t>& mixed_buffers,
           const SourceHints& hints, uint64_t work_limit = UINT64_MAX);
 
@@ -52,7 +56,7 @@ class Checker : private Observer {
   }
 
   std::vector<Mistake> mistakes() const;
-  /// Its first quarter of most_printed_bytes has no gaps.
+  /// What printf has written. Only the first quarter of most_printed_bytes is sure to have no gaps.
   const std::string& printed() const { return printed_; }
   uint64_t instructions() const { return counters_.instructions; }
   /// A measure of the time taken that is the same in every run. Its unit is a plain instruction.
@@ -94,7 +98,7 @@ class Checker : private Observer {
   void note_recursion(const Context& context, const Op& op, LaneMask lanes);
   void report_use(const Context& context, const Op& op, int lane, const UndefinedOrigin& origin,
                   UndefinedUse use, std::optional<uint64_t> copied_to);
-  /// Keeps the first of its kind for its lines; its parties are of this block.
+  /// Records an error of the running block, unless there is already one of its kind for its lines.
   void add(Mistake mistake);
 
   const DeviceLaunch& launch_;
@@ -116,19 +120,19 @@ class Checker : private Observer {
   bool has_found_non_finite_ = false;
   SharedAliases aliases_;
   SeenLines seen_;
-  std::vector<bool> has_diverged_;          ///< by instruction
-  std::vector<bool> is_suspect_;            ///< by instruction, until it has run
-  std::map<int, Mistake::Party> suspects_;  ///< by line: the first thread that ran it
+  std::vector<bool> has_diverged_;          ///< By pc.
+  std::vector<bool> is_suspect_;            ///< By pc; cleared once the instruction has run.
+  std::map<int, Mistake::Party> suspects_;  ///< The first thread that ran each suspect line.
   std::optional<Mistake> deepest_stack_;
   uint32_t deepest_frame_ = 0;
-  uint32_t highest_frame_ = 0;  ///< in local memory
+  uint32_t highest_frame_ = 0;  ///< The largest offset of a frame in local memory so far.
   std::string printed_;
   std::vector<BufferState> buffers_;
-  std::vector<uint64_t> blocks_;  ///< the linear index of each that has started
+  std::vector<uint64_t> blocks_;  ///< The linear index of the block of each interval so far.
   std::map<uint32_t, bool> is_polling_;
   std::map<std::tuple<Mistake::Kind, int, int, bool>, Mistake> mistakes_;
 
-  // Of the running block.
+  // These members describe the running block.
   uint32_t bad_accesses_ = 0;
   bool has_lost_stores_ = false;
   std::optional<Mark> faulted_;

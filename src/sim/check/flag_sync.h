@@ -6,21 +6,22 @@
 
 namespace warpscope::sim {
 
-/// Recognises data that is handed over through a flag, a lock or a ticket. If such accesses race,
-/// then the cure is a fence, and not a barrier.
+/// Recognises data that one thread passes to another through a flag, a lock or a ticket. If such
+/// accesses race, the fix is a fence rather than a barrier.
 class FlagSyncFinder {
  public:
-  /// `order` must outlive it.
+  /// `order` must outlive the finder.
   explicit FlagSyncFinder(const HappensBefore& order) : order_(order) {}
 
   void start_block();
-  /// `lanes` of `warp` access data on `line`.
+  /// Notes that `lanes` of `warp` access data on `line`.
   void note_data(int line, uint32_t warp, LaneMask lanes);
-  /// The same for an atomic or volatile access of `address`.
+  /// These two note an atomic or volatile access of `address`.
   void note_flag_set(uint64_t address, int line, uint32_t warp, LaneMask lanes);
   void note_flag_read(uint64_t address, int line, uint32_t warp, LaneMask lanes);
 
-  /// `later` is the access that is being made now.
+  /// Finds a flag that was set after `earlier` and read before `later`, which is the current
+  /// access.
   std::optional<FlagSync> between(const Mark& earlier, const Mark& later) const;
 
  private:
@@ -29,7 +30,7 @@ class FlagSyncFinder {
     uint64_t flag = 0;
     int line = 0;
     Timestamp first = 0;
-    std::array<LaneMask, 32> lanes{};  ///< by warp
+    std::array<LaneMask, 32> lanes{};  ///< By warp.
   };
 
   void add_visit(std::vector<Visit>& visits, uint64_t flag, int line, uint32_t warp,
@@ -41,7 +42,8 @@ class FlagSyncFinder {
   const HappensBefore& order_;
   std::vector<Visit> data_;
   std::vector<Visit> flag_reads_;
-  /// By the line of a data access: the flags that were set after it and their lines, in that order.
+  /// For each line that accesses data, the flags that were set afterwards and the lines that set
+  /// them, oldest first.
   std::map<int, std::vector<std::pair<uint64_t, int>>> flags_after_;
 };
 

@@ -11,16 +11,18 @@
 
 namespace warpscope::sim {
 
-/// A time that moves on whenever threads synchronise or a block starts. 0 stands for never.
+/// A logical time, which advances whenever threads synchronize or a block starts. 0 stands for
+/// never.
 using Timestamp = uint32_t;
 
-/// Knows which earlier accesses a thread can rely on, in whatever order a GPU runs the threads.
-/// Blocks come one after another. In a cooperative launch, each stretch of a block between two
-/// calls of grid.sync() counts as a block of its own.
+/// The happens-before relation: it knows which earlier accesses a thread can rely on, in whatever
+/// order a GPU runs the threads. Blocks come one after another. In a cooperative launch, each
+/// interval of a block between two calls of grid.sync() counts as a block of its own.
 ///
-/// Barriers and __syncwarp are followed exactly. For a fence and an atomic, it is enough that the
-/// access was published, and that the thread has since read any flag that was set later. That can
-/// hide a race between the holders of two different locks, but never invents one, and needs no
+/// Barriers and __syncwarp are followed exactly. Fences and atomics are approximated. An access is
+/// *published* once its thread has passed a fence and then set a flag. It happens before another
+/// thread's access if that thread has since read any flag that was set later. This can hide a race
+/// condition between the holders of two different locks, but it never invents one, and it needs no
 /// vector clocks.
 class HappensBefore {
  public:
@@ -51,7 +53,8 @@ class HappensBefore {
   bool has_seen_flag_after(Timestamp stamp, uint32_t thread) const {
     return stamp < std::max(threads_[thread].acquired, acquired_by_all_);
   }
-  /// Whether an acquiring read would have made it so.
+  /// Whether the access would have been ordered if `thread` had read the flag with acquire
+  /// semantics.
   bool lacks_only_acquire(Timestamp stamp, uint32_t by, uint32_t thread) const {
     return stamp < threads_[thread].relaxed_flag && is_published(stamp, by);
   }
@@ -61,9 +64,11 @@ class HappensBefore {
   void start_block();
   void pass_barrier();
   void pass_grid_barrier();
-  /// `partners` take part in a shuffle or vote. `is_whole` if no live lane is missing.
+  /// Notes that `partners` take part in a shuffle or vote. `is_whole` says that no live lane is
+  /// missing.
   void exchange(uint32_t warp, LaneMask partners, bool is_whole);
-  /// `lanes` pass a __syncwarp that `partners` take part in. `is_whole` if no live lane is missing.
+  /// Notes that `lanes` pass a __syncwarp together with `partners`. `is_whole` is as for
+  /// exchange().
   void pass_warp_barrier(uint32_t warp, LaneMask lanes, LaneMask partners, bool is_whole);
   /// A lane that has seen a flag can tell its partners so.
   void share_flags(uint32_t warp, LaneMask lanes, LaneMask partners);
@@ -75,22 +80,23 @@ class HappensBefore {
   /// A read that does not acquire counts only after the thread's next acquiring fence.
   void read_flag(uint64_t flag, uint32_t thread, bool acquires, bool is_block_scoped);
   void acquire_by_fence(uint32_t warp, LaneMask lanes, bool for_device);
-  /// `thread` sees all that has been published.
+  /// Lets `thread` see all that has been published.
   void acquire(uint32_t thread) { learn(thread, now_); }
 
  private:
   enum Scope : uint8_t { block, device };
 
-  /// Each stamp covers the accesses before it. Those of earlier blocks are too old to matter, so
-  /// nothing needs resetting but `acquired` and `glimpsed`.
+  /// Each timestamp covers the accesses before it. The timestamps of earlier blocks are too old to
+  /// matter, so only `acquired` and `relaxed_flag` need resetting.
   struct Thread {
-    std::array<Timestamp, warp_size> synced{};  ///< by lane of its warp
-    std::array<Timestamp, 2> fenced{};          ///< by Scope
+    /// When the thread last synchronized with each lane of its warp.
+    std::array<Timestamp, warp_size> synced{};
+    std::array<Timestamp, 2> fenced{};  ///< By Scope.
     std::array<Timestamp, 2> published{};
     Timestamp own_fence = 0;
-    Timestamp exchanged = 0;  ///< with only a part of its warp
+    Timestamp exchanged = 0;  ///< The thread's latest shuffle or vote with only a part of its warp.
     Timestamp acquired = 0;
-    Timestamp relaxed_flag = 0;  ///< the latest flag that it has read without acquiring
+    Timestamp relaxed_flag = 0;  ///< The latest flag that the thread has read without acquiring.
   };
   struct Flag {
     Timestamp stamp;
@@ -113,13 +119,15 @@ class HappensBefore {
   std::array<Timestamp, 32> warp_exchanges_{};
   std::vector<Thread> threads_;
 
-  bool has_fence_ = false;  ///< in this block
+  bool has_fence_ = false;  ///< The running block has passed a fence.
   std::array<Timestamp, 2> fenced_for_all_{};
-  std::array<Timestamp, 3> last_full_release_{};  ///< barrier_ and fenced_for_all_ at that time
+  /// The values of barrier_ and fenced_for_all_ when a release last updated all threads.
+  std::array<Timestamp, 3> last_full_release_{};
   Timestamp acquired_by_any_ = 0;
   Timestamp acquired_by_all_ = 0;
   std::unordered_map<uint64_t, Flag> flags_;
-  std::map<size_t, std::vector<Timestamp>> published_by_block_;  ///< for the device, by thread
+  /// For earlier blocks, up to when each thread has published its accesses to the whole device.
+  std::map<size_t, std::vector<Timestamp>> published_by_block_;
 };
 
 }  // namespace warpscope::sim

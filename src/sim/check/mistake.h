@@ -9,11 +9,12 @@
 
 namespace warpscope::sim {
 
+/// Why two accesses race, which decides the advice.
 enum class RaceCause : uint8_t {
   unordered,
-  update,        ///< both threads read, change and write the element, so an atomic would do
-  block_scope,   ///< an atomic of block scope meets another block
-  relaxed_flag,  ///< the later thread has read a flag, but not acquired it
+  update,        ///< Both threads read, change and write the element, so an atomic would fix it.
+  block_scope,   ///< An atomic of block scope meets an access of another block.
+  relaxed_flag,  ///< The later thread has read a flag, but has not acquired it.
 };
 
 /// How far apart the threads of a race condition can be, and so which barrier would order them.
@@ -29,7 +30,8 @@ struct FlagSync {
 struct RaceFacts {
   RaceCause cause = RaceCause::unordered;
   RaceScope scope = RaceScope::warp;
-  bool is_within_one_execution = false;  ///< of a line that both reads and writes
+  /// Both accesses belong to one execution of a line that reads and writes.
+  bool is_within_one_execution = false;
   std::optional<FlagSync> unfenced_flag_sync;
 };
 
@@ -37,16 +39,16 @@ struct RaceFacts {
 struct UndefinedOrigin {
   enum class Kind : uint8_t {
     variable,
-    member,       ///< or padding; to copy it is no mistake
-    shared,       ///< the race finder reports the read
-    global,       ///< of `region`
-    absent_lane,  ///< a shuffle's source took no part
-    not_finite,   ///< it is defined, but arithmetic on `line` made it infinite or NaN
+    member,       ///< A member or padding of a structure, which may be copied while unset.
+    shared,       ///< Unwritten shared memory. The race finder reports the read.
+    global,       ///< Unwritten global memory in `region`.
+    absent_lane,  ///< A shuffle read from a lane that took no part.
+    not_finite,   ///< The value is defined, but arithmetic on `line` made it infinite or NaN.
   };
   Kind kind = Kind::variable;
-  bool is_computed = false;  ///< it has been more than copied
-  int line = 0;              ///< of the shuffle or the read, or else of the first computation
-  int lane = 0;              ///< the absent one
+  bool is_computed = false;  ///< The value has been computed with, and not only copied.
+  int line = 0;  ///< The line of the shuffle or the read, or else of the first computation.
+  int lane = 0;  ///< The lane that was absent.
   const ptx::SourceVariable* variable = nullptr;
   uint32_t region = 0;
 
@@ -56,7 +58,7 @@ struct UndefinedOrigin {
 /// What an undefined value is used for.
 enum class UndefinedUse : uint8_t { stored, printed, decision, address, operand };
 
-/// What a checker found, before it is put into words.
+/// An error that the checker has found, as data. The analysis library puts it into words.
 struct Mistake {
   enum class Kind : uint8_t {
     race,
@@ -64,43 +66,45 @@ struct Mistake {
     misaligned,
     uninitialized_read,
     different_barriers,
-    skipped_barrier,       ///< the second party went past the first one's barrier
-    partial_barrier,       ///< the second party had ended before the first one's barrier
-    skipped_grid_barrier,  ///< the second party's block ended while the first waits at grid.sync()
-    absent_lane,           ///< the first party's mask names the second, which waits elsewhere
+    skipped_barrier,       ///< The second party went past the first one's barrier.
+    partial_barrier,       ///< The second party had exited before the first one's barrier.
+    skipped_grid_barrier,  ///< The second party's block ended while the first waits at grid.sync().
+    absent_lane,           ///< The first party's mask names the second, which waits elsewhere.
     outside_own_mask,
-    undefined_value,  ///< see `origin` and `use`
-    not_finite,       ///< the party stores what `origin` made
-    shared_alias,     ///< the second party wrote `other_array` over what the first put in `array`
-    deep_stack,       ///< a recursion needs about `array_bytes`
-    fault,            ///< see `finding`
+    undefined_value,  ///< See `origin` and `use`.
+    not_finite,       ///< The party stores an infinity or a NaN from `origin`.
+    shared_alias,     ///< The second party wrote `other_array` over what the first put in `array`.
+    deep_stack,       ///< A recursion needs a stack of about `array_bytes`.
+    fault,            ///< The kernel has stopped; see `finding`.
   };
 
-  /// A thread that has a part in it.
+  /// A thread that is involved in the error.
   struct Party {
-    uint64_t block = 0;  ///< linear
+    uint64_t block = 0;  ///< The block's linear index.
     Mark mark;
   };
 
   Kind kind = Kind::fault;
-  std::vector<Party> parties;  ///< the earlier one first
+  std::vector<Party> parties;  ///< The earlier party comes first.
 
-  // For an access. A global address is generic, and the others count from the start of their space.
+  // These members describe an access. A global address is generic, and any other counts from the
+  // start of its state space.
   ptx::Space space = ptx::Space::generic;
   uint64_t address = 0;
   uint32_t width = 0;
-  const TaggedArray* array = nullptr;  ///< that a bad access was meant for
-  int64_t offset = 0;                  ///< of a bad access, from the start of that array
+  const TaggedArray* array = nullptr;  ///< The array that an invalid access was meant for.
+  int64_t offset = 0;  ///< The offset of an invalid access from the start of that array.
   uint64_t array_bytes = 0;
 
   const TaggedArray* other_array = nullptr;
 
   RaceFacts race;
-  bool is_only_copied = false;  ///< the unset value, which is fine within a structure
+  /// The unset value was only copied, which is harmless within a structure.
+  bool is_only_copied = false;
   UndefinedOrigin origin;
   UndefinedUse use = UndefinedUse::operand;
   std::vector<int> further_lines;
-  std::optional<Finding> finding;  ///< from the emulator itself
+  std::optional<Finding> finding;  ///< What the emulator itself has reported.
 };
 
 }  // namespace warpscope::sim

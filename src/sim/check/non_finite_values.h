@@ -7,8 +7,8 @@
 namespace warpscope::sim {
 
 /// Notices where arithmetic makes an infinity or a NaN from finite values, and has UndefinedValues
-/// follow it for as long as it stays one. An infinity that the program itself names, or that was in
-/// its input, is meant, and so is all that follows from it.
+/// follow the value for as long as it is not finite. An infinity that the program itself names, or
+/// that was in its input, counts as *meant*, and so does everything that is computed from it.
 class NonFiniteValues {
  public:
   /// `program` and `follower` must outlive it. Functions such as logf return their infinities and
@@ -16,7 +16,7 @@ class NonFiniteValues {
   NonFiniteValues(const Program& program, std::set<int> math_lines, UndefinedValues& follower);
 
   void start_block() { warps_.fill({}); }
-  /// For each instruction, before `follower` hears of it.
+  /// Must be called for each instruction before `follower` hears of the instruction.
   void on_instruction(const Context& context, const Op& op, LaneMask taken) {
     if (warps_[context.warp_index].latest != nullptr) examine_result(context);
     if (kinds_[op.pc].is_relevant && taken != 0) examine_operands(context, op, taken);
@@ -36,9 +36,9 @@ class NonFiniteValues {
     const Op* latest = nullptr;
     uint32_t result_row = 0;
     int line = 0;
-    LaneMask finite = 0;    ///< the lanes whose operands were all finite
-    LaneMask followed = 0;  ///< those with an operand that is being followed
-    LaneMask meant = 0;     ///< on a math line: those that have met a value that is meant
+    LaneMask finite = 0;    ///< The lanes whose operands were all finite.
+    LaneMask followed = 0;  ///< The lanes with an operand that is being followed.
+    LaneMask meant = 0;     ///< On a math line, the lanes that have met a value that is meant.
   };
 
   void examine_operands(const Context& context, const Op& op, LaneMask taken);
@@ -46,7 +46,7 @@ class NonFiniteValues {
 
   std::set<int> math_lines_;
   UndefinedValues& follower_;
-  std::vector<OpKind> kinds_;  ///< by instruction
+  std::vector<OpKind> kinds_;  ///< By pc.
   std::array<WarpState, 32> warps_;
 };
 

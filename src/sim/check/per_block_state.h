@@ -6,12 +6,13 @@
 
 namespace warpscope::sim {
 
-/// The blocks of a cooperative launch take turns from one grid.sync() to the next. Each has a slot,
-/// in which a part of the checker parks what it knows of that block while the others run.
+/// The checker runs the blocks of a group in turn, and each of its parts keeps the state of the
+/// running block in plain members, which is fast. This class saves that state for the other blocks.
+/// A block's *slot* is its position in the group.
 template <class State>
 class PerBlockState {
  public:
-  /// Parks `current`, and replaces it with the state of `slot`, which is empty at first.
+  /// Saves `current`, and replaces it with the state of `slot`, which is empty at first.
   void switch_to(size_t slot, State& current) {
     if (slot == slot_) return;
     saved_.resize(std::max({saved_.size(), slot_ + 1, slot + 1}));

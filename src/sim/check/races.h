@@ -10,8 +10,9 @@
 
 namespace warpscope::sim {
 
-/// Finds races, and reads of shared memory that nothing wrote. It keeps one example for each pair
-/// of lines.
+/// Finds race conditions, and reads of shared memory that nothing wrote. It compares each access
+/// with the earlier accesses that the shadow memory remembers for the same bytes, and keeps one
+/// example for each pair of lines.
 class RaceFinder {
  public:
   struct Race {
@@ -25,16 +26,17 @@ class RaceFinder {
     Mark read;
   };
 
-  /// All must outlive it.
+  /// All arguments must outlive the finder.
   RaceFinder(const DeviceLaunch& launch, HappensBefore& order, const FlagSyncFinder& flag_syncs);
 
   /// See PerBlockState.
   void switch_block(size_t slot) { shadow_.switch_block(slot); }
-  /// `mark` is complete but for the thread.
+  /// Checks and remembers an access. The function fills in the thread of `mark` for each lane.
   void note(const Context& context, const Op& op, const MemoryAccess& access, Mark mark);
   /// Turns the asynchronous writes of `lanes` into ordinary ones.
   void complete(const AsyncOperation& operation, LaneMask lanes, AsyncCompletion how);
-  /// Of a block that was cut short, only the reads before its last barrier are surely too early.
+  /// If the block was cut short, only the reads before its last barrier count as reads of unset
+  /// memory, because a later write might have raced with the others.
   void end_block(bool is_complete, bool has_lost_stores);
 
   std::vector<Race> races() const;
@@ -63,17 +65,21 @@ class RaceFinder {
   uint64_t shared_bytes_;
   Shadow shadow_;
   uint64_t work_of_narrowing_ = 0;
-  /// By line and warp of this block: the step of its latest store.
+  /// The step of the latest store, by line and warp of this block.
   std::unordered_map<uint64_t, uint32_t> store_steps_;
-  uint32_t previous_store_step_ = 0;  ///< on the line and in the warp of the store that is noted
-  std::unordered_map<uint64_t, std::bitset<1024>>
-      same_value_writers_;  ///< of this block, by address
-  /// This block's first read of each unset address. A write that races with it takes it out: a
-  /// barrier is missing then, and not the write.
+  /// The step of the store before the current one, on the same line and in the same warp.
+  uint32_t previous_store_step_ = 0;
+  /// The threads of this block that wrote the same value in no order, by address.
+  std::unordered_map<uint64_t, std::bitset<1024>> same_value_writers_;
+  /// This block's first read of each unset address. A write that races with the read removes the
+  /// entry, because then a barrier is missing rather than the write.
   std::map<uint64_t, Mark> early_reads_;
-  std::set<int> updating_lines_;   ///< where several threads read, change and write one element
-  std::set<int> cas_guess_lines_;  ///< whose reads only give a compare-and-swap its first guess
-  std::map<std::tuple<int, int, bool>, Race> races_;  ///< by lines, and whether in shared memory
+  /// The lines on which several threads read, change and write one element.
+  std::set<int> updating_lines_;
+  /// The lines whose reads only give a compare-and-swap its first guess.
+  std::set<int> cas_guess_lines_;
+  /// The key is the two lines, and whether the race is in shared memory.
+  std::map<std::tuple<int, int, bool>, Race> races_;
   std::map<int, UnsetRead> unset_reads_;
 };
 

@@ -13,16 +13,16 @@ namespace warpscope::sim {
 enum class MarkKind : uint8_t {
   read, volatile_read, atomic_read,
   write, volatile_write, atomic_write,
-  async_write,  ///< an asynchronous write that has not been awaited
+  async_write,  ///< An asynchronous write that has not completed.
 };
 // clang-format on
 
 constexpr bool is_write(MarkKind kind) { return kind >= MarkKind::write; }
 
-/// One thread's access. Its block follows from the stamp.
+/// Records what one thread did, and when. The thread's block follows from the timestamp.
 struct Mark {
   Timestamp stamp = 0;
-  uint32_t step = 0;  ///< how many instructions its warp had executed
+  uint32_t step = 0;  ///< How many instructions the thread's warp had executed.
   int line = 0;
   uint16_t thread = 0;
   MarkKind kind = MarkKind::read;
@@ -32,15 +32,16 @@ struct Mark {
 struct LastWrite {
   Mark mark;
   uint32_t value = 0;
-  bool has_several_writers = false;  ///< several threads wrote this same value, in no order
+  bool has_several_writers = false;  ///< Several threads wrote this same value, in no order.
 };
 
-/// Of many accesses that do not disturb each other, the latest, and the one whose thread is
-/// furthest from that: any thread that races with some of them nearly always races with these.
+/// Many reads, or many atomics, can touch one cell without racing. Only two are remembered: the
+/// latest, and the one whose thread is furthest from the latest one's. An access that races with
+/// any of them nearly always races with one of these two.
 using RecentAccesses = std::array<Mark, 2>;
 
-/// What is remembered about some bytes of memory. A cell is a word, until a narrower access comes.
-/// Each list stays empty until it is first needed.
+/// The accesses that are remembered for 512 bytes of memory. A cell covers a word until a narrower
+/// access comes. Each list stays empty until it is first needed.
 struct ShadowPage {
   static constexpr uint32_t bytes = 512;
 
@@ -48,7 +49,7 @@ struct ShadowPage {
   std::vector<LastWrite> writes;
   std::vector<RecentAccesses> reads;
   std::vector<RecentAccesses> atomics;
-  std::vector<RecentAccesses> block_atomics;  ///< those among `atomics` that are block-scoped
+  std::vector<RecentAccesses> block_atomics;  ///< The block-scoped ones among `atomics`.
 
   uint32_t cell_of(uint64_t address) const { return address % bytes >> cell_shift; }
   /// Makes the cells at most `width` bytes wide.
@@ -61,6 +62,7 @@ struct ShadowPage {
   }
 };
 
+/// The shadow memory, which remembers recent accesses for each cell of shared and global memory.
 /// Shared memory has the addresses below those of all buffers.
 class Shadow {
  public:
@@ -86,7 +88,7 @@ class Shadow {
 
   /// See Checker::work. Scattered accesses miss the processor's caches, and fill new pages.
   uint64_t work() const { return 24 * lookups_ + 256 * global_.size(); }
-  /// For pages that are read and written, and have words as cells.
+  /// The estimate assumes pages that are both read and written, with words as cells.
   uint64_t estimated_bytes() const {
     return global_.size() * (ShadowPage::bytes / 4) * (sizeof(LastWrite) + sizeof(RecentAccesses));
   }

@@ -13,20 +13,21 @@ namespace warpscope::sim {
 /// first.
 class SharedAliases {
  public:
-  /// `launch` must outlive it.
+  /// `launch` must outlive this object.
   explicit SharedAliases(const DeviceLaunch& launch);
 
   bool has_several_names() const { return has_several_names_; }
   void start_block();
   /// See PerBlockState.
   void switch_block(size_t slot) { per_block_.switch_to(slot, bytes_); }
-  /// `mark` is complete but for the thread. The parties' blocks are left to fill in.
+  /// Checks an access. The function fills in the thread of `mark`, and the caller the parties'
+  /// blocks.
   std::optional<Mistake> note(const Context& context, const Op& op, const MemoryAccess& access,
                               Mark mark);
 
  private:
   struct Write {
-    uint32_t array = 0;  ///< its number; 0 for none
+    uint32_t array = 0;  ///< The array's number; 0 for none.
     Mark mark;
   };
   struct Byte {

@@ -113,7 +113,7 @@ std::optional<uint64_t> BitRule::apply(const Context& context, const Op& op, int
     }
     case BitFlow::bit_xor:
       return (a | b) & all;
-    case BitFlow::bit_and:  // a defined 0 settles a bit
+    case BitFlow::bit_and:  // A defined 0 makes the result's bit defined.
       return (a | b) & (a | value(0)) & (b | value(1)) & all;
     case BitFlow::bit_or:
       return (a | b) & (a | ~value(0)) & (b | ~value(1)) & all;

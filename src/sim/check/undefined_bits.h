@@ -11,20 +11,21 @@ namespace warpscope::sim {
 /// The undefined part of one value.
 struct Undefined {
   uint64_t bits = 0;
-  uint16_t origin = 0;  ///< 0 where nothing has written it; otherwise the user's own number
+  /// The number of an UndefinedOrigin, or 0 if nothing has ever written the value.
+  uint16_t origin = 0;
 
   explicit operator bool() const { return bits != 0; }
 };
 
-/// Beside one warp's rows, or its predicates.
+/// The undefined bits of one warp's registers, or of its predicates.
 class UndefinedRows {
  public:
-  /// Nothing has written `count` rows of `lanes`.
+  /// Marks `count` rows of `lanes` as never written.
   void open(uint32_t first, uint32_t count, LaneMask lanes);
   LaneMask lanes_of(uint32_t row) const { return undefined_[row]; }
   void define(uint32_t row, LaneMask lanes) { undefined_[row] &= ~lanes; }
   Undefined get(uint32_t row, int lane) const;
-  /// Takes the low 32 bits.
+  /// Only the low 32 bits of `value` count.
   void set(uint32_t row, int lane, Undefined value);
 
  private:
@@ -34,14 +35,14 @@ class UndefinedRows {
     std::array<uint16_t, warp_size> origins;
   };
 
-  std::vector<LaneMask> undefined_;  ///< apart from the details, which are rarely needed
+  std::vector<LaneMask> undefined_;  ///< Kept apart from the details, which are rarely needed.
   std::vector<Detail> details_;
 };
 
-/// Beside shared memory, or a warp's local memory. A value has at most 8 bytes.
+/// The undefined bits of shared memory, or of a warp's local memory. A value has at most 8 bytes.
 class UndefinedBytes {
  public:
-  /// Nothing has written these.
+  /// Marks `count` bytes as never written.
   void open(size_t first, size_t count);
   Undefined get(size_t at, uint32_t bytes) const;
   void set(size_t at, uint32_t bytes, Undefined value);
@@ -56,17 +57,17 @@ class BitRule {
  public:
   explicit BitRule(const Op& op);
 
-  /// For an instruction that only moves, masks or chooses bits: the undefined ones of `lane`'s
-  /// first result, given those of its sources. Nothing for one that computes.
+  /// Returns the undefined bits of `lane`'s first result, given those of its sources. Returns
+  /// nothing if the instruction computes, rather than only moving, masking or choosing bits.
   std::optional<uint64_t> apply(const Context& context, const Op& op, int lane,
                                 std::span<const Undefined> sources) const;
-  /// Whether its result is a floating-point number.
+  /// Whether the instruction's result is a floating-point number.
   bool gives_real() const { return gives_real_; }
 
  private:
   BitFlow flow_ = BitFlow::compute;
   bool gives_real_ = false;
-  int width_ = 0;  ///< of the result, in bits
+  int width_ = 0;  ///< The width of the result, in bits.
   ptx::Type source_type_ = ptx::Type::b32;
 };
 

@@ -37,9 +37,10 @@ void copy_local(UndefinedBytes& local, LaneMask lanes, uint32_t from, uint32_t t
   }
 }
 
-/// A structure is copied by several stores through one address, by a wide one, or by a loop.
+/// Whether `store` writes a single value rather than part of a structure. A structure is copied by
+/// several stores through one address, by a wide store, or by a loop.
 bool stores_one_value(const Program& program, const Op& store) {
-  // As the PTX names it, since rows are used again for other registers.
+  // The base is taken from the PTX, because rows are reused for other registers.
   const auto base_of = [](const Op& op) {
     const std::vector<ptx::Operand>& parts = op.instruction->operands.front().parts;
     return parts.empty() ? std::nullopt
@@ -191,7 +192,7 @@ void UndefinedValues::use(const Context& context, const Op& op, int lane, Undefi
   const UndefinedOrigin& origin = origins_[value.origin];
   const bool is_copy = how == UndefinedUse::stored && !origin.is_computed;
   if (origin.kind == OriginKind::not_finite) {
-    // A few bits that were taken out of it, such as its sign, are not a number any more.
+    // A few bits that were taken out of an infinity, such as its sign, are no longer a number.
     constexpr int narrowest_real = 16;
     if ((how == UndefinedUse::stored || how == UndefinedUse::operand) &&
         std::popcount(value.bits) >= narrowest_real)
@@ -324,7 +325,7 @@ void UndefinedValues::call(const Context& context, const Op& op, LaneMask lanes)
       alike |= context.value(op.source[0], lane) == target ? lane_bit(lane) : 0;
     lanes &= ~alike;
     const uint32_t index = program.routine_at(target);
-    if (index == 0) return;  // the call faults
+    if (index == 0) return;  // The call faults.
     const Routine& routine = program.routines[index];
     const Frame frame = frame_after(program, caller, index, alike);
     if (overflows_stack(program, frame)) return;

@@ -20,7 +20,7 @@ class UndefinedValues {
   using Report = std::function<void(const Context&, const Op&, int lane, const UndefinedOrigin&,
                                     UndefinedUse, std::optional<uint64_t> copied_to)>;
 
-  /// `launch` must outlive it.
+  /// `launch` must outlive this object.
   UndefinedValues(const DeviceLaunch& launch, Report report);
 
   void start_block();
@@ -36,7 +36,7 @@ class UndefinedValues {
   LaneMask followed_lanes(const Context& context, Ref operand);
   /// Starts to follow the register at `row` of a warp, which `line` has made infinite or NaN.
   void follow_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes, int line);
-  /// Stops following it, unless it is undefined.
+  /// Stops following that register, unless it is also undefined.
   void forget_not_finite(uint32_t warp, uint32_t row, bool is_wide, LaneMask lanes);
 
   /// Whether some instruction of `line` has had an undefined operand.
@@ -65,7 +65,7 @@ class UndefinedValues {
   void use_operand(const Context& context, const Op& op, Ref operand, LaneMask lanes,
                    UndefinedUse how);
   Undefined load_local(const Context& context, int lane, uint32_t offset, uint32_t bytes);
-  /// All of `value`'s bits, after an instruction that computes.
+  /// The result of computing with `value`, in which all bits are undefined.
   Undefined computed(const Context& context, const Op& op, Undefined value);
   uint16_t number_of(const UndefinedOrigin& origin);
   bool is_not_finite(Undefined value) const {
@@ -75,17 +75,19 @@ class UndefinedValues {
   const DeviceLaunch& launch_;
   Report report_;
   std::vector<WarpState> warps_;
-  std::vector<BitRule> rules_;  ///< by instruction
+  std::vector<BitRule> rules_;  ///< By pc.
   UndefinedBytes shared_;
   PerBlockState<std::vector<WarpState>> warps_by_block_;
   PerBlockState<UndefinedBytes> shared_by_block_;
-  std::map<uint32_t, ByteSet> stored_;  ///< by region, of buffers that started partly unwritten
+  /// The bytes that the kernel has stored in each partly unwritten buffer, by region.
+  std::map<uint32_t, ByteSet> stored_;
   std::vector<UndefinedOrigin> origins_{UndefinedOrigin{}};
   std::map<UndefinedOrigin, uint16_t> numbers_{{UndefinedOrigin{}, 0}};
-  std::unordered_map<uint64_t, uint16_t> local_origins_;  ///< by routine and byte of its frame
-  /// By routine and row.
+  /// The key is a routine and a byte of its frame.
+  std::unordered_map<uint64_t, uint16_t> local_origins_;
+  /// The source variable that each register holds, by routine and row.
   std::map<std::pair<uint32_t, uint32_t>, const ptx::SourceVariable*> variables_;
-  std::vector<bool> reached_;  ///< by instruction
+  std::vector<bool> reached_;  ///< Whether an instruction has had an undefined operand, by pc.
   std::set<int> used_shared_reads_;
 };
 

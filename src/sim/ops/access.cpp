@@ -200,7 +200,7 @@ Row stage_in(const Context& context, const Op& op, const MemoryAccess& access,
     return offsets;
   }
   for (int lane = 0; lane < warp_size; ++lane) {
-    // Lanes that change one address must share its bytes. For a load that only saves time.
+    // Lanes that change one address must share its bytes. For a load, sharing only saves time.
     const int earliest = op.role == Role::load ? std::max(lane - 1, 0) : 0;
     int twin = earliest;
     while (access.low.word[twin] != access.low.word[lane]) ++twin;

@@ -12,8 +12,9 @@
 /// From the lanes' addresses to checked bytes: what loads, stores and atomics have in common.
 namespace warpscope::sim {
 
+/// The bytes of the memory that an access goes to.
 struct Span {
-  uint8_t* bytes;  ///< null for a virtual buffer
+  uint8_t* bytes;  ///< Null for a virtual buffer.
   uint64_t size;
 };
 
@@ -27,16 +28,16 @@ constexpr int widest_access = 32;
 /// Room for the part of a virtual buffer that one access touches.
 using StagingBuffer = std::array<uint8_t, widest_access * warp_size>;
 
-// The rare and the large parts, kept out of the handlers.
+// The rare and the large parts are not inline, which keeps the handlers small.
 ptx::Space space_of_generic(uint32_t high);
 Span other_span(const Context& context, const Op& op, const MemoryAccess& access);
-/// The part of its memory that the group may touch, given that the memory has `size` bytes.
+/// The part of its memory that the access may touch, given that the memory has `size` bytes.
 Bounds array_bounds(const Context& context, const MemoryAccess& access, uint64_t size);
-/// Of an access outside its bounds, at a resolved address.
+/// Classifies an access outside its bounds by its resolved address.
 FindingKind kind_of_invalid_access(const GlobalMemory& global, uint64_t address);
 Message advice_for_invalid_access(FindingKind kind);
 Finding finding_about(const Context& context, const Op& op, const BadAccess& bad);
-/// Faults, unless an observer lets the run go on: the bad lanes then leave the group.
+/// Faults, unless an observer lets the run continue. The invalid lanes then leave the access.
 void refuse_bad_lanes(const Context& context, const Op& op, MemoryAccess& access, Bounds bounds);
 void count_exactly(const Context& context, Channel channel, const MemoryAccess& access);
 void report_request(const Context& context, Channel channel, const MemoryAccess& access);
@@ -45,7 +46,7 @@ Row stage_in(const Context& context, const Op& op, const MemoryAccess& access,
 void stage_out(const Context& context, const MemoryAccess& access, const Row& offsets,
                const StagingBuffer& stage);
 
-/// Takes the first group out of `lanes`.
+/// The access of the first of `lanes`, together with the other lanes that go to the same memory.
 inline MemoryAccess next_access(const Context& context, const Op& op, LaneMask lanes) {
   MemoryAccess access;
   access.width = op.element_bytes * op.count;
@@ -84,7 +85,7 @@ inline MemoryAccess next_access(const Context& context, const Op& op, LaneMask l
   return access;
 }
 
-/// Finds the group's memory, and faults unless every lane lies inside it and is aligned.
+/// Finds the memory of the access, and faults unless every lane lies inside it and is aligned.
 inline Span check(const Context& context, const Op& op, MemoryAccess& access) {
   uint32_t least = ~0U;
   uint32_t most = 0;

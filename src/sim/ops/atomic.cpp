@@ -17,7 +17,8 @@ void atomic(Context& context, const Op& op, LaneMask active) {
       region_of(context.value(op.source[0], std::countr_zero(active))) ==
           region_of(*context.launch.grid_barrier)) {
     context.warp.waits_for_grid = true;
-    context.warp.polls = polls_before_yielding;  // no other block can arrive while it spins
+    // No other block can arrive while this warp spins.
+    context.warp.polls = polls_before_yielding;
   }
   access_memory(context, op, active, [&](uint8_t* bytes, const Row& offsets, LaneMask lanes) {
     // A float sum in global memory is done by L2's own adder, which has no subnormal numbers.

@@ -1,5 +1,5 @@
-// mbarrier, which cuda::barrier is made of. To the checker, arriving is an atomic that releases,
-// and testing one that acquires.
+// mbarrier, the barrier object that cuda::barrier is made of. The checker treats an arrival as an
+// atomic that releases, and a test as an atomic that acquires.
 
 #include "sim/ops/barrier_object.h"
 
@@ -13,7 +13,7 @@ namespace {
 
 using ptx::Type;
 
-/// PTX leaves the layout of its eight bytes open.
+/// The eight bytes of a barrier object, whose layout PTX leaves open.
 struct State {
   uint32_t expected : 31;
   uint32_t phase : 1;

@@ -18,7 +18,7 @@ void begin(Decoder& d, Type value_type, Handler handler) {
   d.op().run = handler;
 }
 
-/// For results written as `value` or `value|flag`.
+/// Adds the destinations of a result that is written as `value` or `value|flag`.
 void add_value_and_flag(Decoder& d) {
   for (const ptx::Operand& result : d.elements(0)) {
     d.add_destination(result, d.op().destination_count == 0 ? Type::b32 : Type::pred);

@@ -11,7 +11,7 @@ inline LaneMask members(const Context& context, const Op& op, int lane) {
 
 struct ShuffleSource {
   int lane;
-  bool is_in_range;  ///< otherwise a lane gets its own value
+  bool is_in_range;  ///< If this is false, the lane gets its own value.
 };
 ShuffleSource shuffle_source(const Context& context, const Op& op, int lane);
 

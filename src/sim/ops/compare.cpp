@@ -22,7 +22,7 @@ uint32_t relation(T a, T b) {
 uint32_t read_comparison(Decoder& d) {
   if (const auto position = d.one_of({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu",
                                       "equ", "leu", "gtu", "neu", "geu"})) {
-    return *position + 1;  // the list is in the order of the sets
+    return *position + 1;  // The list is in the order of the sets.
   }
   const auto position = d.one_of({"lo", "ls", "hi", "hs"});
   if (!position) throw Unsupported();
@@ -34,8 +34,8 @@ struct Test {
   Type type;
   uint8_t relations;
   bool flushes;
-  uint8_t combination;  ///< with source 2: and, or, xor
-  uint32_t yes;         ///< what `set` writes for true; for each half of a pair
+  uint8_t combination;  ///< How the result is combined with source 2: and, or, xor.
+  uint32_t yes;         ///< What `set` writes for true. For a pair, each half gets this.
 
   bool holds(uint64_t a, uint64_t b, int half) const {
     const int bytes = bytes_of(type);

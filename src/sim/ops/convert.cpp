@@ -38,7 +38,8 @@ struct alignas(8) Conversion {
   uint64_t from_integer(uint64_t bits) const {
     bits = extend(bits, bytes_of(from), is_signed(from));
     const bool negative = is_signed(from) && static_cast<int64_t>(bits) < 0;
-    // Straight to float: by way of double, a 64-bit integer would be rounded twice.
+    // The conversion goes straight to float. By way of double, a 64-bit integer would be rounded
+    // twice.
     if (to == Type::f32) {
       return std::bit_cast<uint32_t>(negative ? static_cast<float>(static_cast<int64_t>(bits))
                                               : static_cast<float>(bits));
@@ -83,7 +84,7 @@ void convert_in_general(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-/// The conversions that index arithmetic is full of.
+/// Decodes the integer conversions that index arithmetic is full of. Returns false for any other.
 bool decode_common(Decoder& d, Type to, Type from) {
   if (is_float(to) || is_float(from) || d.has("sat")) return false;
   const ptx::Operand& result = d.operand(0);
@@ -101,7 +102,8 @@ bool decode_common(Decoder& d, Type to, Type from) {
   return true;
 }
 
-/// Those of expf and of everyday arithmetic. Null for any other.
+/// Fast handlers for the conversions in expf and in everyday arithmetic. Returns null for any
+/// other.
 Handler quick_handler(Decoder& d, const Conversion& conversion) {
   const auto handler = [&]<class Function>(Function) {
     return fastest<Lanewise<Function>::on_all>(d);

@@ -16,7 +16,7 @@ __extension__ using Quad = __float128;
 using Quad = long double;
 #endif
 
-/// It holds the product of two T exactly.
+/// A type that holds the product of two T exactly.
 template <class T>
 using Wide = std::conditional_t<std::is_same_v<T, float>, double, Quad>;
 

@@ -20,7 +20,7 @@ T extreme(T a, T b, bool larger) {
   return (a < b || (a == b && std::signbit(a))) != larger ? a : b;
 }
 
-/// .rn, .rz, .rm or .rp
+/// Reads the modifier .rn, .rz, .rm or .rp.
 Rounding read_rounding(Decoder& decoder);
 
 /// Wraps the handler that has just been set, so that it rounds as `rounding` says and obeys

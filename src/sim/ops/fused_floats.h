@@ -15,8 +15,8 @@ using Doubles [[gnu::vector_size(16)]] = double;
 using FourDoubles [[gnu::vector_size(32)]] = double;
 
 struct TwoSums {
-  Words rounded;  ///< in the first two lanes
-  Words exact;    ///< the doubles' bits
+  Words rounded;  ///< The two floats, in the first two lanes.
+  Words exact;    ///< The bits of the two doubles.
   Words is_inexact;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 enum Mode : uint8_t { flushes = 1, saturates = 2, not_negative = 4, nan_wins = 8 };
 
-/// a + b, made odd where it is inexact, so that rounding it again does no harm.
+/// Returns a + b, rounded to odd if it is inexact, so that rounding it again does no harm.
 double sum_to_round(double a, double b) {
   const double sum = a + b;
   const double b_part = sum - a;

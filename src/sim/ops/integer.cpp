@@ -69,7 +69,8 @@ void with_carry(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-/// Addresses are made of this. By halves, it spares joining the two rows and parting them again.
+/// The 64-bit addition, which most addresses need. It adds the low and the high row separately,
+/// which saves joining and splitting them.
 void add_wide(Context& context, const Op& op, LaneMask lanes) {
   const Row* const a = context.rows(op.source[0]);
   const Row* const b = context.rows(op.source[1]);

@@ -145,8 +145,8 @@ Handler fastest(const Decoder& decoder) {
   return decoder.wide_vectors() ? with_wide_vectors<handler> : handler;
 }
 
-/// For cheap functions. It is also called for inactive lanes, with whatever they hold.
-/// The function's parameters are the instruction's source operands, then `constants`.
+/// Sets the handler for a cheap function, which is also called for inactive lanes, with whatever
+/// they hold. The function's parameters are the instruction's source operands, then `constants`.
 template <class Function>
 void vectorised(Decoder& decoder, Function /*function*/,
                 std::initializer_list<uint64_t> constants = {}) {
@@ -154,7 +154,7 @@ void vectorised(Decoder& decoder, Function /*function*/,
   decoder.op().run = fastest<Lanewise<Function>::on_all>(decoder);
 }
 
-/// For rare or costly functions: only active lanes are computed.
+/// Sets the handler for a rare or costly function, which is called only for active lanes.
 template <class Function>
 void per_lane(Decoder& decoder, Function /*function*/,
               std::initializer_list<uint64_t> constants = {}) {

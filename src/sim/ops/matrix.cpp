@@ -26,7 +26,7 @@ void check_whole_warp(const Context& context, const Op& op, LaneMask lanes) {
                    std::popcount(lanes)));
 }
 
-/// Only the sizes of the result are set.
+/// Reads a shape such as m16n8k16. Only the sizes of the result are set.
 MatrixProduct read_shape(Decoder& d) {
   for (const std::string& modifier : d.instruction().modifiers) {
     const std::string sides = replace_all(replace_all(modifier, "n", "m"), "k", "m");
@@ -187,7 +187,7 @@ void decode_move(Decoder& d) {
   op.run = move_piece;
 }
 
-/// One 8×8 matrix of an ldmatrix. Eight lanes give the addresses of its rows.
+/// Loads one 8×8 matrix of an ldmatrix. Eight lanes give the addresses of its rows.
 void load_tile(Context& context, const Op& op, LaneMask lanes) {
   check_whole_warp(context, op, lanes);
   for (int lane = 0; lane < warp_size; ++lane) {

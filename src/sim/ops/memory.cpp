@@ -16,7 +16,7 @@ void load_runs(const Context& context, const Op& op, const Runs& runs) {
         uint32_t* const words = &row->word[half * half_warp];
         const uint8_t* const bytes = runs.start[half] + offset;
         if (runs.stride == 4) {
-          std::memcpy(words, bytes, 32);  // in two parts, which the compiler keeps as vectors
+          std::memcpy(words, bytes, 32);  // The compiler keeps these two parts as vectors.
           std::memcpy(words + 8, bytes + 32, 32);
         } else if (runs.stride == 0) {
           uint32_t word = 0;
@@ -52,7 +52,7 @@ void load_words(Context& context, const Op& op, LaneMask active) {
   });
 }
 
-/// Every warp starts with several of these.
+/// Loads a kernel parameter. It has a fast path because every warp starts with several such loads.
 template <int words>
 void load_parameter(Context& context, const Op& op, LaneMask active) {
   const uint64_t offset = context.rows(op.source[0])->word[0] + op.offset;
@@ -125,7 +125,7 @@ void decode_common(Decoder& d, Role role, size_t address, size_t data) {
 
 }  // namespace
 
-/// For elements that are narrower than their registers.
+/// Loads elements that are narrower than their registers.
 void load_extending(Context& context, const Op& op, LaneMask active) {
   access_memory(context, op, active, [&](const uint8_t* bytes, const Row& offsets, LaneMask lanes) {
     for (int element = 0; element < op.count; ++element, bytes += op.element_bytes) {
@@ -173,7 +173,7 @@ void decode_fence(Decoder& d) {
   };
 }
 
-/// Memory is always up to date here, and there are no caches to fill.
+/// Prefetching and sleeping do nothing, because the emulator has neither caches nor a clock.
 void decode_hint(Decoder& d) {
   d.ignore({""});
   d.op().run = [](Context&, const Op&, LaneMask) {};

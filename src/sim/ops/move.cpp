@@ -38,7 +38,7 @@ void frame_address(Context& context, const Op& op, LaneMask lanes) {
   }
 }
 
-/// Time, here, is the number of instructions that the warp has executed.
+/// In the emulator, time is the number of instructions that the warp has executed.
 void read_clock(Context& context, const Op& op, LaneMask lanes) {
   for (const int lane : EachLane(lanes))
     context.set_value(op.destination[0], lane, context.warp.executed);
@@ -108,7 +108,8 @@ void decode_cvta(Decoder& d) {
   const uint64_t base = generic_base(in_frame ? Space::local : d.space());
   if (decode_frame_address(d, generic_base(Space::local))) return;
   if (bytes_of(d.type()) != 8) throw Unsupported();
-  // Code may do what it likes with the bits of an address within a space, so that has no tag.
+  // Code may do what it likes with the bits of an address within a state space, so such an address
+  // has no tag.
   const bool leaves_generic = d.has("to") && base != 0;
   vectorised(d,
              [](uint64_t address, uint64_t step, uint64_t mask) { return (address + step) & mask; },

@@ -9,11 +9,11 @@ namespace warpscope::sim {
 constexpr int half_warp = warp_size / 2;
 
 struct Runs {
-  std::array<uint8_t*, 2> start;  ///< of each half
-  uint32_t stride;                ///< 0 or the access's width
+  std::array<uint8_t*, 2> start;  ///< The first byte of each half-warp.
+  uint32_t stride;                ///< Either 0 or the width of the access.
 };
 
-/// Whether the lanes' bases have that form, and the same high word.
+/// Whether each half-warp's addresses go up by `stride`, and all have the same high word.
 inline bool has_runs(const Row* base, uint32_t stride, bool is_global) {
   uint32_t differences = 0;
   for (uint32_t lane = 0; lane < half_warp; ++lane) {
@@ -39,8 +39,8 @@ inline void count_sectors_of_runs(Traffic& traffic, const MemoryAccess& access, 
   traffic.excess += sectors - std::min(sectors, warp_size * access.width / arch::sector_bytes);
 }
 
-/// Checks, counts and announces such an access. For any other, and for a bad one, it does nothing
-/// that access_memory would not do again, and returns false.
+/// Checks and counts an access that consists of runs, and tells the observer. Returns false for any
+/// other access and for an invalid one, having done nothing that access_memory would not do again.
 inline bool find_runs(Context& context, const Op& op, LaneMask lanes, Runs& runs) {
   using ptx::Space;
   if (lanes != all_lanes || op.space == Space::generic || op.space == Space::local || op.polls)

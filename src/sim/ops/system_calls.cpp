@@ -17,7 +17,7 @@ class Caller {
  public:
   Caller(const Context& context, const Op& op, int lane)
       : context_(context), observer_(context.outputs.observer), op_(op), lane_(lane) {
-    context_.outputs.observer = nullptr;  // a bad address must end the run
+    context_.outputs.observer = nullptr;  // An invalid address must end the run.
   }
 
   uint64_t argument(size_t index) const {
@@ -37,7 +37,7 @@ class Caller {
     return context_.value(scratch, lane_);
   }
 
-  /// The same for what is printed.
+  /// Loads a value that is printed, and tells the observer that it is used.
   uint64_t take(uint64_t address, int bytes) const {
     const uint64_t value = load(address, bytes);
     if (observer_ != nullptr && untagged(region_of(address)) == local_region)
@@ -97,7 +97,7 @@ std::string formatted_by_host(const std::string& format, Value value) {
 /// Formats one conversion, such as "%-8.3lf". Returns nothing if a GPU does not support it.
 std::optional<std::string> formatted(std::string_view conversion, const Caller& caller,
                                      Values& values) {
-  constexpr size_t most_digits = 4;  // a wider field would only use up memory
+  constexpr size_t most_digits = 4;  // A wider field would only use up memory.
   if (conversion == "%%") return "%";
   std::string_view rest = conversion.substr(1);
   const auto take_any_of = [&](std::string_view letters, size_t most) {

@@ -9,7 +9,7 @@ namespace {
 
 using ptx::Type;
 
-/// In the order of read_geometry's list.
+/// The enumerators are in the order of the list in add_place.
 enum Geometry : uint8_t { line, plane, volume, lines, planes, cube, cubes };
 enum SurfaceEdge : uint8_t { traps, clamps, gives_zero };
 
@@ -87,7 +87,7 @@ void add_place(Decoder& d, const ptx::Operand& place, Type coordinate) {
   d.program().uses_textures = true;
 }
 
-/// Nothing for a place outside the surface.
+/// Returns nothing for a place outside the surface.
 std::optional<uint64_t> surface_address(const Context& context, const Op& op, int lane) {
   const auto geometry = static_cast<Geometry>(op.mode);
   size_t next = op.role == Role::store ? 1 + op.count : 1;
@@ -112,7 +112,7 @@ std::optional<uint64_t> surface_address(const Context& context, const Op& op, in
   return surface.address_of(place[0], place[1], place[2]);
 }
 
-/// A plain load or store, once the addresses are known.
+/// Works out the addresses, and then performs a plain load or store.
 void access_surface(Context& context, const Op& op, LaneMask lanes) {
   for (const int lane : EachLane(lanes)) {
     const auto address = surface_address(context, op, lane);

@@ -53,7 +53,7 @@ BlockTrace::BlockTrace(Tracer start, const std::stop_token& stop, size_t memory_
 }
 
 void BlockTrace::add_checkpoint(const Tracer& state, size_t memory_limit) {
-  // When memory runs out, every other checkpoint goes.
+  // When memory runs out, every other checkpoint is dropped.
   if (memory_bytes_ + 2 * state.memory_bytes() > memory_limit && checkpoints_.size() % 2 == 0 &&
       !checkpoints_.empty()) {
     memory_bytes_ = 0;

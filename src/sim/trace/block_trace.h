@@ -19,11 +19,12 @@ class BlockTrace {
   static constexpr uint64_t longest = 64'000'000;
   static constexpr size_t default_memory_bytes = 128 << 20;
 
-  /// What happened between two checkpoints, as sets of warps. A search skips by it.
+  /// What happened between two checkpoints, as sets of warps. A search uses it to skip such a
+  /// chunk.
   struct Summary {
     LaneMask ran = 0;
     LaneMask arrived = 0;
-    std::vector<LaneMask> by_line;  ///< those that were on the line, or came to it
+    std::vector<LaneMask> by_line;  ///< The warps that were on each line, or came to it.
 
     LaneMask on_line(int line) const {
       return static_cast<size_t>(line) < by_line.size() ? by_line[line] : 0;
@@ -50,7 +51,8 @@ class BlockTrace {
   size_t memory_bytes() const { return memory_bytes_; }
 
   Tracer state_at(uint64_t position) const;
-  /// Visits the events from `from` on. Returns the position at which `visit` said so.
+  /// Visits the events from position `from` on. Returns the position at which `visit` returned
+  /// true.
   std::optional<uint64_t> search_forward(uint64_t from, const Wanted& wanted,
                                          const Visit& visit) const;
   /// Visits the events before `from`, the latest first.
@@ -66,7 +68,7 @@ class BlockTrace {
   };
 
   void add_checkpoint(const Tracer& state, size_t memory_limit);
-  /// Those between checkpoint `chunk` and the next.
+  /// The events between checkpoint `chunk` and the next.
   Events events_of(size_t chunk) const;
 
   uint64_t interval_ = 2048;

@@ -44,7 +44,7 @@ ValueLifetime history_of(const BlockTrace& trace, Location location, uint64_t po
     };
     if (tracer.request().access.store) {
       if (history.write && tracer.position() > position) break;
-      history = {.write = touch(std::bit_width(lanes) - 1)};  // the highest lane's value stays
+      history = {.write = touch(std::bit_width(lanes) - 1)};  // The highest lane's value stays.
       has_read.reset();
       continue;
     }

@@ -11,19 +11,21 @@ namespace warpscope::sim {
 
 using arch::Location;
 
+/// One thread's read or write of a location.
 struct ThreadAccess {
   uint32_t thread = 0;
   int line = 0;
-  uint64_t position = 0;  ///< just after it
+  uint64_t position = 0;  ///< The position just after the access.
 };
 
 /// One value's life in a location: who wrote it, and who read it before it was replaced.
 struct ValueLifetime {
   std::optional<ThreadAccess> write;
-  std::vector<ThreadAccess> reads;  ///< each thread's first
+  std::vector<ThreadAccess> reads;  ///< Each thread's first read.
 };
 
-/// The life of the value that `location` holds at `position`; if it holds none yet, of its first.
+/// The lifetime of the value that `location` holds at `position`, or of its first value if it holds
+/// none yet.
 ValueLifetime history_of(const BlockTrace& trace, Location location, uint64_t position,
                          const std::stop_token& stop);
 

@@ -8,6 +8,7 @@
 
 namespace warpscope::sim {
 
+/// One warp instruction that multiplied two data values.
 struct Multiplication {
   Factors factors;
   LaneMask lanes;
@@ -18,17 +19,18 @@ struct Multiplication {
 struct Moment {
   Tracer state;
   size_t phase = 0;
-  /// Oldest first. Of a very long phase, only the end.
+  /// The requests, oldest first. A very long phase has only its latest ones here.
   std::vector<TracedRequest> accesses;
   bool is_whole_phase = true;
   std::vector<Multiplication> multiplications;
-  std::vector<float> sums_before;  ///< of each thread, before those
+  std::vector<float> sums_before;  ///< Each thread's sum before those multiplications.
 };
 
 Moment moment_at(const BlockTrace& trace, uint64_t position);
 
-/// A request from `line` to global or to shared memory: of the next visit at or after `position`,
-/// else the first visit, the one that wastes most. It is `warp`'s, if that warp makes any.
+/// Finds the most wasteful request in one visit of `line`, on a channel that `is_wanted`. The visit
+/// is the next one at or after `position`, or else the first. It is a visit of `warp`, if that warp
+/// makes such requests.
 std::optional<TracedRequest> access_on_line(const BlockTrace& trace, int line,
                                             bool (*is_wanted)(Channel), uint32_t warp,
                                             uint64_t position);

@@ -11,8 +11,9 @@ struct Phase {
   enum class Kind : uint8_t { load, barrier, multiply, compute, store };
 
   Kind kind = Kind::compute;
-  uint32_t end = 0;    ///< the position at which it is complete; it starts where the last ended
-  uint32_t round = 0;  ///< counts loads of tiles; without barriers, the terms of the sum
+  /// The position at which the phase is complete. It starts where the previous one ended.
+  uint32_t end = 0;
+  uint32_t round = 0;  ///< Counts the loads of tiles, or without barriers the terms of the sum.
 };
 
 /// Cuts a run at its barriers. A run without any is cut after each term of its sums.

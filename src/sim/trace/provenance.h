@@ -8,10 +8,10 @@ namespace warpscope::sim {
 
 /// The history of one word of shared memory.
 struct SharedWord {
-  uint64_t origin = 0;      ///< the global address whose value it holds; 0 for none
-  uint32_t written_at = 0;  ///< the position just after the write; 0 for never
-  uint16_t writer = 0;      ///< the thread
-  bool is_data = false;     ///< computed from memory, unlike a constant such as padding
+  uint64_t origin = 0;      ///< The global address whose value the word holds; 0 for none.
+  uint32_t written_at = 0;  ///< The position just after the write; 0 for never.
+  uint16_t writer = 0;      ///< The thread that wrote the word.
+  bool is_data = false;     ///< The value comes from memory, unlike a constant such as padding.
 
   bool operator==(const SharedWord&) const = default;
 };
@@ -22,8 +22,8 @@ class Provenance {
  public:
   /// What an instruction turned out to be.
   struct Effect {
-    bool multiplies = false;   ///< two data values
-    bool accumulates = false;  ///< adds such a product
+    bool multiplies = false;   ///< It multiplies two data values.
+    bool accumulates = false;  ///< It adds such a product to a sum.
     bool multiplies_matrices = false;
   };
 
@@ -32,7 +32,7 @@ class Provenance {
     const Op& op;
     LaneMask lanes;
     uint32_t first_row;
-    LaneMask selected;  ///< for a select: the lanes that took source 0
+    LaneMask selected;  ///< For a select, the lanes that took source 0.
     const Request& request;
   };
 
@@ -50,7 +50,7 @@ class Provenance {
     LaneMask data = 0;
     LaneMask product = 0;
     LaneMask has_origin = 0;
-    uint32_t origins = 0;  ///< index into origins_, plus 1; 0 until the row first needs one
+    uint32_t origins = 0;  ///< An index into origins_, plus 1; 0 until the row first needs one.
 
     bool operator==(const Tags&) const = default;
   };
@@ -60,7 +60,7 @@ class Provenance {
   Origins& origins_of(Tags& tags);
   void copy_origins(const Step& step, Ref source, LaneMask lanes, Tags& target);
 
-  std::vector<Tags> tags_;  ///< by row
+  std::vector<Tags> tags_;  ///< By row.
   std::vector<Origins> origins_;
 };
 

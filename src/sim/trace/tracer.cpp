@@ -40,10 +40,10 @@ uint32_t Tracer::choose_warp() {
   const auto count = static_cast<uint32_t>(warps.size());
   uint32_t warp = last_warp_;
   if (order_ == WarpOrder::shuffled) {
-    // Short bursts, so that warps really do drift apart.
+    // Each warp runs for a short burst, so that the warps really do drift apart.
     if (const uint64_t dice = random_bits(position_); dice % 8 == 0) warp = dice / 8 % count;
   } else if (position_ > 0 && (order_ == WarpOrder::in_turn || position_ % 8192 == 0)) {
-    ++warp;  // even a greedy warp gives way at last, or one that spins would never end
+    ++warp;  // Even a greedy warp gives way at last, or one that spins would never end.
   }
   for (uint32_t tried = 0; tried < count; ++tried, ++warp) {
     if (warp >= count) warp = 0;

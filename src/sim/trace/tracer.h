@@ -16,14 +16,14 @@ enum class WarpOrder : uint8_t { in_turn, greedy, shuffled };
 struct Event {
   LaneMask lanes = 0;
   int line = 0;
-  int next_line = 0;  ///< where the warp stands afterwards; 0 once it has finished
+  int next_line = 0;  ///< Where the warp stands afterwards; 0 once it has finished.
   uint8_t warp = 0;
   bool ends_line = false;
-  bool arrives = false;        ///< the whole warp now waits at a barrier
-  bool after_barrier = false;  ///< a barrier opened just before it
+  bool arrives = false;        ///< The whole warp now waits at a barrier.
+  bool after_barrier = false;  ///< A barrier opened just before this instruction.
   Provenance::Effect effect;
-  std::optional<Channel> channel;  ///< if it touched memory
-  uint8_t excess = 0;              ///< needless sectors, or conflicts
+  std::optional<Channel> channel;  ///< Set if the instruction touched memory.
+  uint8_t excess = 0;              ///< The needless sectors, or the bank conflicts.
 };
 
 /// A memory request, with its place in time and in the source.
@@ -46,7 +46,7 @@ class Tracer {
  public:
   struct WarpNotes {
     Provenance provenance;
-    Row sum{};  ///< as floats: the latest sum of products
+    Row sum{};  ///< Each lane's latest sum of products, as a float.
     LaneMask has_sum = 0;
     bool looped_on_line = false;
     std::optional<TracedRequest> last_global;

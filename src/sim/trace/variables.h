@@ -11,11 +11,11 @@ namespace warpscope::sim {
 
 struct VariableValue {
   std::string name;
-  std::optional<Message> value;  ///< none before it is set
+  std::optional<Message> value;  ///< Empty before the variable is set.
 };
 
-/// The source's variables that are in scope for `thread`, its own before the parameters.
-/// Only a -G build has any.
+/// The source's variables that are in scope for `thread`, with the parameters last. Only a -G build
+/// has any.
 std::vector<VariableValue> variables_of(const Tracer& state, uint32_t thread);
 
 /// The number in `bits`, as a value of `type`.
