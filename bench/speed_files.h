@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "measure/calibration.h"
+#include "measure/desktop/calibration.h"
 #include "resources/resources.h"
 
 /// The files in bench/speed/: NAME.cu has kernels, and NAME.CARD.json their times on a card.

@@ -62,6 +62,8 @@ warpscope_test_subset(parsers "warpscope_scene;warpscope_cuda"
   ptx/parser_test.cpp program/parts_test.cpp lesson/markdown_test.cpp
   ../src/lesson/markdown.cpp ../src/lesson/mathematics.cpp)
 
+add_test(NAME Web.platform COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/platform.sh ${data})
+set_tests_properties(Web.platform PROPERTIES SKIP_RETURN_CODE 77)
 foreach(part page own site notebook)
   add_test(NAME Web.${part} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/pages.sh $<TARGET_FILE:warpscope> ${part}.test.ts)
   set_tests_properties(Web.${part} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 COST 1000

@@ -7,11 +7,6 @@ import { build } from "esbuild";
 const [engine = "", output = ""] = process.argv.slice(2);
 const here = import.meta.dirname;
 
-const module = new WebAssembly.Module(readFileSync(join(engine, "engine.wasm")));
-const missing = WebAssembly.Module.imports(module).filter(({ name }) => name.startsWith("_Z"));
-if (missing.length > 0)
-  throw new Error(`src/web/browser must define ${missing.map(({ name }) => name).join(", ")}`);
-
 mkdirSync(output, { recursive: true });
 const { metafile } = await build({
   absWorkingDir: here,

@@ -48,6 +48,11 @@ void KernelEditor::take_up(const fs::path& file, std::string text) {
 }
 
 void KernelEditor::follow(const LaunchConfig& shown) {
+  // Without a compiler there is nothing to edit, and no form that could make the launch anew.
+  if (!resources_.compiler().toolchain().can_compile()) {
+    with_launch_ = shown.kernel;
+    return;
+  }
   const auto before = std::exchange(shown_, shown).kernel;
   const KernelSpec& kernel = *shown.kernel;
   if (shown.kernel == before || shown.kernel == made_) return;

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/reports.h"
 #include "cli/waiting_line.h"
-#include "measure/calibration.h"
+#include "measure/desktop/calibration.h"
 
 namespace warpscope::cli {
 

@@ -8,7 +8,7 @@
 #include "model/schedule.h"
 #include "platform/process.h"
 #include "platform/system.h"
-#include "program/sandbox.h"
+#include "program/desktop/sandbox.h"
 #include "ui/window.h"
 
 namespace warpscope::cli {

@@ -6,8 +6,8 @@
 #include "cli/waiting_line.h"
 #include "platform/process.h"
 #include "platform/system.h"
-#include "program/builder.h"
-#include "program/execution.h"
+#include "program/desktop/builder.h"
+#include "program/desktop/execution.h"
 
 namespace warpscope::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
 #include "kernels/expectation.h"
-#include "program/execution.h"
+#include "program/desktop/execution.h"
 #include "scene/files/scene_file.h"
 #include "scene/programs.h"
 

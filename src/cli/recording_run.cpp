@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/reports.h"
-#include "measure/remote.h"
+#include "measure/desktop/remote.h"
 
 namespace warpscope::cli {
 

@@ -1,8 +1,8 @@
 #include <cstdio>
 
 #include "cli/commands.h"
+#include "program/desktop/tools.h"
 #include "program/fetched_toolkit.h"
-#include "program/tools.h"
 
 namespace warpscope::cli {
 

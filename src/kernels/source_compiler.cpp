@@ -87,8 +87,8 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
                                                           const std::string& entry, int capability,
                                                           Output output,
                                                           const std::stop_token& stop) {
-  if (std::holds_alternative<NvccUnit>(code.form))
-    return programs_->build_kernel(code, entry, capability, output, stop);
+  if (std::holds_alternative<NvccUnit>(code.form) || !toolchain_->can_compile())
+    return other_compiler_->build_kernel(code, entry, capability, output, stop);
   const auto& form = std::get<CudaSource>(code.form);
   CompileRequest request{.defines = code.defines,
                          .include_folders = form.include_folders,

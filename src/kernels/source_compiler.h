@@ -22,14 +22,14 @@ class Unit;
 /// headers as they are at that moment.
 class SourceCompiler final : public Compiler {
  public:
-  /// Once `closing` is requested, every compilation is cancelled. `programs` builds the code whose
-  /// form is an NvccUnit.
+  /// Once `closing` is requested, every compilation is cancelled. `other_compiler` builds the code
+  /// whose form is an NvccUnit, and all code if the toolchain cannot compile.
   SourceCompiler(std::unique_ptr<Toolchain> toolchain, fs::path cuda_headers,
-                 std::stop_token closing = {}, std::unique_ptr<Compiler> programs = nullptr)
+                 std::stop_token closing = {}, std::unique_ptr<Compiler> other_compiler = nullptr)
       : toolchain_(std::move(toolchain)),
         cuda_headers_(std::move(cuda_headers)),
         closing_(std::move(closing)),
-        programs_(std::move(programs)) {}
+        other_compiler_(std::move(other_compiler)) {}
 
   std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
                                             int capability, Output output,
@@ -70,7 +70,7 @@ class SourceCompiler final : public Compiler {
   std::unique_ptr<Toolchain> toolchain_;
   fs::path cuda_headers_;
   std::stop_token closing_;
-  std::unique_ptr<Compiler> programs_;
+  std::unique_ptr<Compiler> other_compiler_;
   std::atomic<double> time_limit_ = usual_compile_seconds;
   mutable std::mutex mutex_;
   Builds builds_;

@@ -63,6 +63,8 @@ class Toolchain {
  public:
   virtual ~Toolchain() = default;
 
+  /// False in a live page, which has only the builds that were exported with it.
+  virtual bool can_compile() const { return true; }
   /// Throws CompileError for a mistake in the code.
   virtual Compiled compile(const CompileRequest& request) = 0;
   /// The same for code that may take long. It fails after `seconds`.

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "program/fetched_toolkit.h"
-#include "program/program_compiler.h"
 
 namespace warpscope {
 namespace {
@@ -28,12 +27,14 @@ void take_constants(arch::GpuProfile& own, const std::vector<fs::path>& files) {
 
 Resources::Resources(fs::path data_folder, fs::path user_folder,
                      std::unique_ptr<Toolchain> toolchain, std::unique_ptr<Gpus> gpus,
-                     const std::stop_token& closing)
+                     std::unique_ptr<Compiler> other_compiler,
+                     std::unique_ptr<ProgramBackend> programs, const std::stop_token& closing)
     : data_folder_(std::move(data_folder)),
       user_folder_(std::move(user_folder)),
       closing_(closing),
       compiler_(std::move(toolchain), cuda_headers(data_folder_), closing,
-                std::make_unique<ProgramCompiler>(data_folder_)),
+                std::move(other_compiler)),
+      programs_(std::move(programs)),
       gpus_(std::move(gpus)),
       kernels_(data_folder_) {}
 

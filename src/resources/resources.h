@@ -9,6 +9,7 @@
 #include "launch/gpu.h"
 #include "measure/recorder.h"
 #include "measure/recording.h"
+#include "program/backend.h"
 
 namespace warpscope {
 
@@ -17,12 +18,18 @@ namespace warpscope {
 class Resources {
  public:
   /// `user_folder` may hold more gpus/ and recordings/. `closing` asks all work to end.
-  Resources(fs::path data_folder, fs::path user_folder, std::unique_ptr<Toolchain> toolchain,
+  /// Whole programs are built with nvcc, so only the desktop has this constructor.
+  Resources(const fs::path& data_folder, fs::path user_folder, std::unique_ptr<Toolchain> toolchain,
             std::unique_ptr<Gpus> gpus, const std::stop_token& closing = {});
+  /// `other_compiler` builds the code that `toolchain` cannot.
+  Resources(fs::path data_folder, fs::path user_folder, std::unique_ptr<Toolchain> toolchain,
+            std::unique_ptr<Gpus> gpus, std::unique_ptr<Compiler> other_compiler,
+            std::unique_ptr<ProgramBackend> programs, const std::stop_token& closing = {});
 
   const fs::path& data_folder() const { return data_folder_; }
   const std::stop_token& closing() const { return closing_; }
   SourceCompiler& compiler() { return compiler_; }
+  const ProgramBackend& programs() const { return *programs_; }
   Gpus& gpus() { return *gpus_; }
   KernelLibrary& kernels() { return kernels_; }
   Executor& executor() { return executor_; }
@@ -58,6 +65,7 @@ class Resources {
   fs::path user_folder_;
   std::stop_token closing_;
   SourceCompiler compiler_;
+  std::unique_ptr<ProgramBackend> programs_;
   std::unique_ptr<Gpus> gpus_;
   KernelLibrary kernels_;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/tools.h"
+#include "program/desktop/tools.h"
 #include "runtime/call_errors.h"
 #include "runtime/handles.h"
 #include "runtime/hazards.h"

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "program/unit_code.h"
-#include "program/unit_description.h"
+#include "program/desktop/unit_code.h"
+#include "program/desktop/unit_description.h"
 #include "runtime/allocations.h"
 #include "sim/device.h"
 

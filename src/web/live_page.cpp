@@ -73,7 +73,8 @@ void describe_status(Controls& bar, Frontend& page) {
 LivePage::LivePage(page::Content content)
     : content_(with_files_in_place(std::move(content))),
       resources_(page::data_folder, page::user_folder, std::make_unique<CarriedToolchain>(content_),
-                 std::make_unique<page::NoGpus>()),
+                 std::make_unique<page::NoGpus>(), std::make_unique<CarriedCompiler>(content_),
+                 std::make_unique<CarriedPrograms>()),
       app_(resources_, fonts_, settings_, [] { host::wake(); }) {
   app_.programs().why_no_data = why_launch_is_missing();
 }

@@ -1,7 +1,7 @@
 // What only a real GPU can show. All of these skip where there is none.
 
 #include "cuda/kernel.h"
-#include "measure/calibration.h"
+#include "measure/desktop/calibration.h"
 #include "measure/guarded_run.h"
 #include "model/residency.h"
 #include "portable/hand_made_launch.h"

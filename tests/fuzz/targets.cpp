@@ -12,7 +12,7 @@
 #include "kernels/source/device_code.h"
 #include "lesson/markdown.h"
 #include "platform/encoding.h"
-#include "program/nvcc_line.h"
+#include "program/desktop/nvcc_line.h"
 #include "program/run_file.h"
 #include "ptx/debug_info.h"
 #include "ptx/parser.h"

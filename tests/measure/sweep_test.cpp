@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "kernels/edits.h"
-#include "measure/remote.h"
+#include "measure/desktop/remote.h"
 #include "scene/edits.h"
 #include "session/session.h"
 #include "support/lab.h"

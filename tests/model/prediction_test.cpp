@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "kernels/edits.h"
-#include "measure/calibration.h"
+#include "measure/desktop/calibration.h"
 #include "measure/speed_log.h"
 #include "support/lab.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/byte_set.h"
 #include "base/text.h"
-#include "program/code_images.h"
+#include "program/desktop/code_images.h"
 #include "program/run_file.h"
 #include "support/lab.h"
 #include "syntax/call_site.h"

@@ -1,7 +1,6 @@
 #include "scene/files/program_keys.h"
 
 #include "kernels/arguments.h"
-#include "program/execution.h"
 #include "scene/programs.h"
 
 namespace warpscope {
@@ -31,8 +30,8 @@ bool is_installed(const ProgramCommand& command, const fs::path& data_folder) {
 std::shared_ptr<const ProgramRun> run_installed(const ProgramCommand& command, Resources& resources,
                                                 const LaunchConfig& settings,
                                                 SceneFolder& folder) try {
-  return execute(resources.data_folder(), command, {.gpu = settings.gpu, .checks = true},
-                 resources.closing());
+  return resources.programs().run(command, {.gpu = settings.gpu, .checks = true},
+                                  resources.closing());
 } catch (const Error& problem) {
   folder.note_unbuilt_program(message_of(problem));
   return nullptr;
@@ -86,7 +85,7 @@ LaunchConfig read_program(const TomlTable& scene, SceneFolder& folder, Resources
 
   const auto run = is_installed(command, resources.data_folder())
                        ? run_installed(command, resources, settings, folder)
-                       : kept_run(command.files.front());
+                       : resources.programs().latest_run(command.files.front());
   const fs::path here = place_of(main_file, folder);
   const bool is_same = run && whole_files(run->command) == command.files &&
                        run->command.options == command.options &&

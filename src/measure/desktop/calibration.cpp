@@ -1,4 +1,4 @@
-#include "measure/calibration.h"
+#include "measure/desktop/calibration.h"
 
 #include <algorithm>
 #include <bit>

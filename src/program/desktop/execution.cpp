@@ -1,4 +1,4 @@
-#include "program/execution.h"
+#include "program/desktop/execution.h"
 
 #include <algorithm>
 #include <csignal>
@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "platform/process.h"
 #include "platform/system.h"
-#include "program/builder.h"
+#include "program/desktop/builder.h"
 
 namespace warpscope {
 namespace {

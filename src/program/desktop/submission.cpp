@@ -1,12 +1,12 @@
-#include "program/submission.h"
+#include "program/desktop/submission.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "platform/system.h"
-#include "program/nvcc_line.h"
+#include "program/desktop/nvcc_line.h"
+#include "program/desktop/tools.h"
 #include "program/program_run.h"
-#include "program/tools.h"
 
 namespace warpscope {
 namespace {

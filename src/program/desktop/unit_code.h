@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "launch/compiler.h"
+#include "program/desktop/tools.h"
 #include "program/program_run.h"
-#include "program/tools.h"
 
 namespace warpscope {
 

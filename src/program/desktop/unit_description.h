@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/code_images.h"
+#include "program/desktop/code_images.h"
 #include "program/program_run.h"
 
 namespace warpscope {

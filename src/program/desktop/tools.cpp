@@ -1,10 +1,10 @@
-#include "program/tools.h"
+#include "program/desktop/tools.h"
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "program/code_images.h"
+#include "program/desktop/code_images.h"
 #include "program/fetched_toolkit.h"
 #include "program/inputs.h"
 

@@ -1,4 +1,4 @@
-#include "program/unit_description.h"
+#include "program/desktop/unit_description.h"
 
 #include <zstd.h>
 

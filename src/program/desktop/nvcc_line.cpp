@@ -1,4 +1,4 @@
-#include "program/nvcc_line.h"
+#include "program/desktop/nvcc_line.h"
 
 #include <algorithm>
 #include <array>

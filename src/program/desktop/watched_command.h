@@ -1,8 +1,8 @@
 #pragma once
 
 #include "platform/scratch_folder.h"
+#include "program/desktop/tools.h"
 #include "program/inputs.h"
-#include "program/tools.h"
 
 /// Running a compiler so that everything it reads is known, and caching what it makes.
 namespace warpscope {

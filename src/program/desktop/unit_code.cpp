@@ -1,11 +1,11 @@
-#include "program/unit_code.h"
+#include "program/desktop/unit_code.h"
 
 #include <algorithm>
 
 #include "base/text.h"
 #include "launch/compiler_log.h"
-#include "program/unit_description.h"
-#include "program/watched_command.h"
+#include "program/desktop/unit_description.h"
+#include "program/desktop/watched_command.h"
 #include "ptx/parser.h"
 
 namespace warpscope {

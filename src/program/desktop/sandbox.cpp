@@ -1,4 +1,4 @@
-#include "program/sandbox.h"
+#include "program/desktop/sandbox.h"
 
 #include <sys/resource.h>
 

@@ -1,8 +1,8 @@
-#include "program/program_compiler.h"
+#include "program/desktop/program_compiler.h"
 
 #include <algorithm>
 
-#include "program/unit_code.h"
+#include "program/desktop/unit_code.h"
 
 namespace warpscope {
 

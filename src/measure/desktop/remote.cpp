@@ -1,4 +1,4 @@
-#include "measure/remote.h"
+#include "measure/desktop/remote.h"
 
 #include <utility>
 

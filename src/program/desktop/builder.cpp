@@ -1,4 +1,4 @@
-#include "program/builder.h"
+#include "program/desktop/builder.h"
 
 #include <fmt/ranges.h>
 
@@ -8,8 +8,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "launch/compiler_log.h"
-#include "program/unit_description.h"
-#include "program/wrapped_functions.h"
+#include "program/desktop/unit_description.h"
+#include "program/desktop/wrapped_functions.h"
 
 namespace warpscope {
 namespace {

@@ -1,4 +1,4 @@
-#include "program/code_images.h"
+#include "program/desktop/code_images.h"
 
 #include <algorithm>
 

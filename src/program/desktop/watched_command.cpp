@@ -1,12 +1,12 @@
-#include "program/watched_command.h"
+#include "program/desktop/watched_command.h"
 
 #include <algorithm>
 #include <set>
 
 #include "base/text.h"
 #include "platform/encoding.h"
+#include "program/desktop/nvcc_line.h"
 #include "program/inputs_json.h"
-#include "program/nvcc_line.h"
 #include "watch/protocol.h"
 
 namespace warpscope {

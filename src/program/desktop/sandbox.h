@@ -2,16 +2,11 @@
 
 #include "base/error.h"
 #include "platform/scratch_folder.h"
-#include "program/submission.h"
-#include "program/tools.h"
+#include "program/backend.h"
+#include "program/desktop/submission.h"
+#include "program/desktop/tools.h"
 
 namespace warpscope {
-
-struct SandboxLimits {
-  double seconds = 60;  ///< for the build, and for the run
-  uint64_t memory_bytes = uint64_t{4} << 30;
-  uint64_t output_bytes = 16 << 20;
-};
 
 /// Runs commands under bubblewrap: with no network, and with no files but the tools' and the
 /// submission's. What they write, including their cache, goes away with the scratch folder.

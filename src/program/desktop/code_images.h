@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "program/nvcc_line.h"
+#include "program/desktop/nvcc_line.h"
 
 /// nvcc's -arch, -code and -gencode, and the rules by which CUDA chooses among what they make.
 namespace warpscope {

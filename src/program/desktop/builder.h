@@ -1,8 +1,8 @@
 #pragma once
 
-#include "program/code_images.h"
+#include "program/desktop/code_images.h"
+#include "program/desktop/watched_command.h"
 #include "program/program_run.h"
-#include "program/watched_command.h"
 
 namespace warpscope {
 
