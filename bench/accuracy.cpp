@@ -99,7 +99,7 @@ ComparedSet compare_file(Resources& resources, const fs::path& file) {
 LaunchConfig timed_launch(Resources& resources, const std::string& kernel,
                           const std::string& card) {
   LaunchConfig config = default_config(resources.kernels().find(kernel), resources.profile(card));
-  config.size = config.kernel->timed_size;
+  config.set_size(config.default_timed_size());
   return config;
 }
 

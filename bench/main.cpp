@@ -21,7 +21,7 @@ namespace {
 LaunchConfig tiled(Resources& resources, uint32_t size, uint32_t block) {
   LaunchConfig config =
       default_config(resources.kernels().find("matmul-tiled"), resources.default_profile());
-  config.size = {size, size, size};
+  config.set_size({size, size, size});
   config.block = {block, block};
   return config;
 }
@@ -61,7 +61,9 @@ void emulator(Resources& resources) {
   fmt::print("scalar loop, 512³, {}: {} ms\n", counted(core_count(), "{} core", "{} cores"),
              rounded(native));
   for (const char* const name : {"matmul-tiled", "matmul-naive"}) {
-    config.kernel = resources.kernels().find(name);
+    const Size size = config.size();
+    config.source = default_config(resources.kernels().find(name), config.gpu).source;
+    config.set_size(size);
     const double emulated =
         best_of_five([&] { warpscope::emulate(resources.compiler(), resolve(config), {}, {}); });
     fmt::print("{} emulated, counted and verified: {} ms, {} times the loop\n", name,
@@ -159,7 +161,7 @@ void stepping(Resources& resources) {
 /// From a file being saved to its new trace and result, as the app sees them.
 void reload(Resources& resources) {
   const Fonts fonts(resources.data_folder() / "fonts");
-  const std::string source = resources.kernels().find("matmul-tiled")->source;
+  const std::string source = resources.kernels().find("matmul-tiled")->text.text();
   const fs::path file = write_new_file(fs::temp_directory_path() / "reload.cu", source);
   AppState app(resources, fonts,
                showing({.config = tiled(resources, 64, 16),
@@ -239,7 +241,7 @@ void frames(Resources& resources) {
   scan.block = {1024};
   time_frames(
       resources,
-      showing({.config = scan, .timed_size = scan.kernel->timed_size}, Page::overview, true),
+      showing({.config = scan, .timed_size = scan.default_timed_size()}, Page::overview, true),
       [](const Results& results) { return results.flow.is_current; });
   fmt::print("overview, playing with 2048 cells on their way:\n");
   time_frames(resources,

@@ -18,8 +18,7 @@ void toggle_barrier(AppState& app, int line) {
     return;
   }
   app.edit([&](Scene& scene) {
-    const KernelSpec& kernel = *scene.config.kernel;
-    scene.config.kernel = with_source(kernel, with_barrier_toggled(kernel.source, line));
+    set_text(scene.config, with_barrier_toggled(scene.config.text(), line));
   });
 }
 
@@ -113,7 +112,7 @@ void grow_block(AppState& app, Dim3 from, Point growth) {
   const LaunchConfig& config = app.scene().config;
   const double most =
       std::max(std::floor(1.0 * config.gpu.generation.threads_per_block / from.z), 1.0);
-  const double step = config.kernel->block_step;
+  const double step = config.block_step();
   double x = std::max(from.x + growth.x, 1.0);
   double y = std::max(from.y + growth.y, 1.0);
   // Past the limit, the corner stays on the line to the pointer.
@@ -135,7 +134,7 @@ void set_macro(LaunchConfig& config, const std::string& define) {
 
 LaunchConfig launch_of_kernel(AppState& app, const std::string& name) {
   const auto& own = app.workspace().own_launch();
-  return own && name == own->kernel->name
+  return own && name == own->name()
              ? *own
              : default_config(app.resources().kernels().find(name), app.scene().config.gpu);
 }

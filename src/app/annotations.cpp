@@ -12,7 +12,7 @@ Annotations::InkTarget Annotations::target_of_slide(size_t slide) const {
 Annotations::InkTarget Annotations::target() const {
   if (presentation_) return target_of_slide(presentation_->at);
   return {{},
-          workspace_.scene().config.kernel->name + " " + workspace_.layout().only,
+          workspace_.scene().config.name() + " " + workspace_.layout().only,
           static_cast<size_t>(workspace_.layout().page)};
 }
 

@@ -83,8 +83,7 @@ void FileActions::save_picture(const Layout& layout, int width, int height) {
   const std::string block = replace_all(extent_text(workspace_.scene().config.block), "×", "x");
   const fs::path file =
       folder_ / fmt::format("{}-{}-{}.png", layout.only.empty() ? "window" : layout.only,
-                            fs::path(workspace_.scene().config.kernel->name).stem().string(),
-                            block);
+                            fs::path(workspace_.scene().config.name()).stem().string(), block);
   write_picture(file, std::move(*picture));
 }
 

@@ -41,7 +41,7 @@ void KernelEditor::take_up(const fs::path& file, std::string text) {
   compiling_.submit({});
   summary_ = {};
   problem_ = {};
-  origin_ = {};
+  access_ = {};
   is_compiling_ = false;
   defines_.reset();
   has_cleared_expected_ = false;
@@ -50,28 +50,26 @@ void KernelEditor::take_up(const fs::path& file, std::string text) {
 void KernelEditor::follow(const LaunchConfig& shown) {
   // Without a compiler there is nothing to edit, and no form that could make the launch anew.
   if (!resources_.compiler().toolchain().can_compile()) {
-    with_launch_ = shown.kernel;
+    has_form_ = false;
     return;
   }
-  const auto before = std::exchange(shown_, shown).kernel;
-  const KernelSpec& kernel = *shown.kernel;
-  if (shown.kernel == before || shown.kernel == made_) return;
-  const bool needs_form = kernel.manifest.empty() && kernel.recorded() == nullptr;
-  if (kernel.file == document_.file() && needs_form == has_form()) {
-    document_.show(kernel.source);
-    origin_ = kernel.origin;
+  const LaunchConfig before = std::exchange(shown_, shown);
+  if (shown.has_same_kernel(before) || shown.has_same_kernel(std::exchange(made_, {}))) return;
+  const FileSource* const file = shown.from_file();
+  const bool is_open = shown.file() == document_.file() && (file != nullptr) == has_form();
+  is_open ? document_.show(shown.text()) : take_up(shown.file(), shown.text());
+  access_ = shown.kernel_text().access;
+  if (is_open) {
     if (!document_.has_unsaved_text()) problem_ = {};
-    if (before && kernel.argument_texts == before->argument_texts &&
-        kernel.entry == before->entry && kernel.recorded() == before->recorded())
+    const FileSource* const earlier = before.from_file();
+    if (file == nullptr || (earlier != nullptr && file->argument_texts == earlier->argument_texts &&
+                            file->entry == earlier->entry))
       return;
-  } else {
-    take_up(kernel.file, kernel.source);
-    origin_ = kernel.origin;
   }
-  with_launch_ = needs_form ? nullptr : shown.kernel;
+  has_form_ = file != nullptr;
   if (has_form()) {
     form_ = form_of(shown);
-    summary_ = summarise_source(kernel.file, kernel.source, shown, origin_);
+    summary_ = summarise_source(file->text, shown);
   }
   watch();
 }
@@ -81,8 +79,7 @@ void KernelEditor::open(const fs::path& file) {
   LaunchForm remembered = read_form(store_of(file, ".toml"));
   take_up(fs::absolute(file).lexically_normal(), std::move(text));
   form_ = std::move(remembered);
-  if (with_launch_) defines_.emplace();
-  with_launch_ = nullptr;
+  if (!std::exchange(has_form_, true)) defines_.emplace();
   watch();
   compile(0);
 }
@@ -113,38 +110,36 @@ void KernelEditor::set_form(const LaunchForm& form) {
 }
 
 void KernelEditor::compile(double after_seconds) {
-  LaunchConfig settings = with_launch_
+  LaunchConfig settings = !has_form()
                               ? shown_
                               : LaunchConfig{.defines = defines_.value_or(shown_.defines),
                                              .include_folders = shown_.include_folders,
                                              .gpu = shown_.gpu,
                                              .instruction_budget = shown_.instruction_budget};
   // A result that a scene expects has no text in the form, and stays while it fits.
-  const bool keeps_expected =
-      form_.expect.empty() && !has_cleared_expected_ && shown_.kernel->file == document_.file();
+  const bool keeps_expected = form_.expect.empty() && !has_cleared_expected_ &&
+                              shown_.from_file() != nullptr && shown_.file() == document_.file();
   // A scene's text that has been saved to the user's own file is the user's.
-  if (!document_.is_protected() && !document_.differs_from_file()) origin_.allowed_headers.reset();
+  if (!document_.is_protected() && !document_.differs_from_file()) access_.allowed_headers.reset();
   is_compiling_ = true;
-  compiling_.submit([this, after_seconds, origin = origin_, settings = std::move(settings),
-                     with_launch = with_launch_, file = document_.file(), text = document_.text(),
+  compiling_.submit([this, after_seconds, settings = std::move(settings), uses_form = has_form(),
+                     text = KernelText{document_.file(), document_.text(), false, access_},
                      form = form_,
-                     expected = keeps_expected ? shown_.kernel->expected : std::nullopt,
+                     expected = keeps_expected ? shown_.from_file()->expected : std::nullopt,
                      store = store_of(document_.file(), ".toml")](const std::stop_token& stop) {
     sleep_for(after_seconds, stop);
     Result result{stop};
     try {
       LaunchConfig launch = settings;
-      if (with_launch) {
-        KernelSpec kernel = *with_launch;
-        kernel.origin = origin;
-        launch.kernel = with_source(kernel, text);
+      if (!uses_form) {
+        launch.kernel_text().access = text.access;
+        set_text(launch, text.content);
         resources_.compiler().build(*resolve(launch), Output::debug_ptx, stop);
       } else {
-        result.summary = summarise_source(file, text, settings, origin);
-        launch = launch_of(resources_.compiler(), {.file = file, .text = text, .origin = origin},
-                           form, settings, stop);
-        launch.kernel = with_source(*launch.kernel, text);
-        if (expected) launch = with_expected_values(launch, *expected);
+        result.summary = summarise_source(text, settings);
+        launch = launch_of(resources_.compiler(), {.text = text}, form, settings, stop);
+        set_text(launch, text.content);
+        if (expected) expect_values(*launch.from_file(), *expected);
         resolve(launch);
         if (form != read_form(store)) write_form(store, form);
       }
@@ -176,7 +171,7 @@ std::optional<LaunchConfig> KernelEditor::update() {
   problem_ = result->problem;
   if (std::exchange(summary_, result->summary).headers != summary_.headers) watch();
   document_.keep_draft();
-  if (result->launch) made_ = result->launch->kernel;
+  if (result->launch) made_ = *result->launch;
   return result->launch;
 }
 

@@ -34,7 +34,7 @@ class KernelEditor {
   void save_copy(const fs::path& file);
 
   /// False while a manifest or a program gives the launch.
-  bool has_form() const { return with_launch_ == nullptr; }
+  bool has_form() const { return has_form_; }
   const LaunchForm& form() const { return form_; }
   void set_form(const LaunchForm& form);
   const SourceSummary& summary() const { return summary_; }
@@ -63,14 +63,15 @@ class KernelEditor {
   fs::path state_folder_;
   std::function<void()> wake_;
   LaunchConfig shown_;
-  std::shared_ptr<const KernelSpec> with_launch_;  ///< the subject, if it has no form
-  std::shared_ptr<const KernelSpec> made_;         ///< by the latest compilation
+  /// Whether the kernel gets its launch from the form, as only the kernel of a user's file does.
+  bool has_form_ = true;
+  LaunchConfig made_;  ///< by the latest compilation
   Document document_;
   LaunchForm form_;
   std::optional<std::vector<std::string>> defines_;  ///< instead of the scene's
   SourceSummary summary_;
   Problem problem_;
-  TextOrigin origin_;
+  FileAccess access_;
   bool is_compiling_ = false;
   bool has_cleared_expected_ = false;
   std::mutex mutex_;

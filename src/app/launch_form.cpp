@@ -21,10 +21,11 @@ constexpr auto fields = std::to_array<std::pair<const char*, std::string LaunchF
      {"expect", &LaunchForm::expect}});
 
 /// As --arg takes it.
-std::string text_of(const ResolvedLaunch& resolved, size_t parameter) {
+std::string text_of(const LaunchConfig& config, const Launch& resolved, size_t parameter) {
+  if (parameter < resolved.argument_texts.size()) return resolved.argument_texts[parameter];
   const Allocation* const array = resolved.pointed_at_by(parameter);
   if (array == nullptr) {
-    return fmt::format("{}", decode_element(resolved.kernel().parameters[parameter].type,
+    return fmt::format("{}", decode_element(config.manifest()->parameters[parameter].type,
                                             resolved.parameters[parameter].bytes.data()));
   }
   return fmt::format("{}[{}]:{}", name_of(array->content.type),
@@ -36,16 +37,15 @@ std::string text_of(const ResolvedLaunch& resolved, size_t parameter) {
 
 LaunchForm form_of(const LaunchConfig& launch) {
   const auto resolved = resolve(launch);
-  const KernelSpec& kernel = *launch.kernel;
-  LaunchForm form{.entry = kernel.entry,
-                  .grid = sides_text(resolved->grid),
-                  .block = sides_text(launch.block),
-                  .shared = std::to_string(launch.shared_bytes),
-                  .expect = kernel.reference == "product" ? "product" : ""};
-  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
-    form.arguments[resolved->parameters[i].name] =
-        i < kernel.argument_texts.size() ? kernel.argument_texts[i] : text_of(*resolved, i);
-  }
+  LaunchForm form{
+      .entry = launch.recorded() != nullptr ? launch.name() : resolved->entry,
+      .grid = sides_text(resolved->grid),
+      .block = sides_text(launch.block),
+      .shared = std::to_string(launch.shared_bytes),
+      .expect = resolved->reference && resolved->reference->name == "product" ? "product" : ""};
+  if (launch.recorded() != nullptr) return form;  // Its data has no form as --arg values.
+  for (size_t i = 0; i < resolved->parameters.size(); ++i)
+    form.arguments[resolved->parameters[i].name] = text_of(launch, *resolved, i);
   return form;
 }
 
@@ -61,16 +61,15 @@ std::string argument_key(const KernelSummary& kernel, size_t parameter) {
   return name.empty() ? fmt::format("#{}", parameter) : name;
 }
 
-LaunchConfig launch_of(Compiler& compiler, UserKernel request, const LaunchForm& form,
+LaunchConfig launch_of(Compiler& compiler, FileRequest request, const LaunchForm& form,
                        const LaunchConfig& settings, const std::stop_token& stop) {
-  const SourceSummary summary =
-      summarise_source(request.file, request.text, settings, request.origin);
+  const SourceSummary summary = summarise_source(request.text, settings);
   request.is_stored = true;
   if (const KernelSummary* const kernel = chosen_kernel(summary, form.entry)) {
     // Another instance of a template than the file launches may be asked for.
     const bool is_instance =
-        form.entry.ends_with('>') &&
-        request.text.find(form.entry.substr(0, form.entry.find('<'))) != std::string::npos;
+        form.entry.ends_with('>') && request.text.content.text().find(form.entry.substr(
+                                         0, form.entry.find('<'))) != std::string::npos;
     request.entry = is_instance ? form.entry : kernel->entry;
     for (size_t i = 0; i < kernel->parameters.size(); ++i) {
       const auto given = form.arguments.find(argument_key(*kernel, i));

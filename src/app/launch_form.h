@@ -27,7 +27,7 @@ const KernelSummary* chosen_kernel(const SourceSummary& summary, const std::stri
 std::string argument_key(const KernelSummary& kernel, size_t parameter);
 
 /// Compiles `text` as the file's content, and fills in the form.
-LaunchConfig launch_of(Compiler& compiler, UserKernel request, const LaunchForm& form,
+LaunchConfig launch_of(Compiler& compiler, FileRequest request, const LaunchForm& form,
                        const LaunchConfig& settings, const std::stop_token& stop);
 
 /// The form is kept in `store`. A missing file is an empty form.

@@ -10,9 +10,9 @@ ProgramCommand ProgramRunner::command() const {
   const fs::path& file = editor_.document().file();
   if (const auto known = commands_.find(file); known != commands_.end()) return known->second;
   const LaunchConfig& config = workspace_.scene().config;
-  if (config.kernel->program) return config.kernel->program->command;
+  if (config.program) return config.program->command;
   ProgramCommand alone{.files = {file.filename()}, .folder = fs::absolute(file).parent_path()};
-  if (!config.kernel->manifest.empty()) return alone;
+  if (config.has_size()) return alone;
   for (const std::string& define : config.defines) alone.options.push_back("-D" + define);
   for (const std::string& folder : config.include_folders)
     alone.options.push_back("-I" + fs::absolute(folder).string());
@@ -32,7 +32,7 @@ Notice ProgramRunner::notice() const {
 }
 
 void ProgramRunner::run(std::optional<size_t> wanted) {
-  const auto& link = workspace_.scene().config.kernel->program;
+  const auto& link = workspace_.scene().config.program;
   const bool may_run = notices_.attempt([&] {
     if (!link && !editor_.has_form())
       fail("A built-in kernel has no program. Open a .cu file that has a main().");
@@ -73,9 +73,8 @@ void ProgramRunner::take(const std::shared_ptr<const ProgramRun>& run,
   if (workspace_.layout().page != Page::program) workspace_.set_layout({Page::program, {}});
   if (wanted >= run->launches.size() || !wanted) wanted = most_telling_launch(*run);
   // The calls are there at once, while the launch's code is compiled again with its names.
-  workspace_.edit([&](Scene& scene) {
-    scene.config = with_program(scene.config, {run->command, std::nullopt, run});
-  });
+  workspace_.edit(
+      [&](Scene& scene) { scene.config.program = ProgramLink{run->command, std::nullopt, run}; });
   if (wanted) open(run, *wanted, std::nullopt);
 }
 
@@ -89,10 +88,9 @@ void ProgramRunner::open(const std::shared_ptr<const ProgramRun>& run, size_t la
       if (choice != choices_) return;
       playback_.set_playing(false);
       workspace_.edit([&](Scene& scene) {
-        if (scene.config.kernel->name != config.kernel->name)
-          scene.block = scene.thread = first_index;
+        if (scene.config.name() != config.name()) scene.block = scene.thread = first_index;
         scene.config = config;
-        scene.timed_size = config.size;
+        scene.timed_size = config.size();
         scene.source_scroll = 0;
       });
       if (!finding) return;
@@ -103,7 +101,7 @@ void ProgramRunner::open(const std::shared_ptr<const ProgramRun>& run, size_t la
 }
 
 void ProgramRunner::show_launch(size_t launch, std::optional<size_t> finding) {
-  const auto& link = workspace_.scene().config.kernel->program;
+  const auto& link = workspace_.scene().config.program;
   if (!link || !link->run || launch >= link->run->launches.size()) return;
   if (link->run->launches[launch].data) return open(link->run, launch, finding);
   if (!why_no_data.empty()) return notices_.tell({why_no_data, true});
@@ -112,7 +110,7 @@ void ProgramRunner::show_launch(size_t launch, std::optional<size_t> finding) {
 }
 
 void ProgramRunner::step(int sign) {
-  if (const auto& link = workspace_.scene().config.kernel->program)
+  if (const auto& link = workspace_.scene().config.program)
     show_launch(link->launch ? *link->launch + sign : 0);
 }
 

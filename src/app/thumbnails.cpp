@@ -13,8 +13,8 @@ namespace {
 Figure figure_of(Resources& resources, const Fonts& fonts, const LaunchConfig& config, bool dark,
                  const std::stop_token& stop) {
   Scene scene{
-      .config = config, .timed_size = config.size, .backend = Backend::emulator, .phase = 1};
-  if (config.kernel->is_linear()) {
+      .config = config, .timed_size = config.size(), .backend = Backend::emulator, .phase = 1};
+  if (config.is_linear()) {
     scene.config.block = {32};
     scene.phase = INT32_MAX;
   }
@@ -40,7 +40,7 @@ Bitmap Thumbnails::make(const std::string& kernel, bool dark, const std::stop_to
   const LaunchConfig config =
       default_config(resources_.kernels().find(kernel), resources_.stand_in_profile());
   const Cache cache;
-  const Cache::Key key{"thumbnail", config.kernel->source, dark ? "dark" : "light"};
+  const Cache::Key key{"thumbnail", config.text(), dark ? "dark" : "light"};
   if (const auto file = cache.find_file(key, ".png")) return read_bitmap(*file);
   const std::string png = to_png(figure_of(resources_, fonts_, config, dark, stop), fonts_);
   return read_bitmap(cache.store(key, png, ".png"));

@@ -35,7 +35,7 @@ NeedSet Workspace::needs_for(const Scene& scene) const {
   NeedSet needs = needs_of(layout_);
   if (presentation_) needs |= presentation_->step().needs();
   // The status line mentions the findings of a user's kernel in every layout.
-  if (!scene.config.kernel->is_trusted()) needs |= needs_check;
+  if (!scene.config.is_trusted()) needs |= needs_check;
   return needs;
 }
 
@@ -48,7 +48,7 @@ void Workspace::arrange(const Arrangement& shown) {
     layout_ = old;
     throw;
   }
-  if (scene().config.kernel->manifest.empty()) own_ = scene().config;
+  if (!scene().config.has_size()) own_ = scene().config;
   on_show_(scene().config);
   if (!shown.pinned) return drop_pin();
   auto side = pinned_ ? nullptr : std::make_unique<Side>(resources_, wake_);
@@ -111,24 +111,23 @@ void Workspace::redo() {
 
 void Workspace::show_compiled(const LaunchConfig& launch) {
   // If only the grid has changed, to follow a dragged block, the change joins the drag's undo step.
-  has_gesture_changed_ = has_gesture_changed_ ||
-                         (scene().config.kernel->source == launch.kernel->source &&
-                          scene().config.kernel->argument_texts == launch.kernel->argument_texts &&
-                          scene().config.block == launch.block);
+  has_gesture_changed_ = has_gesture_changed_ || (scene().config.text() == launch.text() &&
+                                                  resolve(scene().config)->argument_texts ==
+                                                      resolve(launch)->argument_texts &&
+                                                  scene().config.block == launch.block);
   const Notice said = notices_.latest();
   const std::vector<Message> notes = notes_on(launch);
   const bool has_new_notes = !notes.empty() && notes != notes_on(scene().config);
   const bool has_worked = edit([&](Scene& changed) {
-    if (!launch.kernel->manifest.empty()) {
-      changed.config.kernel = launch.kernel;
+    if (launch.has_size()) {
+      changed.config.kernel_text() = launch.kernel_text();
       return;
     }
-    if (launch.kernel->file != changed.config.kernel->file)
-      changed.block = changed.thread = first_index;
+    if (launch.file() != changed.config.file()) changed.block = changed.thread = first_index;
     const arch::GpuProfile gpu = changed.config.gpu;
     changed.config = launch;
     changed.config.gpu = gpu;
-    changed.timed_size = launch.size;
+    changed.timed_size = launch.size();
   });
   if (has_worked && !said.is_problem) notices_.tell(said);
   if (has_worked && has_new_notes) notices_.tell({join(notes, " ")});

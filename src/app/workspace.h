@@ -4,7 +4,7 @@
 #include "app/background_tasks.h"
 #include "app/notice.h"
 #include "app/presentation.h"
-#include "scene/history.h"
+#include "scene/undo_history.h"
 #include "session/follower.h"
 
 namespace warpscope {
@@ -81,7 +81,7 @@ class Workspace {
   std::function<void(const LaunchConfig&)> on_show_;
   std::optional<LaunchConfig> own_;
   Layout layout_;
-  History history_;
+  UndoHistory history_;
   bool is_in_gesture_ = false;
   bool has_gesture_changed_ = false;
   Side main_;

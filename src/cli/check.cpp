@@ -9,8 +9,9 @@
 namespace warpscope::cli {
 namespace {
 
-void print_as_json(const ResolvedLaunch& launch, const CheckResult& check_result) {
-  Json json = launch_json(launch.config, launch, false);
+void print_as_json(const LaunchConfig& config, const Launch& launch,
+                   const CheckResult& check_result) {
+  Json json = launch_json(config, launch, false);
   json["blocks_checked"] = check_result.blocks_checked;
   if (check_result.budget != 0) json["budget"] = check_result.budget;
   json["findings"] = Json::array();
@@ -22,7 +23,7 @@ void print_as_json(const ResolvedLaunch& launch, const CheckResult& check_result
 }
 
 /// Each finding starts as a compiler's message does, so that editors can jump to it.
-void print_as_text(const ResolvedLaunch& launch, const CheckResult& check_result) {
+void print_as_text(const Launch& launch, const CheckResult& check_result) {
   const std::string file = launch.code.file.string();
   const auto source = split(launch.source(), '\n');
   const auto print = [&](const Finding& finding, std::string_view label) {
@@ -67,12 +68,14 @@ void add_findings_of_stated_launch(CheckResult& check_result, Resources& resourc
 
 int check_kernel(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
-  const auto launch = resolve(config_of(resources, options));
+  const LaunchConfig config = config_of(resources, options);
+  const auto launch = resolve(config);
   CheckResult check_result =
       check(resources.compiler(), launch, {.listener = waiting->listener()}, resources.closing());
   add_findings_of_stated_launch(check_result, resources, *launch);
   waiting.reset();
-  options.json ? print_as_json(*launch, check_result) : print_as_text(*launch, check_result);
+  options.json ? print_as_json(config, *launch, check_result)
+               : print_as_text(*launch, check_result);
   return check_result.reports.empty() ? success : found_mistake;
 }
 

@@ -12,7 +12,9 @@ int run_cublas(Resources& resources, const Options& options) {
   Options product = options;
   product.kernel = "matmul-naive";
   LaunchConfig launch = config_of(resources, product);
-  launch.kernel = resources.kernels().cublas(options.kernel);
+  BuiltInSource& kernel = *launch.built_in();
+  kernel.manifest = resources.kernels().cublas(options.kernel);
+  kernel.text = {kernel.manifest->file};
   const auto device =
       resources.choose_device(options.scene.settings().backend, options.scene.settings().device);
   if (!device) {
@@ -27,16 +29,16 @@ int run_cublas(Resources& resources, const Options& options) {
   gpu.load(launch, {});
   const Verification verification = *gpu.run({}, {}).verification;
   const Speed speed = gpu.measure(1.0, {});
-  const Size size = launch.size;
+  const Size size = launch.size();
   if (options.json) {
-    print_json({{"kernel", launch.kernel->name},
+    print_json({{"kernel", launch.name()},
                 {"backend", "cuda"},
                 {"size", {size.m, size.n, size.k}},
                 {"verified", verification.passed},
                 {"timing", timing_json(speed)}});
   } else {
     fmt::print(
-        "cuBLAS in {}, size {}: {}\n", launch.kernel->precision, size_text(size, "MNK"),
+        "cuBLAS in {}, size {}: {}\n", launch.manifest()->precision, size_text(size, "MNK"),
         verification.passed ? "verified." : "WRONG RESULT: " + verification.complaint.english());
     print_speed(speed);
   }

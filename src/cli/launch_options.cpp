@@ -22,39 +22,39 @@ void tell_defaults(const Options& options, const LaunchConfig& config) {
                                        : replace_all(extent_text(extent), "×", "x");
   };
   std::vector<std::string> words;
-  if (!options.scene.has("entry") && config.kernel->title.ends_with('>'))
-    words.push_back(fmt::format("--kernel '{}'", config.kernel->title));
+  if (!options.scene.has("entry") && config.from_file()->function.ends_with('>'))
+    words.push_back(fmt::format("--kernel '{}'", config.from_file()->function));
   if (!options.scene.has("grid")) words.push_back("--grid " + sides(*config.grid));
   if (!options.scene.has("block")) words.push_back("--block " + sides(config.block));
   if (options.scene.settings().config.shared_bytes != config.shared_bytes)
     words.push_back(fmt::format("--shared {}", config.shared_bytes));
-  const std::vector<std::string>& texts = config.kernel->argument_texts;
+  const std::vector<std::string>& texts = config.from_file()->argument_texts;
   for (size_t i = options.scene.all("arguments").size(); i < texts.size(); ++i)
     words.push_back(fmt::format("--arg '{}'", texts[i]));
   if (!words.empty()) tell("Using these defaults: " + join(words, " "));
 }
 
 void point_to_exec(const LaunchConfig& config) {
-  const KernelSpec& kernel = *config.kernel;
-  if (kernel.guesswork == Guesswork() || kernel.source.find("main(") == std::string::npos) return;
+  if (config.from_file()->guesswork == Guesswork() ||
+      config.text().find("main(") == std::string::npos)
+    return;
   tell(
       fmt::format("The host code is not run here, so parts of this launch are made up. For the "
                   "real ones, run 'warpscope exec {}', and then give --launch 0.",
-                  kernel.file.string()));
+                  config.file().string()));
 }
 
 LaunchConfig config_of_file(Resources& resources, const Options& options,
                             const LaunchConfig& settings) {
   if (options.scene.has("size"))
     fail("--size is for built-in kernels. Give a file's sizes with --arg and --grid.");
-  const UserKernel wish{
-      .file = options.kernel,
-      .text = read_source(options.kernel),
+  const FileRequest request{
+      .text = read_kernel_text(options.kernel),
       .entry = options.scene.text("entry").value_or(""),
       .arguments = options.scene.all("arguments"),
       .launch = launch_choice(extent_of(options, "grid"), extent_of(options, "block"),
                               options.scene.settings().config.shared_bytes)};
-  const LaunchConfig result = user_config(resources.compiler(), wish, settings);
+  const LaunchConfig result = user_config(resources.compiler(), request, settings);
   tell_defaults(options, result);
   point_to_exec(result);
   return options.board ? on_the_board(result) : result;
@@ -74,9 +74,11 @@ LaunchConfig config_of_program(Resources& resources, const Options& options,
         "with 'warpscope exec' to see the current code.");
   const auto named = options.scene.text("launch");
   const auto launch = named ? parse_number<size_t>(*named) : most_telling_launch(*run);
-  if (!launch)
-    return with_program(built_in_config(resources.kernels().find(Options().kernel), settings),
-                        {run->command, std::nullopt, run});
+  if (!launch) {
+    LaunchConfig stand_in = built_in_config(resources.kernels().find(Options().kernel), settings);
+    stand_in.program = ProgramLink{run->command, std::nullopt, run};
+    return stand_in;
+  }
   for (const char* const key : {"entry", "arguments", "size", "defines"}) {
     if (options.scene.has(key))
       fail("A program's launch has its own kernel and data. Leave out {}.", scene_option(key).flag);
@@ -97,7 +99,7 @@ LaunchConfig config_of_built_in(Resources& resources, const Options& options,
   result.block = extent_of(options, "block").value_or(result.block);
   result.grid = extent_of(options, "grid");
   if (options.scene.has("size"))
-    result.size = parse_size(*options.scene.text("size"), result.kernel->sides);
+    result.set_size(parse_size(*options.scene.text("size"), result.sides()));
   if (options.scene.has("arguments"))
     replace_inputs(result, options.scene.all("arguments"), options.scene.has("size"));
   return result;
@@ -133,9 +135,9 @@ std::optional<arch::GpuProfile> card_of_recording(Resources& resources, const Op
 LaunchConfig with_common_options(LaunchConfig launch, const Options& options) {
   for (const std::string& text : options.scene.all("without_barriers")) {
     const int line = *parse_number<int>(text);
-    const std::string& source = launch.kernel->source;
+    const std::string& source = launch.text();
     if (barrier_on(source, line) != Barrier::taken_out)
-      launch.kernel = with_source(*launch.kernel, with_barrier_toggled(source, line));
+      set_text(launch, with_barrier_toggled(source, line));
   }
   Scene scene{.config = std::move(launch)};
   options.scene.apply_to(scene, SceneOption::Group::launch);

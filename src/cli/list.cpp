@@ -22,7 +22,7 @@ std::string_view first_sentence(std::string_view text) {
 
 Entries kernels_in(const fs::path& file) {
   Entries entries;
-  for (const auto& kernel : summarise_source(file, read_source(file), {}).kernels) {
+  for (const auto& kernel : summarise_source(read_kernel_text(file), {}).kernels) {
     std::vector<std::string> parameters;
     parameters.reserve(kernel.parameters.size());
     for (const auto& [name, type] : kernel.parameters)

@@ -10,10 +10,10 @@
 namespace warpscope::cli {
 namespace {
 
-void print_as_json(const ResolvedLaunch& launch, const Speed& speed) {
+void print_as_json(const LaunchConfig& config, const Launch& launch, const Speed& speed) {
   const Prediction& prediction = *speed.prediction;
   const MemoryTraffic& traffic = prediction.traffic;
-  Json json = launch_json(launch.config, launch, false);
+  Json json = launch_json(config, launch, false);
   json["timing"] = timing_json(speed);
   if (launch.work.flops == 0) json["timing"]["gflops"] = prediction.flops / prediction.ms / 1e6;
   json["limited_by"] = words_of(prediction.limit).name;
@@ -57,7 +57,8 @@ int predict_kernel(Resources& resources, const Options& options) {
   const std::stop_token& stop = resources.closing();
   if (is_cublas_name(options.kernel)) refuse_to_predict_cublas();
   std::optional<WaitingLine> waiting(resources.compiler());
-  const auto launch = resolve(config_of(resources, options));
+  const LaunchConfig config = config_of(resources, options);
+  const auto launch = resolve(config);
   std::shared_ptr<const Prediction> prediction;
   try {
     prediction = std::make_shared<const Prediction>(
@@ -67,7 +68,7 @@ int predict_kernel(Resources& resources, const Options& options) {
   }
   waiting.reset();
   const Speed speed = speed_of(prediction);
-  options.json ? print_as_json(*launch, speed) : print_as_text(*launch, speed);
+  options.json ? print_as_json(config, *launch, speed) : print_as_text(*launch, speed);
   return success;
 }
 

@@ -17,13 +17,13 @@ using Over = SweepChoice::Over;
 
 /// Its own launch, and the blocks that the window's sliders reach.
 std::vector<LaunchConfig> timed_launches(const LaunchConfig& subject, const Options& options) {
-  if (options.scene.has("block") || (!options.all && !subject.kernel->rules.empty()))
+  if (options.scene.has("block") || (!options.all && !subject.manifest()->rules.empty()))
     return {subject};
   std::vector<LaunchConfig> launches =
       SweepGrid(subject, usual_axes(subject, options.all ? Over::all_blocks : Over::blocks))
           .launches;
   std::erase_if(launches, [&](const LaunchConfig& launch) {
-    return !subject.kernel->is_linear() && std::max(launch.block.x, launch.block.y) > 32;
+    return !subject.is_linear() && std::max(launch.block.x, launch.block.y) > 32;
   });
   return launches;
 }
@@ -53,13 +53,13 @@ class Recorder {
   void record(std::vector<LaunchConfig> subjects) {
     for (LaunchConfig& subject : subjects) {
       subject.gpu = device_.profile;
-      if (wants("timings")) time(subject.kernel->name, timed_launches(subject, options_), 0.04);
-      if (wants("sweeps")) time(subject.kernel->name + ", sweeps", swept_launches(subject), 0.03);
+      if (wants("timings")) time(subject.name(), timed_launches(subject, options_), 0.04);
+      if (wants("sweeps")) time(subject.name() + ", sweeps", swept_launches(subject), 0.03);
       if (wants("timeline")) log_schedule(subject);
       if (wants("transfer")) time_transfer(subject);
     }
     const auto product = std::ranges::find_if(
-        subjects, [](const LaunchConfig& one) { return !one.kernel->idea.empty(); });
+        subjects, [](const LaunchConfig& one) { return !one.manifest()->idea.empty(); });
     if (!wants("ladder") || product == subjects.end()) return;
     Recording part = empty_;
     part.roofs = resources_.gpus().measure_roofs(device_, resources_.compiler(),
@@ -84,7 +84,7 @@ class Recorder {
       }
       // A sweep has cells that are not legal. Anything else is worth a word.
       if (!trial.speed && (trial.launch || launches.size() == 1))
-        fmt::print(stderr, "warpscope: {} is left out: {}\n", launches[index].kernel->name,
+        fmt::print(stderr, "warpscope: {} is left out: {}\n", launches[index].name(),
                    trial.problem);
       if (!trial.speed) return;
       Recording part = empty_;
@@ -146,9 +146,9 @@ int record(Resources& resources, const Options& options) {
        options.kernels.empty() ? resources.kernels().names() : options.kernels) {
     LaunchConfig& subject = subjects.emplace_back(
         default_config(resources.kernels().find(name), resources.stand_in_profile()));
-    subject.size = options.scene.has("size")
-                       ? parse_size(*options.scene.text("size"), subject.kernel->sides)
-                       : subject.kernel->timed_size;
+    subject.set_size(options.scene.has("size")
+                         ? parse_size(*options.scene.text("size"), subject.sides())
+                         : subject.default_timed_size());
     if (options.scene.has("block"))
       subject.block = parse_dim3(*options.scene.text("block"), verbatim("--block"));
   }

@@ -150,7 +150,8 @@ int run_kernel(Resources& resources, const Options& options) {
   }
   const std::stop_token& stop = resources.closing();
   std::optional<WaitingLine> waiting(resources.compiler());
-  const auto launch = resolve(config_of(resources, options));
+  const LaunchConfig config = config_of(resources, options);
+  const auto launch = resolve(config);
   std::vector<Save> saves;
   saves.reserve(options.saves.size());
   for (const std::string& save : options.saves) saves.push_back(parse_save(save, *launch));
@@ -161,13 +162,13 @@ int run_kernel(Resources& resources, const Options& options) {
   std::optional<GpuRun> gpu;
   try {
     if (device && !launch->code.is_trusted) {
-      GuardedResult result = run_guarded(
-          resources.gpus(), resources.compiler(), *device, resolve_for(*device, launch->config),
-          {.time_limit = options.time_limit, .measuring_seconds = 1}, stop);
+      GuardedResult result =
+          run_guarded(resources.gpus(), resources.compiler(), *device, resolve_for(*device, config),
+                      {.time_limit = options.time_limit, .measuring_seconds = 1}, stop);
       outcome = std::move(result.outcome);
       speed = result.speed;
     } else if (device) {
-      gpu.emplace(resources.gpus(), resources.compiler(), *device).load(launch->config, stop);
+      gpu.emplace(resources.gpus(), resources.compiler(), *device).load(config, stop);
       outcome = gpu->run({}, stop);
       speed = gpu->measure(1.0, stop);
     } else {
@@ -182,7 +183,7 @@ int run_kernel(Resources& resources, const Options& options) {
       print_kernel_output(printed);
       throw Fault(finding);
     }
-    Json json = launch_json(launch->config, *launch, device.has_value());
+    Json json = launch_json(config, *launch, device.has_value());
     if (!printed.empty()) json["printed"] = printed;
     json["findings"] = findings_json(finding);
     print_json(json);
@@ -190,7 +191,7 @@ int run_kernel(Resources& resources, const Options& options) {
   }
   waiting.reset();
   for (const Save& save : saves) write_npy(save.file, *outcome.arrays[save.allocation]);
-  options.json ? print_as_json(launch->config, outcome, speed) : print_as_text(outcome, speed);
+  options.json ? print_as_json(config, outcome, speed) : print_as_text(outcome, speed);
   return !outcome.verification || outcome.verification->passed ? success : found_mistake;
 }
 

@@ -15,29 +15,33 @@ namespace warpscope::cli {
 namespace {
 
 /// Another function, or other arguments, make another kernel of a user's file.
-std::shared_ptr<const KernelSpec> loaded_again(Resources& resources, const LaunchConfig& saved,
-                                               const Options& options) {
-  const KernelSpec& before = *saved.kernel;
-  const UserKernel wish{
-      .file = fs::absolute(before.file),
-      .text = read_source(before.file),
+LaunchSource loaded_again(Resources& resources, const LaunchConfig& saved, const Options& options) {
+  if (saved.saved() != nullptr)
+    fail("A saved launch has its own kernel and data. Leave out --kernel, --arg and --expect.");
+  const FileSource before = saved.from_file() != nullptr
+                                ? *saved.from_file()
+                                : FileSource{.text = saved.kernel_text(), .entry = saved.name()};
+  const FileRequest request{
+      .text = KernelText{fs::absolute(saved.file()), read_source(saved.file()), false,
+                         before.text.access},
       .entry = options.scene.text("entry").value_or(before.entry),
       .arguments = options.scene.all("arguments").empty() ? before.argument_texts
                                                           : options.scene.all("arguments"),
       .launch = launch_choice(extent_of(options, "grid"), extent_of(options, "block"),
                               options.scene.settings().config.shared_bytes),
-      .origin = before.origin,
+
       .is_stored = options.scene.all("arguments").empty()};
-  LaunchConfig launch = user_config(resources.compiler(), wish, saved);
+  LaunchConfig launch = user_config(resources.compiler(), request, saved);
   if (options.expect) launch = with_expectation(launch, *options.expect, resources.closing());
-  return before.is_edited ? with_source(*launch.kernel, before.source) : launch.kernel;
+  if (before.text.is_edited) set_text(launch, saved.text());
+  return launch.source;
 }
 
 }  // namespace
 
 LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Options& options) {
   if (const auto launch = options.scene.text("launch")) {
-    const auto& program = saved.kernel->program;
+    const auto& program = saved.program;
     if (!program || !program->run)
       fail(
           "--launch needs a scene of a program that has run here. Run it with 'warpscope exec' "
@@ -45,15 +49,18 @@ LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Opti
     saved = with_program_launch(resources, saved, program->run, *parse_number<size_t>(*launch),
                                 resources.closing());
   }
-  const bool has_size = saved.kernel->has_size();
+  const bool has_size = saved.has_size();
   std::ranges::copy(options.scene.all("include_folders"),
                     std::back_inserter(saved.include_folders));
   if (options.scene.has("gpu")) saved.gpu = resources.profile(*options.scene.text("gpu"));
   std::vector<std::string> defines = saved.defines;
   std::ranges::copy(options.scene.all("defines"), std::back_inserter(defines));
   saved = with_macros(resources.compiler(), saved, std::move(defines), resources.closing());
-  if (!has_size && (options.scene.has("entry") || options.scene.has("arguments") || options.expect))
-    saved.kernel = loaded_again(resources, saved, options);
+  if (!has_size &&
+      (options.scene.has("entry") || options.scene.has("arguments") || options.expect)) {
+    saved.source = loaded_again(resources, saved, options);
+    saved.program.reset();
+  }
   saved = with_common_options(saved, options);
   if (options.scene.has("shared"))
     saved.shared_bytes = options.scene.settings().config.shared_bytes;
@@ -65,7 +72,7 @@ LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Opti
   if (options.scene.has("size") && !has_size)
     fail("--size is for built-in kernels. Give a file's sizes with --arg and --grid.");
   if (options.scene.has("size"))
-    saved.size = parse_size(*options.scene.text("size"), saved.kernel->sides);
+    saved.set_size(parse_size(*options.scene.text("size"), saved.sides()));
   if (has_size && options.scene.has("arguments"))
     replace_inputs(saved, options.scene.all("arguments"), options.scene.has("size"));
   return saved;

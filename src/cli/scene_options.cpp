@@ -32,8 +32,8 @@ Layout changed_layout(Layout layout, const Options& options) {
 
 Scene new_scene(Resources& resources, const Options& options, const Layout& layout) {
   Scene scene{.config = config_of(resources, options)};
-  scene.timed_size = scene.config.kernel->timed_size;
-  scene.config.makes_picture = scene.config.kernel->has_size();
+  scene.timed_size = scene.config.default_timed_size();
+  scene.config.makes_picture = scene.config.has_size();
   suit_layout(scene, layout);
   if (options.command == "export" && !options.steps && !options.scene.has("instruction"))
     scene.line = worst_line;
@@ -48,12 +48,12 @@ void add_recordings(Scene& scene, const Options& options) {
 
 /// The options themselves, and what one means for another on the command line.
 void change_scene(Scene& scene, const Options& options, const Layout& layout) {
-  const KernelSpec& kernel = *scene.config.kernel;
+  const LaunchConfig& config = scene.config;
   OptionValues given = options.scene;
-  if (!kernel.has_size()) given.erase("timed_size");
+  if (!config.has_size()) given.erase("timed_size");
   // A view of the timed launch alone has no other size that --size could mean.
   const bool is_timed_alone = !layout.only.empty() && find_view(layout.only).is_timed();
-  if (is_timed_alone && given.has("size")) scene.timed_size = scene.config.size;
+  if (is_timed_alone && given.has("size")) scene.timed_size = scene.config.size();
   if (given.has("timed_size")) scene.sizes_tied = false;
   if (options.steps) {
     scene.phase = steps_of(options)->first;
@@ -69,9 +69,9 @@ void change_scene(Scene& scene, const Options& options, const Layout& layout) {
   check_selection(options, "select_block", scene.block, "grid", launch->grid);
   check_selection(options, "select_thread", scene.thread, "block", launch->block);
   const auto lines =
-      std::ranges::count(kernel.source, '\n') + (kernel.source.ends_with('\n') ? 0 : 1);
+      std::ranges::count(config.text(), '\n') + (config.text().ends_with('\n') ? 0 : 1);
   if (given.has("line") && scene.line > lines)
-    fail("--line {} is past the end of {}, which has {} lines.", scene.line, kernel.name, lines);
+    fail("--line {} is past the end of {}, which has {} lines.", scene.line, config.name(), lines);
 }
 
 /// Where a lesson's figures come from.

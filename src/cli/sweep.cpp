@@ -36,11 +36,11 @@ std::vector<SweepAxis> axes_of(const LaunchConfig& base, const Options& options)
 
 /// The options that say what to sweep, for the other machine.
 std::vector<std::string> remote_sweep(const LaunchConfig& base, const Options& options) {
-  if (!base.kernel->is_trusted() || options.scene.has("arguments"))
+  if (!base.is_trusted() || options.scene.has("arguments"))
     fail(
         "--on measures built-in kernels as they are. Copy your files there, and run warpscope on "
         "them.");
-  std::vector<std::string> command{"sweep", base.kernel->name, "--backend", "cuda"};
+  std::vector<std::string> command{"sweep", base.name(), "--backend", "cuda"};
   if (options.scene.has("sweep_over"))
     command.insert(command.end(), {"--over", *options.scene.text("sweep_over")});
   for (const std::string& axis : options.varied) command.insert(command.end(), {"--vary", axis});
@@ -54,12 +54,12 @@ std::vector<std::string> remote_sweep(const LaunchConfig& base, const Options& o
 int sweep_kernel(Resources& resources, const Options& options) {
   const std::stop_token& stop = resources.closing();
   LaunchConfig base = config_of(resources, options);
-  if (base.kernel->has_size() && !options.scene.has("size") && base.inputs.empty() &&
+  if (base.has_size() && !options.scene.has("size") && base.built_in()->inputs.empty() &&
       !options.board) {
-    base.size =
+    base.set_size(
         is_scene_file(options.kernel)
-            ? open_scene(resources, check_view_name, options.kernel).scene.timed_config().size
-            : base.kernel->timed_size;
+            ? open_scene(resources, check_view_name, options.kernel).scene.timed_config().size()
+            : base.default_timed_size());
   }
   const auto grid = std::make_shared<SweepGrid>(base, axes_of(base, options));
   if (!options.scene.settings().sweep.compared.empty() &&
@@ -113,7 +113,7 @@ int sweep_kernel(Resources& resources, const Options& options) {
         run.add(part);
       }
       sweep.trials[place] = std::make_shared<const Trial>(std::move(trial));
-      progress.show(base.kernel->name, ++done, sweep.trials.size());
+      progress.show(base.name(), ++done, sweep.trials.size());
     };
     survey(resources.gpus(), resources.compiler(), grid->launches, how, take, stop);
   });

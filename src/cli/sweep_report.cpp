@@ -41,10 +41,10 @@ Json trial_json(const Sweep& sweep, size_t place) {
   const auto sides = [](Dim3 extent) { return Json{extent.x, extent.y, extent.z}; };
   const Trial& trial = *sweep.trials[place];
   const LaunchConfig& launch = sweep.grid->launches[place];
-  const std::string& letters = launch.kernel->sides;
+  const std::string letters = launch.sides();
   Json json{{"label", sweep.grid->places[place].label}, {"block", sides(launch.block)}};
   if (trial.launch) json["grid"] = sides(trial.launch->grid);
-  for (const char letter : letters) json["size"].push_back(launch.size.side(letter));
+  for (const char letter : letters) json["size"].push_back(launch.size().side(letter));
   for (size_t i = 0; i < sweep.grid->axes.size(); ++i) {
     if (sweep.grid->axes[i].is_macro())
       json["parameters"][sweep.grid->axes[i].name] = sweep.grid->places[place].values[i];
@@ -84,10 +84,10 @@ std::string sweep_csv(const Sweep& sweep) {
     if (!sweep.trials[place]) continue;
     const Trial& trial = *sweep.trials[place];
     const LaunchConfig& launch = sweep.grid->launches[place];
-    std::vector<std::string> row{
-        launch.kernel->name, replace_all(size_text(launch.size, launch.kernel->sides), "×", "x"),
-        std::to_string(launch.block.x), std::to_string(launch.block.y),
-        std::to_string(launch.block.z)};
+    std::vector<std::string> row{launch.name(),
+                                 replace_all(size_text(launch.size(), launch.sides()), "×", "x"),
+                                 std::to_string(launch.block.x), std::to_string(launch.block.y),
+                                 std::to_string(launch.block.z)};
     for (size_t i = 0; i < axes.size(); ++i) {
       if (axes[i].is_macro()) row.push_back(sweep.grid->places[place].values[i]);
     }
@@ -111,7 +111,7 @@ std::string sweep_csv(const Sweep& sweep) {
 }
 
 Json sweep_json(const Sweep& sweep, bool on_gpu, bool is_complete) {
-  Json json{{"kernel", sweep.grid->launches.front().kernel->name},
+  Json json{{"kernel", sweep.grid->launches.front().name()},
             {"backend", on_gpu ? "cuda" : "emulator"},
             {"complete", is_complete}};
   Json results = Json::array();

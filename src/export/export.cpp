@@ -14,10 +14,9 @@ namespace {
 constexpr size_t most_pictures = 1000;
 
 void time_usual_blocks(Session& session, Scene scene) {
-  const KernelSpec& kernel = *scene.config.kernel;
-  if (!kernel.has_size() || scene.config.grid) return;
+  if (!scene.config.has_size() || scene.config.grid) return;
   for (const uint32_t side : {4U, 8U, 16U, 32U}) {
-    scene.config.block = kernel.is_linear() ? Dim3{side * 32} : Dim3{side, side};
+    scene.config.block = scene.config.is_linear() ? Dim3{side * 32} : Dim3{side, side};
     try {
       session.show(scene, needs_speed);
     } catch (const Error&) {

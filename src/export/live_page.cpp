@@ -157,7 +157,7 @@ Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement
   if (order.steps) first.scene.phase = order.steps->first;
   writer.collector.add_scene(first, order.wants_all_launches);
   writer.collector.offer(page::offers_along(first.scene, order.varied));
-  return writer.write_file(shown.scene.config.kernel->name);
+  return writer.write_file(shown.scene.config.name());
 }
 
 Exported export_page(Resources& resources, const Fonts& fonts, const std::vector<Lesson>& lesson,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "data/argument.h"
 #include "kernels/file_kernel.h"
@@ -15,8 +16,8 @@ namespace {
 
 using Kind = ptx::SourceType::Kind;
 
-/// A file of bytes for an array of structures holds them as they lie in memory, and is not
-/// converted.
+/// Parses an array argument. For an array of structures, a file of bytes holds the structures as
+/// they lie in memory, and is not converted.
 std::optional<ArraySpec> array_for(const ptx::SourceType& type, const std::string& text,
                                    uint64_t seed) {
   const auto wanted = element_type_taken_by(type);
@@ -67,21 +68,22 @@ Argument bind_argument(const ptx::SourceVariable& parameter, uint64_t bytes,
   return argument;
 }
 
-/// Takes the sides that a parameter's shape names directly from `given`.
-void learn_sides(const ParameterSpec& parameter, const ArraySpec& given, LaunchConfig& config,
+/// Sets those sides of the problem size that the parameter's shape names directly, such as M in
+/// M×K, from the shape of `given`. `known` lists the sides that are set already.
+void learn_sides(const ManifestParameter& parameter, const ArraySpec& given, BuiltInSource& kernel,
                  std::string& known) {
   for (size_t i = 0; i < std::min(given.shape.size(), parameter.shape_formulas.size()); ++i) {
     const std::string& formula = parameter.shape_formulas[i];
-    if (formula.size() != 1 || config.kernel->sides.find(formula) == std::string::npos ||
+    if (formula.size() != 1 || kernel.manifest->sides.find(formula) == std::string::npos ||
         known.find(formula) != std::string::npos) {
       continue;
     }
-    config.size.side(formula.front()) = std::min<uint64_t>(given.shape[i], UINT32_MAX);
+    kernel.size.side(formula.front()) = std::min<uint64_t>(given.shape[i], UINT32_MAX);
     known += formula;
   }
 }
 
-/// A table always has rows and columns, also where it stands for a vector.
+/// A .csv table always has rows and columns, even where it stands for a vector.
 ArraySpec flattened(const ArraySpec& table) {
   Array vector(table.type, {element_count(table.shape)});
   table.generate(0, vector.bytes());
@@ -90,7 +92,8 @@ ArraySpec flattened(const ArraySpec& table) {
   return flat;
 }
 
-/// The last array that the kernel is seen to store to, or else the last that it could.
+/// Chooses the output: the last array that the kernel visibly stores to, or else the last array
+/// that is not const.
 std::optional<size_t> output_of(const source::Kernel& kernel,
                                 const std::vector<source::Slot>& slots) {
   for (const bool must_be_seen : {true, false}) {
@@ -103,7 +106,8 @@ std::optional<size_t> output_of(const source::Kernel& kernel,
   return std::nullopt;
 }
 
-/// The guesses of `fresh`, which knows of nothing given, that `launch` still has.
+/// Finds out which stored values are guesses. `fresh` has the defaults when nothing is given, and a
+/// stored value that equals a guess of `fresh` counts as that guess.
 Guesswork guesses_kept(const source::Defaults& fresh, const source::Defaults& launch,
                        const std::vector<std::string>& arguments) {
   Guesswork kept = fresh.guesswork;
@@ -121,11 +125,11 @@ Guesswork guesses_kept(const source::Defaults& fresh, const source::Defaults& la
   return kept;
 }
 
-/// A launch that was saved may have been dragged to any block, so one that the host code states
-/// comes before it.
-std::vector<LaunchShape> original_launches(const source::Defaults& opened,
-                                           const source::Defaults& own, bool is_stored) {
-  std::vector<LaunchShape> shapes{{opened.grid, opened.block, opened.shared_bytes}};
+/// A stored launch may have been dragged to any block, so a shape that the host code states comes
+/// before it.
+std::vector<GridShape> original_shapes(const source::Defaults& opened, const source::Defaults& own,
+                                       bool is_stored) {
+  std::vector<GridShape> shapes{{opened.grid, opened.block, opened.shared_bytes}};
   if (own.block == opened.block && own.grid == opened.grid) return shapes;
   const bool is_own_first = is_stored && !own.guesswork.block;
   shapes.insert(is_own_first ? shapes.begin() : shapes.end(),
@@ -145,23 +149,33 @@ std::optional<StatedLaunch> stated_launch(
   return StatedLaunch{stated.grid, stated.block, stated.shared_bytes, std::move(parameters),
                       std::move(allocations)};
 } catch (const Error&) {
-  return std::nullopt;  // an array beyond the emulator's limit
+  return std::nullopt;  // An array is beyond the emulator's limit.
+}
+
+uint64_t hash_of_headers(const source::Unit& unit) {
+  uint64_t hash = 0;
+  for (size_t i = 1; i < unit.files().size(); ++i)
+    hash = random_bits(hash) ^ text_hash(unit.files()[i].text);
+  return hash;
 }
 
 }  // namespace
 
 std::vector<Message> notes_on(const LaunchConfig& config) {
-  const KernelSpec& kernel = *config.kernel;
   std::vector<Message> notes;
   const auto add = [&](const std::optional<ArraySpec>& array) {
     if (array && !array->remark.empty() && std::ranges::count(notes, array->remark) == 0)
       notes.push_back(array->remark);
   };
-  for (const ParameterSpec& parameter : kernel.parameters) add(parameter.argument.array);
-  for (const auto& [parameter, input] : config.inputs) add(input);
-  add(kernel.expected);
-  std::ranges::copy(notes_on_macros(config), std::back_inserter(notes));
-  notes.insert(notes.end(), kernel.guesswork.notes.begin(), kernel.guesswork.notes.end());
+  if (const BuiltInSource* const kernel = config.built_in()) {
+    for (const auto& [parameter, input] : kernel->inputs) add(input);
+    std::ranges::copy(notes_on_unused_macros(config), std::back_inserter(notes));
+  } else if (const FileSource* const file = config.from_file()) {
+    for (const Argument& argument : file->arguments) add(argument.array);
+    add(file->expected);
+    std::ranges::copy(file->macro_notes, std::back_inserter(notes));
+    std::ranges::copy(file->guesswork.notes, std::back_inserter(notes));
+  }
   return notes;
 }
 
@@ -169,10 +183,15 @@ std::string read_source(const fs::path& file) {
   return read_text(file, source::largest_source_bytes);
 }
 
-SourceSummary summarise_source(const fs::path& file, const std::string& text,
-                               const LaunchConfig& settings, const TextOrigin& origin) {
-  const source::Unit unit(file, text, settings.include_folders, settings.defines,
-                          origin.allowed_headers);
+KernelText read_kernel_text(const fs::path& file) { return {file, read_source(file)}; }
+
+source::Unit unit_of(const KernelText& text, const LaunchConfig& settings) {
+  return {text.file, text.content.text(), settings.include_folders, settings.defines,
+          text.access.allowed_headers};
+}
+
+SourceSummary summarise_source(const KernelText& text, const LaunchConfig& settings) {
+  const source::Unit unit = unit_of(text, settings);
   SourceSummary summary;
   for (source::Kernel& kernel : find_kernels(unit))
     summary.kernels.push_back({std::move(kernel.entry), kernel.line, std::move(kernel.parameters)});
@@ -187,26 +206,24 @@ source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3>
   return choice;
 }
 
-LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfig settings,
+LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
                          const std::stop_token& stop) {
-  KernelSpec kernel{.name = wish.file.filename().string(),
-                    .file = wish.file,
-                    .source = wish.text,
-                    .entry = wish.entry,
-                    .origin = wish.origin};
-  const FileKernel read(compiler, wish, settings, stop);
-  kernel.function = kernel.title = read.title();
+  const FileKernel read(compiler, request, settings, stop);
+  FileSource kernel{.text = request.text,
+                    .entry = request.entry,
+                    .function = read.title(),
+                    .headers_hash = hash_of_headers(read.unit())};
   const std::vector<ptx::SourceVariable>& parameters = read.parameters();
-  if (wish.arguments.size() > parameters.size()) {
+  if (request.arguments.size() > parameters.size()) {
     std::vector<std::string> names;
     names.reserve(parameters.size());
     for (const ptx::SourceVariable& parameter : parameters) names.push_back(parameter.name);
-    fail("{}({}) has {}, and got {}. Give one --arg for each, in order.", kernel.title,
+    fail("{}({}) has {}, and got {}. Give one --arg for each, in order.", kernel.function,
          join(names, ", "), counted(names.size(), "{} parameter", "{} parameters"),
-         counted(wish.arguments.size(), "{} argument", "{} arguments"));
+         counted(request.arguments.size(), "{} argument", "{} arguments"));
   }
 
-  kernel.argument_texts = wish.arguments;
+  kernel.argument_texts = request.arguments;
   kernel.argument_texts.resize(parameters.size());
   const auto bind = [&](size_t i, const std::string& text) {
     return bind_argument(parameters[i], read.bytes_of_parameter(i), text, i);
@@ -217,18 +234,17 @@ LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfi
   }
 
   std::vector<source::Slot> slots = read.slots(given);
-  const source::Defaults defaults = read.defaults(slots, wish.launch);
+  const source::Defaults defaults = read.defaults(slots, request.launch);
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (!given[i]) kernel.argument_texts[i] = defaults.arguments[i];
-    kernel.parameters.emplace_back(given[i] ? std::move(*given[i])
-                                            : bind(i, defaults.arguments[i]));
+    kernel.arguments.push_back(given[i] ? std::move(*given[i]) : bind(i, defaults.arguments[i]));
   }
   kernel.guesswork = defaults.guesswork;
   kernel.host_limits = defaults.limits;
   kernel.output = output_of(read.written(), slots);
-  kernel.original_launches = original_launches(defaults, read.defaults(slots, {}), wish.is_stored);
-  source::LaunchChoice choice = wish.launch;
-  if (wish.is_stored) {
+  kernel.original_shapes = original_shapes(defaults, read.defaults(slots, {}), request.is_stored);
+  source::LaunchChoice choice = request.launch;
+  if (request.is_stored) {
     choice = {};
     slots = read.slots();
     kernel.guesswork = guesses_kept(read.defaults(slots, choice), defaults, kernel.argument_texts);
@@ -237,21 +253,22 @@ LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfi
   if (kernel.guesswork.is_scaled) {
     kernel.stated_launch =
         stated_launch(read.defaults(slots, choice), [&](size_t i, const std::string& text) {
-          return slots[i].is_given ? kernel.parameters[i].argument : bind(i, text);
+          return slots[i].is_given ? kernel.arguments[i] : bind(i, text);
         });
   }
-  kernel.macro_notes = explain_macros(read, wish, settings, slots, choice);
+  kernel.macro_notes = explain_macros(read, request, settings, slots, choice);
 
-  settings.block = kernel.block = defaults.block;
+  settings.block = defaults.block;
   settings.grid = defaults.grid;
   settings.shared_bytes = defaults.shared_bytes;
-  settings.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
+  settings.source = std::move(kernel);
+  settings.program.reset();
   return settings;
 }
 
-LaunchConfig built_in_config(std::shared_ptr<const KernelSpec> kernel,
+LaunchConfig built_in_config(const std::shared_ptr<const Manifest>& manifest,
                              const LaunchConfig& settings) {
-  LaunchConfig launch = default_config(std::move(kernel), settings.gpu);
+  LaunchConfig launch = default_config(manifest, settings.gpu);
   launch.defines = settings.defines;
   launch.include_folders = settings.include_folders;
   return launch;
@@ -259,14 +276,15 @@ LaunchConfig built_in_config(std::shared_ptr<const KernelSpec> kernel,
 
 void replace_inputs(LaunchConfig& config, const std::vector<std::string>& arguments,
                     bool size_is_given) {
-  const KernelSpec& kernel = *config.kernel;
+  BuiltInSource& built_in = *config.built_in();
+  const Manifest& kernel = *built_in.manifest;
   if (arguments.size() > kernel.parameters.size()) {
     fail("{} has only {}. Give fewer --arg options.", kernel.name,
          counted(kernel.parameters.size(), "{} parameter", "{} parameters"));
   }
   std::string known = size_is_given ? kernel.sides : "";
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const ParameterSpec& parameter = kernel.parameters[i];
+    const ManifestParameter& parameter = kernel.parameters[i];
     if (!parameter.argument.array) continue;
     auto given = parse_array_argument(arguments[i], parameter.type, i);
     if (!given || given->type != parameter.type) {
@@ -276,18 +294,18 @@ void replace_inputs(LaunchConfig& config, const std::vector<std::string>& argume
           parameter.argument.name, name_of(parameter.type), arguments[i], name_of(parameter.type));
     }
     if (parameter.shape_formulas.size() == 1 && given->shape.size() > 1) given = flattened(*given);
-    learn_sides(parameter, *given, config, known);
-    config.inputs[i] = *given;
+    learn_sides(parameter, *given, built_in, known);
+    built_in.inputs[i] = *given;
   }
   const auto resolved = resolve(config);
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = resolved->parameters[i];
     const Allocation* const array = resolved->pointed_at_by(i);
-    if (array != nullptr && array->content.shape != config.inputs[i].shape) {
+    if (array != nullptr && array->content.shape != built_in.inputs[i].shape) {
       fail(
           "{} is {}, but {} must be {} to fit the size and the other inputs. Check their shapes, "
           "or leave out --size.",
-          arguments[i], shape_text(config.inputs[i].shape), parameter.name,
+          arguments[i], shape_text(built_in.inputs[i].shape), parameter.name,
           shape_text(array->content.shape));
     }
     if (array == nullptr &&

@@ -5,60 +5,66 @@
 #include "kernels/source/defaults.h"
 #include "launch/compiler.h"
 
-/// Gives a kernel the `--arg` values of the command line.
+/// Loads a user's kernel, and gives a kernel the values of `--arg`.
 namespace warpscope {
 
-/// One of a file's kernels, as the text has it.
+/// A kernel of a file, as far as the file's text describes it.
 struct KernelSummary {
-  std::string entry;  ///< for --kernel: "add", or "scale<16>" for each launch of a template
-  int line = 0;       ///< 0 in a header
+  /// The name for --kernel: "add", or "scale<16>" for an instance of a template.
+  std::string entry;
+  int line = 0;  ///< The line is 0 for a kernel in a header.
   std::vector<source::Parameter> parameters;
 };
 
 struct SourceSummary {
   std::vector<KernelSummary> kernels;
-  std::vector<fs::path> headers;  ///< the local ones, whose changes also change the kernel
+  std::vector<fs::path> headers;  ///< The local headers, whose changes also change the kernel.
 };
 
-/// Needs no compilation, and so also works for a text that has errors. `settings` has the macros
-/// and folders.
-SourceSummary summarise_source(const fs::path& file, const std::string& text,
-                               const LaunchConfig& settings, const TextOrigin& origin = {});
+/// Lists a text's kernels and headers. This compiles nothing, so it also works for a text that has
+/// errors. `settings` supplies the macros and the include folders.
+SourceSummary summarise_source(const KernelText& text, const LaunchConfig& settings);
+
+/// The text with its local headers, as the preprocessor sees it under the options of `settings`.
+source::Unit unit_of(const KernelText& text, const LaunchConfig& settings);
 
 /// What the user has said about running a kernel of their own.
-struct UserKernel {
-  fs::path file;  ///< names it, and is where its headers are looked for; it need not exist
-  std::string text;
+struct FileRequest {
+  KernelText text;
   std::string entry;
-  std::vector<std::string> arguments;  ///< an empty or missing one gets its default
+  std::vector<std::string> arguments;  ///< An empty or missing argument gets its default.
   source::LaunchChoice launch;
-  TextOrigin origin;
-  /// The values were saved, defaults among them: any that is a default still counts as a guess.
+  /// The values were saved, defaults among them. Any that equals its default counts as a guess.
   bool is_stored = false;
 };
 
-/// What options or a scene's keys decide of a launch. One that is spelled out has no shared memory
-/// but `shared_bytes`, as in <<<grid, block>>>; in any other, 0 leaves that open too.
+/// The parts of a launch that options or a scene's keys have fixed. Where both the grid and the
+/// block are given, 0 shared bytes means none, as in <<<grid, block>>>. Otherwise 0 leaves the
+/// shared memory to the file's host code.
 source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
                                    uint32_t shared_bytes);
 
-/// `settings` with the kernel, and with defaults for all that was left open. The arguments that it
-/// ends up with are in KernelSpec::argument_texts.
-LaunchConfig user_config(Compiler& compiler, const UserKernel& wish, LaunchConfig settings,
+/// Loads the requested kernel as a FileSource, with defaults for everything that the request leaves
+/// open. The other settings come from `settings`. This compiles the kernel, to learn its
+/// parameters.
+LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
                          const std::stop_token& stop = {});
 
-/// What the user should know of it: how its files were read, and what was scaled or left out.
+/// Sentences for the user on how the kernel's data files were read, what its macros do, and what
+/// was scaled or left out.
 std::vector<Message> notes_on(const LaunchConfig& config);
 
-/// A built-in kernel with its own size and block, and the macros, folders and card of `settings`.
-LaunchConfig built_in_config(std::shared_ptr<const KernelSpec> kernel,
+/// A built-in kernel with its own size and block, and with the macros, include folders and GPU of
+/// `settings`.
+LaunchConfig built_in_config(const std::shared_ptr<const Manifest>& manifest,
                              const LaunchConfig& settings);
 
-/// A file's text, in any encoding; refuses one beyond the limit of size.
+/// Reads a source file in any encoding. Fails for a file that is beyond the size limit.
 std::string read_source(const fs::path& file);
+KernelText read_kernel_text(const fs::path& file);
 
-/// Replaces the first arrays of a built-in kernel. Their shapes set the size, and must agree with
-/// it where `size_is_given`.
+/// Replaces the first arrays of a built-in kernel. Their shapes set the problem size or, if
+/// `size_is_given`, must agree with it.
 void replace_inputs(LaunchConfig& config, const std::vector<std::string>& arguments,
                     bool size_is_given);
 

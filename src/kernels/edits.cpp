@@ -32,9 +32,9 @@ std::pair<Barrier, size_t> find_barrier(std::string_view source, int line) {
   return {Barrier::none, 0};
 }
 
-bool differs_from_file(const KernelSpec& kernel) {
+bool differs_from_file(const KernelText& text) {
   try {
-    return kernel.source != read_text(kernel.file);
+    return text.content.text() != read_text(text.file);
   } catch (const Error&) {
     return true;
   }
@@ -42,13 +42,14 @@ bool differs_from_file(const KernelSpec& kernel) {
 
 }  // namespace
 
-std::shared_ptr<const KernelSpec> with_source(const KernelSpec& kernel, std::string source) {
-  auto copy = std::make_shared<KernelSpec>(kernel);
-  copy->source = std::move(source);
-  copy->is_edited = differs_from_file(*copy);
-  if (std::ranges::count(copy->source, '\n') != std::ranges::count(kernel.source, '\n'))
-    copy->new_lines.clear();
-  return copy;
+void set_text(LaunchConfig& config, std::string text) {
+  if (config.saved() != nullptr)
+    fail(
+        "The code of a saved launch cannot be changed, because it is compiled already. Open its "
+        "source file instead.");
+  KernelText& changed = config.kernel_text();
+  changed.content = std::move(text);
+  changed.is_edited = differs_from_file(changed);
 }
 
 Barrier barrier_on(std::string_view source, int line) { return find_barrier(source, line).first; }
@@ -70,7 +71,7 @@ std::set<int> lines_added(std::string_view before, std::string_view source) {
   };
   const auto old = code_lines(before);
   const auto now = code_lines(source);
-  // The longest common subsequence of the two, from each pair of places on.
+  // common[i][j] is the length of the longest common subsequence from old[i] and now[j] on.
   std::vector common(old.size() + 1, std::vector<int>(now.size() + 1));
   for (size_t i = old.size(); i-- > 0;) {
     for (size_t j = now.size(); j-- > 0;) {
@@ -81,7 +82,7 @@ std::set<int> lines_added(std::string_view before, std::string_view source) {
   }
   std::set<int> added;
   for (size_t i = 0, j = 0; j < now.size(); ++j) {
-    if (now[j].size() <= 1) continue;  // blank, or a lone brace
+    if (now[j].size() <= 1) continue;  // The line is blank, or a lone brace.
     size_t at = i;
     while (at < old.size() && old[at] != now[j] && common[at + 1][j] == common[at][j]) ++at;
     if (at < old.size() && old[at] == now[j]) {

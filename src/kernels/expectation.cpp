@@ -21,7 +21,7 @@ ArraySpec product_of_inputs(const Launch& launch, const Allocation& output,
   }
   if (inputs.size() < 2)
     fail("A product needs two arrays besides the output. Compare with a file instead.");
-  // The three counts are M·K, K·N and M·N, also where the arrays were given as vectors.
+  // The three element counts are M·K, K·N and M·N, even where the arrays were given as vectors.
   const auto count = [](const Allocation& array) { return element_count(array.content.shape); };
   const uint64_t left = count(*inputs[0]);
   const uint64_t right = count(*inputs[1]);
@@ -57,13 +57,13 @@ ArraySpec product_of_inputs(const Launch& launch, const Allocation& output,
 
 }  // namespace
 
-LaunchConfig with_expectation(const LaunchConfig& config, const std::string& what,
+LaunchConfig with_expectation(LaunchConfig config, const std::string& what,
                               const std::stop_token& stop) {
-  const KernelSpec& kernel = *config.kernel;
-  if (!kernel.manifest.empty()) fail("{} is verified already. Leave out --expect.", kernel.name);
-  if (!kernel.output) fail("This kernel has no array that it can write to.");
+  if (config.has_size()) fail("{} is verified already. Leave out --expect.", config.name());
+  FileSource* const kernel = config.from_file();
+  if (kernel == nullptr || !kernel->output) fail("This kernel has no array that it can write to.");
   const auto launch = resolve(config);
-  const Allocation& output = *launch->pointed_at_by(*kernel.output);
+  const Allocation& output = *launch->pointed_at_by(*kernel->output);
   const ElementType compared_as =
       bytes_of(output.content.type) == 8 ? output.content.type : ElementType::f64;
   const auto expected = what == "product" ? product_of_inputs(*launch, output, stop)
@@ -74,18 +74,15 @@ LaunchConfig with_expectation(const LaunchConfig& config, const std::string& wha
     fail("{} is {}, and the output {} is {}. Give a file with as many elements.", what,
          shape_text(expected->shape), output.name, shape_text(output.content.shape));
   }
-  return with_expected_values(config, expected->data ? *expected : spec_of(expected->make(stop)));
+  expect_values(*kernel, expected->data ? *expected : spec_of(expected->make(stop)));
+  return config;
 }
 
-LaunchConfig with_expected_values(LaunchConfig config, const ArraySpec& values) {
-  KernelSpec kernel = *config.kernel;
-  if (!kernel.output || element_count(kernel.parameters[*kernel.output].argument.array->shape) !=
-                            element_count(values.shape))
-    return config;
-  kernel.expected = values;
-  kernel.reference = "expected";
-  config.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
-  return config;
+bool expect_values(FileSource& kernel, const ArraySpec& values) {
+  const bool fits = kernel.output && element_count(kernel.arguments[*kernel.output].array->shape) ==
+                                         element_count(values.shape);
+  if (fits) kernel.expected = values;
+  return fits;
 }
 
 }  // namespace warpscope

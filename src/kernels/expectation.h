@@ -6,11 +6,12 @@
 
 namespace warpscope {
 
-/// A user's kernel whose output is verified. `what` is "product", for that of its first two other
-/// arrays, or a .npy or .csv file.
-LaunchConfig with_expectation(const LaunchConfig& config, const std::string& what,
+/// Gives a user's kernel an expected result, against which its output is verified. `what` is a .npy
+/// or .csv file, or "product" for the matrix product of the first two arrays besides the output.
+LaunchConfig with_expectation(LaunchConfig config, const std::string& what,
                               const std::stop_token& stop = {});
-/// The same with the values themselves. If they do not fit the output, it stays unverified.
-LaunchConfig with_expected_values(LaunchConfig config, const ArraySpec& values);
+/// Sets the expected result to `values`. If they do not fit the kernel's output, this changes
+/// nothing and returns false.
+bool expect_values(FileSource& kernel, const ArraySpec& values);
 
 }  // namespace warpscope

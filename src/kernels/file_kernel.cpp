@@ -9,12 +9,10 @@ namespace {
 
 using Kind = ptx::SourceType::Kind;
 
-std::shared_ptr<const Build> debug_build_of(Compiler& compiler, const UserKernel& wish,
+std::shared_ptr<const Build> debug_build_of(Compiler& compiler, const FileRequest& request,
                                             const LaunchConfig& settings,
                                             const std::stop_token& stop) {
-  const auto kernel = std::make_shared<const KernelSpec>(
-      KernelSpec{.file = wish.file, .source = wish.text, .origin = wish.origin});
-  return compiler.build_kernel(module_of(kernel, settings), wish.entry,
+  return compiler.build_kernel(code_of_file(request.text, settings), request.entry,
                                settings.gpu.generation.capability, Output::debug_ptx, stop);
 }
 
@@ -26,11 +24,12 @@ std::vector<ptx::SourceVariable> parameters_of(const Build& build) {
                          &ptx::SourceVariable::is_parameter);
   }
   const std::vector<uint32_t>& declared = build.kernel->parameters;
-  if (parameters.size() >= declared.size()) {  // those of inlined functions follow
+  // The parameters of inlined functions follow the kernel's own.
+  if (parameters.size() >= declared.size()) {
     parameters.resize(declared.size());
     return parameters;
   }
-  // Without names, all that is known is what the PTX says.
+  // Without debug information, a parameter has only the size and type that the PTX declares.
   parameters.clear();
   for (const uint32_t index : declared) {
     const ptx::Variable& variable = build.module->variables[index];
@@ -81,13 +80,12 @@ std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type) {
   return element_type_of(type);
 }
 
-FileKernel::FileKernel(Compiler& compiler, const UserKernel& wish, const LaunchConfig& settings,
+FileKernel::FileKernel(Compiler& compiler, const FileRequest& request, const LaunchConfig& settings,
                        const std::stop_token& stop)
-    : build_(debug_build_of(compiler, wish, settings, stop)),
+    : build_(debug_build_of(compiler, request, settings, stop)),
       title_(ptx::source_name(build_->kernel->name)),
       parameters_(parameters_of(*build_)),
-      unit_(wish.file, wish.text, settings.include_folders, settings.defines,
-            wish.origin.allowed_headers),
+      unit_(unit_of(request.text, settings)),
       written_(kernel_in(unit_, title_)) {}
 
 uint64_t FileKernel::bytes_of_parameter(size_t index) const {

@@ -12,8 +12,8 @@ std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type);
 /// parameters, and what the file's text says about its launch.
 class FileKernel {
  public:
-  /// Of `wish`, only the file, text, entry and origin matter. Compiles the kernel.
-  FileKernel(Compiler& compiler, const UserKernel& wish, const LaunchConfig& settings,
+  /// Only the text and the entry of `request` matter. Compiles the kernel.
+  FileKernel(Compiler& compiler, const FileRequest& request, const LaunchConfig& settings,
              const std::stop_token& stop);
 
   /// "add", or "scale<16>"
@@ -21,16 +21,17 @@ class FileKernel {
   const std::vector<ptx::SourceVariable>& parameters() const { return parameters_; }
   uint64_t bytes_of_parameter(size_t index) const;
   const source::Unit& unit() const { return unit_; }
-  /// It is empty but for its entry if a macro has made the kernel.
+  /// The kernel as the text has it. If a macro has generated the kernel, only its entry is set.
   const source::Kernel& written() const { return written_; }
 
-  /// `given` has the arguments that the user has chosen, by parameter. It may be empty.
+  /// Describes each parameter for defaults(). `given` has the arguments that the user has chosen,
+  /// by parameter, and may be empty.
   std::vector<source::Slot> slots(const std::vector<std::optional<Argument>>& given = {}) const;
   source::Defaults defaults(const std::vector<source::Slot>& slots,
                             const source::LaunchChoice& choice) const {
     return defaults_in(unit_, slots, choice);
   }
-  /// The same for `unit`, which is this file read with other -D options.
+  /// The defaults according to `unit`, which is the same file read with other -D options.
   source::Defaults defaults_in(const source::Unit& unit, const std::vector<source::Slot>& slots,
                                const source::LaunchChoice& choice) const;
 

@@ -10,7 +10,8 @@
 namespace warpscope {
 namespace {
 
-/// The headers that test these are not read here.
+/// Whether the macro is one that system or CUDA headers test. Those headers are not read here, so
+/// the macro may have an effect that cannot be seen.
 bool is_for_other_headers(std::string_view name) {
   return name == "NDEBUG" || source::is_toolkit_macro(name);
 }
@@ -28,14 +29,18 @@ Message no_effect_note(const std::string& option, const std::string& kernel) {
             option, kernel, source::MacroOption(option).name);
 }
 
-void refuse_program(const KernelSpec& kernel) {
-  if (kernel.recorded() == nullptr) return;
+void refuse_recorded(const LaunchConfig& config) {
+  if (config.saved() != nullptr)
+    fail(
+        "The code of a saved launch cannot be changed, because it is compiled already. Open its "
+        "source file instead.");
+  if (config.from_program() == nullptr) return;
   fail(
       "A macro cannot be changed for a program's launch, because the program is compiled already. "
       "Run 'warpscope exec' with -D, or open the file without --launch.");
 }
 
-/// The instance of a template that the file's host code chooses; empty for any other kernel.
+/// The instance of a template that the file's host code launches. It is empty for any other kernel.
 std::string instance_in(const source::Unit& unit, const std::string& entry) {
   const std::vector<source::Kernel> kernels = find_kernels(unit);
   const source::Kernel* const found = find_kernel(kernels, entry);
@@ -50,81 +55,75 @@ bool is_same_launch(const source::Defaults& a, const source::Defaults& b,
   return a.grid == b.grid && a.block == b.block && a.shared_bytes == b.shared_bytes;
 }
 
-/// Puts into `wish` the parts of `base` that stay as they are when `before` becomes `after`. A part
-/// follows if it is the file's own, and the file then has another.
+/// Puts into `request` the parts of `base` that a change of macros leaves alone. `before` and
+/// `after` are the file under the old and the new macros. A part is left open, and so follows the
+/// macros, if it has the file's own value and the new macros change that value.
 void keep_independent_parts(const LaunchConfig& base, const FileKernel& before,
-                            const FileKernel& after, UserKernel& wish) {
-  const KernelSpec& kernel = *base.kernel;
+                            const FileKernel& after, FileRequest& request) {
+  const FileSource& kernel = *base.from_file();
   const source::Defaults usual = before.defaults(before.slots(), {});
   const source::Defaults old = before.defaults(before.slots(), {.may_scale = false});
   const source::Defaults now = after.defaults(after.slots(), {.may_scale = false});
   std::vector<std::optional<Argument>> arguments;
-  for (size_t i = 0; i < kernel.parameters.size(); ++i) {
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
     const std::string& text = kernel.argument_texts[i];
     const bool is_own =
         text == usual.arguments[i] || text == old.arguments[i] || kernel.guesswork.data.contains(i);
-    wish.arguments.push_back(is_own && old.arguments[i] != now.arguments[i] ? "" : text);
-    arguments.emplace_back(kernel.parameters[i].argument);
+    request.arguments.push_back(is_own && old.arguments[i] != now.arguments[i] ? "" : text);
+    arguments.emplace_back(kernel.arguments[i]);
   }
 
   const bool block_follows = base.block == old.block && old.block != now.block;
-  if (!block_follows) wish.launch.block = base.block;
+  if (!block_follows) request.launch.block = base.block;
   const bool is_own_grid =
       base.grid == usual.grid ||
       base.grid == before.defaults(before.slots(arguments), {.block = base.block}).grid;
   if (!is_own_grid || (!block_follows && old.grid == now.grid))
-    wish.launch.grid =
+    request.launch.grid =
         grid_for_block(*base.grid, base.block, block_follows ? now.block : base.block);
   if (base.shared_bytes != usual.shared_bytes || old.shared_bytes == now.shared_bytes)
-    wish.launch.shared_bytes = base.shared_bytes;
+    request.launch.shared_bytes = base.shared_bytes;
 }
 
 }  // namespace
 
 LaunchConfig with_macros(Compiler& compiler, const LaunchConfig& base,
                          std::vector<std::string> defines, const std::stop_token& stop) {
-  const KernelSpec& kernel = *base.kernel;
   if (defines == base.defines) return base;
-  refuse_program(kernel);
+  refuse_recorded(base);
   LaunchConfig settings = base;
   settings.defines = std::move(defines);
-  if (!kernel.manifest.empty()) return settings;
+  if (base.has_size()) return settings;
 
-  UserKernel wish{.file = kernel.file,
-                  .text = kernel.source,
-                  .entry = kernel.entry,
-                  .origin = kernel.origin,
-                  .is_stored = true};
-  const FileKernel before(compiler, wish, base, stop);
-  if (const std::string name = wish.entry.substr(0, wish.entry.find('<'));
-      instance_in(before.unit(), name) == replace_all(wish.entry, " ", ""))
-    wish.entry = name;
-  const FileKernel after(compiler, wish, settings, stop);
-  const size_t count = kernel.parameters.size();
+  const FileSource& kernel = *base.from_file();
+  FileRequest request{.text = kernel.text, .entry = kernel.entry, .is_stored = true};
+  const FileKernel before(compiler, request, base, stop);
+  if (const std::string name = request.entry.substr(0, request.entry.find('<'));
+      instance_in(before.unit(), name) == replace_all(request.entry, " ", ""))
+    request.entry = name;
+  const FileKernel after(compiler, request, settings, stop);
+  const size_t count = kernel.arguments.size();
   if (before.parameters().size() == count && after.parameters().size() == count)
-    keep_independent_parts(base, before, after, wish);
+    keep_independent_parts(base, before, after, request);
 
-  LaunchConfig launch = user_config(compiler, wish, settings, stop);
-  KernelSpec changed = *launch.kernel;
-  changed.is_edited = kernel.is_edited;
-  for (size_t i = 0; i < wish.arguments.size(); ++i) {
-    // A file that was read again shares its data with the first reading.
-    auto& array = changed.parameters[i].argument.array;
-    const auto& earlier = kernel.parameters[i].argument.array;
-    if (!wish.arguments[i].empty() && array && earlier && array->type == earlier->type)
+  LaunchConfig launch = user_config(compiler, request, settings, stop);
+  FileSource& changed = *launch.from_file();
+  for (size_t i = 0; i < request.arguments.size(); ++i) {
+    // A data file that was read again shares its array with the first reading.
+    auto& array = changed.arguments[i].array;
+    const auto& earlier = kernel.arguments[i].array;
+    if (!request.arguments[i].empty() && array && earlier && array->type == earlier->type)
       array = earlier;
   }
-  const bool expects_the_same = kernel.expected && changed.argument_texts == kernel.argument_texts;
-  launch.kernel = std::make_shared<const KernelSpec>(std::move(changed));
-  return expects_the_same ? with_expected_values(launch, *kernel.expected) : launch;
+  if (kernel.expected && changed.argument_texts == kernel.argument_texts)
+    expect_values(changed, *kernel.expected);
+  return launch;
 }
 
 void check_macro_name(const LaunchConfig& config, const std::string& name) {
-  const KernelSpec& kernel = *config.kernel;
-  refuse_program(kernel);
+  refuse_recorded(config);
   const std::string_view word = source::MacroOption(name).name;
-  const source::Unit unit(kernel.file, kernel.source, config.include_folders, config.defines,
-                          kernel.origin.allowed_headers);
+  const source::Unit unit = unit_of(config.kernel_text(), config);
   const auto is_in_file = [&](const source::File& file) { return has_word(file.text, word); };
   const auto is_in_option = [&](const std::string& option) {
     return has_word(source::MacroOption(option).value, word);
@@ -135,35 +134,34 @@ void check_macro_name(const LaunchConfig& config, const std::string& name) {
   fail(
       "Varying {0} would have no effect, because the name {0} does not occur in {1}. Give the name "
       "of one of its macros or constants.",
-      name, kernel.name);
+      name, config.name());
 }
 
-std::vector<Message> notes_on_macros(const LaunchConfig& config) {
-  const KernelSpec& kernel = *config.kernel;
-  if (kernel.manifest.empty()) return kernel.macro_notes;
+std::vector<Message> notes_on_unused_macros(const LaunchConfig& config) {
   std::vector<Message> notes;
   for (const std::string& option : config.defines) {
     const std::string_view name = source::MacroOption(option).name;
-    if (!is_for_other_headers(name) && !has_word(kernel.source, name))
-      notes.push_back(no_effect_note(option, kernel.name));
+    if (!is_for_other_headers(name) && !has_word(config.text(), name))
+      notes.push_back(no_effect_note(option, config.name()));
   }
   return notes;
 }
 
-std::vector<Message> explain_macros(const FileKernel& kernel, const UserKernel& wish,
+std::vector<Message> explain_macros(const FileKernel& kernel, const FileRequest& request,
                                     const LaunchConfig& settings,
                                     const std::vector<source::Slot>& slots,
                                     const source::LaunchChoice& choice) {
   if (settings.defines.empty()) return {};
   const source::Unit& unit = kernel.unit();
-  const std::set<std::string_view> words = words_used_by(unit, kernel.written().name, wish.entry);
+  const std::set<std::string_view> words =
+      words_used_by(unit, kernel.written().name, request.entry);
   const auto changes_launch = [&](std::string_view name) {
-    std::vector<std::string> others = settings.defines;
-    std::erase_if(others, [&](const auto& one) { return source::MacroOption(one).name == name; });
-    const source::Unit without(wish.file, wish.text, settings.include_folders, others,
-                               wish.origin.allowed_headers);
-    return (!wish.entry.ends_with('>') && instance_in(unit, kernel.written().name) !=
-                                              instance_in(without, kernel.written().name)) ||
+    LaunchConfig others = settings;
+    std::erase_if(others.defines,
+                  [&](const auto& one) { return source::MacroOption(one).name == name; });
+    const source::Unit without = unit_of(request.text, others);
+    return (!request.entry.ends_with('>') && instance_in(unit, kernel.written().name) !=
+                                                 instance_in(without, kernel.written().name)) ||
            !is_same_launch(kernel.defaults(slots, choice),
                            kernel.defaults_in(without, slots, choice), slots);
   };
@@ -172,9 +170,9 @@ std::vector<Message> explain_macros(const FileKernel& kernel, const UserKernel& 
     const std::string_view name = source::MacroOption(option).name;
     const auto replaced =
         std::ranges::find(unit.overrides(), option, &source::Unit::Override::option);
-    // A template's instance that was saved has the value in its name.
+    // The name of a stored template instance already contains the macro's value.
     const bool is_saved =
-        wish.is_stored && wish.entry.ends_with('>') && replaced != unit.overrides().end();
+        request.is_stored && request.entry.ends_with('>') && replaced != unit.overrides().end();
     if (!is_saved && !is_for_other_headers(name) && !words.contains(name) &&
         !unit.is_in_directive(name) && !changes_launch(name)) {
       notes.push_back(no_effect_note(option, kernel.title()));

@@ -27,7 +27,7 @@ Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timin
           card.dram_gb_per_s};
 }
 
-std::shared_ptr<const ResolvedLaunch> resolve_for(const Gpu& gpu, LaunchConfig config) {
+std::shared_ptr<const Launch> resolve_for(const Gpu& gpu, LaunchConfig config) {
   config.gpu = gpu.profile;
   return resolve(config);
 }
@@ -64,8 +64,8 @@ Size affordable_size(GpuRun& probe, const LaunchConfig& config, double most_ms,
   const auto work_of = [](Size size) { return static_cast<double>(size.m) * size.n * size.k; };
   // No GPU needs long for this much, even with blocks of one thread.
   constexpr double surely_quick = 1 << 21;
-  std::vector<Size> sizes{config.size};
-  std::vector<double> work{work_of(config.size)};
+  std::vector<Size> sizes{config.size()};
+  std::vector<double> work{work_of(config.size())};
   while (work.back() > surely_quick) {
     const Size last = sizes.back();
     sizes.push_back({(last.m + 1) / 2, (last.n + 1) / 2, (last.k + 1) / 2});
@@ -73,7 +73,7 @@ Size affordable_size(GpuRun& probe, const LaunchConfig& config, double most_ms,
   }
   return sizes[largest_affordable(work, most_ms, [&](size_t level) {
     LaunchConfig smaller = config;
-    smaller.size = sizes[level];
+    smaller.set_size(sizes[level]);
     smaller.grid.reset();
     probe.load(smaller, stop);
     const double first_ms = probe.runner().run();

@@ -14,7 +14,7 @@ Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
 Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing);
 
 /// The launch that `config` describes on `gpu`, whatever its own card.
-std::shared_ptr<const ResolvedLaunch> resolve_for(const Gpu& gpu, LaunchConfig config);
+std::shared_ptr<const Launch> resolve_for(const Gpu& gpu, LaunchConfig config);
 
 /// Runs trusted kernels on one GPU. For one thread at a time.
 class GpuRun {
@@ -28,7 +28,7 @@ class GpuRun {
   /// Compiles for this GPU, and puts the arrays there.
   void load(const LaunchConfig& config, const std::stop_token& stop);
   /// Null unless the latest load() has worked.
-  const std::shared_ptr<const ResolvedLaunch>& launch() const { return launch_; }
+  const std::shared_ptr<const Launch>& launch() const { return launch_; }
 
   /// Launches once, fetches the result and verifies it. Call it first after load().
   Outcome run(const VerifyOptions& options, const std::stop_token& stop);
@@ -37,7 +37,7 @@ class GpuRun {
  private:
   Gpu device_;
   std::unique_ptr<GpuRunner> runner_;
-  std::shared_ptr<const ResolvedLaunch> launch_;
+  std::shared_ptr<const Launch> launch_;
 };
 
 /// A kernel cannot be stopped, and a desktop ends one that runs for long.

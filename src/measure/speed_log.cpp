@@ -40,8 +40,9 @@ bool solves_same_problem(const Launch& a, const Launch& b) {
          has_same_arrays(a, b) && has_threads_for_same_work(a, b);
 }
 
-std::string task_of(const KernelSpec& kernel) {
-  return kernel.has_size() ? kernel.reference : kernel.file.string() + " " + kernel.entry;
+std::string task_of(const Launch& launch) {
+  return launch.problem && launch.reference ? launch.reference->name
+                                            : launch.code.file.string() + " " + launch.entry;
 }
 
 void SpeedLog::add(std::shared_ptr<const Prediction> prediction) {

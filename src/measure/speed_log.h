@@ -8,7 +8,7 @@
 namespace warpscope {
 
 /// The same for kernels that work out the same thing.
-std::string task_of(const KernelSpec& kernel);
+std::string task_of(const Launch& launch);
 
 /// Whether two launches of one task do the same work, so that one of them can be called the faster.
 bool solves_same_problem(const Launch& a, const Launch& b);

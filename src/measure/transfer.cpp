@@ -47,10 +47,10 @@ Transfer measure_transfer(GpuRun& gpu, const LaunchConfig& config, const std::st
   TransferTimes times;
   LaunchConfig square = config;
   square.grid.reset();
-  for (uint32_t side = 16; config.kernel->sides.size() == 3 && side <= 2048; side *= 2) {
+  for (uint32_t side = 16; config.sides().size() == 3 && side <= 2048; side *= 2) {
     if (!times.by_size.empty() && 8 * times.by_size.back().kernel_ms > longest_live_launch_ms)
       break;
-    square.size = {side, side, side};
+    square.set_size({side, side, side});
     gpu.load(square, stop);
     times.by_size.push_back({side, gpu.measure(0.01, stop).timing.median_ms,
                              milliseconds_with_copies(trip(HostMemory::pageable)),
@@ -71,8 +71,8 @@ Transfer predict_transfer(const LaunchConfig& config, const Predict& predict) {
                       {}};
   LaunchConfig square = config;
   square.grid.reset();
-  for (uint32_t side = 16; config.kernel->sides.size() == 3 && side <= 2048; side *= 2) {
-    square.size = {side, side, side};
+  for (uint32_t side = 16; config.sides().size() == 3 && side <= 2048; side *= 2) {
+    square.set_size({side, side, side});
     const auto kernel = predict(square);
     times.by_size.push_back({side, kernel->ms,
                              milliseconds_with_copies(modelled_trip(*kernel, HostMemory::pageable)),

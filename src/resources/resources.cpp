@@ -18,7 +18,7 @@ void take_constants(arch::GpuProfile& own, const std::vector<fs::path>& files) {
       own.validation = known.validation;
       return;
     } catch (const Error&) {
-      continue;  // it is reported where it is asked for
+      continue;  // A damaged profile is reported where it is asked for by name.
     }
   }
 }
@@ -63,7 +63,7 @@ const std::vector<arch::GpuProfile>& Resources::profiles() {
 
 arch::GpuProfile Resources::profile(const std::string& name) {
   if (lower_case(name).ends_with(".toml")) return arch::read_profile(name);
-  // One file is enough here, so a mistake in another does not stand in the way.
+  // Only one file is read here, so that a mistake in another profile does not get in the way.
   for (const fs::path& file : files_of("gpus", ".toml")) {
     if (lower_case(file.stem().string()) == lower_case(name)) return arch::read_profile(file);
   }

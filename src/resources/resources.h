@@ -13,11 +13,13 @@
 
 namespace warpscope {
 
-/// What this installation and this machine have: kernels, cards, recordings, GPUs and the
-/// compiler. Each is loaded on first use. Any thread may use it.
+/// The resources are what one run of warpscope shares among all of its scenes: the built-in
+/// kernels, the GPU profiles and recordings that are installed, the machine's GPUs, the compiler,
+/// and the threads for background work. Each is loaded on first use. Any thread may use them.
 class Resources {
  public:
-  /// `user_folder` may hold more gpus/ and recordings/. `closing` asks all work to end.
+  /// `user_folder` may hold more profiles in gpus/ and more recordings in recordings/. `closing`
+  /// asks all work to end.
   /// Whole programs are built with nvcc, so only the desktop has this constructor.
   Resources(const fs::path& data_folder, fs::path user_folder, std::unique_ptr<Toolchain> toolchain,
             std::unique_ptr<Gpus> gpus, const std::stop_token& closing = {});
@@ -34,28 +36,30 @@ class Resources {
   KernelLibrary& kernels() { return kernels_; }
   Executor& executor() { return executor_; }
 
-  /// Oldest first.
+  /// All GPU profiles, the oldest GPU first.
   const std::vector<arch::GpuProfile>& profiles();
-  /// A profile's name, a .toml file, or a device's name.
+  /// `name` is a profile's name, a .toml file, or a device's name.
   arch::GpuProfile profile(const std::string& name);
-  /// For a machine without a GPU: the card of the main recording.
+  /// The profile for a machine without a GPU, which is that of the main recording.
   arch::GpuProfile stand_in_profile();
-  /// The one that `recording` was made on; where none is installed, from its peaks.
+  /// The profile of the GPU that `recording` was made on. If none is installed, one is estimated
+  /// from the recording's peak figures.
   arch::GpuProfile profile_of(const Recording& recording);
-  /// The machine's GPU, else the stand-in.
+  /// The profile of the machine's GPU, or else the stand-in profile.
   arch::GpuProfile default_profile(int device = 0);
 
-  /// Each has the time model's constants from the first profile of the same card.
+  /// The machine's GPUs. Each has the time model's constants from the first profile of the same
+  /// model.
   const GpuList& devices();
-  /// The GPU that `backend` means, or none for the emulator.
+  /// The GPU that `backend` and `index` choose, or nothing for the emulator.
   std::optional<Gpu> choose_device(Backend backend, int index);
 
-  /// Of `device`, made today, and with no measurements yet.
+  /// A recording of `device` with today's date and no measurements yet.
   Recording empty_recording(const Gpu& device) {
     return warpscope::empty_recording(device, devices().driver, compiler_.version());
   }
   const Recordings& recordings();
-  /// `opened`, and then those that are installed.
+  /// The recordings `opened`, followed by those that are installed.
   Recordings recordings_after(Recordings opened);
 
  private:

@@ -10,8 +10,8 @@ void forget_details(Scene& scene, const Scene& old) {
   }
   if (scene.config != old.config || scene.as_written != old.as_written || scene.order != old.order)
     scene.instruction.reset();
-  if (scene.config.size != old.config.size) scene.zooms.clear();
-  if (scene.config.kernel->file == old.config.kernel->file) return;
+  if (scene.config.size() != old.config.size()) scene.zooms.clear();
+  if (scene.config.file() == old.config.file()) return;
   scene.zooms.clear();
   scene.breakpoints.clear();
   scene.registers.reset();
@@ -36,26 +36,30 @@ void change_block(Scene& scene, const Launch& shown, Dim3 block) {
 void change_kernel(Scene& scene, LaunchConfig next) {
   const LaunchConfig old = std::exchange(scene.config, std::move(next));
   scene.config.gpu = old.gpu;
-  const KernelSpec& kernel = *scene.config.kernel;
-  scene.config.makes_picture = kernel.has_size() && (old.makes_picture || !old.kernel->has_size());
-  if (!kernel.has_size() || kernel.reference != old.kernel->reference) {
-    scene.timed_size = kernel.timed_size;
+  BuiltInSource* const kernel = scene.config.built_in();
+  const BuiltInSource* const before = old.built_in();
+  scene.config.makes_picture = kernel != nullptr && (old.makes_picture || before == nullptr);
+  if (kernel == nullptr || before == nullptr ||
+      kernel->manifest->reference != before->manifest->reference) {
+    scene.timed_size = scene.config.default_timed_size();
     scene.block = scene.thread = first_index;
     return;
   }
-  if (old.size != old.kernel->pictured_size) scene.config.size = old.size;
-  if (kernel.precision == old.kernel->precision) scene.config.inputs = old.inputs;
+  const Manifest& manifest = *kernel->manifest;
+  if (before->size != before->manifest->pictured_size) kernel->size = before->size;
+  if (manifest.precision == before->manifest->precision) kernel->inputs = before->inputs;
   scene.config.small_integers = old.small_integers;
-  // Where a thread has several elements, a block has been chosen to suit that.
-  if (old.block.x % kernel.block_step == 0 && kernel.rules.empty() && old.kernel->rules.empty())
+  // A kernel with rules gives each thread several elements, and its block is chosen to suit that.
+  if (old.block.x % manifest.block_step == 0 && manifest.rules.empty() &&
+      before->manifest->rules.empty())
     scene.config.block = old.block;
 }
 
 void toggle_board(Scene& scene) {
   LaunchConfig& config = scene.config;
-  if (config.small_integers) {
-    const LaunchConfig usual = default_config(config.kernel, config.gpu);
-    config.size = usual.size;
+  if (config.small_integers && config.has_size()) {
+    const LaunchConfig usual = default_config(config.built_in()->manifest, config.gpu);
+    config.set_size(usual.size());
     config.block = usual.block;
     config.small_integers = false;
   } else {
@@ -67,8 +71,7 @@ void toggle_board(Scene& scene) {
 
 void use_sweep_cell(Scene& scene, const SweepGrid& grid, size_t place) {
   grid.apply_but_size(place, scene.config);
-  if (grid.varies("size"))
-    (scene.sizes_tied ? scene.config.size : scene.timed_size) = grid.launches[place].size;
+  if (grid.varies("size")) scene.set_timed_size(grid.launches[place].size());
 }
 
 }  // namespace warpscope

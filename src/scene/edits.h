@@ -4,15 +4,17 @@
 
 namespace warpscope {
 
-/// The rules by which a change to a scene changes the rest of it.
+/// The rules by which one change to a scene changes the rest of the scene.
 
-/// Keeps of a scene what still means something after its launch has changed.
+/// Resets the selections and positions that have lost their meaning since the scene was `old`.
 void forget_details(Scene& scene, const Scene& old);
-/// The selection keeps to its element, and so changes block and thread. `shown` is the scene's.
+/// Sets the block's shape. The selection stays on the same element of the output, and so moves to
+/// another block and thread. `shown` is the scene's launch before the change.
 void change_block(Scene& scene, const Launch& shown, Dim3 block);
-/// Kernels that do the same job keep the launch, so that they can be compared.
+/// Switches to another kernel. If both kernels solve the same problem, the size, inputs and block
+/// carry over, so that the two can be compared.
 void change_kernel(Scene& scene, LaunchConfig next);
-/// Between the tiny case for the board and the kernel's usual one.
+/// Switches between the tiny problem for the blackboard and the kernel's usual problem.
 void toggle_board(Scene& scene);
 void use_sweep_cell(Scene& scene, const SweepGrid& grid, size_t place);
 

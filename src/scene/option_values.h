@@ -7,7 +7,8 @@
 
 namespace warpscope {
 
-/// Makes a SceneOption::Value from the path of members that leads from a scene to it.
+/// Makes a SceneOption::Value from `path`, the chain of members that leads from a scene to the
+/// value.
 template <auto... path>
 class Member {
  public:
@@ -27,7 +28,7 @@ class Member {
   static constexpr SceneOption::Value share() {
     return {Form::share, 0, 1, {}, get_number, set_number<double>};
   }
-  /// `names` are in the order of the enumeration. Its values pass as their numbers.
+  /// `names` must be in the order of the enumeration, because `get` and `set` use the numbers.
   static constexpr SceneOption::Value choice(std::string_view names) {
     return {Form::choice,
             0,
@@ -38,7 +39,7 @@ class Member {
               in(scene) = static_cast<std::decay_t<decltype(in(scene))>>(*parse_number<int>(text));
             }};
   }
-  /// `check` may fail for a text that is not empty.
+  /// `check` is called for any text that is not empty, and fails for one that it refuses.
   template <auto check = nullptr>
   static constexpr SceneOption::Value text() {
     return {Form::text,
@@ -53,7 +54,7 @@ class Member {
               in(scene) = text;
             }};
   }
-  /// "3x1", from 0.
+  /// An index that counts from 0, such as "3x1".
   static constexpr SceneOption::Value index() {
     return {Form::text,
             0,
@@ -64,7 +65,7 @@ class Member {
               in(scene) = parse_dim3(text, called, 0);
             }};
   }
-  /// "16x16"
+  /// An extent, such as "16x16".
   static constexpr SceneOption::Value extent() {
     return {Form::text,
             0,
@@ -79,25 +80,7 @@ class Member {
             },
             true};
   }
-  /// Of a kernel that has a size.
-  static constexpr SceneOption::Value size() {
-    return {Form::text,
-            0,
-            0,
-            {},
-            [](const Scene& scene) -> std::string {
-              const KernelSpec& kernel = *scene.config.kernel;
-              if (!kernel.has_size()) return {};
-              return replace_all(size_text(in(scene), kernel.sides), "×", "x");
-            },
-            [](Scene& scene, const std::string& text, std::string_view called) {
-              const KernelSpec& kernel = *scene.config.kernel;
-              if (!kernel.has_size()) fail("{} is for built-in kernels. Leave it out.", called);
-              in(scene) = parse_size(text, kernel.sides);
-            },
-            true};
-  }
-  /// "3,14"
+  /// A set of line numbers, such as "3,14".
   static constexpr SceneOption::Value lines() {
     return {Form::lines,
             1,

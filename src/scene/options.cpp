@@ -13,7 +13,7 @@ using enum SceneOption::Group;
 template <auto part>
 using OfScene = Member<part>;
 template <auto part>
-using OfLaunch = Member<&Scene::config, part>;
+using OfConfig = Member<&Scene::config, part>;
 template <auto part>
 using OfSweep = Member<&Scene::sweep, part>;
 
@@ -31,32 +31,48 @@ constexpr SceneOption::Value asked_address{
           scene.asked = {in_shared, *address};
         }};
 
+/// The timed or the pictured problem size, which only a built-in kernel has.
+template <bool is_timed>
+constexpr SceneOption::Value problem_size{
+    .get = [](const Scene& scene) -> std::string {
+      if (!scene.config.has_size()) return {};
+      const Size size = is_timed ? scene.timed_size : scene.config.size();
+      return replace_all(size_text(size, scene.config.sides()), "×", "x");
+    },
+    .set =
+        [](Scene& scene, const std::string& text, std::string_view called) {
+          if (!scene.config.has_size()) fail("{} is for built-in kernels. Leave it out.", called);
+          (is_timed ? scene.timed_size : scene.config.built_in()->size) =
+              parse_size(text, scene.config.sides());
+        },
+    .follows_kernel = true};
+
 constexpr bool with_kernel = true;
 
 // clang-format off
 constexpr auto options = std::to_array<SceneOption>({
     {"backend", OfScene<&Scene::backend>::choice("auto cuda emulator"), "--backend", launch, "auto takes a GPU if one works"},
     {"device", OfScene<&Scene::device>::whole(0, INT32_MAX), "--device", launch, "Which GPU, as 'list devices' numbers them"},
-    {"size", OfLaunch<&LaunchConfig::size>::size(), "--size", launch, "N, or MxNxK: C is MxN, A is MxK and B is KxN", with_kernel},
-    {"block", OfLaunch<&LaunchConfig::block>::extent(), "--block", launch, "Threads in a block: X[xY[xZ]]", with_kernel},
-    {"grid", OfLaunch<&LaunchConfig::grid>::extent(), "--grid", launch, "Blocks in the grid: X[xY[xZ]]", with_kernel},
-    {"shared", OfLaunch<&LaunchConfig::shared_bytes>::whole(0, UINT32_MAX), "--shared", launch, "Bytes of dynamic shared memory", with_kernel},
+    {"size", problem_size<false>, "--size", launch, "N, or MxNxK: C is MxN, A is MxK and B is KxN", with_kernel},
+    {"block", OfConfig<&LaunchConfig::block>::extent(), "--block", launch, "Threads in a block: X[xY[xZ]]", with_kernel},
+    {"grid", OfConfig<&LaunchConfig::grid>::extent(), "--grid", launch, "Blocks in the grid: X[xY[xZ]]", with_kernel},
+    {"shared", OfConfig<&LaunchConfig::shared_bytes>::whole(0, UINT32_MAX), "--shared", launch, "Bytes of dynamic shared memory", with_kernel},
     {"entry", {Form::text}, "--kernel", launch, "Which __global__ function, where the file has several", with_kernel},
     {"launch", {Form::whole, 0, INT32_MAX}, "--launch", launch, "This launch, from 0, of the file's last run with 'exec'", with_kernel},
     {"arguments", {Form::texts}, "--arg", launch, "The next parameter: a number, a .npy or .csv file, or TYPE[SHAPE]:FILL", with_kernel},
     {"defines", {Form::texts}, "-D", launch, "A macro: NAME=VALUE", with_kernel},
     {"include_folders", {Form::texts}, "-I", launch, "A folder with headers", with_kernel},
     {"gpu", {Form::text}, "--gpu", launch, "The card whose rules the emulator follows", with_kernel},
-    {"budget", OfLaunch<&LaunchConfig::instruction_budget>::whole(0, INT64_MAX), "--budget", launch, "Instructions after which a warp counts as hanging"},
+    {"budget", OfConfig<&LaunchConfig::instruction_budget>::whole(0, INT64_MAX), "--budget", launch, "Instructions after which a warp counts as hanging"},
     {"without_barriers", {Form::lines, 1, INT32_MAX}, "--without-barrier", launch, "Take out the __syncthreads() on this line", with_kernel},
-    {"small_integers", OfLaunch<&LaunchConfig::small_integers>::flag()},
+    {"small_integers", OfConfig<&LaunchConfig::small_integers>::flag()},
 
     {"recordings", {Form::texts}, "--recording", sweep, "A recording to use before the installed ones"},
     {"sweep_over", OfSweep<&SweepChoice::over>::choice("usual blocks all-blocks parameters sizes"), "--over", sweep, "What a sweep goes through"},
     {"sweep_compare", OfSweep<&SweepChoice::compared>::text(), "--compare", sweep, "The cell of a sweep to compare with, such as 8x8"},
 
     {"sweep_colours", OfSweep<&SweepChoice::colours>::text<find_fact_kind>(), "--colours", picture, "The counted fact that colours the sweep view"},
-    {"timed_size", OfScene<&Scene::timed_size>::size(), "--timed-size", picture, "The size at which speed is measured"},
+    {"timed_size", problem_size<true>, "--timed-size", picture, "The size at which speed is measured"},
     {"select_block", OfScene<&Scene::block>::index(), "--select-block", picture, "The block to look into: XxY"},
     {"select_thread", OfScene<&Scene::thread>::index(), "--select-thread", picture, "The thread to follow: XxY"},
     {"step", OfScene<&Scene::phase>::whole(0, INT64_MAX), "--step", picture, "The phase, from 0; in an export also a range A..B"},
@@ -72,7 +88,7 @@ constexpr auto options = std::to_array<SceneOption>({
     {"ptx", OfScene<&Scene::shows_ptx>::flag(), "--ptx", picture, "The source view shows the PTX"},
     {"detail", OfScene<&Scene::detail>::choice("auto tiles banks flow"), "--detail", picture, "Tiles coloured by warp or by bank, or the flow in their place"},
     {"all_warps", OfScene<&Scene::shows_all_warps>::flag(), "--all-warps", picture, "The divergence view shows all of the block's warps"},
-    {"makes_picture", OfLaunch<&LaunchConfig::makes_picture>::flag("random picture"), "--inputs", picture, "Whether a small product's inputs are random, or multiply to a picture"},
+    {"makes_picture", OfConfig<&LaunchConfig::makes_picture>::flag("random picture"), "--inputs", picture, "Whether a small product's inputs are random, or multiply to a picture"},
     {"other_kernels", OfScene<&Scene::shows_other_kernels>::flag()},
     {"sizes_tied", OfScene<&Scene::sizes_tied>::flag()},
     {"select_sm", OfScene<&Scene::sm>::whole(0, 1023)},
@@ -104,15 +120,14 @@ std::string SceneOption::text_in(const Scene& scene) const {
   if (text.empty()) return text;
   if (value.form == Form::choice)
     return std::string(split(value.choices, ' ')[*parse_number<size_t>(text)]);
-  // A file's integers are signed.
+  // TOML's integers are signed, so a larger number is written as the largest that fits.
   return value.form == Form::whole && !parse_number<int64_t>(text) ? std::to_string(INT64_MAX)
                                                                    : text;
 }
 
 bool SceneOption::is_usual_in(const Scene& scene) const {
   const std::string text = text_in(scene);
-  return text.empty() ||
-         (!value.follows_kernel && text == text_in({.config = {.kernel = scene.config.kernel}}));
+  return text.empty() || (!value.follows_kernel && text == text_in(Scene()));
 }
 
 void SceneOption::set(Scene& scene, const std::string& text, std::string_view called) const {

@@ -20,28 +20,9 @@ LaunchConfig with_program_launch(Resources& resources, const LaunchConfig& setti
         launch);
   const auto recorded = std::make_shared<const Launch>(
       open_launch(run, launch, resources.compiler(), settings.gpu, stop));
-  KernelSpec kernel{.name = recorded->name,
-                    .title = recorded->title,
-                    .file = recorded->code.file,
-                    .source = recorded->source(),
-                    .entry = recorded->name,
-                    .function = recorded->name,
-                    .block = recorded->block};
-  kernel.program = ProgramLink{run->command, launch, run, recorded};
-  return {.kernel = std::make_shared<const KernelSpec>(std::move(kernel)),
-          .block = recorded->block,
-          .grid = recorded->grid,
-          .shared_bytes = recorded->shared_bytes,
-          .gpu = settings.gpu,
-          .instruction_budget = settings.instruction_budget};
-}
-
-LaunchConfig with_program(LaunchConfig config, ProgramLink link) {
-  KernelSpec kernel = *config.kernel;
-  // A launch of an earlier run has no other arguments to fall back on.
-  if (kernel.program) link.recorded = kernel.program->recorded;
-  kernel.program = std::move(link);
-  config.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
+  LaunchConfig config = recorded_config(
+      ProgramSource{KernelText{recorded->code.file, recorded->code.source}, recorded}, settings);
+  config.program = ProgramLink{run->command, launch, run};
   return config;
 }
 
@@ -60,7 +41,7 @@ std::optional<size_t> most_telling_launch(const ProgramRun& run) {
 bool is_outdated(const ProgramRun& run) {
   const std::vector<Input>& inputs = run.built_from.inputs;
   if (!inputs.empty()) return !std::ranges::all_of(inputs, &Input::is_unchanged);
-  // A page's run, or one from an older warpscope, has only its kernels' files to go by.
+  // A run in a page, or from an older warpscope, lists no inputs, so its kernels' files decide.
   return std::ranges::any_of(run.kernels, [](const ProgramKernel& kernel) {
     return !kernel.is_of_library &&
            (!fs::exists(kernel.file) || read_text(kernel.file) != kernel.source.text());

@@ -4,13 +4,13 @@
 
 namespace warpscope {
 
-/// Says where a scene should go once the moment of its finding, or the answer to its question, has
-/// come in. The scene's owner makes the change.
+/// Says where a scene should move once the session has found the moment of the selected finding, or
+/// the write to the address that the user asked about. The scene's owner makes the change.
 class Follower {
  public:
-  /// Nothing if the scene is where it should be.
+  /// Returns nothing if the scene is where it should be.
   std::optional<Scene> next_scene(const Results& results);
-  /// The selected finding counts as newly chosen.
+  /// Makes the selected finding count as newly chosen.
   void seek_finding_again() { finding_.reset(); }
 
  private:
@@ -19,7 +19,8 @@ class Follower {
   std::shared_ptr<const Answer> answer_;
 };
 
-/// Shows `scene`, and waits for all that `needs` asks for, at the moment that the scene leads to.
+/// Shows `scene`, follows it to the moment that it leads to, and waits for all the results in
+/// `needs`.
 Results settle(Session& session, const Scene& scene, NeedSet needs);
 
 }  // namespace warpscope

@@ -22,15 +22,15 @@ GpuWork::Runs& GpuWork::runs_on(const Gpu& device) {
 
 LaunchConfig GpuWork::affordable(const Order& order, const std::stop_token& stop) {
   check_cancelled(stop);
-  LaunchConfig config = order.config;
+  LaunchConfig config = order.config.value;
   if (is_live_)
-    config.size =
-        affordable_size(runs_on(order.device).probe, config, longest_live_launch_ms, stop);
+    config.set_size(
+        affordable_size(runs_on(order.device).probe, config, longest_live_launch_ms, stop));
   return config;
 }
 
 GuardedResult GpuWork::guarded(const Order& order, Needs part, const std::stop_token& stop) {
-  constexpr size_t most_waiting = 2;  // the pictured launch and the timed one
+  constexpr size_t most_waiting = 2;  // These are the pictured launch and the timed launch.
   const std::scoped_lock turn(resources_.gpus().turn());
   check_cancelled(stop);
   std::erase_if(guarded_, [&](const Guarded& run) {
@@ -40,7 +40,7 @@ GuardedResult GpuWork::guarded(const Order& order, Needs part, const std::stop_t
     const NeedSet parts = order.parts.value | part;
     Guarded run{order, parts};
     try {
-      const auto launch = resolve_for(order.device, order.config);
+      const auto launch = resolve_for(order.device, order.config.value);
       if (order.rehearses) rehearse(resources_.compiler(), launch, stop);
       run.result = run_guarded(resources_.gpus(), resources_.compiler(), order.device, launch,
                                {.measuring_seconds = (parts & needs_speed) != 0 ? 0.3 : 0,
@@ -48,7 +48,8 @@ GuardedResult GpuWork::guarded(const Order& order, Needs part, const std::stop_t
                                 .times_transfer = (parts & needs_transfer) != 0},
                                stop);
     } catch (const Error&) {
-      run.failure = std::current_exception();  // and a fault is not run again for each part
+      // A launch that faults is not run again for each part.
+      run.failure = std::current_exception();
     }
     if (guarded_.size() == most_waiting) guarded_.pop_front();
     guarded_.push_back(std::move(run));
@@ -71,11 +72,11 @@ Outcome GpuWork::with_written_masks(Outcome outcome, const std::stop_token& stop
   }
   return outcome;
 } catch (const Error&) {
-  return outcome;  // the check reports why
+  return outcome;  // The check reports why the emulation failed.
 }
 
 Outcome GpuWork::outcome(const Order& order, const std::stop_token& stop) {
-  if (!order.config.kernel->is_trusted())
+  if (!order.is_trusted())
     return with_written_masks(guarded(order, needs_outcome, stop).outcome, stop);
   const std::scoped_lock turn(resources_.gpus().turn());
   GpuRun& run = runs_on(order.device).pictured;
@@ -86,7 +87,7 @@ Outcome GpuWork::outcome(const Order& order, const std::stop_token& stop) {
 ScheduledLaunch GpuWork::schedule(const Order& order, const std::stop_token& stop) {
   const arch::GpuProfile& card = order.device.profile;
   const Origin origin{Source::measured, card.card};
-  if (!order.config.kernel->is_trusted()) {
+  if (!order.is_trusted()) {
     GuardedResult result = guarded(order, needs_schedule, stop);
     check_block_count(*result.outcome.launch);
     return {result.outcome.launch, Schedule(origin, std::move(*result.log), card.sms)};
@@ -99,21 +100,21 @@ ScheduledLaunch GpuWork::schedule(const Order& order, const std::stop_token& sto
 }
 
 Transfer GpuWork::transfer(const Order& order, const std::stop_token& stop) {
-  if (!order.config.kernel->is_trusted()) return *guarded(order, needs_transfer, stop).transfer;
+  if (!order.is_trusted()) return *guarded(order, needs_transfer, stop).transfer;
   const std::scoped_lock turn(resources_.gpus().turn());
   return measure_transfer(runs_on(order.device).timed, affordable(order, stop), stop);
 }
 
-Speed GpuWork::speed(const Order& order, const Running<Speed>& running) {
-  const std::stop_token& stop = running.stop;
-  if (!order.config.kernel->is_trusted()) {
+Speed GpuWork::speed(const Order& order, const WorkContext<Speed>& context) {
+  const std::stop_token& stop = context.stop;
+  if (!order.is_trusted()) {
     const GuardedResult result = guarded(order, needs_speed, stop);
     require_right(result.outcome.verification);
     return *result.speed;
   }
   std::unique_lock turn(resources_.gpus().turn());
   const LaunchConfig config = affordable(order, stop);
-  for (std::shared_ptr<const ResolvedLaunch> loaded;;) {
+  for (std::shared_ptr<const Launch> loaded;;) {
     check_cancelled(stop);
     GpuRun& run = runs_on(order.device).timed;
     // Other work may have had its turn, and loaded another launch.
@@ -124,7 +125,7 @@ Speed GpuWork::speed(const Order& order, const Running<Speed>& running) {
     }
     Speed speed = run.measure(is_live_ ? 0.1 : 0.5, stop);
     if (!repeats_) return speed;
-    running.show(std::move(speed));
+    context.show(std::move(speed));
     turn.unlock();
     sleep_for(0.001, stop);
     turn.lock();

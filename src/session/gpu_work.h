@@ -5,32 +5,37 @@
 
 #include "measure/guarded_run.h"
 #include "resources/resources.h"
+#include "session/launch_key.h"
 #include "session/query.h"
 
 namespace warpscope {
 
-/// What a session's queries do on a GPU. Each call holds the GPU's turn, so any thread may make
-/// one.
+/// Does the work of a session's queries on a GPU. Each call holds the GPU's lock, so any thread may
+/// call.
 class GpuWork {
  public:
   struct Order {
     Gpu device;
-    LaunchConfig config;
+    LaunchKey launch;  ///< The launch for the GPU that the scene has chosen.
+    /// What the launch was made from. The work makes it again for `device`, and perhaps smaller.
+    Uncompared<LaunchConfig> config;
     bool rehearses = false;
-    /// All that is wanted of this launch. A kernel that is not trusted then runs once for it.
+    /// All the parts that are wanted of this launch, so that an untrusted kernel runs only once.
     Uncompared<NeedSet> parts;
 
+    bool is_trusted() const { return launch.launch()->code.is_trusted; }
     bool operator==(const Order&) const = default;
   };
 
-  /// `is_live` holds launches to longest_live_launch_ms, and takes shorter measurements.
+  /// With `is_live`, launches are scaled down to longest_live_launch_ms, and measurements are
+  /// shorter.
   GpuWork(Resources& resources, bool is_live) : resources_(resources), is_live_(is_live) {}
 
   Outcome outcome(const Order& order, const std::stop_token& stop);
   ScheduledLaunch schedule(const Order& order, const std::stop_token& stop);
   Transfer transfer(const Order& order, const std::stop_token& stop);
-  /// It goes on measuring a trusted kernel for as long as it is told to repeat.
-  Speed speed(const Order& order, const Running<Speed>& running);
+  /// Goes on measuring a trusted kernel for as long as set_repeating() says so.
+  Speed speed(const Order& order, const WorkContext<Speed>& context);
   void set_repeating(bool repeats) { repeats_ = repeats; }
 
  private:
@@ -48,7 +53,7 @@ class GpuWork {
 
   Runs& runs_on(const Gpu& device);
   LaunchConfig affordable(const Order& order, const std::stop_token& stop);
-  /// The order's run in a child process. Each of its parts may take it once.
+  /// Runs the order in a child process. Each of the order's parts may take the result once.
   GuardedResult guarded(const Order& order, Needs part, const std::stop_token& stop);
   /// A GPU does not tell which elements a kernel left out, so the emulator is asked.
   Outcome with_written_masks(Outcome outcome, const std::stop_token& stop);
@@ -56,7 +61,7 @@ class GpuWork {
   Resources& resources_;
   bool is_live_;
   std::atomic<bool> repeats_ = false;
-  // The GPU's turn guards these.
+  // The GPU's lock guards these members.
   std::optional<Runs> runs_;
   std::deque<Guarded> guarded_;
 };

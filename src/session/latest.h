@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-/// The parts of the results. Only those that some view or text uses are worked out.
+/// The parts of the results. A session works out only the parts that some view or text needs.
 enum Needs : uint32_t {
   needs_nothing = 0,
   needs_analysis = 1 << 0,
@@ -24,7 +24,8 @@ enum Needs : uint32_t {
   needs_cpu = 1 << 12,
   needs_prediction = 1 << 13,
   needs_flow = 1 << 14,
-  needs_best_picture = 1 << 15,  ///< the flow or the fragments, where they may say more than tiles
+  /// The flow or the tensor core fragments, where they may say more than the tiles do.
+  needs_best_picture = 1 << 15,
   needs_tensor_step = 1 << 16,
 };
 using NeedSet = unsigned;
@@ -34,9 +35,9 @@ enum class Lag : uint8_t { same_launch, other_launch, other_kernel };
 
 struct PartState {
   bool is_current = false;
-  Problem problem;             ///< why the current scene has no value
-  bool is_stopped = false;     ///< by the user, before it was complete
-  Lag lag = Lag::same_launch;  ///< of a value that is not current
+  Problem problem;             ///< Why the current scene has no value.
+  bool is_stopped = false;     ///< The user has stopped the work before it was complete.
+  Lag lag = Lag::same_launch;  ///< How outdated the value is, if it is not current.
 
   bool is_awaited() const { return !is_current && problem.empty(); }
 };
@@ -45,11 +46,11 @@ struct PartState {
 template <class Value>
 struct Latest : PartState {
   Latest() = default;
-  /// A current one.
+  /// Holds `made` as a current value.
   explicit Latest(Value made)
       : PartState{.is_current = true}, value(std::make_shared<const Value>(std::move(made))) {}
 
-  std::shared_ptr<const Value> value;  ///< may be for an earlier scene, or missing
+  std::shared_ptr<const Value> value;  ///< It may be null, or belong to an earlier scene.
 
   const Value* current() const { return is_current ? value.get() : nullptr; }
 };

@@ -12,7 +12,7 @@
 
 namespace warpscope {
 
-/// A part of a key that the work needs, but whose change is no reason to do it again.
+/// A part of a key that the work needs, but whose change is no reason to repeat the work.
 template <class Value>
 struct Uncompared {
   Value value;
@@ -21,21 +21,21 @@ struct Uncompared {
 
 /// What a query's work can do while it runs.
 template <class Value>
-struct Running {
+struct WorkContext {
   std::stop_token stop;
-  std::function<void(Value)> show;  ///< an unfinished value
+  std::function<void(Value)> show;  ///< Delivers an unfinished value.
 };
 
-/// The launch that a value was worked out for.
-class ShownLaunch {
+/// The launch that a result was worked out for, as far as that decides how outdated the result is.
+class ResultSubject {
  public:
-  ShownLaunch() = default;
-  explicit ShownLaunch(const Results& results)
+  ResultSubject() = default;
+  explicit ResultSubject(const Results& results)
       : launch_(results.launch),
         timed_size_(results.timed_launch->size()),
         registers_(results.scene.registers) {}
 
-  Lag lag_behind(const ShownLaunch& now) const {
+  Lag lag_behind(const ResultSubject& now) const {
     if (!launch_ || launch_->name != now.launch_->name ||
         launch_->code.file != now.launch_->code.file || launch_->function != now.launch_->function)
       return Lag::other_kernel;
@@ -50,7 +50,9 @@ class ShownLaunch {
   std::optional<int> registers_;
 };
 
-/// Keeps one part of the results up to date.
+/// A query keeps one part of the results up to date. It has a key, which is everything that the
+/// part depends on. Whenever the key changes, the query cancels its work and starts it again in the
+/// background.
 class AnyQuery {
  public:
   AnyQuery(Executor& executor, Needs need) : need_(need), job_(executor) {}
@@ -59,11 +61,12 @@ class AnyQuery {
   Needs need() const { return need_; }
   const Job& job() const { return job_; }
 
-  /// Starts the work if it is wanted and its key has changed, and says in `results` how it stands.
+  /// Starts the work if the part is wanted and its key has changed, and writes the part's state
+  /// into `results`.
   virtual void refresh(Results& results, NeedSet wanted) = 0;
   /// Takes in what the work has delivered. Returns whether there was anything.
   virtual bool collect(Results& results) = 0;
-  /// What has come in stays.
+  /// Cancels the work, and keeps what it has delivered so far.
   virtual void stop() = 0;
   /// The next refresh starts the work again for the same key.
   virtual void repeat() = 0;
@@ -81,23 +84,24 @@ class AnyQuery {
   Job job_;
 };
 
-/// A key, a function of it, and where its value goes. The newest request wins.
+/// Describes a query: how to get its key, the work that turns the key into a value, and which
+/// member of the results gets the value.
 template <class Key, class Value>
-struct Recipe {
+struct QueryDefinition {
   Needs need;
   Latest<Value> Results::* part;
-  /// On the session's thread. Nothing while the part cannot be worked out.
+  /// Runs on the session's thread. Returns nothing while the part cannot be worked out.
   std::function<std::optional<Key>()> key;
-  /// In the background. A null value is a result too: there is none to be had.
-  std::function<std::shared_ptr<const Value>(const Key&, const Running<Value>&)> work;
+  /// Runs in the background. Null is a result too, and means that there is no value to be had.
+  std::function<std::shared_ptr<const Value>(const Key&, const WorkContext<Value>&)> work;
 
-  /// The work lets that of these parts finish first, for at most `patience` seconds.
+  /// The work waits for the queries of these parts to finish, for at most `most_wait_seconds`.
   NeedSet after = needs_nothing;
-  double patience = INFINITY;
-  /// Values of earlier keys are kept for at once, while their sizes add up to at most this.
+  double most_wait_seconds = INFINITY;
+  /// The values of earlier keys are cached while their sizes add up to at most this many bytes.
   size_t bytes_to_keep = 0;
   std::function<size_t(const Value&)> bytes_of;
-  // On the session's thread.
+  // These two run on the session's thread.
   std::function<void(Results&)> on_new_key;
   std::function<void(Results&, const Value&)> on_value;
 };
@@ -105,11 +109,11 @@ struct Recipe {
 template <class Key, class Value>
 class Query final : public AnyQuery {
  public:
-  /// `before` are the queries that the recipe waits for. `wake` is called from other threads.
-  Query(Executor& executor, Recipe<Key, Value> recipe, std::vector<const AnyQuery*> before,
-        std::function<void()> wake)
-      : AnyQuery(executor, recipe.need),
-        recipe_(std::move(recipe)),
+  /// `before` are the queries that the definition waits for. `wake` is called from other threads.
+  Query(Executor& executor, QueryDefinition<Key, Value> definition,
+        std::vector<const AnyQuery*> before, std::function<void()> wake)
+      : AnyQuery(executor, definition.need),
+        definition_(std::move(definition)),
         before_(std::move(before)),
         wake_(std::move(wake)) {}
   ~Query() override {
@@ -118,16 +122,16 @@ class Query final : public AnyQuery {
   }
 
   void refresh(Results& results, NeedSet wanted) override {
-    Latest<Value>& part = results.*recipe_.part;
+    Latest<Value>& part = results.*definition_.part;
     if ((wanted & need()) == 0) {
-      // A finished value is kept, in case that it is wanted again.
+      // A finished value is kept, in case it is wanted again.
       if (!job().is_idle() && !latest_.is_stopped) forget_key();
       part = {};
       part.value = latest_.value;
-      if (part.value) part.lag = made_for_.lag_behind(ShownLaunch(results));
+      if (part.value) part.lag = made_for_.lag_behind(ResultSubject(results));
       return;
     }
-    asked_for_ = ShownLaunch(results);
+    asked_for_ = ResultSubject(results);
     try {
       follow_key(results);
     } catch (const Error& error) {
@@ -153,10 +157,10 @@ class Query final : public AnyQuery {
       }
       latest_ = delivered;
       made_for_ = asked_for_;
-      if (recipe_.on_value && latest_.value) recipe_.on_value(results, *latest_.value);
-      if (recipe_.bytes_of && latest_.value) keep();
+      if (definition_.on_value && latest_.value) definition_.on_value(results, *latest_.value);
+      if (definition_.bytes_of && latest_.value) keep();
     }
-    if (!deliveries.empty()) results.*recipe_.part = latest_;
+    if (!deliveries.empty()) results.*definition_.part = latest_;
     return !deliveries.empty();
   }
 
@@ -176,10 +180,10 @@ class Query final : public AnyQuery {
 
   void follow_key(Results& results) {
     const bool repeats = std::exchange(repeats_, false);
-    std::optional<Key> key = recipe_.key();
+    std::optional<Key> key = definition_.key();
     if (!key) return forget_key();
     if (key == key_ && !repeats) return;
-    if (key != key_ && recipe_.on_new_key) recipe_.on_new_key(results);
+    if (key != key_ && definition_.on_new_key) definition_.on_new_key(results);
     key_ = std::move(key);
     mark_stale();
     const auto kept = std::ranges::find(kept_, *key_, &Kept::first);
@@ -197,7 +201,7 @@ class Query final : public AnyQuery {
     size_t bytes = 0;
     size_t count = 0;
     while (count < std::min(kept_.size(), most_kept) &&
-           (bytes += recipe_.bytes_of(*kept_[count].second)) <= recipe_.bytes_to_keep)
+           (bytes += definition_.bytes_of(*kept_[count].second)) <= definition_.bytes_to_keep)
       ++count;
     kept_.erase(kept_.begin() + count, kept_.end());
   }
@@ -205,11 +209,11 @@ class Query final : public AnyQuery {
   void run(const Key& key, const std::stop_token& stop) {
     const auto is_busy = [](const AnyQuery* query) { return !query->job().is_idle(); };
     for (const Stopwatch watch; work_runs_side_by_side() && std::ranges::any_of(before_, is_busy) &&
-                                watch.seconds() < recipe_.patience;)
+                                watch.seconds() < definition_.most_wait_seconds;)
       sleep_for(0.005, stop);
     Latest<Value> result;
     try {
-      result.value = recipe_.work(
+      result.value = definition_.work(
           key, {stop, [&](Value part) { deliver(stop, Latest<Value>(std::move(part))); }});
       result.is_current = true;
     } catch (const Cancelled&) {
@@ -231,15 +235,15 @@ class Query final : public AnyQuery {
 
   using Kept = std::pair<Key, std::shared_ptr<const Value>>;
 
-  const Recipe<Key, Value> recipe_;
+  const QueryDefinition<Key, Value> definition_;
   const std::vector<const AnyQuery*> before_;
   const std::function<void()> wake_;
   std::optional<Key> key_;
   bool repeats_ = false;
   Latest<Value> latest_;
-  ShownLaunch asked_for_;  ///< when the key was last looked at
-  ShownLaunch made_for_;   ///< when the value was last current
-  std::deque<Kept> kept_;  ///< the newest first
+  ResultSubject asked_for_;  ///< The scene's launch when the key was last looked at.
+  ResultSubject made_for_;   ///< The scene's launch when the value was last current.
+  std::deque<Kept> kept_;    ///< The newest value comes first.
 
   std::mutex mutex_;
   /// A delivery is dropped if its work has been cancelled by the time that it is collected.

@@ -17,20 +17,23 @@
 
 namespace warpscope {
 
-/// All that the views draw from. Copies are cheap, and stay as they are.
+/// Everything that the views draw from: a scene, its launch, and the latest value of each query. A
+/// copy is cheap, and later work does not change it.
 struct Results {
-  Scene scene;  ///< for its selection; the views take the launch from `launch`
+  Scene scene;  ///< Views read the selection here, and the launch from `launch`.
   std::shared_ptr<const Launch> launch;
   std::shared_ptr<const Launch> timed_launch;
-  std::optional<Gpu> device;  ///< the GPU that runs it
-  bool is_measured = false;   ///< that GPU is the chosen card, and so gives the speeds
+  std::optional<Gpu> device;  ///< The GPU that runs the launch, if any does.
+  /// That GPU is the one that the scene has chosen, and so it measures the speeds.
+  bool is_measured = false;
   std::string compiler_version;
-  bool is_live = false;             ///< a window is being drawn meanwhile
-  bool is_of_earlier_text = false;  ///< the editor has a newer one, which has not compiled yet
-  Message texture_route;            ///< how the result reached the screen
+  bool is_live = false;             ///< A window shows the results as they come in.
+  bool is_of_earlier_text = false;  ///< The editor has a newer text, which has not compiled yet.
+  Message texture_route;            ///< How the result reached the screen.
 
   Latest<BlockAnalysis> analysis;
-  std::shared_ptr<const sim::Moment> moment;  ///< these four are of `analysis`
+  /// This member and the next three belong to `analysis`.
+  std::shared_ptr<const sim::Moment> moment;
   std::shared_ptr<const Inspection> inspection;
   Latest<Answer> answer;
   Latest<uint64_t> finding_position;
@@ -40,7 +43,8 @@ struct Results {
   Latest<Outcome> outcome;
   Latest<CheckResult> check_result;
 
-  Latest<Speed> speed;  ///< measured or predicted; null where it is recorded
+  /// The measured or predicted speed. It is null where a recording has the speed.
+  Latest<Speed> speed;
   Latest<Prediction> prediction;
   SpeedLog speeds;
   Latest<CpuSpeed> cpu;
@@ -54,7 +58,7 @@ struct Results {
   Latest<Roofline> roofline;
   Latest<CardComparison> cards;
 
-  /// Of each part that is needed.
+  /// The state of each part that is needed.
   std::vector<std::pair<Needs, PartState>> states;
 
   /// Whether the flow may take the place of the tiles.
@@ -66,20 +70,20 @@ struct Results {
   bool shows_fragments() const {
     return scene.detail == Detail::automatic && analysis.value && analysis.value->has_tensor_code();
   }
-  /// The finding that is selected; null for none.
+  /// The selected finding, or null for none.
   const Report* report() const {
     const bool exists = check_result.is_current && scene.finding &&
                         *scene.finding < check_result.value->reports.size();
     return exists ? &check_result.value->reports[*scene.finding] : nullptr;
   }
-  /// The first that one of `parts` has; empty for none.
+  /// The first problem that any of `parts` has. It is empty if they have none.
   Problem problem_among(NeedSet parts) const {
     for (const auto& [part, state] : states) {
       if ((parts & part) != 0 && !state.problem.empty()) return state.problem;
     }
     return {};
   }
-  /// From the GPU, by its rehearsal.
+  /// Whether a rehearsal in the emulator has kept the launch off the GPU.
   bool is_held_back() const {
     return std::ranges::any_of(states,
                                [](const auto& entry) { return entry.second.problem.is_held_back; });

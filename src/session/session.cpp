@@ -7,7 +7,7 @@
 namespace warpscope {
 namespace {
 
-/// With what the scene and the views imply.
+/// Adds to `needs` the parts that follow from them and from the scene.
 NeedSet all_needs(const Results& results, NeedSet needs) {
   if (results.scene.finding) needs |= needs_check;
   if ((needs & needs_best_picture) != 0 && results.may_show_flow()) needs |= needs_flow;
@@ -15,6 +15,12 @@ NeedSet all_needs(const Results& results, NeedSet needs) {
   const bool compares_cpu =
       (needs & needs_transfer) != 0 || ((needs & needs_speed) != 0 && !results.is_measured);
   return results.launch->work.flops > 0 && compares_cpu ? needs | needs_cpu : needs;
+}
+
+/// A launch that has not changed keeps its pointer, which makes later comparisons trivial.
+LaunchKey key_after(const LaunchKey& earlier, std::shared_ptr<const Launch> launch) {
+  LaunchKey key(std::move(launch));
+  return key == earlier ? earlier : key;
 }
 
 }  // namespace
@@ -34,33 +40,41 @@ Session::Session(Resources& resources, const Options& options)
 
 Session::~Session() {
   for (const auto& query : queries_) query->cancel();
-  // A query may wait for those before it.
+  // A query may wait for earlier queries, so the last one is destroyed first.
   while (!queries_.empty()) queries_.pop_back();
 }
 
 void Session::show(const Scene& shown, NeedSet needs) {
   const auto& before = results_.launch;
   if (before && shown == scene() && all_needs(results_, needs) == needs_) return;
-  const std::shared_ptr<const Launch> launch =
-      before && shown.config == scene().config ? before : resolve(shown.config);
+  const bool has_same_config = before && shown.config == scene().config;
+  const LaunchKey pictured =
+      has_same_config ? pictured_ : key_after(pictured_, resolve(shown.config));
+  const std::shared_ptr<const Launch>& launch = pictured.launch();
   auto device = resources_.choose_device(shown.backend, shown.device);
   if (!launch->is_relocatable()) device.reset();
   const bool is_measured = device && is_same_card(device->profile, shown.config.gpu);
-  LaunchConfig timed = shown.timed_config();
-  if (is_measured) timed.gpu = device->profile;
-  // A timed size that is too large for an old card concerns only the views that are about it.
-  const auto timed_launch = resolve(timed, is_measured ? CardLimits::checked : CardLimits::ignored);
+  LaunchConfig timed_config = shown.timed_config();
+  // A timed size that is too large for an old GPU concerns only the views of the timed launch.
+  const LaunchKey timed = has_same_config && timed_config == scene().timed_config()
+                              ? timed_
+                              : key_after(timed_, resolve(timed_config, CardLimits::ignored));
+  if (is_measured) timed_config.gpu = device->profile;
+  const LaunchKey measured = is_measured ? key_after(measured_, resolve(timed_config)) : timed;
   if ((needs & needs_outcome) != 0 && (!before || launch->array_bytes() > before->array_bytes()))
     check_fits(*launch, available_memory(), tr("this computer's"), 1);
   if ((needs &
        ~(needs_analysis | needs_inspection | needs_outcome | needs_flow | needs_tensor_step)) != 0)
-    resources_.recordings();  // a damaged one fails here
+    resources_.recordings();  // A damaged recording fails here, before anything has changed.
 
+  pictured_ = pictured;
+  timed_ = timed;
+  measured_ = measured;
   results_.scene = shown;
   results_.launch = launch;
   results_.device = std::move(device);
   results_.is_measured = is_measured;
-  results_.timed_launch = timed_launch;
+  results_.timed_launch = measured.launch();
   needs_ = all_needs(results_, needs);
   if (!shown.asked || (question_ && question_->location != shown.asked)) question_.reset();
   refresh();
@@ -69,7 +83,7 @@ void Session::show(const Scene& shown, NeedSet needs) {
 void Session::refresh() {
   results_.states.clear();
   for (const auto& query : queries_) {
-    // Only the trace shows whether there are fragments.
+    // Only the trace shows whether the kernel has tensor core fragments.
     const bool adds_fragments = (needs_ & needs_best_picture) != 0 && results_.shows_fragments();
     query->refresh(results_, needs_ | (adds_fragments ? needs_tensor_step : needs_nothing));
   }
@@ -80,7 +94,7 @@ AnyQuery& Session::query_for(Needs need) {
 }
 
 void Session::run_anyway() {
-  risked_ = scene().config;
+  forced_ = pictured_;
   refresh();
 }
 
@@ -113,21 +127,22 @@ void Session::toggle_sweep() {
   refresh();
 }
 
-bool Session::take_news() {
-  bool has_news = false;
-  for (const auto& query : queries_) has_news = query->collect(results_) || has_news;
-  if (has_news) refresh();
-  if (!follow_analysis()) return has_news;
+bool Session::collect_results() {
+  bool has_changed = false;
+  for (const auto& query : queries_) has_changed = query->collect(results_) || has_changed;
+  if (has_changed) refresh();
+  if (!follow_analysis()) return has_changed;
   refresh();
   return true;
 }
 
 const Results& Session::update() {
-  take_news();
+  collect_results();
   return results_;
 }
 
-/// Rewinding is quick enough to do at once, which keeps a key and its picture in the same frame.
+/// Rewinding a trace is quick enough for this thread, so a keystroke and its picture fall in the
+/// same frame.
 bool Session::follow_analysis() {
   const auto analysis = results_.analysis.value;
   if (!analysis) return false;
@@ -152,7 +167,7 @@ const Results& Session::finish() {
   // One query's value may give another its key.
   do {
     for (const auto& query : queries_) query->job().wait_until_idle(options_.stop);
-  } while (take_news());
+  } while (collect_results());
   return results_;
 }
 

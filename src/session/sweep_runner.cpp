@@ -10,34 +10,34 @@ void SweepRunner::forget_trials() {
 }
 
 Sweep SweepRunner::sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes,
-                         SurveyOptions options, const Running<Sweep>& running) {
+                         SurveyOptions options, const WorkContext<Sweep>& context) {
   options.original = original_launch_of(timed);
   const auto grid = std::make_shared<const SweepGrid>(timed, axes);
-  const auto show = [&](const Trials& trials) { running.show({grid, trials}); };
-  return {grid, fill(grid->launches, options, show, running.stop)};
+  const auto show = [&](const Trials& trials) { context.show({grid, trials}); };
+  return {grid, fill(grid->launches, options, show, context.stop)};
 }
 
 LaunchComparison SweepRunner::ladder(LaunchConfig like, SurveyOptions options,
-                                     const Running<LaunchComparison>& running) {
+                                     const WorkContext<LaunchComparison>& context) {
   options.modelling = SurveyOptions::Modelling::for_lack_of_a_speed;
   options.seconds_a_launch = 0.1;
   if (options.device) like.gpu = options.device->profile;
   const std::vector<LaunchConfig> launches = ladder_launches(resources_.kernels(), like);
-  const auto show = [&](const Trials& trials) { running.show({launches, trials}); };
-  return {launches, fill(launches, options, show, running.stop)};
+  const auto show = [&](const Trials& trials) { context.show({launches, trials}); };
+  return {launches, fill(launches, options, show, context.stop)};
 }
 
 Roofline SweepRunner::roofline(const LaunchConfig& timed, SurveyOptions options,
-                               const Running<Roofline>& running) {
+                               const WorkContext<Roofline>& context) {
   options.modelling = SurveyOptions::Modelling::always;
   Roofline roofline{.points = LaunchComparison{roofline_launches(resources_.kernels(), timed), {}},
                     .card = timed.gpu};
-  find_roofs(roofline, options, running.stop);
+  find_roofs(roofline, options, context.stop);
   const auto show = [&](const Trials& trials) {
     roofline.points.trials = trials;
-    if (trials.front()) running.show(roofline);
+    if (trials.front()) context.show(roofline);
   };
-  roofline.points.trials = fill(roofline.points.launches, options, show, running.stop);
+  roofline.points.trials = fill(roofline.points.launches, options, show, context.stop);
   return roofline;
 }
 

@@ -8,19 +8,19 @@
 
 namespace warpscope {
 
-/// What the queries do that try many launches. It remembers the latest trials. Each of the three
-/// may run beside the others.
+/// Does the work of the queries that try many launches, and remembers the latest trials. sweep(),
+/// ladder() and roofline() may run at the same time.
 class SweepRunner {
  public:
   SweepRunner(Resources& resources, bool is_live, ProgressListener listener)
       : resources_(resources), is_live_(is_live), listener_(std::move(listener)) {}
 
   Sweep sweep(const LaunchConfig& timed, const std::vector<SweepAxis>& axes, SurveyOptions options,
-              const Running<Sweep>& running);
+              const WorkContext<Sweep>& context);
   LaunchComparison ladder(LaunchConfig like, SurveyOptions options,
-                          const Running<LaunchComparison>& running);
+                          const WorkContext<LaunchComparison>& context);
   Roofline roofline(const LaunchConfig& timed, SurveyOptions options,
-                    const Running<Roofline>& running);
+                    const WorkContext<Roofline>& context);
   void forget_trials();
 
  private:
@@ -32,14 +32,15 @@ class SweepRunner {
   };
 
   void find_roofs(Roofline& roofline, const SurveyOptions& options, const std::stop_token& stop);
-  /// Tries the launches that it does not remember. `show` gets all trials so far, now and then.
+  /// Tries those of the launches that are not remembered. From time to time, `show` gets all trials
+  /// so far.
   Trials fill(const std::vector<LaunchConfig>& launches, const SurveyOptions& options,
               const std::function<void(const Trials&)>& show, const std::stop_token& stop);
 
   Resources& resources_;
   bool is_live_;
   ProgressListener listener_;
-  std::optional<std::pair<Gpu, Roofs>> measured_roofs_;  ///< only roofline() uses it
+  std::optional<std::pair<Gpu, Roofs>> measured_roofs_;  ///< Only roofline() uses this member.
   std::mutex mutex_;
   std::deque<Remembered> remembered_;
 };

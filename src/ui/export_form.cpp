@@ -24,7 +24,7 @@ void ask_for_name(WindowContext& window, const ExportForm& form) {
                       form.view == "window" || form.view == "lesson" ? "" : form.view};
   const std::string stem =
       is_lesson ? app.presenter().current()->lesson->name
-                : form.view + "-" + fs::path(app.scene().config.kernel->name).stem().string();
+                : form.view + "-" + fs::path(app.scene().config.name()).stem().string();
   window.ask_for_file({tr("Export"),
                        {file_endings[form.format]},
                        stem + file_endings[form.format],

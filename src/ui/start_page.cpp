@@ -25,7 +25,7 @@ bool draw_top(WindowContext& window) {
   ImGui::PopStyleColor();
   ImguiControls controls(app);
   const bool leaves =
-      controls.button(tr("Go on with {}", app.scene().config.kernel->name), "Esc", true, "go on");
+      controls.button(tr("Go on with {}", app.scene().config.name()), "Esc", true, "go on");
   if (controls.button(tr("Open a file…"), tr("Open a kernel, a scene, a lesson or a recording")))
     window.run(FileCommand::open);
   if (controls.button(tr("All keys"), "?")) window.overlays.shows_help = true;

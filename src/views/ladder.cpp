@@ -13,7 +13,7 @@ namespace {
 constexpr double heading_gap = 0.25;  // of a row
 
 struct Rung {
-  const KernelSpec& kernel;
+  const Manifest& kernel;
   const Speed* speed;  ///< null for none
   Message missing;     ///< why
   Message problem;
@@ -30,7 +30,7 @@ std::vector<Rung> rungs_of(const LaunchComparison& ladder) {
   for (size_t i = 0; i < ladder.launches.size(); ++i) {
     const Trial* const trial = ladder.trials[i].get();
     const Speed* const speed = trial != nullptr && trial->speed ? &*trial->speed : nullptr;
-    rungs.push_back({*ladder.launches[i].kernel, speed,
+    rungs.push_back({*ladder.launches[i].manifest(), speed,
                      trial == nullptr        ? "…"
                      : trial->is_not_carried ? tr("not in this page")
                      : !trial->problem.empty() || !trial->why_not_predicted.empty()
@@ -182,7 +182,7 @@ void draw_ladder(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const LaunchComparison& comparison = *panel.results.ladder.value;
   const std::vector<Rung> rungs = rungs_of(comparison);
-  const std::string size = size_text(comparison.launches.front().size, "MNK");
+  const std::string size = size_text(comparison.launches.front().size(), "MNK");
   panel.set_subject({tr("size {}", size), size});
   const std::vector<Message> origins = origins_of(comparison.trials);
   std::vector<Message> sources{compose("GFLOPS. {}", origins.front()),

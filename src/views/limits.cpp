@@ -15,7 +15,7 @@ const Prediction* rival_of(const Panel& panel, const Prediction& own) {
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   const Prediction* rival = nullptr;
   if (const Results* const beside = panel.beside) {
-    if (task_of(*beside->scene.config.kernel) == task_of(*panel.scene.config.kernel))
+    if (task_of(*beside->launch) == task_of(*panel.results.launch))
       rival = beside->prediction.current();
   } else if (entries.size() > 1 && panel.results.prediction.is_current) {
     rival = entries.end()[-2].prediction.get();

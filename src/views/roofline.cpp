@@ -38,7 +38,7 @@ std::optional<Spot> spot_of(const Roofline& roofline, size_t index) {
   if (flops <= 0) return std::nullopt;
   const std::string& kernel = launch.name;
   const bool is_same =
-      roofline.points.launches[index].kernel == roofline.points.launches.front().kernel;
+      roofline.points.launches[index].has_same_kernel(roofline.points.launches.front());
   const Roofs roofs = profile_roofs(roofline);
   const double ms = trial->speed->timing.median_ms;
   // A launch that was faster than the model expects cannot have moved all that it expects.

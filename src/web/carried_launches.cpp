@@ -27,11 +27,10 @@ std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
       blocks.insert(blocks.end(), found->second.begin(), found->second.end());
     return blocks;
   }
-  const KernelSpec& kernel = *config.kernel;
-  const bool is_linear = kernel.has_size() ? kernel.is_linear() : config.block.y == 1;
+  const bool is_linear = config.has_linear_blocks();
   const uint32_t most = config.gpu.generation.threads_per_block / config.block.z;
-  for (uint32_t x = kernel.block_step; x <= (is_linear ? most : warp_size);
-       x += kernel.block_step) {
+  for (uint32_t x = config.block_step(); x <= (is_linear ? most : warp_size);
+       x += config.block_step()) {
     for (uint32_t y = 1; y <= (is_linear ? 1 : warp_size) && x * y <= most; ++y)
       blocks.push_back({x, y, config.block.z});
   }
@@ -40,7 +39,7 @@ std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
 
 const CarriedLaunches::Choices& CarriedLaunches::around(const LaunchConfig& config) {
   if (config == asked_) return choices_;
-  if (config.gpu != asked_.gpu || !asked_.kernel) {
+  if (config.gpu != asked_.gpu || !asked_.has_kernel()) {
     choices_.kernels.clear();
     for (const std::string& name : resources_.kernels().names()) {
       if (content_.kernels.contains(name) &&
@@ -57,10 +56,9 @@ const CarriedLaunches::Choices& CarriedLaunches::around(const LaunchConfig& conf
     if (has(other)) choices_.gpus.insert(gpu.name);
   }
   choices_.macros.clear();
-  const auto launch = resolve(config);
-  for (const Option& option : config.kernel->options) {
+  for (const TuningOption& option : config.tuning_options()) {
     std::set<int> values(option.tries.begin(), option.tries.end());
-    const auto current = static_cast<int>(launch->names.at(option.name));
+    const auto current = static_cast<int>(formula_values(config).at(option.name));
     values.insert({option.value, current});
     for (const int value : values) {
       LaunchConfig other = config;

@@ -23,7 +23,7 @@ Scene suited(Scene scene, const Layout& from, const Layout& to) {
 }
 
 Scene with_kernel(Resources& resources, const Scene& base, const std::string& name) {
-  if (name == base.config.kernel->name) return base;
+  if (name == base.config.name()) return base;
   const auto kernel = resources.kernels().find(name);
   Scene scene{default_config(kernel, base.config.gpu), kernel->timed_size};
   scene.config.makes_picture = base.config.makes_picture;
@@ -33,8 +33,7 @@ Scene with_kernel(Resources& resources, const Scene& base, const std::string& na
 }
 
 std::optional<size_t> launch_of(const Scene& scene) {
-  const KernelSpec& kernel = *scene.config.kernel;
-  return kernel.recorded() != nullptr ? kernel.program->launch : std::nullopt;
+  return scene.config.from_program() != nullptr ? scene.program()->launch : std::nullopt;
 }
 
 /// As choosing the launch in the Program view does, once `recorded` is there.
@@ -46,7 +45,7 @@ Scene with_launch_config(Scene base, const LaunchConfig& recorded) {
 }
 
 Scene with_launch(Resources& resources, const Scene& base, const std::string& text) {
-  const auto& program = base.config.kernel->program;
+  const auto& program = base.config.program;
   if (!program || !program->run) fail("This page shows no program, and so has no launch {}.", text);
   const auto launch = parse_number<size_t>(text);
   if (!launch) fail("launch cannot be '{}'. Give a whole number from 0.", text);
@@ -60,14 +59,10 @@ Scene with_launch(Resources& resources, const Scene& base, const std::string& te
 }
 
 /// The launch as the program made it, without the reader's changes.
-LaunchConfig as_recorded(LaunchConfig config, const LaunchConfig& base) {
-  const Launch& recorded = *config.kernel->recorded();
-  config.block = recorded.block;
-  config.grid = recorded.grid;
-  config.shared_bytes = recorded.shared_bytes;
-  config.gpu = base.gpu;
-  config.instruction_budget = base.instruction_budget;
-  config.kernel = with_source(*config.kernel, recorded.source());
+LaunchConfig as_recorded(const LaunchConfig& shown, const LaunchConfig& base) {
+  LaunchConfig config = recorded_config(shown.source, base);
+  config.program = shown.program;
+  set_text(config, shown.recorded()->source());
   return config;
 }
 
@@ -102,10 +97,10 @@ std::vector<int> lines_that_differ(std::string_view one, std::string_view other)
 
 void add_scene(Link& link, const std::string& prefix, Resources& resources, Scene base,
                const Scene& scene) {
-  const KernelSpec& kernel = *scene.config.kernel;
-  if (kernel.name != base.config.kernel->name && !kernel.manifest.empty()) {
-    link[prefix + "kernel"] = kernel.name;
-    base = with_kernel(resources, base, kernel.name);
+  const LaunchConfig& config = scene.config;
+  if (config.name() != base.config.name() && config.has_size()) {
+    link[prefix + "kernel"] = config.name();
+    base = with_kernel(resources, base, config.name());
   }
   if (const auto launch = launch_of(scene); launch && launch != launch_of(base)) {
     link[prefix + "launch"] = std::to_string(*launch);
@@ -114,8 +109,8 @@ void add_scene(Link& link, const std::string& prefix, Resources& resources, Scen
   if (scene.config.gpu.name != base.config.gpu.name) link[prefix + "gpu"] = scene.config.gpu.name;
   if (scene.config.defines != base.config.defines)
     link[prefix + "defines"] = join(scene.config.defines, ",");
-  const auto lines = lines_that_differ(kernel.source, base.config.kernel->source);
-  if (!lines.empty() && kernel.file == base.config.kernel->file)
+  const auto lines = lines_that_differ(config.text(), base.config.text());
+  if (!lines.empty() && config.file() == base.config.file())
     link[prefix + "without_barriers"] = fmt::to_string(fmt::join(lines, ","));
   for (const SceneOption& option : scene_options()) {
     const std::string text = option.text_in(scene);
@@ -146,9 +141,7 @@ Scene scene_of(Resources& resources, Scene scene, Link link) {
   }
   if (const auto lines = take(link, "without_barriers")) {
     for (const std::string_view line : split(*lines, ','))
-      config.kernel = with_source(
-          *config.kernel,
-          with_barrier_toggled(config.kernel->source, parse_number<int>(line).value_or(0)));
+      set_text(config, with_barrier_toggled(config.text(), parse_number<int>(line).value_or(0)));
   }
   if (link.contains("step")) scene.instruction.reset();
   for (const auto& [key, text] : link) set_option(scene, key, text);

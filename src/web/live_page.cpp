@@ -28,16 +28,12 @@ page::Content with_files_in_place(page::Content content) {
 }
 
 void complete_kernel(LaunchConfig& config, const page::CarriedKernel& carried) {
-  if (!carried.edited_source.empty())
-    config.kernel = with_source(*config.kernel, carried.edited_source);
-  if (carried.output < 0) return;
-  KernelSpec kernel = *config.kernel;
-  kernel.output = carried.output;
-  if (!carried.expected.empty()) {
-    kernel.expected = read_array(TomlTable::parse(carried.expected, "page.scene", 1));
-    kernel.reference = "expected";
-  }
-  config.kernel = shared(std::move(kernel));
+  if (!carried.edited_source.empty()) set_text(config, carried.edited_source);
+  FileSource* const kernel = config.from_file();
+  if (kernel == nullptr || carried.output < 0) return;
+  kernel->output = carried.output;
+  if (!carried.expected.empty())
+    kernel->expected = read_array(TomlTable::parse(carried.expected, "page.scene", 1));
 }
 
 Point point_in(const Json& json) {
@@ -144,7 +140,7 @@ void LivePage::check_carried(const Arrangement& shown) const {
   for (const Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
     if (scene == nullptr) continue;
     if (!carried_.has(scene->config)) throw NotCarried();
-    const auto& program = scene->config.kernel->program;
+    const auto& program = scene->config.program;
     if (shows_calls && program && program->run && !page::has_calls(*program->run))
       fail(
           "This page carries one launch, without the program's calls and output. A page that is "
@@ -334,7 +330,7 @@ void LivePage::send_picture(bool is_svg) {
                        : make_picture(fonts_, format, app_.layout(), app_.results(), app_.pinned());
   host::send("name", shown != nullptr
                          ? fmt::format("{}-{}", shown->lesson->name, shown->slide().step + 1)
-                         : app_.scene().config.kernel->name);
+                         : app_.scene().config.name());
   is_svg ? host::send("svg", to_svg(figure, fonts_)) : DisplayList(fonts_).send(figure);
 }
 

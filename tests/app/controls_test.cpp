@@ -87,13 +87,14 @@ class FewLaunches final : public PrecompiledLaunches {
   }
   const Choices& around(const LaunchConfig& config) override {
     choices_ = {{"matmul-naive", "matmul-tiled"}, blocks_of(config), {config.gpu.name}};
-    for (const Option& macro : config.kernel->options) choices_.macros[macro.name] = {macro.value};
+    for (const TuningOption& macro : config.tuning_options())
+      choices_.macros[macro.name] = {macro.value};
     return choices_;
   }
 
  private:
   static std::vector<Dim3> blocks_of(const LaunchConfig& config) {
-    if (config.kernel->name == "matmul-naive") return {config.kernel->block};
+    if (config.name() == "matmul-naive") return {config.manifest()->block};
     return {{4, 4}, {16, 16}, {32, 8}};
   }
 
@@ -131,7 +132,7 @@ class Description : public Lab {
   Settings settings() {
     const LaunchConfig config = built_in("matmul-tiled", "16");
     return {.shown = Arrangement{Scene{
-                .config = config, .timed_size = config.size, .backend = Backend::emulator}},
+                .config = config, .timed_size = config.size(), .backend = Backend::emulator}},
             .playing = false};
   }
 
@@ -220,7 +221,7 @@ TEST_F(Description, APageOffersOnlyWhatIsPrecompiled) {
   describe(page, "height", "0");
   EXPECT_EQ(block(), (Dim3{4, 4}));
   press_key(page, {"K"});
-  EXPECT_EQ(app.scene().config.kernel->name, "matmul-naive");
+  EXPECT_EQ(app.scene().config.name(), "matmul-naive");
   EXPECT_TRUE(few.has(app.scene().config));
 }
 

@@ -16,12 +16,13 @@ class Guesses : public Lab {
  protected:
   LaunchConfig open_text(const std::string& text, const Texts& arguments = {},
                          const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(), {scratch / "k.cu", text, "", arguments, launch},
+    return user_config(resources.compiler(),
+                       {KernelText{scratch / "k.cu", text}, "", arguments, launch},
                        {.gpu = resources.profile("h100")});
   }
   LaunchConfig open(const std::string& name) {
     const fs::path file = data_file("guesses/" + name + ".cu");
-    return user_config(resources.compiler(), {file, read_source(file)},
+    return user_config(resources.compiler(), {read_kernel_text(file)},
                        {.gpu = resources.profile("h100")});
   }
   CheckResult checked(const LaunchConfig& launch) {
@@ -50,8 +51,8 @@ TEST_F(Guesses, SoundProgramsGetNoFinding) {
 
 TEST_F(Guesses, WhatTheFileStatesIsTakenOver) {
   EXPECT_EQ(open("macro-grid").grid, Dim3{8});
-  EXPECT_EQ(open("offset-pointer").kernel->argument_texts.front(), "f32[66]:random+1");
-  EXPECT_EQ(open("wide-element").kernel->parameters.at(1).argument.array->bytes(), 800U);
+  EXPECT_EQ(open("offset-pointer").from_file()->argument_texts.front(), "f32[66]:random+1");
+  EXPECT_EQ(open("wide-element").from_file()->arguments.at(1).array->bytes(), 800U);
   EXPECT_EQ(open("stencil-shrunk").grid, Dim3{256});
   const std::string kernel =
       "typedef double Real;\nstruct Three { float x, y, z; };\n"
@@ -72,7 +73,7 @@ TEST_F(Guesses, WhatTheFileStatesIsTakenOver) {
         fmt::format("int main() {{ int listed[] = {{1, 2}}, table[3][5]; char* p; Three* q; "
                     "cudaMalloc(&p, {}); k<<<1, 1>>>(p, q); }}",
                     size));
-    EXPECT_EQ(launch.kernel->parameters.at(0).argument.array->bytes(), bytes) << size;
+    EXPECT_EQ(launch.from_file()->arguments.at(0).array->bytes(), bytes) << size;
   }
 }
 
@@ -103,7 +104,7 @@ TEST_F(Guesses, DeadBranchesOfTheTextDoNotCount) {
 
 TEST_F(Guesses, AScaledSizeKeepsItsRemainderAndSaysSo) {
   const LaunchConfig ragged = open("round-size-hides-bug");
-  EXPECT_EQ(*parse_number<int>(ragged.kernel->argument_texts.at(1)) % 256, 3'000'001 % 256);
+  EXPECT_EQ(*parse_number<int>(ragged.from_file()->argument_texts.at(1)) % 256, 3'000'001 % 256);
   EXPECT_HAS(notes_of(ragged), "n was scaled down from 3,000,001");
   EXPECT_EQ(name_of(only_finding(ragged).kind).english(), "out-of-bounds");
   EXPECT_FALSE(only_finding(ragged).guessed) << "the real launch has it too";

@@ -12,7 +12,7 @@ class Macros : public Lab {
  protected:
   LaunchConfig open(const std::string& text, const std::vector<std::string>& defines = {},
                     const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(), {scratch / "k.cu", text, "", {}, launch},
+    return user_config(resources.compiler(), {KernelText{scratch / "k.cu", text}, "", {}, launch},
                        {.defines = defines, .gpu = resources.profile("h100")});
   }
   LaunchConfig with(const LaunchConfig& base, const std::string& define) {
@@ -103,7 +103,7 @@ TEST_F(Macros, ALaunchKeepsItsProblemAndFollowsWhatDependsOnAMacro) {
   const LaunchConfig twelve = with(tiled, "SIDE=12");
   EXPECT_EQ(twelve.block, (Dim3{12, 12}));
   EXPECT_EQ(twelve.grid, (Dim3{6, 6}));
-  EXPECT_EQ(twelve.kernel->argument_texts, tiled.kernel->argument_texts);
+  EXPECT_EQ(twelve.from_file()->argument_texts, tiled.from_file()->argument_texts);
 
   const LaunchConfig base = open(R"(
 template <int SIZE> __global__ void k(const float* in, float* sums, int n) { sums[blockIdx.x] = in[n - SIZE]; }
@@ -115,11 +115,11 @@ int main() {
   k<threads><<<n / threads, threads, threads * 4>>>(in, sums, n);
 })");
   const LaunchConfig wider = with(base, "threads=256");
-  EXPECT_EQ(wider.kernel->title, "k<256>");
+  EXPECT_EQ(wider.from_file()->function, "k<256>");
   EXPECT_EQ(wider.block, Dim3{256});
   EXPECT_EQ(wider.grid, Dim3{4});
   EXPECT_EQ(wider.shared_bytes, 1024U);
-  EXPECT_EQ(wider.kernel->argument_texts,
+  EXPECT_EQ(wider.from_file()->argument_texts,
             (std::vector<std::string>{"f32[1024]:random", "f32[4]:zeros", "1024"}));
   EXPECT_EQ(with(base, "n=2048").grid, Dim3{32});
 }

@@ -12,7 +12,8 @@ class SourceFile : public Lab {
  protected:
   LaunchConfig open(const std::string& text, const std::string& entry = "",
                     const Texts& arguments = {}) {
-    return user_config(resources.compiler(), {scratch / "homework.cu", text, entry, arguments},
+    return user_config(resources.compiler(),
+                       {KernelText{scratch / "homework.cu", text}, entry, arguments},
                        {.gpu = resources.profile("h100")});
   }
 
@@ -73,9 +74,9 @@ TEST_F(SourceFile, AWholeProgramRunsWithItsOwnLaunch) {
   const LaunchConfig config = open(program);
   EXPECT_EQ(config.grid, Dim3{8});
   EXPECT_EQ(config.block, Dim3{128});
-  EXPECT_EQ(config.kernel->argument_texts,
+  EXPECT_EQ(config.from_file()->argument_texts,
             (Texts{"f32[1000]:zeros", "f32[1000]:random", "f32[1000]:random", "1000"}));
-  EXPECT_EQ(config.kernel->output, 0U);
+  EXPECT_EQ(config.from_file()->output, 0U);
   const auto arrays = emulate(config).arrays;
   EXPECT_FLOAT_EQ(arrays[0]->at(999), 6 * (arrays[1]->at(999) + arrays[2]->at(999)));
   EXPECT_EQ(open(program, "", {"", "", "", "300"}).grid, Dim3{3});
@@ -112,7 +113,7 @@ int main() {
 
 TEST_F(SourceFile, KernelsAreListedWithTheInstancesThatAreLaunched) {
   Texts found;
-  for (const auto& kernel : summarise_source("k.cu", templates, {}).kernels) {
+  for (const auto& kernel : summarise_source({"k.cu", std::string(templates)}, {}).kernels) {
     found.push_back(fmt::format("{}@{}", kernel.entry, kernel.line));
     for (const auto& [name, type] : kernel.parameters)
       found.back() += fmt::format(" {}: {}", name, type);
@@ -125,8 +126,8 @@ TEST_F(SourceFile, KernelsAreListedWithTheInstancesThatAreLaunched) {
   EXPECT_EQ(emulate(open(templates, "fill")).output()->at(3), 4);
   EXPECT_EQ(open(templates, "fill<int,16>").block, Dim3{8});
   EXPECT_EQ(emulate(open(templates, "fill<short, 7>")).output()->at(0), 7);
-  EXPECT_EQ(open(templates, "twice").kernel->argument_texts, Texts{"f64[32]:random"});
-  EXPECT_EQ(open(templates, "inner::plain").kernel->title, "plain");
+  EXPECT_EQ(open(templates, "twice").from_file()->argument_texts, Texts{"f64[32]:random"});
+  EXPECT_EQ(open(templates, "inner::plain").from_file()->function, "plain");
 }
 
 TEST_F(SourceFile, ALocalHeaderLosesItsHostCodeAndIsReadAfresh) {
@@ -140,7 +141,8 @@ TEST_F(SourceFile, ALocalHeaderLosesItsHostCodeAndIsReadAfresh) {
     scratch.write("lib/value.h", fmt::format("#include \"help.h\"\nconst int value = {};", value));
     EXPECT_EQ(emulate(open(text)).output()->at(0), value);
   }
-  EXPECT_EQ(summarise_source(scratch / "homework.cu", text, {}).headers.front(), header);
+  EXPECT_EQ(summarise_source({KernelText{scratch / "homework.cu", text}}, {}).headers.front(),
+            header);
 }
 
 TEST_F(SourceFile, CompileErrorsComeWithTheirLinesAndTheMissingHeaders) {
@@ -196,8 +198,8 @@ int main(int argc, char** argv) {
   product<<<grid, block>>>(a, b, c, M, N, K);
 })");
   EXPECT_EQ(config.grid, (Dim3{16, 5}));
-  EXPECT_EQ(config.kernel->argument_texts, (Texts{"f32[40x64]:random", "f32[64x256]:random",
-                                                  "f32[40x256]:zeros", "40", "256", "64"}));
+  EXPECT_EQ(config.from_file()->argument_texts, (Texts{"f32[40x64]:random", "f32[64x256]:random",
+                                                       "f32[40x256]:zeros", "40", "256", "64"}));
   expect_clean_and_complete(config);
 }
 

@@ -127,7 +127,7 @@ TEST_P(EachLesson, PlaysEveryStepInBothLanguagesWithoutAGpu) {
     const auto& outcome = results.outcome.value;
     if ((step.needs() & needs_outcome) != 0) {
       EXPECT_EQ(!outcome || (outcome->verification && !outcome->verification->passed),
-                results.scene.config.kernel->is_edited)
+                results.scene.config.kernel_text().is_edited)
           << step.title << ": " << results.outcome.problem.message;
     }
     for (const Lesson* const lesson : {&english, &german}) {
@@ -182,7 +182,7 @@ TEST_F(Lessons, AUsersLessonReplacesAnInstalledOne) {
   const Lesson lesson = open("threads");
   EXPECT_EQ(lesson.title, "Fäden");
   EXPECT_EQ(plain_text(lesson.steps.at(0).text), "a b\nc");
-  EXPECT_EQ(lesson.steps[0].shown->scene.config.kernel->name, "heat");
+  EXPECT_EQ(lesson.steps[0].shown->scene.config.name(), "heat");
   EXPECT_EQ(list_lessons(resources, scratch / "settings", "en").size(), 25U);
 }
 
@@ -288,7 +288,7 @@ TEST_F(Lessons, EveryTopicIsReadableAloneAndInPairs) {
   for (const char* const kernel : {"matmul-tiled", "image-filter"}) {
     const LaunchConfig launch = built_in(kernel, "64");
     for (const View& view : topic_views()) {
-      session.show({launch, launch.kernel->timed_size, false, Backend::emulator}, view.needs);
+      session.show({launch, launch.default_timed_size(), false, Backend::emulator}, view.needs);
       const Results& results = session.finish();
       for (int mode = 0; mode < 8; ++mode) {
         const int height = mode % 2 == 0 ? 1080 : 720;

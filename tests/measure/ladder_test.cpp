@@ -70,7 +70,7 @@ TEST_F(Lab, TheLooserAndTheTighterToleranceBothCatchOneMissingTerm) {
         {"matmul-half", "B, K, N, start", "B, K - 1, N, start"},
         {"matmul-double", "double sum = 0", "float sum = 0"}}) {
     LaunchConfig launch = built_in(name, "16x16x1024");
-    launch.kernel = with_source(*launch.kernel, replace_all(launch.kernel->source, from, to));
+    set_text(launch, replace_all(launch.text(), from, to));
     EXPECT_FALSE(emulate(launch).verification->passed) << name;
   }
 }
@@ -107,7 +107,7 @@ TEST_F(Lab, ThePipelineGetsItsSharedMemoryAndFitsAnRtx3060) {
 TEST_F(Lab, TheLadderClimbsInOrderAndKeepsOtherPrecisionsApart) {
   std::vector<std::string> names;
   for (const LaunchConfig& launch : ladder_launches(resources.kernels(), built_in("heat")))
-    names.push_back(launch.kernel->name);
+    names.push_back(launch.name());
   EXPECT_EQ(replace_all(join(names, " "), "matmul-", ""),
             "uncoalesced naive tiled coarsened registers vectorised warp-tiled best cublas double "
             "tensor half-inputs half-mma half-swizzled half cublas-half");

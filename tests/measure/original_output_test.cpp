@@ -11,7 +11,8 @@ class SweptOutputs : public Views {
  protected:
   LaunchConfig open(const std::string& text, const std::vector<std::string>& arguments = {},
                     const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(), {scratch / "k.cu", text, "", arguments, launch},
+    return user_config(resources.compiler(),
+                       {KernelText{scratch / "k.cu", text}, "", arguments, launch},
                        {.gpu = resources.profile("h100")});
   }
   static std::string text_of_file(const std::string& name) {

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "kernels/edits.h"
 #include "session/session.h"
 #include "support/lab.h"
 
@@ -41,7 +42,7 @@ TEST_F(Lab, EveryKernelIsRightAtRaggedSizesAndItsCheckCanFail) {
       const auto spoilt = std::make_shared<Array>(*outcome.output());
       spoilt->set(spoilt->count() - 1,
                   spoilt->at(spoilt->count() - 1) + (is_real(spoilt->type()) ? 0.02 : 1));
-      outcome.arrays[*kernel->output] = spoilt;
+      outcome.arrays[kernel->output] = spoilt;
       EXPECT_FALSE(verify(*outcome.launch, outcome.arrays, {}, {}).passed) << name;
     }
   }
@@ -144,13 +145,11 @@ TEST_F(Lab, TheShippedRecordingHasEveryBlockOfBothProductsAndNothingElse) {
   }
   for (const std::string& name : resources.kernels().names()) {
     auto config = built_in(name);
-    config.size = config.kernel->timed_size;
+    config.set_size(config.default_timed_size());
     EXPECT_TRUE(recorded_speed(resources.recordings(), resolve(config))) << name;
   }
   auto edited = built_in("matmul-tiled", "2048");
-  auto source = std::make_shared<KernelSpec>(*edited.kernel);
-  source->source += "\n";
-  edited.kernel = source;
+  set_text(edited, edited.text() + "\n");
   for (const auto& other :
        {built_in("matmul-tiled", "2047"), built_in("matmul-tiled", "2048", "33x2"), edited}) {
     EXPECT_FALSE(recorded_speed(resources.recordings(), resolve(other)));

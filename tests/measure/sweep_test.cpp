@@ -47,8 +47,7 @@ TEST_F(Sweeps, AComparisonNamesWhatHoldsTheSlowerOneBack) {
 
 TEST_F(Sweeps, AWrongOrIllegalLaunchHasNoSpeedAndSaysWhy) {
   LaunchConfig wrong = built_in("matmul-tiled", "2048");
-  wrong.kernel =
-      with_source(*wrong.kernel, replace_all(wrong.kernel->source, "i < DEPTH", "i < DEPTH - 1"));
+  set_text(wrong, replace_all(wrong.text(), "i < DEPTH", "i < DEPTH - 1"));
   LaunchConfig old = built_in("matmul-tiled", "2048", "32x32");
   old.gpu = resources.profile("8800gtx");
   const auto trials = trials_of({wrong, old});
@@ -72,7 +71,7 @@ TEST_F(Sweeps, TheGridsHaveTheStatedLaunches) {
   for (const auto& [launch, over] :
        {std::pair{base, Over::blocks}, {base, Over::sizes}, {best, Over::usual}}) {
     const SweepGrid grid(launch, usual_axes(launch, over));
-    Scene scene{.config = launch, .timed_size = launch.size};
+    Scene scene{.config = launch, .timed_size = launch.size()};
     use_sweep_cell(scene, grid, 2);
     EXPECT_EQ(grid.place_of(*resolve(scene.timed_config())), 2U);
   }
@@ -84,7 +83,7 @@ TEST_F(Sweeps, TheGridsHaveTheStatedLaunches) {
 TEST_F(Sweeps, ChoosingACellDoesNotStartTheSweepAgainAndAStoppedOneGoesOn) {
   Session session(resources, {});
   Scene scene{.config = built_in("reduce-shuffle"), .backend = Backend::emulator};
-  scene.timed_size = scene.config.size;
+  scene.timed_size = scene.config.size();
   session.show(scene, needs_sweep);
   session.toggle_sweep();
   EXPECT_TRUE(session.finish().sweep.is_stopped);

@@ -89,12 +89,12 @@ TEST_F(Predictions, RecordedKernelsOfOneTaskAreInTheMeasuredOrder) {
   std::map<std::string, std::vector<std::pair<Speed, double>>> by_task;
   for (const std::string& name : resources.kernels().names()) {
     LaunchConfig config = built_in(name);
-    config.size = config.kernel->timed_size;
+    config.set_size(config.default_timed_size());
     const Prediction prediction = of(config);
     EXPECT_TRUE(prediction.unknown_instructions.empty()) << name;
     const auto recorded = recorded_speed(recordings, prediction.residency.launch);
     ASSERT_TRUE(recorded) << name;
-    by_task[task_of(*config.kernel)].emplace_back(*recorded, prediction.ms);
+    by_task[task_of(*resolve(config))].emplace_back(*recorded, prediction.ms);
   }
   int pairs = 0;
   for (const auto& [task, kernels] : by_task) {
@@ -172,10 +172,9 @@ TEST_F(Predictions, NoCardBeatsItsPeaksAndAllTimesAreFinite) {
     for (const char* const name : {"matmul-tiled", "vector-add"}) {
       LaunchConfig config = built_in(name);
       const uint32_t side = 1 + random() % 16;
-      config.block = config.kernel->is_linear() ? Dim3{32 * side} : Dim3{side, 16};
-      config.size = config.kernel->is_linear()
-                        ? parse_size("60000", "N")
-                        : parse_size(std::to_string(1 + random() % 700), "MNK");
+      config.block = config.is_linear() ? Dim3{32 * side} : Dim3{side, 16};
+      config.set_size(config.is_linear() ? parse_size("60000", "N")
+                                         : parse_size(std::to_string(1 + random() % 700), "MNK"));
       const Prediction prediction = of(config, card.name);
       const MemoryTraffic& traffic = prediction.traffic;
       ASSERT_TRUE(std::isfinite(prediction.ms) && prediction.ms > 0) << card.name;
@@ -214,7 +213,7 @@ TEST_F(Predictions, AStandInCountOfRegistersNeverRulesALaunchOut) {
   EXPECT_EQ(published.occupancy.blocks, 3);
   EXPECT_HAS(published.register_note(), "10 registers, from Ryoo");
   LaunchConfig edited = built_in("matmul-tiled", "256", "32x16");
-  edited.kernel = with_source(*edited.kernel, edited.kernel->source + "// edited\n");
+  set_text(edited, edited.text() + "// edited\n");
   const Residency lowered = of(edited, "8800gtx").residency;
   EXPECT_EQ(lowered.occupancy.blocks, 1);
   EXPECT_HAS(lowered.register_note(), "16 registers, the most that fit, stand in");

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "kernels/edits.h"
+#include "launch/launch_file.h"
 #include "platform/base64.h"
 #include "support/lab.h"
 
@@ -34,11 +35,11 @@ class SceneFile : public Lab {
     const std::array kernels{"matmul-tiled", "heat", "vector-add"};
     Scene scene{.config = built_in(kernels[below(3)])};
     LaunchConfig& launch = scene.config;
-    for (const char letter : launch.kernel->sides) {
-      launch.size.side(letter) = 1 + below(300);
+    for (const char letter : launch.sides()) {
+      launch.built_in()->size.side(letter) = 1 + below(300);
       scene.timed_size.side(letter) = 1 + below(3000);
     }
-    launch.block = {1 + below(16), launch.kernel->is_linear() ? 1 : 1 + below(16)};
+    launch.block = {1 + below(16), launch.is_linear() ? 1 : 1 + below(16)};
     if (below(2) == 0) launch.grid = {1 + below(9), 1 + below(9)};
     launch.shared_bytes = below(2) * 100;
     launch.defines.resize(below(3), "X=" + words());
@@ -52,7 +53,7 @@ class SceneFile : public Lab {
     if (below(2) == 0) launch.gpu.clock_mhz += share();
     if (below(4) == 0) launch.gpu.generation.blocks_per_sm = 5;
     if (below(2) == 0)
-      launch.inputs[0] = {ElementType::f32, {1 + below(9), 3}, Fill::random, below(9)};
+      launch.built_in()->inputs[0] = {ElementType::f32, {1 + below(9), 3}, Fill::random, below(9)};
     scene.sizes_tied = below(2) == 0;
     scene.backend = below(2) == 0 ? Backend::emulator : Backend::automatic;
     if (below(2) == 0) scene.registers = 1 + below(255);
@@ -103,7 +104,7 @@ TEST_F(SceneFile, VersionOneStillOpens) {
   EXPECT_EQ(shown.scene.thread, (Dim3{2, 0, 0}));
   EXPECT_EQ(shown.scene.zooms.at("result").scale, 2.5);
   EXPECT_EQ(shown.layout.only, "banks");
-  EXPECT_EQ(shown.pinned->config.size, (Size{8, 16, 4}));
+  EXPECT_EQ(shown.pinned->config.size(), (Size{8, 16, 4}));
   EXPECT_EQ(shown.pinned->phase, 2U);
 }
 
@@ -134,20 +135,17 @@ block = 3
 include_folders = ["course/lib"]
 arguments = ["course/in.csv", "f32[3]"]
 expected = { shape = 3, fill = "ones" })");
-  auto& kernel = shown.scene.config.kernel;
-  kernel = with_source(*kernel, replace_all(kernel->source, "+ UP", "- UP"));
+  set_text(shown.scene.config, replace_all(shown.scene.config.text(), "+ UP", "- UP"));
   const std::string text = scene_text(resources, shown);
-  EXPECT_EQ(parse(text).scene.config.kernel->file, file) << "the original is still good";
+  EXPECT_EQ(parse(text).scene.config.file(), file) << "the original is still good";
 
   fs::remove_all(scratch / "course");
   Scene back = parse(text).scene;
-  EXPECT_TRUE(back.config.kernel->is_edited);
-  EXPECT_EQ(back.config.kernel->name, "a<b>&c.cu");
-  EXPECT_EQ(back.config.kernel->expected->value_at(2), 1);
+  EXPECT_TRUE(back.config.kernel_text().is_edited);
+  EXPECT_EQ(back.config.name(), "a<b>&c.cu");
+  EXPECT_EQ(back.config.from_file()->expected->value_at(2), 1);
   back = parse(scene_text(resources, {back})).scene;  // and it can be passed on
-  auto unchecked = std::make_shared<KernelSpec>(*back.config.kernel);
-  unchecked->reference.clear();
-  back.config.kernel = unchecked;
+  back.config.from_file()->expected.reset();
   EXPECT_EQ(output_of(back), (std::vector<double>{-98, -96, -94}));
 }
 
@@ -177,15 +175,14 @@ int main() {
 
 TEST_F(SceneFile, CarriesEditsAndInputsOfABuiltInKernel) {
   Scene scene{.config = built_in("vector-add", "3")};
-  scene.config.kernel = with_source(
-      *scene.config.kernel, replace_all(scene.config.kernel->source, "a[i] + b[i]", "-a[i]"));
+  set_text(scene.config, replace_all(scene.config.text(), "a[i] + b[i]", "-a[i]"));
   Array given(ElementType::f32, {3});
   for (int i = 0; i < 3; ++i) given.set(i, i + 0.1F);
-  scene.config.inputs[0] = spec_of(std::move(given));
+  scene.config.built_in()->inputs[0] = spec_of(std::move(given));
   EXPECT_EQ(output_of(parse(scene_text(resources, {scene})).scene),
             (std::vector<double>{-0.1F, -1.1F, -2.1F}));
 
-  scene.config.inputs[0] = spec_of(Array(ElementType::f32, {5 << 20}));
+  scene.config.built_in()->inputs[0] = spec_of(Array(ElementType::f32, {5 << 20}));
   EXPECT_HAS(error_of([&] { scene_text(resources, {scene}); }), "up to 16 MiB");
 }
 
@@ -245,6 +242,35 @@ TEST(Base64, AgreesWithTheStandard) {
     EXPECT_EQ(from_base64(text), bytes);
   }
   EXPECT_FALSE(from_base64("Zm!v"));
+}
+
+TEST_F(SceneFile, ASavedLaunchTravelsInsideItsScene) {
+  Launch launch =
+      *resolve(from_source("__global__ void k(int* out) { out[threadIdx.x] = blockDim.x; }", {1},
+                           {2}, {"i32[4]:zeros"}));
+  launch.code.form =
+      PtxCode{resources.compiler().build(launch, Output::optimised_ptx)->compiled.ptx};
+  launch.gpu = resources.profile("a100");
+  const fs::path file = scratch / "k.launch";
+  write_launch(file, launch);
+
+  // A scene that only names the file has the launch's own block and GPU.
+  Arrangement shown = parse("version = 4\nscene.kernel = 'k.launch'");
+  EXPECT_EQ(*resolve(shown.scene.config), read_launch(file));
+  EXPECT_HAS(error_of([&] { set_text(shown.scene.config, ""); }), "cannot be changed");
+
+  shown.scene.config.block = {3};
+  shown.scene.config.gpu = resources.profile("h100");
+  const std::string text = scene_text(resources, shown);
+  fs::remove(file);
+  const Arrangement back = parse(text);
+  EXPECT_EQ(*resolve(back.scene.config), *resolve(shown.scene.config));
+  EXPECT_EQ(scene_text(resources, back), text);
+
+  const std::string recipe = "version = 4\nscene.kernel = 'k.launch'\nscene.saved_launch = ";
+  EXPECT_HAS(error_of([&] { parse(recipe + "{ shape = 9, fill = 'ones' }"); }), "base64");
+  EXPECT_HAS(error_of([&] { parse(recipe + "{ type = 'u8', shape = 3, base64 = 'AAAA' }"); }),
+             "is not a launch file");
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ class ChosenCard : public Lab {
                  const std::string& block = "") {
     Scene scene{.config = built_in(kernel, "", block), .backend = Backend::emulator};
     scene.config.gpu = resources.profile(card);
-    scene.timed_size = scene.config.kernel->timed_size;
+    scene.timed_size = scene.config.default_timed_size();
     return scene;
   }
   const Results& results_of(const Scene& scene, NeedSet needs) {

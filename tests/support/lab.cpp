@@ -57,15 +57,16 @@ Lab::Lab()
 LaunchConfig Lab::built_in(const std::string& name, const std::string& size,
                            const std::string& block) {
   LaunchConfig result = default_config(resources.kernels().find(name), resources.profile("h100"));
-  if (!size.empty()) result.size = parse_size(size, result.kernel->sides);
+  if (!size.empty()) result.set_size(parse_size(size, result.sides()));
   if (!block.empty()) result.block = parse_dim3(block, verbatim("block"));
   return result;
 }
 
 LaunchConfig Lab::from_file(const fs::path& file, const std::string& entry, Dim3 grid, Dim3 block,
                             const std::vector<std::string>& arguments) {
-  const UserKernel wish{file, read_source(file), entry, arguments, launch_choice(grid, block, 0)};
-  return user_config(resources.compiler(), wish, {.gpu = resources.profile("h100")});
+  const FileRequest request{read_kernel_text(file), entry, arguments,
+                            launch_choice(grid, block, 0)};
+  return user_config(resources.compiler(), request, {.gpu = resources.profile("h100")});
 }
 
 LaunchConfig Lab::from_source(const std::string& source, Dim3 grid, Dim3 block,

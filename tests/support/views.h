@@ -14,7 +14,7 @@ class Views : public Lab {
  protected:
   static Scene scene_of(const LaunchConfig& config) {
     return {.config = config,
-            .timed_size = config.kernel->timed_size,
+            .timed_size = config.default_timed_size(),
             .backend = Backend::emulator,
             .line = worst_line};
   }

@@ -27,8 +27,9 @@ class Window : public Lab {
   }
 
   void open(Settings settings) {
-    if (!settings.shown.scene.config.kernel) settings.shown.scene.config = built_in("matmul-tiled");
-    settings.shown.scene.timed_size = settings.shown.scene.config.kernel->timed_size;
+    if (!settings.shown.scene.config.has_kernel())
+      settings.shown.scene.config = built_in("matmul-tiled");
+    settings.shown.scene.timed_size = settings.shown.scene.config.default_timed_size();
     settings.playing = false;
     settings.preferences.motion = moves;
     settings.config_folder = settings.state_folder = scratch / "kept";

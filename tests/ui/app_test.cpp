@@ -51,7 +51,7 @@ TEST_F(Window, BadInputKeepsTheLastGoodPictureAndSaysWhy) {
   const auto analysis = results().analysis.value;
   set_block(app->state(), {64, 64});
   EXPECT_HAS(app->state().notice().text, "4096 threads");
-  app->state().edit([](Scene& scene) { scene.config.size.k = 0; });
+  app->state().edit([](Scene& scene) { scene.config.built_in()->size.k = 0; });
   EXPECT_HAS(app->state().notice().text, "A size of 0");
   settle();
   EXPECT_EQ(results().analysis.value, analysis);

@@ -153,17 +153,17 @@ TEST_F(OwnKernel, WhileItCompilesTheVerdictIsOldAndAClickStopsIt) {
 
 TEST_F(OwnKernel, ABuiltInKernelIsEditedButNeverOverwritten) {
   open({.shown = {.scene = {.backend = Backend::emulator}}});
-  const auto original = results().scene.config.kernel;
-  type(replace_all(original->source, "sum += ", "sum -= "));
+  const LaunchConfig original = results().scene.config;
+  type(replace_all(original.text(), "sum += ", "sum -= "));
   wait_for_source("sum -= ");
   EXPECT_FALSE(results().outcome.value->verification->passed);
   wait_for([&] { return results().speed.is_current; });
   EXPECT_HAS(text_of(app->figure()), "The recording is of other source code");
   EXPECT_HAS(error_of([&] { editor().edit([](Document& document) { document.save(true); }); }),
              "never overwritten");
-  EXPECT_HAS(error_of([&] { editor().save_copy(fs::canonical(original->file)); }),
+  EXPECT_HAS(error_of([&] { editor().save_copy(fs::canonical(original.file())); }),
              "never overwritten");
-  EXPECT_EQ(read_text(original->file), original->source);
+  EXPECT_EQ(read_text(original.file()), original.text());
 
   editor().save_copy(scratch / "copy.cu");
   wait_for([&] { return shows(scratch / "copy.cu") && is_complete(); });

@@ -31,7 +31,7 @@ TEST_F(Window, RunsAProgramOnlyWhenAskedAndAClickOpensALaunchWithItsData) {
 
   app->state().programs().run();
   const auto shows = [&](size_t launch) {
-    const auto& link = app->state().scene().config.kernel->program;
+    const auto& link = app->state().scene().config.program;
     return link && link->launch == launch;
   };
   wait_for([&] { return shows(2); });  // that of the finding

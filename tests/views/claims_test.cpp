@@ -10,7 +10,7 @@ namespace {
 class Claims : public Views {
  protected:
   LaunchConfig open(const std::string& text) {
-    return user_config(resources.compiler(), {scratch / "k.cu", text},
+    return user_config(resources.compiler(), {KernelText{scratch / "k.cu", text}},
                        {.gpu = resources.profile("h100")});
   }
   /// The tiles of a kernel that stages 1, 2, 3 and 4 as `s`, and then runs `loop`.
@@ -92,7 +92,7 @@ TEST_F(Claims, AnEquationIsShownOnlyIfItAddsUp) {
 TEST_F(Claims, NoViewShowsAnotherKernelsPictureAndAnEarlierLaunchIsDimmed) {
   const auto scene_for = [&](const std::string& kernel, const std::string& block) {
     Scene scene = scene_of(built_in(kernel, "", block));
-    scene.timed_size = scene.config.size;
+    scene.timed_size = scene.config.size();
     return scene;
   };
   for (const char* const view :

@@ -35,13 +35,13 @@ TEST_F(Lab, EveryViewSpeaksGermanAndStillFits) {
     for (const View& view : views) layouts.push_back({.only = std::string(view.name)});
   }
   LaunchConfig racing = built_in("matmul-tiled", "70x33x40", "12x8");
-  racing.kernel = with_source(*racing.kernel, with_barrier_toggled(racing.kernel->source, 36));
+  set_text(racing, with_barrier_toggled(racing.text(), 36));
   Session session(resources, {});
   for (const auto& launch : {built_in("matmul-tiled"), racing, built_in("reduce-divergent"),
                              built_in("transpose-tiled"), built_in("matmul-half-mma")}) {
-    const bool explores = launch.kernel == resources.kernels().find("matmul-tiled");
+    const bool explores = launch.name() == "matmul-tiled" && launch.is_trusted();
     Scene scene{.config = launch,
-                .timed_size = launch.kernel->timed_size,
+                .timed_size = launch.default_timed_size(),
                 .backend = Backend::emulator,
                 .line = worst_line};
     for (const Layout& layout : layouts) {
@@ -52,7 +52,7 @@ TEST_F(Lab, EveryViewSpeaksGermanAndStillFits) {
         scene.phase = mode;
         scene.chip_level = static_cast<ChipLevel>(mode);
         session.show(scene, needs_of(layout));
-        SCOPED_TRACE(fmt::format("{}, page {} {}, mode {}", launch.kernel->name,
+        SCOPED_TRACE(fmt::format("{}, page {} {}, mode {}", launch.name(),
                                  static_cast<int>(layout.page), layout.only, mode));
         const Figure picture =
             make_picture(fonts, {height * 16 / 9, height, false, mode == 2, false, translator},
@@ -69,7 +69,7 @@ TEST_F(Lab, EveryFindingAndNoteSpeaksGerman) {
   for (const char* const folder : {"bugs", "guesses"}) {
     for (const fs::path& file : files_in(data_file(folder), ".cu")) {
       // With guessed launches, most get findings that they were not written for.
-      auto launch = user_config(resources.compiler(), {file, read_source(file)},
+      auto launch = user_config(resources.compiler(), {read_kernel_text(file)},
                                 {.gpu = resources.profile("h100")});
       launch.instruction_budget = 20'000;
       for (const Message& note : notes_on(launch)) expect_no_english(note.in(translator.get()));

@@ -64,10 +64,9 @@ TEST_F(Patterns, TheLanesThatCollideAreCounted) {
 
 TEST_F(Patterns, TheResultLiesWhereItsFactorsMeetWhicheverParameterItIs) {
   const fs::path file = data_file("guesses/output-first-picture.cu");
-  const Figure figure =
-      picture(scene_of(user_config(resources.compiler(), {file, read_source(file)},
-                                   {.gpu = resources.profile("h100")})),
-              {.only = "tiles"});
+  const Figure figure = picture(scene_of(user_config(resources.compiler(), {read_kernel_text(file)},
+                                                     {.gpu = resources.profile("h100")})),
+                                {.only = "tiles"});
   const auto place_of = [&](int allocation) {
     const auto& areas = figure.views.at(0).zoom_areas;
     const auto found =
@@ -124,7 +123,9 @@ TEST_F(Patterns, AKernelThatOnlyPrintsShowsItsText) {
 TEST_F(Patterns, TheOverviewDoesNotBlameAKernelForAGuessedSize) {
   const LaunchConfig config = user_config(
       resources.compiler(),
-      {scratch / "k.cu", "__global__ void k(float* out) { out[threadIdx.x + 5000000] = 1; }"},
+      {KernelText{
+          scratch / "k.cu",
+          std::string("__global__ void k(float* out) { out[threadIdx.x + 5000000] = 1; }")}},
       {.gpu = resources.profile("h100")});
   const Problem problem = settle(session, scene_of(config), needs_of({})).outcome.problem;
   ASSERT_TRUE(problem.finding);

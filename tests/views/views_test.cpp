@@ -94,10 +94,9 @@ TEST_F(Views, LongCodeIsSetInColumnsAndSaysWhenItIsCutShort) {
   EXPECT_HAS(text_of(whole), "C[row * N + col] = sum;");
   EXPECT_EQ(text_of(whole).find("does not fit"), std::string::npos);
 
-  auto& kernel = scene.config.kernel;
-  std::string source = kernel->source;
+  std::string source = scene.config.text();
   for (int line = 0; line < 500; ++line) source += "// more\n";
-  kernel = with_source(*kernel, source);
+  set_text(scene.config, source);
   EXPECT_HAS(text(scene, "code"), "The rest of the file does not fit.");
 }
 

@@ -149,11 +149,11 @@ void describe_scrubber(Controls& bar, AppState& app) {
 
 /// The buttons in the source view are too small for a finger.
 void describe_barriers(Controls& bar, AppState& app) {
-  const auto kernel = app.scene().config.kernel;
-  const auto lines = split(kernel->source, '\n');
+  const SharedText source = app.scene().config.kernel_text().content;
+  const auto lines = split(source.text(), '\n');
   for (int line = 1; line <= std::ssize(lines); ++line) {
     if (lines[line - 1].find("__syncthreads") == std::string::npos) continue;
-    const Barrier barrier = barrier_on(kernel->source, line);
+    const Barrier barrier = barrier_on(source.text(), line);
     if (barrier == Barrier::none) continue;
     bar.group(8);
     if (bar.checkbox(tr("barrier on line {}", line), tr("Take it out, and see what goes wrong"),

@@ -18,8 +18,8 @@ void scale_block(AppState& app, int sign) {
   const auto scaled = [&](uint32_t side, uint32_t unit) {
     return sign > 0 ? side + side / unit * unit : std::max(side - side / unit / 2 * unit, unit);
   };
-  set_block(app, {scaled(config.block.x, config.kernel->block_step),
-                  config.kernel->is_linear() ? 1 : scaled(config.block.y, 1), config.block.z});
+  set_block(app, {scaled(config.block.x, config.block_step()),
+                  config.is_linear() ? 1 : scaled(config.block.y, 1), config.block.z});
 }
 
 void step_playback(AppState& app, int sign) {

@@ -29,10 +29,10 @@ struct KernelList {
 KernelList offered_kernels(Frontend& frontend) {
   AppState& app = frontend.app;
   const auto* const choices = precompiled_choices(frontend);
-  const std::string& current = app.scene().config.kernel->name;
+  const std::string& current = app.scene().config.name();
   KernelList list;
   if (const auto& own = app.workspace().own_launch())
-    list = {{own->kernel->name}, {{0, tr("Your kernel")}}};
+    list = {{own->name()}, {{0, tr("Your kernel")}}};
   for (const KernelTopic& topic : app.topics()) {
     const size_t first = list.names.size();
     std::ranges::copy_if(
@@ -80,11 +80,11 @@ bool has_linear_block(Frontend& frontend) {
   const auto* const choices = precompiled_choices(frontend);
   return choices != nullptr
              ? std::ranges::all_of(choices->blocks, [](Dim3 block) { return block.y == 1; })
-             : frontend.app.scene().config.kernel->is_linear();
+             : frontend.app.scene().config.is_linear();
 }
 
 uint32_t step_of(const LaunchConfig& config, BlockSide side) {
-  return side == &Dim3::x ? config.kernel->block_step : 1;
+  return side == &Dim3::x ? config.block_step() : 1;
 }
 
 /// A slider that stops only at the precompiled lengths.
@@ -119,21 +119,19 @@ void describe_free_side(Controls& bar, Frontend& frontend, BlockSide side, const
 }
 
 void describe_size_form(Controls& form, AppState& app) {
-  const auto kernel = app.scene().config.kernel;
-  const std::string pictured = size_text(app.scene().config.size, kernel->sides);
+  const std::string sides = app.scene().config.sides();
+  const std::string pictured = size_text(app.scene().config.size(), sides);
   form.form_row(tr("Size in the pictures"), 13);
   if (const auto text = form.text_field(
           "size", pictured, 6, tr("One number, or one for each side, such as 64x32x16."))) {
-    app.edit([&](Scene& scene) { scene.config.size = parse_size(*text, kernel->sides); });
+    app.edit([&](Scene& scene) { scene.config.set_size(parse_size(*text, sides)); });
   }
   form.form_row(tr("Size for the speed"), 13);
   if (const auto text =
-          form.text_field("timed", size_text(app.scene().timed_config().size, kernel->sides), 6,
+          form.text_field("timed", size_text(app.scene().timed_config().size(), sides), 6,
                           tr("The size at which speed is measured. One small enough to read is too "
                              "small to time."))) {
-    app.edit([&](Scene& scene) {
-      (scene.sizes_tied ? scene.config.size : scene.timed_size) = parse_size(*text, kernel->sides);
-    });
+    app.edit([&](Scene& scene) { scene.set_timed_size(parse_size(*text, sides)); });
   }
   form.new_row();
   describe_flag(form, app, tr("Use one size for both"), "sizes_tied",
@@ -158,7 +156,7 @@ Message properties_of(const Gpu& device) {
 }
 
 /// The values that a macro's dropdown offers. It is empty if the macro has a slider instead.
-std::vector<int> offered_values(Frontend& frontend, const Option& macro) {
+std::vector<int> offered_values(Frontend& frontend, const TuningOption& macro) {
   if (const auto* const choices = precompiled_choices(frontend))
     return choices->macros.at(macro.name);
   std::vector<int> values;
@@ -175,7 +173,7 @@ void describe_kernel(Controls& bar, Frontend& frontend) {
   const auto [names, headings] = offered_kernels(frontend);
   bar.caption(tr("Kernel"));
   if (const auto index = bar.dropdown(
-          "kernel", frontend.app.scene().config.kernel->name, {names.begin(), names.end()},
+          "kernel", frontend.app.scene().config.name(), {names.begin(), names.end()},
           frontend.precompiled != nullptr ? tr("The kernels whose code this page carries")
                                           : tr("The kernel: the function that runs on the GPU (K)"),
           {headings}))
@@ -183,8 +181,8 @@ void describe_kernel(Controls& bar, Frontend& frontend) {
 }
 
 void step_kernel(Frontend& frontend, int sign) {
-  switch_kernel(frontend, cycled(offered_kernels(frontend).names,
-                                 frontend.app.scene().config.kernel->name, sign));
+  switch_kernel(frontend,
+                cycled(offered_kernels(frontend).names, frontend.app.scene().config.name(), sign));
 }
 
 void describe_block(Controls& bar, Frontend& frontend) {
@@ -215,9 +213,9 @@ void step_block_side(Frontend& frontend, BlockSide side, int sign) {
 
 void describe_sizes(Controls& bar, AppState& app) {
   const LaunchConfig& config = app.scene().config;
-  if (!config.kernel->has_size()) return;
+  if (!config.has_size()) return;
   bar.group(7);
-  bar.panel({"sizes", tr("Data"), tr("size {}", size_text(config.size, config.kernel->sides)),
+  bar.panel({"sizes", tr("Data"), tr("size {}", size_text(config.size(), config.sides())),
              tr("How large the arrays are, and what is in them")},
             [&](Controls& form) { describe_size_form(form, app); });
 }
@@ -282,12 +280,13 @@ void describe_gpu(Controls& bar, Frontend& frontend) {
 
 void describe_macros(Controls& bar, Frontend& frontend) {
   AppState& app = frontend.app;
-  if (app.scene().config.kernel->options.empty()) return;
-  const auto launch = resolve(app.scene().config);
+  if (app.scene().config.tuning_options().empty()) return;
+  const LaunchConfig config = app.scene().config;  // A control may change the scene meanwhile.
+  const Names values_in_use = formula_values(config);
   const Message tooltip = tr("A macro of this kernel");
-  for (const Option& macro : launch->kernel().options) {
+  for (const TuningOption& macro : config.tuning_options()) {
     const char* const id = macro.name.c_str();
-    const int64_t current = launch->names.at(macro.name);
+    const int64_t current = values_in_use.at(macro.name);
     int64_t value = current;
     bar.group(9);
     bar.caption(macro.name);

@@ -10,7 +10,7 @@ namespace {
 constexpr uint64_t most_shown_bytes = 64 << 20;
 constexpr uint64_t most_other_bytes = 4 << 20;
 constexpr size_t most_launches = 32;
-/// The Program view has room for fewer than these, and only counts the others.
+/// The Program view has room for fewer lines than this, and only counts the others.
 constexpr size_t most_printed_lines = 24;
 
 uint64_t data_bytes(const LaunchData& data) {
@@ -58,8 +58,9 @@ class RunCopier {
       : out_(file), run_(run), excerpt_(excerpt), command_(command), paths_(paths) {}
 
   void copy(const std::map<uint32_t, fs::path>& files) {
-    out_.add(CompiledUnit{});                        // The code is carried with all the other code.
-    out_.add(ProgramKernel{.is_of_library = true});  // It stands for those that are left out.
+    out_.add(CompiledUnit{});  // The code is carried with all the other code.
+    // This kernel stands for all that are left out.
+    out_.add(ProgramKernel{.is_of_library = true});
     for (const auto& [index, file] : files) {
       const ProgramKernel& kernel = run_.kernels[index];
       out_.add(ProgramKernel{.symbol = kernel.symbol,
@@ -71,7 +72,7 @@ class RunCopier {
     ProgramRun summary{.command = command_};
     if (excerpt_.has_calls) {
       copy_calls();
-      copy_verdicts();
+      copy_findings();
       summary.card = run_.card;
       summary.was_checked = run_.was_checked;
       summary.printed = first_printed_lines(paths_.hidden(run_.printed));
@@ -99,14 +100,14 @@ class RunCopier {
     }
   }
 
-  /// Blank launches come before them, so that they keep their numbers.
+  /// Blank launches fill the gaps, so that the carried launches keep their numbers.
   void copy_launches_alone() {
     const size_t end = excerpt_.launches.empty() ? 0 : *excerpt_.launches.rbegin() + 1;
     for (size_t launch = 0; launch < end; ++launch) {
       out_.add(HostCall{});
       excerpt_.launches.contains(launch) ? copy_launch(launch) : out_.add(ProgramLaunch{});
     }
-    // A launch that hung in the program is treated differently from one that only might.
+    // A launch that did hang in the program is checked differently from one that only might hang.
     for (const ProgramFinding& found : run_.findings) {
       if (found.finding.kind != FindingKind::hang || !excerpt_.launches.contains(found.launch))
         continue;
@@ -143,7 +144,7 @@ class RunCopier {
     bytes.at = place;
   }
 
-  void copy_verdicts() {
+  void copy_findings() {
     for (ProgramFinding found : run_.findings) {
       found.finding.message = paths_.hidden(found.finding.message);
       for (SourceLine& place : found.places) hide(place);
@@ -161,7 +162,7 @@ class RunCopier {
   const RunExcerpt& excerpt_;
   const ProgramCommand& command_;
   const PrivatePaths& paths_;
-  std::map<uint32_t, uint32_t> kernel_numbers_;  ///< The copy's number for each of the run's.
+  std::map<uint32_t, uint32_t> kernel_numbers_;  ///< The copy's numbers, by those of the run.
   std::map<std::pair<uint64_t, uint64_t>, uint64_t> places_;
 };
 

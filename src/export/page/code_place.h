@@ -5,12 +5,13 @@
 
 namespace warpscope::page {
 
-/// How a page knows a source file of the author's. It has the file under another path and without
-/// its headers, so code is compiled from the author's files, and kept under the page's names.
+/// How a page knows one of the author's source files. The page has the file under another path and
+/// without its headers, so the code is compiled from the author's files and stored under the page's
+/// names.
 struct CodePlace {
   fs::path file;
-  PrivatePaths paths;                    ///< These are hidden in the page's copy of the source.
-  std::set<std::string> hidden_defines;  ///< The page's launch does not have these.
+  PrivatePaths paths;  ///< These folders are hidden in the page's copy of the source.
+  std::set<std::string> hidden_defines;  ///< The page's launch lacks these macros.
   bool has_headers = true;
   /// The variables that a program's launch reaches through the pointers in its data.
   std::set<std::string> variables;

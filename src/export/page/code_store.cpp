@@ -9,7 +9,7 @@
 
 namespace warpscope::page {
 
-/// Puts each build that is asked for into the store, and gives none back.
+/// A compiler that puts each requested build into the store, and returns null.
 class CodeStore::KeepingCompiler final : public Compiler {
  public:
   KeepingCompiler(CodeStore& store, Compiler& real, const CodePlace* place, bool is_program)
@@ -90,18 +90,17 @@ void CodeStore::keep(const std::string& key, Entry entry, const std::function<Co
 
 std::map<std::string, std::string> CodeStore::files() const {
   constexpr size_t part_bytes = 2 << 20;
-  std::multimap<std::pair<bool, std::string>, std::string> keys_by_kinship;
+  std::multimap<std::pair<bool, std::string>, std::string> keys_by_group;
   for (const auto& [key, entry] : entries_) {
     // A probe of the types may have failed in a way that leaves nothing to keep.
-    if (!entry.text.empty())
-      keys_by_kinship.emplace(std::pair(entry.is_built_in, entry.kinship), key);
+    if (!entry.text.empty()) keys_by_group.emplace(std::pair(entry.is_built_in, entry.group), key);
   }
   std::vector<nlohmann::json> parts;
   nlohmann::json numbers = nlohmann::json::object();
-  // Reading a scene takes the code of the author's kernels, and cannot wait for a download.
+  // Reading a scene needs the code of the author's kernels, and cannot wait for a download.
   size_t needed_at_once = 0;
   size_t bytes = part_bytes;
-  for (const auto& [kinship, key] : keys_by_kinship) {
+  for (const auto& [group, key] : keys_by_group) {
     const Entry& entry = entries_.at(key);
     if (bytes >= part_bytes || (entry.is_built_in && parts.size() == needed_at_once)) {
       parts.emplace_back();

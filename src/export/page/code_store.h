@@ -12,25 +12,25 @@ class CodeStore {
  public:
   explicit CodeStore(const PrivatePaths& paths) : paths_(paths) {}
 
-  /// Compiles and keeps the builds that the launch needs; of a refused one it keeps the error.
-  /// A launch that cannot be opened needs only its machine code. `place` is null for a built-in
-  /// kernel.
+  /// Compiles and stores the builds that the launch needs, or the error if the code does not
+  /// compile. A launch that cannot be opened needs only its machine code. `place` is null for a
+  /// built-in kernel.
   void add(Compiler& compiler, const Launch& launch, const CodePlace* place, bool can_be_opened,
            const std::stop_token& stop);
 
-  /// Files of JSON: code-index names the code-N that has a key. Like code lies together, so that
-  /// it packs well and is loaded at once.
+  /// The store as JSON files, by name. code-index says which file code-N has each key. Similar code
+  /// lies together, so that it compresses well and is loaded in one download.
   std::map<std::string, std::string> files() const;
 
  private:
   class KeepingCompiler;
   struct Entry {
     bool is_built_in = false;
-    std::string kinship;
+    std::string group;
     std::string text;
   };
 
-  /// Keeps what `make` gives or throws. It is called only for a new key.
+  /// Stores what `make` returns or throws. `make` is called only for a new key.
   void keep(const std::string& key, Entry entry, const std::function<Compiled()>& make);
 
   const PrivatePaths& paths_;

@@ -60,19 +60,19 @@ CarriedScene Collector::carry(Arrangement shown, NeedSet needs, ProgramExtent ex
     if (scene == nullptr) continue;
     scene->backend = Backend::emulator;
     scene->device = 0;
-    shown_cards_.push_back(scene->config.gpu);
+    shown_gpus_.push_back(scene->config.gpu);
     std::ranges::move(std::exchange(scene->recordings, {}), std::back_inserter(recordings_));
     OwnFiles::Carried own = own_files_.carry(*scene, extent);
     if ((needs & (needs_ladder | needs_roofline)) != 0) {
       for (Offer& one : offers_to_compare(as_in_page_.kernels(), *scene)) {
-        if (one.config.kernel == scene->config.kernel) one.place = own.offers.front().place;
-        // A kernel file or a program is compared only in a launch that it offers already.
-        if (!one.config.kernel->manifest.empty()) offers.push_back(std::move(one));
+        if (one.config.has_same_kernel(scene->config)) one.place = own.offers.front().place;
+        // A user's file or a program is compared only in a launch that it offers already.
+        if (one.config.has_size()) offers.push_back(std::move(one));
       }
     }
     if (!has_usual_sweeps_ && (needs & (needs_sweep | needs_recordings)) != 0) {
       for (Offer& one : own.offers) {
-        if (std::exchange(one.is_of_sweep, false)) one.is_for_all_cards = false;
+        if (std::exchange(one.is_of_sweep, false)) one.is_for_all_gpus = false;
       }
     }
     std::ranges::move(own.offers, std::back_inserter(offers));
@@ -86,7 +86,7 @@ CarriedScene Collector::carry(Arrangement shown, NeedSet needs, ProgramExtent ex
 }
 
 void Collector::add_scene(const Arrangement& shown, bool wants_all_launches) {
-  // Its reader can choose any layout.
+  // The page's reader can choose any layout.
   const NeedSet needs = needs_of(shown.layout) | needs_ladder | needs_roofline;
   content_.scene = carry(shown, needs, {shows_program(shown.layout), wants_all_launches});
 }
@@ -109,7 +109,7 @@ void Collector::add_lesson(const Lesson& lesson) {
 }
 
 void Collector::add_all_kernels() {
-  shown_cards_ = as_in_page_.profiles();
+  shown_gpus_ = as_in_page_.profiles();
   KernelLibrary& kernels = as_in_page_.kernels();
   for (const std::string& name : kernels.names()) {
     const auto kernel = kernels.find(name);
@@ -119,29 +119,29 @@ void Collector::add_all_kernels() {
   }
 }
 
-std::vector<arch::GpuProfile> Collector::cards_for(const Offer& offer) {
-  std::vector<arch::GpuProfile> cards{offer.config.gpu};
-  if (offer.is_for_all_cards)
-    cards.insert(cards.end(), as_in_page_.profiles().begin(), as_in_page_.profiles().end());
-  for (const arch::GpuProfile& card : cards)
-    content_.targets[card.generation.capability] =
-        as_in_page_.compiler().nearest_target(card.generation.capability);
-  return cards;
+std::vector<arch::GpuProfile> Collector::gpus_for(const Offer& offer) {
+  std::vector<arch::GpuProfile> gpus{offer.config.gpu};
+  if (offer.is_for_all_gpus)
+    gpus.insert(gpus.end(), as_in_page_.profiles().begin(), as_in_page_.profiles().end());
+  for (const arch::GpuProfile& gpu : gpus)
+    content_.targets[gpu.generation.capability] =
+        as_in_page_.compiler().nearest_target(gpu.generation.capability);
+  return gpus;
 }
 
 void Collector::offer(const std::vector<Offer>& offers) {
   for (const Offer& one : offers) {
     if (one.is_of_sweep && !has_usual_sweeps_) continue;
-    for (const arch::GpuProfile& card : cards_for(one)) {
+    for (const arch::GpuProfile& gpu : gpus_for(one)) {
       LaunchConfig config = one.config;
-      config.gpu = card;
+      config.gpu = gpu;
       std::shared_ptr<const Launch> launch;
       try {
         launch = resolve(config);
       } catch (const Error&) {
-        continue;  // the kernel or the card cannot have it
+        continue;  // The kernel or the GPU does not allow this launch.
       }
-      const int capability = card.generation.capability;
+      const int capability = gpu.generation.capability;
       const int target = content_.targets.at(capability);
       const DeviceCode in_page = one.place ? one.place->in_page(launch->code) : launch->code;
       const std::string key = launch_key(in_page, launch->entry, target);
@@ -185,7 +185,7 @@ void Collector::carry_recordings() {
 }
 
 std::string Collector::needed_part_of(Recording recording) const {
-  if (std::ranges::none_of(shown_cards_, std::bind_front(is_of_card, std::cref(recording))))
+  if (std::ranges::none_of(shown_gpus_, std::bind_front(is_of_card, std::cref(recording))))
     recording.schedules.clear();
   std::erase_if(recording.schedules,
                 [&](const auto& entry) { return !content_.kernels.contains(entry.first.kernel); });
@@ -223,7 +223,7 @@ Content Collector::finish() {
     const std::scoped_lock lock(counting);
     if (listener_) listener_("launches", ++done, all.size());
   });
-  cards_for({LaunchConfig{.gpu = as_in_page_.stand_in_profile()}});
+  gpus_for({LaunchConfig{.gpu = as_in_page_.stand_in_profile()}});
   carry_recordings();
   carry_data();
   if (content_.lessons.size() == 1) {

@@ -6,8 +6,12 @@
 
 namespace warpscope::page {
 
-/// Gathers what a page carries: its scenes and lessons, the files that they need, and the code of
-/// each launch that its controls lead to.
+/// Gathers what a live page carries: its scenes and lessons, the files that they need, and the code
+/// of each launch that its controls lead to.
+///
+/// A page has no compiler, so every build must be made beforehand. An *offer* (offers.h) is a
+/// launch that the page's reader can reach. The *code store* holds the builds of all offers. The
+/// *inventory* tells the author what the page gives away.
 class Collector {
  public:
   using PngWriter = std::string (*)(const Bitmap&);
@@ -16,14 +20,15 @@ class Collector {
   Collector(Resources& resources, PngWriter to_png, bool has_usual_sweeps,
             ProgressListener listener, std::stop_token stop);
 
-  /// Of a program, it takes only the scene's launch, unless `wants_all_launches`.
+  /// Of a program's launches, this takes only the one that the scene shows, unless
+  /// `wants_all_launches`.
   void add_scene(const Arrangement& shown, bool wants_all_launches);
   void add_lesson(const Lesson& lesson);
   void add_all_kernels();
-  /// More launches of built-in kernels.
+  /// Adds more launches of built-in kernels.
   void offer(const std::vector<Offer>& offers);
 
-  /// Compiles. Afterwards, code() and inventory() are complete.
+  /// Compiles all offers. Afterwards, code() and inventory() are complete.
   Content finish();
   const CodeStore& code() const { return code_; }
   const Inventory& inventory() const { return inventory_; }
@@ -32,10 +37,10 @@ class Collector {
   CarriedScene carry(Arrangement shown, NeedSet needs, ProgramExtent extent);
   void carry_recordings();
   void carry_data();
-  /// Timelines are most of its bytes. Only those stay that are of a scene's card, and of a kernel
-  /// that the page can open.
+  /// Timelines make up most of a recording's bytes. Only those stay that are of a shown scene's GPU
+  /// and of a kernel that the page can open.
   std::string needed_part_of(Recording recording) const;
-  std::vector<arch::GpuProfile> cards_for(const Offer& offer);
+  std::vector<arch::GpuProfile> gpus_for(const Offer& offer);
 
   Resources& resources_;
   PngWriter to_png_;
@@ -44,7 +49,7 @@ class Collector {
   std::stop_token stop_;
   PrivatePaths paths_;
   CodeStore code_{paths_};
-  /// Like the page, it has neither a GPU nor the user's profiles and recordings.
+  /// Like the page, these resources have no GPU and none of the user's profiles or recordings.
   Resources as_in_page_;
   Content content_;
   Inventory inventory_;
@@ -54,12 +59,13 @@ class Collector {
     std::shared_ptr<const CodePlace> place;
     bool can_be_opened = false;
   };
-  /// By launch_key, and for a program by compute capability too.
+  /// The offered launches, by launch_key. A program's launch has one entry for each compute
+  /// capability.
   std::map<std::pair<std::string, int>, Wanted> wanted_;
-  /// The scenes whose launches have been offered, since a lesson has each in several languages.
+  /// The scenes whose launches have been offered. A lesson repeats each scene in every language.
   std::set<std::pair<std::string, NeedSet>> scenes_;
-  std::vector<arch::GpuProfile> shown_cards_;
-  Recordings recordings_;  ///< The author has opened these.
+  std::vector<arch::GpuProfile> shown_gpus_;
+  Recordings recordings_;  ///< The recordings that the author has opened.
 };
 
 }  // namespace warpscope::page

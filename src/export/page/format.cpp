@@ -14,7 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Paragraph, kind, depth, marker, spans)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LessonStep, title, text, question, question_view,
                                    has_text_beside, table)
 
-// The tables go as bytes, because a value for each character would delay the first picture.
+// The tables are stored as bytes, because parsing a value for each character would delay the first
+// picture.
 void to_json(nlohmann::json& json, const Fonts::Face& face) {
   json = {std::string(reinterpret_cast<const char*>(face.advances.data()),
                       face.advances.size() * sizeof(float)),
@@ -50,7 +51,7 @@ std::string key_from(const std::vector<std::string_view>& parts, int number) {
   return fmt::format("{:016x}", key);
 }
 
-/// Neither their order nor a value that a later one replaces matters.
+/// A canonical form of the macros, in which neither their order nor an overridden value matters.
 std::string macros_of(const std::vector<std::string>& defines) {
   std::map<std::string, std::string> by_name;
   for (const std::string& define : defines) by_name[define.substr(0, define.find('='))] = define;
@@ -65,7 +66,7 @@ std::string dumped(const Json& json) {
 
 }  // namespace
 
-// The files follow as they are, since MessagePack's reader takes a byte at a time.
+// The files are appended as raw bytes, because the MessagePack reader takes one byte at a time.
 std::string bytes_of(const Content& content) {
   Json json = content;
   json["sizes"] = Json::object();

@@ -17,8 +17,8 @@ constexpr uint64_t namespace_tag = 0x39;
 /// DW_AT_abstract_origin, DW_AT_specification and DW_AT_type.
 constexpr std::array<uint64_t, 3> reference_attributes{0x31, 0x47, 0x49};
 
-/// Entries refer to each other by their offsets, so one that goes is overwritten with a filler of
-/// the same length: an entry with this code, a tag that means nothing, and one string.
+/// Entries refer to each other by their offsets, so a removed entry is overwritten with a filler of
+/// the same length. A filler is an entry with this code, a meaningless tag and one string.
 constexpr std::array<uint8_t, 2> filler_code{0xff, 0x7f};
 constexpr std::array<uint8_t, 8> filler_abbreviation{0xff, 0x7f, 0x7f, 0, 0x7f, 0x08, 0, 0};
 
@@ -75,7 +75,7 @@ class DeclarationFilter {
   }
 
   void blank(size_t from, size_t to) {
-    if (to <= from + filler_code.size()) return;  // It is too short to hold a name.
+    if (to <= from + filler_code.size()) return;  // The range is too short to hold a name.
     const auto bytes = std::span(info_.bytes).subspan(from, to - from);
     std::ranges::fill(bytes, '_');
     std::ranges::copy(filler_code, bytes.begin());

@@ -27,7 +27,7 @@ bool is_ptx_name(std::string_view word) {
          word.front() == '$';
 }
 
-/// These have no semicolon, and end with their list of values.
+/// Reads a directive. It has no semicolon, and ends with its list of values.
 PtxItem read_ptx_directive(ptx::Tokens& tokens) {
   const std::string_view first = tokens.take();
   PtxItem item;

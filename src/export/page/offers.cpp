@@ -8,10 +8,10 @@
 namespace warpscope::page {
 namespace {
 
-/// Each barrier alone, and both where there are two.
+/// Offers the text with each barrier toggled alone, and with both toggled where there are two.
 void add_barriers(const LaunchConfig& config, std::vector<Offer>& offers) {
   constexpr size_t most = 8;
-  const std::string& source = config.kernel->source;
+  const std::string& source = config.text();
   std::vector<int> lines;
   const auto count = std::ssize(split(source, '\n'));
   for (int line = 1; line <= count && lines.size() < most; ++line) {
@@ -19,7 +19,7 @@ void add_barriers(const LaunchConfig& config, std::vector<Offer>& offers) {
   }
   const auto add = [&](const std::string& text) {
     offers.push_back({config, false});
-    offers.back().config.kernel = with_source(*config.kernel, text);
+    set_text(offers.back().config, text);
   };
   for (const int line : lines) add(with_barrier_toggled(source, line));
   if (lines.size() == 2)
@@ -29,35 +29,35 @@ void add_barriers(const LaunchConfig& config, std::vector<Offer>& offers) {
 void add_sweep(const Scene& scene, std::vector<Offer>& offers) try {
   const LaunchConfig timed = scene.timed_config();
   const SweepGrid grid(timed, usual_axes(timed, SweepChoice::Over::usual));
-  // Kernels with parameters to try are large, and take a second for each card.
+  // Kernels with tuning options to try are large, and take a second to compile for each GPU.
   const bool is_quick =
-      std::ranges::all_of(timed.kernel->options,
-                          [](const Option& option) { return option.tries.empty(); }) ||
-      timed.kernel->follows.empty();
+      std::ranges::all_of(timed.tuning_options(),
+                          [](const TuningOption& option) { return option.tries.empty(); }) ||
+      timed.manifest()->follows.empty();
   for (size_t place = 0; place < grid.launches.size(); ++place) {
     for (const LaunchConfig& config : {grid.launches[place], scene.config})
-      offers.push_back({.config = config, .is_for_all_cards = is_quick, .is_of_sweep = true});
+      offers.push_back({.config = config, .is_for_all_gpus = is_quick, .is_of_sweep = true});
     grid.apply_but_size(place, offers.back().config);
   }
 } catch (const Error&) {
-  return;  // its view says why it has no sweep
+  return;  // The sweep view says why the scene has no sweep.
 }
 
 }  // namespace
 
 std::vector<Offer> offers_around(KernelLibrary& kernels, const Scene& scene) {
   std::vector<Offer> offers{{scene.config}, {scene.timed_config()}};
-  add_barriers(scene.config, offers);
-  if (!scene.config.kernel->is_trusted()) return offers;
+  if (scene.config.saved() == nullptr) add_barriers(scene.config, offers);
+  if (!scene.config.is_trusted()) return offers;
   Scene tiny = scene;
   toggle_board(tiny);
   offers.push_back({tiny.config});
   offers.push_back({tiny.timed_config()});
   add_sweep(scene, offers);
-  if (const auto& rival = scene.config.kernel->rival) {
+  if (const auto& rival = scene.config.manifest()->rival) {
     offers.push_back({default_config(kernels.find(rival->kernel), scene.config.gpu)});
     offers.back().config.block = rival->block.value_or(offers.back().config.block);
-    // Where the rival takes over the block, a page compares the two at these blocks only.
+    // Where the rival uses the scene's block, a page compares the two at these blocks only.
     for (const Dim3 block : {scene.config.block, tiny.config.block}) {
       offers.push_back(
           {default_config(kernels.find(rival->kernel), scene.config.gpu), true, false});
@@ -73,7 +73,8 @@ std::vector<Offer> offers_to_compare(KernelLibrary& kernels, const Scene& scene)
   for (const auto& launches :
        {ladder_launches(kernels, timed), roofline_launches(kernels, timed)}) {
     for (const LaunchConfig& launch : launches) {
-      if (!launch.kernel->is_cublas) offers.push_back({launch, timed.kernel->is_trusted(), false});
+      if (!launch.has_size() || !launch.manifest()->is_cublas)
+        offers.push_back({launch, timed.is_trusted(), false});
     }
   }
   return offers;
@@ -81,7 +82,7 @@ std::vector<Offer> offers_to_compare(KernelLibrary& kernels, const Scene& scene)
 
 std::vector<Offer> offers_along(const Scene& scene, const std::vector<SweepAxis>& axes) {
   if (axes.empty()) return {};
-  if (!scene.config.kernel->is_trusted())
+  if (!scene.config.is_trusted())
     fail(
         "A page of your own kernel has every block, and only the macros that it is exported with. "
         "Leave out --vary.");
@@ -97,7 +98,7 @@ std::vector<Offer> offers_along(const Scene& scene, const std::vector<SweepAxis>
 }
 
 std::vector<Offer> offers_of_site(const Scene& scene, const std::vector<SweepAxis>& axes) {
-  if (!axes.empty() || !scene.config.kernel->is_trusted()) return offers_along(scene, axes);
+  if (!axes.empty() || !scene.config.is_trusted()) return offers_along(scene, axes);
   std::vector<Offer> offers;
   for (uint32_t x = 1; x <= warp_size; ++x) {
     for (uint32_t y = 1; y <= warp_size; ++y) {

@@ -4,25 +4,25 @@
 #include "kernels/library.h"
 #include "scene/scene.h"
 
-/// Which launches a page has the code of.
+/// An offer is a launch whose code a page carries, because the reader's controls can lead to it.
 namespace warpscope::page {
 
 struct Offer {
   LaunchConfig config;
-  bool is_for_all_cards = true;  ///< else for its own
-  bool can_be_opened = true;     ///< else it only has a speed, as a rung of the ladder does
+  bool is_for_all_gpus = true;  ///< If false, the code is only for the GPU of `config`.
+  bool can_be_opened = true;    ///< If false, the launch only has a speed, as in the ladder view.
   std::shared_ptr<const CodePlace> place;  ///< It is null for a built-in kernel's own text.
   bool is_of_sweep = false;
 };
 
 /// The scene's own launches, and those that its controls and its sweep lead to.
 std::vector<Offer> offers_around(KernelLibrary& kernels, const Scene& scene);
-/// The ladder's and the roofline's.
+/// The launches of the ladder view and the roofline view.
 std::vector<Offer> offers_to_compare(KernelLibrary& kernels, const Scene& scene);
 /// Every combination of the axes' values, on the scene's GPU. Fails for one that cannot run.
 std::vector<Offer> offers_along(const Scene& scene, const std::vector<SweepAxis>& axes);
-/// What a site has of the kernel that it opens with: the launches along `axes`, or without any,
-/// every block up to 32×32.
+/// What a site offers of the kernel that it opens with: the launches along `axes` or, without any
+/// axes, every block up to 32×32.
 std::vector<Offer> offers_of_site(const Scene& scene, const std::vector<SweepAxis>& axes);
 
 }  // namespace warpscope::page

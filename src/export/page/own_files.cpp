@@ -12,13 +12,14 @@ namespace warpscope::page {
 namespace {
 
 void learn_folders(const LaunchConfig& config, PrivatePaths& paths) {
-  const KernelSpec& kernel = *config.kernel;
   const auto add_file = [&](const fs::path& file) { paths.add_folder(file.parent_path()); };
-  add_file(kernel.file);
-  for (const std::string& argument : kernel.argument_texts) add_file(argument);
+  add_file(config.saved() != nullptr ? config.saved()->file : config.file());
+  if (const FileSource* const kernel = config.from_file()) {
+    for (const std::string& argument : kernel->argument_texts) add_file(argument);
+  }
   for (const std::string& folder : config.include_folders) paths.add_folder(folder);
-  if (!kernel.program) return;
-  const ProgramCommand& command = kernel.program->command;
+  if (!config.program) return;
+  const ProgramCommand& command = config.program->command;
   paths.add_folder(command.folder);
   for (const std::string& file : command.files) {
     if (fs::path(file).is_absolute()) add_file(file);
@@ -29,8 +30,8 @@ void learn_folders(const LaunchConfig& config, PrivatePaths& paths) {
       if (slash == 0 || (slash == 2 && word[0] == '-')) add_file(word.substr(slash));
     }
   }
-  if (!kernel.program->run) return;
-  const ProgramRun& run = *kernel.program->run;
+  if (!config.program->run) return;
+  const ProgramRun& run = *config.program->run;
   std::set<std::string> places;
   for (const ProgramKernel& ran : run.kernels) places.insert(ran.file);
   for (const HostCall& call : run.calls) places.insert(call.where.file);
@@ -45,7 +46,7 @@ void learn_folders(const LaunchConfig& config, PrivatePaths& paths) {
 /// The -D options that say nothing about what the page shows: the kernel's code does not use them,
 /// and they replace no definition in the shown file.
 std::set<std::string> unused_defines(const source::Unit& unit, const LaunchConfig& config) {
-  const KernelSpec& kernel = *config.kernel;
+  const FileSource& kernel = *config.from_file();
   const std::string name = kernel.function.substr(0, kernel.function.find('<'));
   const std::set<std::string_view> words = words_used_by(unit, name, kernel.entry);
   std::set<std::string> unused;
@@ -54,7 +55,7 @@ std::set<std::string> unused_defines(const source::Unit& unit, const LaunchConfi
     if (!words.contains(macro) && !unit.is_in_directive(macro)) unused.insert(define);
   }
   for (const source::Unit::Override& replaced : unit.overrides()) {
-    if (replaced.file == kernel.file.filename()) unused.erase(replaced.option);
+    if (replaced.file == config.file().filename()) unused.erase(replaced.option);
   }
   return unused;
 }
@@ -90,63 +91,63 @@ bool OwnFiles::compiles(const LaunchConfig& config) try {
   return false;
 }
 
-void OwnFiles::list_arrays(const LaunchConfig& config) {
-  const KernelSpec& kernel = *config.kernel;
-  const auto list = [&](const std::string& name, const ArraySpec& array) {
-    if (array.data)
-      inventory_.note_carried(
-          tr("the array {} of {} ({})", name, kernel.name, bytes_text(array.bytes())));
-  };
-  for (const auto& [parameter, array] : config.inputs)
-    list(kernel.parameters[parameter].argument.name, array);
-  if (!kernel.manifest.empty()) return;
-  for (const ParameterSpec& parameter : kernel.parameters) {
-    if (parameter.argument.array) list(parameter.argument.name, *parameter.argument.array);
-  }
-  if (kernel.expected)
+void OwnFiles::list_array(const LaunchConfig& config, const std::string& name,
+                          const ArraySpec& array) {
+  if (array.data)
     inventory_.note_carried(
-        tr("the expected result of {} ({})", kernel.name, bytes_text(kernel.expected->bytes())));
+        tr("the array {} of {} ({})", name, config.name(), bytes_text(array.bytes())));
 }
 
-void OwnFiles::carry_built_in(const Scene& scene, KernelSpec& kernel, Carried& carried) {
-  for (const std::string& define : scene.config.defines) {
-    if (std::ranges::count(kernel.options, define.substr(0, define.find('=')), &Option::name) == 0)
+void OwnFiles::carry_built_in(const Scene& scene, Carried& carried) {
+  const LaunchConfig& config = scene.config;
+  const Manifest& manifest = *config.manifest();
+  for (const auto& [parameter, array] : config.built_in()->inputs)
+    list_array(config, manifest.parameters[parameter].argument.name, array);
+  for (const std::string& define : config.defines) {
+    if (std::ranges::count(manifest.options, define.substr(0, define.find('=')),
+                           &TuningOption::name) == 0)
       inventory_.note_carried(tr("the macro {}", define));
   }
-  if (!kernel.is_edited) {
+  if (!config.kernel_text().is_edited) {
     carried.offers = offers_around(resources_.kernels(), scene);
     return;
   }
-  inventory_.note_carried(tr("the edited text of {}", kernel.name));
-  const auto headers =
-      summarise_source(kernel.file, kernel.source, scene.config, kernel.origin).headers;
-  kernel.source = paths_.hidden(kernel.source);
+  inventory_.note_carried(tr("the edited text of {}", manifest.name));
+  const auto headers = summarise_source(config.kernel_text(), config).headers;
+  carried.config.kernel_text().content = paths_.hidden(config.text());
   add_offers(carried, scene,
-             {.file = kernel.file, .paths = paths_, .has_headers = !headers.empty()});
+             {.file = config.file(), .paths = paths_, .has_headers = !headers.empty()});
 }
 
-void OwnFiles::carry_kernel_file(const Scene& scene, KernelSpec& kernel, Carried& carried) {
+void OwnFiles::carry_kernel_file(const Scene& scene, Carried& carried) {
   const LaunchConfig& config = scene.config;
+  FileSource& kernel = *carried.config.from_file();
+  for (const Argument& argument : kernel.arguments) {
+    if (argument.array) list_array(config, argument.name, *argument.array);
+  }
+  if (kernel.expected)
+    inventory_.note_carried(
+        tr("the expected result of {} ({})", config.name(), bytes_text(kernel.expected->bytes())));
+
   // A page learns the parameters from a text that compiles. Only where the shown text does not
   // compile may the page have the text from before the edit.
   Scene readable = scene;
-  if (kernel.is_edited && !compiles(config))
-    readable.config.kernel = with_source(kernel, read_source(kernel.file));
-  const std::string& source = readable.config.kernel->source;
+  if (kernel.text.is_edited && !compiles(config))
+    set_text(readable.config, read_source(config.file()));
+  const std::string& source = readable.config.text();
 
-  const source::Unit unit(kernel.file, source, config.include_folders, config.defines,
-                          kernel.origin.allowed_headers);
-  const CodePlace place{.file = place_for(kernel.file, {source, join(config.defines, "\n"),
-                                                        join(config.include_folders, "\n")}),
+  const source::Unit unit = unit_of(readable.config.kernel_text(), config);
+  const CodePlace place{.file = place_for(config.file(), {source, join(config.defines, "\n"),
+                                                          join(config.include_folders, "\n")}),
                         .paths = paths_,
                         .hidden_defines = unused_defines(unit, config),
                         .has_headers = unit.files().size() > 1};
   add_source(place.file, source);
   add_offers(carried, readable, place);
   inventory_.note_carried(tr("the compiled code of the kernel {}", kernel.function));
-  if (source != kernel.source) {
-    inventory_.note_carried(tr("the edited text of {}", kernel.name));
-    carried.kernel.edited_source = paths_.hidden(kernel.source);
+  if (source != config.text()) {
+    inventory_.note_carried(tr("the edited text of {}", config.name()));
+    carried.kernel.edited_source = paths_.hidden(config.text());
     add_offers(carried, scene, place);
   }
 
@@ -164,16 +165,31 @@ void OwnFiles::carry_kernel_file(const Scene& scene, KernelSpec& kernel, Carried
     write_array(out, *expected);
     carried.kernel.expected = out.result();
   }
-  kernel.file = place.file;
+  kernel.text.file = place.file;
+}
+
+void OwnFiles::carry_saved_launch(const Scene& scene, Carried& carried) {
+  const SavedSource& saved = *scene.config.saved();
+  const CodePlace place{.file = saved.text.file, .paths = paths_};
+  Launch launch = *saved.launch;
+  launch.code = place.in_page(launch.code);
+  PtxCode& code = std::get<PtxCode>(launch.code.form);
+  for (SharedText* const ptx : {&code.optimised, &code.debug, &code.type_probe})
+    *ptx = paths_.hidden_in_ptx(*ptx);
+  carried.config.source = saved_config(place_for(saved.file, {}), std::move(launch)).source;
+  inventory_.note_carried(
+      tr("the saved launch {} with its source, its compiled code and its arrays",
+         saved.file.filename().string()));
+  add_offers(carried, scene, place);
 }
 
 void OwnFiles::carry_program_kernel(const Scene& scene, size_t launch, const CodePlace& place,
                                     Carried& carried) {
-  const auto& run = scene.config.kernel->program->run;
+  const auto& run = scene.config.program->run;
   const ProgramKernel& ran = run->kernels[run->launches[launch].kernel];
   const Scene as_run{with_program_launch(resources_, scene.config, run, launch, stop_)};
   add_source(place.file, ran.source.text());
-  inventory_.note_carried(tr("the compiled code of the kernel {}", as_run.config.kernel->name));
+  inventory_.note_carried(tr("the compiled code of the kernel {}", as_run.config.name()));
   const size_t first = carried.offers.size();
   add_offers(carried, as_run, place);
   // nvcc can compile an edit only of the file that it was given, not of a header.
@@ -181,13 +197,12 @@ void OwnFiles::carry_program_kernel(const Scene& scene, size_t launch, const Cod
   if (whole_path(fs::path(unit.folder) / unit.file) == whole_path(ran.file)) return;
   const auto edits = std::ranges::remove_if(
       carried.offers.begin() + first, carried.offers.end(),
-      [&](const Offer& one) { return one.config.kernel->source != ran.source.text(); });
+      [&](const Offer& one) { return one.config.text() != ran.source.text(); });
   carried.offers.erase(edits.begin(), edits.end());
 }
 
-void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, KernelSpec& kernel,
-                             Carried& carried) {
-  const ProgramLink& link = *scene.config.kernel->program;
+void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, Carried& carried) {
+  const ProgramLink& link = *scene.config.program;
   const ProgramRun& run = *link.run;
   const bool wants_all = extent.shows_calls && (extent.wants_all_launches || !link.launch);
   const RunExcerpt excerpt{launches_to_carry(run, link.launch, wants_all), extent.shows_calls};
@@ -200,7 +215,7 @@ void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, KernelSpe
       run.card,
       fmt::format("{} {} {}", link.launch.value_or(SIZE_MAX), wants_all, excerpt.has_calls)};
 
-  std::map<uint32_t, std::pair<size_t, CodePlace>> kernels;  // Each has its first launch.
+  std::map<uint32_t, std::pair<size_t, CodePlace>> kernels;  // Each kernel has its first launch.
   std::map<uint32_t, fs::path> files;
   for (const size_t index : excerpt.launches) {
     const ProgramLaunch& launch = run.launches[index];
@@ -215,11 +230,11 @@ void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, KernelSpe
     carry_program_kernel(scene, first.first, first.second, carried);
   if (link.launch) {
     const uint32_t shown = run.launches[*link.launch].kernel;
-    if (kernel.source != run.kernels[shown].source.text()) {
-      carried.kernel.edited_source = paths_.hidden(kernel.source);
+    if (scene.config.text() != run.kernels[shown].source.text()) {
+      carried.kernel.edited_source = paths_.hidden(scene.config.text());
       add_offers(carried, scene, kernels.at(shown).second);
     }
-    kernel.file = files.at(shown);
+    carried.config.kernel_text().file = files.at(shown);
   }
 
   // The run is found by the program's first file, which stays empty unless it has a shown kernel.
@@ -229,33 +244,35 @@ void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, KernelSpe
   const ProgramCommand in_page{.files = {first_file}, .folder = first_file.parent_path()};
   content_.files[run_file_of(first_file)] = carried_run(run, excerpt, in_page, files, paths_);
   list_excerpt(run, excerpt, wants_all, inventory_);
-  kernel.program = ProgramLink{in_page, link.launch};
+  carried.config.program = ProgramLink{in_page, link.launch};
 }
 
 OwnFiles::Carried OwnFiles::carry(const Scene& scene, ProgramExtent extent) {
-  learn_folders(scene.config, paths_);
-  KernelSpec kernel = *scene.config.kernel;
-  Carried carried{scene.config};
+  const LaunchConfig& config = scene.config;
+  learn_folders(config, paths_);
+  Carried carried{config};
   carried.config.include_folders.clear();
-  const bool has_run = kernel.program && kernel.program->run;
-  if (kernel.recorded() == nullptr) {
-    list_arrays(scene.config);
-    kernel.manifest.empty() ? carry_kernel_file(scene, kernel, carried)
-                            : carry_built_in(scene, kernel, carried);
-  } else if (!has_run || !kernel.program->launch) {
+  carried.config.program.reset();
+  const bool has_run = config.program && config.program->run;
+  if (config.has_size()) {
+    carry_built_in(scene, carried);
+  } else if (config.from_file() != nullptr) {
+    carry_kernel_file(scene, carried);
+  } else if (config.saved() != nullptr) {
+    carry_saved_launch(scene, carried);
+  } else if (!has_run || !config.program->launch) {
     fail("This launch is from an earlier run of the program. Choose a launch of its last run.");
   } else {
     carried.config.defines.clear();
   }
-  kernel.program.reset();
-  if (has_run && (extent.shows_calls || scene.config.kernel->recorded() != nullptr))
-    carry_program(scene, extent, kernel, carried);
-  if (kernel.manifest.empty()) {
-    // The scene's text only names the file, and so embeds neither it nor its headers.
-    kernel.origin.outside_files = {whole_path(kernel.file)};
-    kernel.is_edited = false;
+  if (has_run && (extent.shows_calls || config.from_program() != nullptr))
+    carry_program(scene, extent, carried);
+  if (!config.has_size()) {
+    // The scene's text only names the file, and so embeds neither the file nor its headers.
+    KernelText& text = carried.config.kernel_text();
+    text.access.outside_files = {whole_path(text.file)};
+    text.is_edited = false;
   }
-  carried.config.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
   return carried;
 }
 

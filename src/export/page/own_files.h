@@ -26,24 +26,25 @@ class OwnFiles {
         stop_(std::move(stop)) {}
 
   struct Carried {
-    LaunchConfig config;  ///< It names only the page's files, and is what the scene's text gets.
+    /// The configuration for the page's scene. It names only the page's files.
+    LaunchConfig config;
     CarriedKernel kernel;
-    std::vector<Offer> offers;  ///< These name the author's files.
+    std::vector<Offer> offers;  ///< The offers name the author's files.
   };
   Carried carry(const Scene& scene, ProgramExtent extent);
 
  private:
-  /// A file in a folder of its own, which is the same one for the same `identity`.
+  /// The page's path for `file`, in a folder of its own. The same `identity` gives the same folder.
   fs::path place_for(const fs::path& file, const std::vector<std::string>& identity);
   void add_source(const fs::path& file, const std::string& source);
   void add_offers(Carried& carried, const Scene& scene, const CodePlace& place);
   bool compiles(const LaunchConfig& config);
-  void list_arrays(const LaunchConfig& config);
+  void list_array(const LaunchConfig& config, const std::string& name, const ArraySpec& array);
 
-  void carry_built_in(const Scene& scene, KernelSpec& kernel, Carried& carried);
-  void carry_kernel_file(const Scene& scene, KernelSpec& kernel, Carried& carried);
-  void carry_program(const Scene& scene, ProgramExtent extent, KernelSpec& kernel,
-                     Carried& carried);
+  void carry_built_in(const Scene& scene, Carried& carried);
+  void carry_kernel_file(const Scene& scene, Carried& carried);
+  void carry_saved_launch(const Scene& scene, Carried& carried);
+  void carry_program(const Scene& scene, ProgramExtent extent, Carried& carried);
   void carry_program_kernel(const Scene& scene, size_t launch, const CodePlace& place,
                             Carried& carried);
 

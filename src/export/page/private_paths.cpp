@@ -14,7 +14,8 @@ bool is_in_name(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '-';
 }
 
-/// Only whole paths count: neither "a/tmp" nor "/tmp2" is in /tmp.
+/// Finds where `text` names `folder`. Only whole paths count: neither "a/tmp" nor "/tmp2" is in
+/// /tmp.
 std::vector<size_t> places_of(std::string_view text, const std::string& folder) {
   std::vector<size_t> places;
   for (size_t at = text.find(folder); at != std::string::npos;
@@ -92,7 +93,7 @@ std::string PrivatePaths::hidden_in_ptx(const std::string& ptx) const {
         trim(line).starts_with(".file") && parts.size() > 2 && parts[1].starts_with('/'))
       all.add_folder(fs::path(parts[1]).parent_path());
   }
-  // Other bytes refer to these by their place, so none may go.
+  // Debug information refers to these bytes by their offsets, so their number must stay the same.
   const Spelled spelled = spelled_in(ptx);
   std::set<size_t> covered;
   for (const std::string& folder : all.folders_) {

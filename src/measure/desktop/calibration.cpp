@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "kernels/kernel_spec.h"
+#include "kernels/manifest.h"
 #include "model/prediction.h"
 
 namespace warpscope {

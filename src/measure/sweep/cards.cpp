@@ -12,11 +12,13 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
   using Over = SweepChoice::Over;
   const SweepGrid grid(base, usual_axes(base, over == Over::all_blocks ? Over::blocks : over));
   CardComparison comparison;
-  std::vector<std::shared_ptr<const ResolvedLaunch>> plans;
+  std::vector<std::shared_ptr<const Launch>> plans;
+  std::vector<const LaunchConfig*> configs;
   for (size_t i = 0; i < grid.places.size(); ++i) {
     if (grid.varies("y") && grid.launches[i].block.x != grid.launches[i].block.y) continue;
     try {
       plans.push_back(resolve(grid.launches[i]));
+      configs.push_back(&grid.launches[i]);
     } catch (const Error&) {
       continue;  // no card has run what is not legal
     }
@@ -43,7 +45,7 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
   auto& speeds = comparison.cards[own.value_or(0)].speeds;
   for (size_t i = 0; i < plans.size(); ++i) {
     try {
-      if (!speeds[i]) speeds[i] = speed_of(predict(plans[i]->config));
+      if (!speeds[i]) speeds[i] = speed_of(predict(*configs[i]));
     } catch (const Error&) {
       continue;  // such as a block that does not fit
     }

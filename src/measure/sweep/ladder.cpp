@@ -6,7 +6,7 @@
 namespace warpscope {
 namespace {
 
-using Kernel = std::shared_ptr<const KernelSpec>;
+using Kernel = std::shared_ptr<const Manifest>;
 
 std::vector<Kernel> rungs_of(KernelLibrary& kernels) {
   std::vector<Kernel> rungs;
@@ -28,7 +28,7 @@ std::vector<Kernel> rungs_of(KernelLibrary& kernels) {
 LaunchConfig cublas_launch(KernelLibrary& kernels, const std::string& name, Size size,
                            const arch::GpuProfile& gpu) {
   LaunchConfig launch = default_config(kernels.cublas(name), gpu);
-  launch.size = size;
+  launch.set_size(size);
   return launch;
 }
 
@@ -36,11 +36,11 @@ std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchCo
   std::vector<LaunchConfig> launches;
   for (const Kernel& rung : rungs_of(kernels)) {
     LaunchConfig& launch = launches.emplace_back(default_config(rung, like.gpu));
-    launch.size = like.kernel->sides == rung->sides ? like.size : rung->timed_size;
+    launch.set_size(like.sides() == rung->sides ? like.size() : rung->timed_size);
   }
   const auto apart = std::ranges::find_if(
-      launches, [](const LaunchConfig& launch) { return launch.kernel->precision != "FP32"; });
-  const Size size = launches.front().size;
+      launches, [](const LaunchConfig& launch) { return launch.manifest()->precision != "FP32"; });
+  const Size size = launches.front().size();
   launches.insert(apart, cublas_launch(kernels, "cublas", size, like.gpu));
   launches.push_back(cublas_launch(kernels, "cublas-half", size, like.gpu));
   return launches;
@@ -48,14 +48,14 @@ std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchCo
 
 std::vector<LaunchConfig> roofline_launches(KernelLibrary& kernels, const LaunchConfig& current) {
   std::vector<LaunchConfig> launches{current};
-  const KernelSpec& kernel = *current.kernel;
-  if (kernel.has_size() && !kernel.is_linear() && kernel.rules.empty() && !current.grid) {
+  const Manifest* const kernel = current.manifest();
+  if (kernel != nullptr && !kernel->is_linear() && kernel->rules.empty() && !current.grid) {
     for (const uint32_t side : {4U, 8U, 16U, 32U})
       launches.emplace_back(current).block = {side, side};
   }
   for (LaunchConfig& rung : ladder_launches(kernels, current)) {
-    if (rung.kernel->precision == "FP32" && !rung.kernel->is_cublas &&
-        rung.kernel->name != kernel.name)
+    if (rung.manifest()->precision == "FP32" && !rung.manifest()->is_cublas &&
+        rung.name() != current.name())
       launches.push_back(std::move(rung));
   }
   return launches;

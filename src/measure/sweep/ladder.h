@@ -8,7 +8,7 @@ namespace warpscope {
 LaunchConfig cublas_launch(KernelLibrary& kernels, const std::string& name, Size size,
                            const arch::GpuProfile& gpu);
 
-inline bool uses_tensor_cores(const KernelSpec& rung) {
+inline bool uses_tensor_cores(const Manifest& rung) {
   return rung.precision == "TF32" || rung.precision == "FP16";
 }
 

@@ -36,17 +36,18 @@ Changes changes_in(const Array& after, const Allocation& allocation, const std::
   return changes;
 }
 
-LaunchConfig with_shape(LaunchConfig config, const LaunchShape& shape) {
+LaunchConfig with_shape(LaunchConfig config, const GridShape& shape) {
   config.grid = shape.grid;
   config.block = shape.block;
   config.shared_bytes = shape.shared_bytes;
   return config;
 }
 
-std::vector<LaunchShape> original_shapes(const KernelSpec& kernel) {
-  const Launch* const recorded = kernel.recorded();
-  if (recorded == nullptr) return kernel.original_launches;
-  return {{recorded->grid, recorded->block, recorded->shared_bytes}};
+std::vector<GridShape> original_shapes(const LaunchConfig& config) {
+  if (const FileSource* const file = config.from_file()) return file->original_shapes;
+  const Launch* const recorded = config.recorded();
+  if (recorded == nullptr) return {};
+  return {GridShape{recorded->grid, recorded->block, recorded->shared_bytes}};
 }
 
 std::string element_text(const Array& array, uint64_t index) {
@@ -57,7 +58,7 @@ std::string element_text(const Array& array, uint64_t index) {
 }  // namespace
 
 std::optional<LaunchConfig> original_launch_of(LaunchConfig base) {
-  const std::vector<LaunchShape> shapes = original_shapes(*base.kernel);
+  const std::vector<GridShape> shapes = original_shapes(base);
   if (shapes.empty()) return std::nullopt;
   return with_shape(std::move(base), shapes.front());
 }
@@ -66,7 +67,7 @@ OriginalOutput::OriginalOutput(const LaunchConfig& original, const Run& run,
                                const std::stop_token& stop)
     : block_(original.block) {
   uint64_t most_changed = 0;
-  for (const LaunchShape& shape : original_shapes(*original.kernel)) {
+  for (const GridShape& shape : original_shapes(original)) {
     try {
       const auto launch = resolve(with_shape(original, shape));
       Arrays arrays = run(launch);

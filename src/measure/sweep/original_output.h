@@ -27,7 +27,7 @@ std::optional<LaunchConfig> original_launch_of(LaunchConfig base);
 class OriginalOutput {
  public:
   /// Runs a whole launch, in the emulator or on a GPU, and gives its arrays. Fails if it cannot.
-  using Run = std::function<Arrays(const std::shared_ptr<const ResolvedLaunch>&)>;
+  using Run = std::function<Arrays(const std::shared_ptr<const Launch>&)>;
 
   /// Runs `original`. If that faults, or changes clearly fewer elements than the file's own launch,
   /// the file's own launch takes its place.
@@ -49,7 +49,7 @@ class OriginalOutput {
 
   Dim3 block_;
   Message problem_;  ///< why there is no output
-  std::shared_ptr<const ResolvedLaunch> launch_;
+  std::shared_ptr<const Launch> launch_;
   Arrays arrays_;
   /// The rounding error that a sum of its inputs can gather, in whichever order it is taken.
   double long_sum_error_ = 0;

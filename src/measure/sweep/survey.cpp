@@ -24,21 +24,24 @@ namespace {
 using Modelling = SurveyOptions::Modelling;
 
 /// The launch itself if that is quick to emulate; else the same code on a few blocks, with edges.
-std::shared_ptr<const ResolvedLaunch> quick_case(
-    const std::shared_ptr<const ResolvedLaunch>& resolved, const Facts& facts) {
+std::shared_ptr<const Launch> quick_case(LaunchConfig small,
+                                         const std::shared_ptr<const Launch>& resolved,
+                                         const Facts& facts) {
   constexpr double quick_instructions = 4e6;
   const auto& coverage = resolved->coverage;
-  if (!coverage || facts.instructions * static_cast<double>(coverage->rows * coverage->columns) <=
-                       quick_instructions * warp_size)
+  if (!coverage || !small.has_size() ||
+      facts.instructions * static_cast<double>(coverage->rows * coverage->columns) <=
+          quick_instructions * warp_size)
     return resolved;
-  LaunchConfig small = resolved->config;
+  const Names values = formula_values(small);
+  Size& size = small.built_in()->size;
   const auto shorten = [](uint32_t& side, uint64_t most) { side = std::min<uint64_t>(side, most); };
-  shorten(small.size.m, 2 * coverage->block_rows() + 1);
-  shorten(small.size.n, 2 * coverage->block_columns() + 1);
-  shorten(small.size.k, 67);
+  shorten(size.m, 2 * coverage->block_rows() + 1);
+  shorten(size.n, 2 * coverage->block_columns() + 1);
+  shorten(size.k, 67);
   small.grid.reset();
-  for (const Option& option : resolved->kernel().options)
-    small.defines.push_back(fmt::format("{}={}", option.name, resolved->names.at(option.name)));
+  for (const TuningOption& option : small.tuning_options())
+    small.defines.push_back(fmt::format("{}={}", option.name, values.at(option.name)));
   return resolve(small);
 }
 
@@ -57,8 +60,8 @@ struct WholeRun {
 };
 
 /// Throws TooLong as soon as the whole grid seems to need more than `most_instructions`.
-WholeRun run_all_blocks(Compiler& compiler, const ResolvedLaunch& resolved,
-                        double most_instructions, const std::stop_token& stop) {
+WholeRun run_all_blocks(Compiler& compiler, const Launch& resolved, double most_instructions,
+                        const std::stop_token& stop) {
   check_fits(resolved, available_memory() / core_count(), tr("this computer's"));
   const auto arrays = make_arrays(resolved, stop);
   LoadedLaunch loaded =
@@ -79,8 +82,7 @@ WholeRun run_all_blocks(Compiler& compiler, const ResolvedLaunch& resolved,
   return {Arrays(arrays.begin(), arrays.end()), runner.counters().instructions};
 }
 
-Verdict verify_in_emulator(Compiler& compiler,
-                           const std::shared_ptr<const ResolvedLaunch>& resolved,
+Verdict verify_in_emulator(Compiler& compiler, const std::shared_ptr<const Launch>& resolved,
                            const std::stop_token& stop) {
   const Verification verification =
       verify(*resolved, run_all_blocks(compiler, *resolved, INFINITY, stop).arrays,
@@ -96,7 +98,7 @@ class OutputJudge {
       : compiler_(compiler) {
     LaunchConfig original = *options.original;
     if (options.device) original.gpu = options.device->profile;
-    const auto run = [&](const std::shared_ptr<const ResolvedLaunch>& launch) {
+    const auto run = [&](const std::shared_ptr<const Launch>& launch) {
       if (options.device) {
         if (options.gpu_also_draws) rehearse(compiler, launch, stop);
         const std::scoped_lock turn(gpus.turn());
@@ -111,8 +113,8 @@ class OutputJudge {
   }
 
   /// `arrays` are those that a GPU has given. Without them, the emulator runs the launch.
-  OutputMatch judge(const ResolvedLaunch& launch, const Arrays* arrays,
-                    const std::stop_token& stop) const try {
+  OutputMatch judge(const Launch& launch, const Arrays* arrays, const std::stop_token& stop) const
+      try {
     if (auto refusal = original_->refusal_for(launch)) return std::move(*refusal);
     return original_->compare(
         launch,
@@ -145,8 +147,8 @@ void attempt(Trial& trial, const std::function<void()>& work) {
   }
 }
 
-void count_and_verify(Compiler& compiler, const SurveyOptions& options, Trial& trial,
-                      const std::stop_token& stop) {
+void count_and_verify(Compiler& compiler, const LaunchConfig& config, const SurveyOptions& options,
+                      Trial& trial, const std::stop_token& stop) {
   try {
     trial.facts = count_facts(compiler, trial.launch, stop);
     trial.code_hash =
@@ -155,7 +157,8 @@ void count_and_verify(Compiler& compiler, const SurveyOptions& options, Trial& t
     if (!options.device) throw;  // a GPU runs instructions that the emulator lacks
   }
   if (!options.device && trial.launch->reference)
-    trial.verdict = verify_in_emulator(compiler, quick_case(trial.launch, *trial.facts), stop);
+    trial.verdict =
+        verify_in_emulator(compiler, quick_case(config, trial.launch, *trial.facts), stop);
 }
 
 /// `judge` is null where no outputs are compared.
@@ -172,7 +175,7 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
   if (options.device) compiler.build(*resolved, Output::machine_code, stop);
   if (options.device && options.gpu_also_draws && !resolved->code.is_trusted)
     rehearse(compiler, resolved, stop);
-  if (options.modelling == Modelling::all) count_and_verify(compiler, options, trial, stop);
+  if (options.modelling == Modelling::all) count_and_verify(compiler, launch, options, trial, stop);
   if (judge != nullptr && !options.device && !resolved->reference)
     trial.match = judge->judge(*resolved, nullptr, stop);
   const bool lacks_speed = !options.device && !trial.speed && options.predicts_speeds;
@@ -198,11 +201,11 @@ class Bench {
         run_(gpus, compiler, *options.device),
         probe_(gpus, compiler, *options.device) {}
 
-  void measure(Trial& trial, const OutputJudge* judge, const std::stop_token& stop) {
-    const LaunchConfig& launch = trial.launch->config;
+  void measure(const LaunchConfig& launch, Trial& trial, const OutputJudge* judge,
+               const std::stop_token& stop) {
     const std::scoped_lock turn(gpus_.turn());
     std::optional<Verification> verification;
-    if (launch.kernel->is_trusted()) {
+    if (launch.is_trusted()) {
       refuse_long_launch(launch, stop);
       run_.load(launch, stop);
       verification = run_.run({.effort = quick_effort}, stop).verification;
@@ -217,16 +220,17 @@ class Bench {
         trial.match = judge->judge(*trial.launch, &result.outcome.arrays, stop);
     }
     if (!verification) return;
-    trial.verdict = {verification->passed, verification->complaint, launch.size};
+    trial.verdict = {verification->passed, verification->complaint, launch.size()};
     trial.speed->largest_error = verification->largest_error;
   }
 
  private:
   void refuse_long_launch(const LaunchConfig& launch, const std::stop_token& stop) {
     constexpr double longest_ms = 1000;  // a desktop's watchdog allows two seconds or more
-    if (launch.kernel->is_cublas || (!options_.gpu_also_draws && !options_.device->has_watchdog))
+    if (launch.manifest()->is_cublas ||
+        (!options_.gpu_also_draws && !options_.device->has_watchdog))
       return;
-    if (affordable_size(probe_, launch, longest_ms, stop) != launch.size)
+    if (affordable_size(probe_, launch, longest_ms, stop) != launch.size())
       fail("This launch would hold the GPU for more than a second. Use a smaller timed size.");
   }
 
@@ -254,7 +258,8 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
   std::optional<Bench> bench;
   if (options.device) bench.emplace(gpus, compiler, options);
   const auto lacks_reference = [](const LaunchConfig& one) {
-    return one.kernel->reference.empty();
+    if (const FileSource* const file = one.from_file()) return !file->expected;
+    return one.recorded() != nullptr && !one.recorded()->reference;
   };
   const auto judge = options.original && std::ranges::any_of(launches, lacks_reference)
                          ? std::make_unique<const OutputJudge>(gpus, compiler, options, stop)
@@ -278,7 +283,8 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
     });
     for (size_t i = 0; bench && i < trials.size(); ++i) {
       if (!trials[i].problem.empty()) continue;
-      attempt(trials[i], [&] { bench->measure(trials[i], judge.get(), stop); });
+      attempt(trials[i],
+              [&] { bench->measure(launches[first + i], trials[i], judge.get(), stop); });
       hand_in(first + i, trials[i]);
     }
   }

@@ -20,8 +20,8 @@ struct Verdict {
 
 /// What came of one launch among many.
 struct Trial {
-  std::shared_ptr<const ResolvedLaunch> launch;  ///< null for a launch that is not legal
-  Message problem;                               ///< why it did not run
+  std::shared_ptr<const Launch> launch;  ///< null for a launch that is not legal
+  Message problem;                       ///< why it did not run
   std::optional<Facts> facts;
   std::optional<Verdict> verdict;
   std::optional<OutputMatch> match;  ///< in a sweep, where there is no reference for a verdict

@@ -23,22 +23,21 @@ SweepAxis axis_of(std::string name, const Numbers& numbers) {
 }
 
 std::vector<SweepAxis> block_axes(const LaunchConfig& base, bool all) {
-  const KernelSpec& kernel = *base.kernel;
-  const bool is_linear = kernel.has_size() ? kernel.is_linear() : base.block.y == 1;
+  const bool is_linear = base.has_linear_blocks();
   std::vector<uint32_t> sides;
   for (uint32_t side = 1; std::cmp_less_equal(side, base.gpu.generation.threads_per_block);
        ++side) {
     const bool is_usual = std::has_single_bit(side) || side % (is_linear ? 32 : 12) == 0;
-    if ((all || (is_usual && (is_linear || side <= 32))) && side % kernel.block_step == 0)
+    if ((all || (is_usual && (is_linear || side <= 32))) && side % base.block_step() == 0)
       sides.push_back(side);
   }
   if (is_linear) return {axis_of("x", sides)};
   return {axis_of("x", sides), axis_of("y", sides)};
 }
 
-std::vector<SweepAxis> parameter_axes(const KernelSpec& kernel) {
+std::vector<SweepAxis> parameter_axes(const Manifest& kernel) {
   std::vector<SweepAxis> axes;
-  for (const Option& option : kernel.options) {
+  for (const TuningOption& option : kernel.options) {
     if (option.tries.size() > 1) axes.push_back(axis_of(option.name, option.tries));
   }
   if (kernel.tried_blocks.size() < 2) return axes;
@@ -49,12 +48,11 @@ std::vector<SweepAxis> parameter_axes(const KernelSpec& kernel) {
 
 /// Round sizes, each with the next larger, which needs another row and column of tiles.
 SweepAxis size_axis(const LaunchConfig& base) {
-  const KernelSpec& kernel = *base.kernel;
-  if (!kernel.has_size())
+  if (!base.has_size())
     fail("Sizes can be swept only for built-in kernels. Sweep this file's blocks, or its macros.");
-  const uint32_t step = std::max(base.size.n / 16, 2U);
+  const uint32_t step = std::max(base.size().n / 16, 2U);
   std::vector<uint32_t> sizes;
-  for (uint32_t size = step; size <= 20 * step && size < longest_side(kernel.sides); size += step)
+  for (uint32_t size = step; size <= 20 * step && size < longest_side(base.sides()); size += step)
     sizes.insert(sizes.end(), {size, size + 1});
   return axis_of("size", sizes);
 }
@@ -62,7 +60,7 @@ SweepAxis size_axis(const LaunchConfig& base) {
 void apply(const std::string& name, const std::string& value, LaunchConfig& launch) {
   const Dim3 before = launch.block;
   if (name == "size") {
-    launch.size = parse_size(value, launch.kernel->sides);
+    launch.set_size(parse_size(value, launch.sides()));
   } else if (name == "block") {
     launch.block = parse_dim3(value, tr("A block"));
   } else if (name == "x" || name == "y") {
@@ -133,10 +131,10 @@ SweepAxis parse_axis(const std::string& text) {
 
 std::vector<SweepAxis> usual_axes(const LaunchConfig& base, Over over) {
   if (over == Over::sizes) return {size_axis(base)};
-  std::vector<SweepAxis> parameters = parameter_axes(*base.kernel);
+  std::vector<SweepAxis> parameters =
+      base.has_size() ? parameter_axes(*base.manifest()) : std::vector<SweepAxis>();
   if (over == Over::parameters && parameters.empty()) {
-    fail("{} has no parameters to try. Sweep its blocks, or name macros with --vary.",
-         base.kernel->name);
+    fail("{} has no parameters to try. Sweep its blocks, or name macros with --vary.", base.name());
   }
   if (over == Over::parameters || (over == Over::usual && !parameters.empty())) return parameters;
   return block_axes(base, over == Over::all_blocks);
@@ -149,7 +147,7 @@ LaunchConfig first_launch(LaunchConfig base, const std::vector<SweepAxis>& axes)
 
 SweepGrid::SweepGrid(const LaunchConfig& base, std::vector<SweepAxis> varied)
     : axes(std::move(varied)), axes_across((axes.size() + 1) / 2) {
-  if (varies("size") && !base.kernel->has_size()) size_axis(base);
+  if (varies("size") && !base.has_size()) size_axis(base);
   const auto across = combinations(std::span(axes).first(axes_across));
   const auto down = combinations(std::span(axes).subspan(axes_across));
   const bool skips_illegal =

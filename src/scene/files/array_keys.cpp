@@ -10,7 +10,7 @@
 namespace warpscope {
 namespace {
 
-// The first of the enumeration.
+// These names are those of the first values of Fill, in order.
 constexpr std::string_view fills = "zeros ones iota random";
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "platform/toml_table.h"
 #include "platform/toml_writer.h"
 
-/// An array in a scene file: its recipe, or else its bytes.
+/// How a scene file stores an array: as a recipe where it has one, and otherwise as bytes.
 namespace warpscope {
 
 constexpr uint64_t most_carried_array_bytes = 16 << 20;

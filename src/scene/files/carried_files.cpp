@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t most_headers = 500;
 
-/// The name in an #include line; empty for any other line.
+/// The file name in an #include line. It is empty for any other line.
 std::string_view included_by(std::string_view line) {
   for (const std::string_view word : {"#", "include"}) {
     line = trim(line);
@@ -24,7 +24,7 @@ std::string_view included_by(std::string_view line) {
   return line.substr(1, line.find_first_of("\">", 1) - 1);
 }
 
-/// Where a file really is, and where it goes.
+/// Where a file lies on this machine, and where it goes among the carried files.
 struct Place {
   fs::path real;
   fs::path carried;

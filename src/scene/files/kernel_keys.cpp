@@ -6,8 +6,11 @@
 #include "data/npy.h"
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
+#include "kernels/expectation.h"
+#include "launch/launch_file.h"
 #include "scene/files/array_keys.h"
 #include "scene/files/carried_files.h"
+#include "scene/files/program_keys.h"
 
 namespace warpscope {
 namespace {
@@ -19,12 +22,15 @@ bool names_data_file(const std::string& argument) {
   return extension == ".npy" || extension == ".csv" || extension == ".tsv" || extension == ".txt";
 }
 
-/// A structure's bytes count as an array.
+ArraySpec array_of_bytes(std::span<const uint8_t> bytes) {
+  Array array(ElementType::u8, {bytes.size()});
+  std::ranges::copy(bytes, array.bytes().begin());
+  return spec_of(std::move(array));
+}
+
+/// The argument's data as an array. A structure becomes an array of bytes.
 ArraySpec data_of(const Argument& argument) {
-  if (argument.array) return *argument.array;
-  Array bytes(ElementType::u8, {argument.value.size()});
-  std::ranges::copy(argument.value, bytes.bytes().begin());
-  return spec_of(std::move(bytes));
+  return argument.array ? *argument.array : array_of_bytes(argument.value);
 }
 
 std::optional<std::string> text_if_readable(const fs::path& file) {
@@ -39,10 +45,10 @@ bool has_own_edits(const TomlTable& table) {
   return table.has("edited_source") || table.has("replace");
 }
 
-/// Points `wish` at the file that the scene was saved from, while nothing that it carries has
-/// changed there; else at a fresh copy.
+/// Reads into `placed` the file that the scene was saved from, if that file and its headers still
+/// equal the copies in the scene. Otherwise it unpacks the copies and reads those.
 void place_source(const TomlTable& table, SceneFolder& folder, LaunchConfig& settings,
-                  UserKernel& wish, std::set<fs::path>& headers) {
+                  KernelText& placed, std::set<fs::path>& headers) {
   const std::string name = table.required_text("kernel");
   const auto source = table.text("source");
   CarriedFiles files;
@@ -50,12 +56,12 @@ void place_source(const TomlTable& table, SceneFolder& folder, LaunchConfig& set
     files[header.required_text("name")] = header.text("source").value_or("");
     header.refuse_others();
   }
-  wish.file = source ? folder.path_of(name) : folder.use(name);
+  placed.file = source ? folder.path_of(name) : folder.use(name);
   const auto any = [](const fs::path&) { return true; };
-  bool is_in_place = !source || text_if_readable(wish.file) == source;
+  bool is_in_place = !source || text_if_readable(placed.file) == source;
   if (source && is_in_place) {
     const auto local =
-        headers_of(wish.file, table.text("edited_source").value_or("") + '\n' + *source,
+        headers_of(placed.file, table.text("edited_source").value_or("") + '\n' + *source,
                    settings.include_folders, any);
     for (const auto& [carried, text] : files) {
       is_in_place =
@@ -64,10 +70,10 @@ void place_source(const TomlTable& table, SceneFolder& folder, LaunchConfig& set
     }
   }
   if (is_in_place) {
-    wish.text = table.blaming("kernel", [&] { return read_source(wish.file); });
-    std::vector<fs::path> read = summarise_source(wish.file, wish.text, settings).headers;
+    placed = table.blaming("kernel", [&] { return read_kernel_text(placed.file); });
+    std::vector<fs::path> read = summarise_source(placed, settings).headers;
     for (const auto& [carried, path] :
-         headers_of(wish.file, wish.text, settings.include_folders, any))
+         headers_of(placed.file, placed.content.text(), settings.include_folders, any))
       read.push_back(path);
     for (const fs::path& path : read) {
       if (headers.insert(whole_path(path)).second) folder.use(path);
@@ -75,15 +81,14 @@ void place_source(const TomlTable& table, SceneFolder& folder, LaunchConfig& set
     return;
   }
   settings.include_folders.clear();
-  files[wish.file.filename().string()] = *source;
+  files[placed.file.filename().string()] = *source;
   folder.note_unread(includes_leading_outside(files));
   const fs::path copy = table.blaming("kernel", [&] { return unpack(files); });
-  wish.file = copy / wish.file.filename();
-  wish.text = read_source(wish.file);
+  placed = read_kernel_text(copy / placed.file.filename());
   headers.clear();
   for (const auto& [carried, text] : files)
     headers.insert(whole_path((copy / carried).lexically_normal()));
-  wish.origin.allowed_headers = headers;
+  placed.access.allowed_headers = headers;
 }
 
 std::vector<std::string> place_arguments(const TomlTable& table, SceneFolder& folder) {
@@ -94,7 +99,7 @@ std::vector<std::string> place_arguments(const TomlTable& table, SceneFolder& fo
     if (index >= arguments.size()) data.refuse("argument", tr("is past the end of 'arguments'."));
     const ArraySpec array = read_array(data);
     if (!array.data) data.refuse("base64", tr("is missing. Add it."));
-    // The bytes only give the folder a name of its own.
+    // The bytes are unpacked only to get a folder whose name depends on them.
     const auto bytes = array.data->bytes();
     const std::string name = fs::path(arguments[index]).stem().string() + ".npy";
     const fs::path copy = unpack({{"bytes", {bytes.begin(), bytes.end()}},
@@ -110,26 +115,19 @@ std::vector<std::string> place_arguments(const TomlTable& table, SceneFolder& fo
   return arguments;
 }
 
-/// `headers` gets the local ones that it may include.
+/// `headers` receives the local headers that the kernel may include.
 LaunchConfig read_user_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
                               LaunchConfig settings, const LaunchChoice& given,
                               std::set<fs::path>& headers) {
-  UserKernel wish{.launch = given, .is_stored = true};
-  place_source(table, folder, settings, wish, headers);
-  wish.arguments = place_arguments(table, folder);
-  wish.entry = table.text("entry").value_or("");
+  FileRequest request{.launch = given, .is_stored = true};
+  place_source(table, folder, settings, request.text, headers);
+  request.arguments = place_arguments(table, folder);
+  request.entry = table.text("entry").value_or("");
   LaunchConfig launch =
-      table.blaming("kernel", [&] { return user_config(resources.compiler(), wish, settings); });
-  if (const auto expected = table.table("expected")) {
-    KernelSpec kernel = *launch.kernel;
-    kernel.expected = read_array(*expected);
-    kernel.reference = "expected";
-    if (!kernel.output ||
-        element_count(kernel.expected->shape) !=
-            element_count(kernel.parameters[*kernel.output].argument.array->shape))
-      table.refuse("expected", tr("must have as many elements as the kernel's output."));
-    launch.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
-  }
+      table.blaming("kernel", [&] { return user_config(resources.compiler(), request, settings); });
+  const auto expected = table.table("expected");
+  if (expected && !expect_values(*launch.from_file(), read_array(*expected)))
+    table.refuse("expected", tr("must have as many elements as the kernel's output."));
   return launch;
 }
 
@@ -142,6 +140,56 @@ LaunchConfig read_built_in(const TomlTable& table, Resources& resources,
   launch.grid = given.grid;
   launch.shared_bytes = given.shared_bytes.value_or(0);
   return launch;
+}
+
+/// Takes the scene's own copy of the launch file. Without a copy, it reads the file that is named.
+LaunchConfig read_saved(const TomlTable& table, SceneFolder& folder, const LaunchConfig& settings) {
+  const std::string name = table.required_text("kernel");
+  const auto copy = table.table("saved_launch");
+  const auto data = copy ? read_array(*copy).data : nullptr;
+  if (copy && !data) copy->refuse("base64", tr("is missing. Add it."));
+  LaunchConfig config = saved_config(folder.path_of(name), table.blaming("kernel", [&] {
+    if (!data) return read_launch(folder.use(name));
+    return parse_launch({reinterpret_cast<const char*>(data->bytes().data()), data->bytes().size()},
+                        name);
+  }));
+  // A scene leaves out the default budget, so the launch's own budget must not take its place.
+  config.instruction_budget = settings.instruction_budget;
+  if (table.has("gpu")) config.gpu = settings.gpu;
+  return config;
+}
+
+/// A scene stores a program's launch as the file that stands in for it.
+FileSource stored_file_of(const LaunchConfig& config) {
+  return config.from_file() != nullptr ? *config.from_file() : stand_in_for(config);
+}
+
+/// Writes the text of a user's file and its local headers, as far as they may be embedded.
+void write_sources(TomlWriter& out, const std::string& name, const KernelText& text,
+                   const std::vector<std::string>& include_folders) {
+  const FileAccess& access = text.access;
+  if (!access.may_embed(text.file)) {
+    if (!text.is_edited) return;
+    fail(
+        "The scene was not saved: its changes to {} would embed that file, which another scene had "
+        "named.",
+        text.file.string());
+  }
+  // An edit need not compile, so the parameters are learnt from the text before the edit.
+  const std::string& shown = text.content.text();
+  const std::string source = text.is_edited ? text_if_readable(text.file).value_or(shown) : shown;
+  out.text("source", source);
+  if (source != shown) out.text("edited_source", shown);
+  const auto may_read = [&](const fs::path& file) {
+    return access.may_embed(file) &&
+           (!access.allowed_headers || access.allowed_headers->contains(file));
+  };
+  for (const auto& [path, file] :
+       headers_of(text.file, shown + '\n' + source, include_folders, may_read)) {
+    out.begin_list_entry(name + ".headers");
+    out.text("name", path);
+    out.text("source", read_text(file));
+  }
 }
 
 }  // namespace
@@ -160,50 +208,34 @@ std::string edited_source(const TomlTable& table, std::string source) {
   return source;
 }
 
-void write_kernel(TomlWriter& out, const KernelSpec& kernel) {
-  out.text("kernel", !kernel.manifest.empty() ? kernel.name : fs::absolute(kernel.file).string());
-  if (!kernel.manifest.empty()) return;
+void write_kernel(TomlWriter& out, const LaunchConfig& config) {
+  if (config.has_size()) return out.text("kernel", config.name());
+  if (const SavedSource* const saved = config.saved())
+    return out.text("kernel", fs::absolute(saved->file).string());
+  const FileSource kernel = stored_file_of(config);
+  out.text("kernel", fs::absolute(kernel.text.file).string());
   if (!kernel.entry.empty()) out.text("entry", kernel.entry);
   out.texts("arguments", kernel.argument_texts);
 }
 
-void write_kernel_contents(TomlWriter& out, const std::string& name, const LaunchConfig& launch) {
-  const KernelSpec& kernel = *launch.kernel;
-  if (!kernel.manifest.empty()) {
-    if (kernel.is_edited) out.text("edited_source", kernel.source);
+void write_kernel_contents(TomlWriter& out, const std::string& name, const LaunchConfig& config) {
+  if (config.has_size()) {
+    if (config.kernel_text().is_edited) out.text("edited_source", config.text());
     return;
   }
-  const TextOrigin& origin = kernel.origin;
-  const auto may_embed = [&](const fs::path& file) {
-    return !origin.outside_files.contains(whole_path(file));
-  };
-  if (may_embed(kernel.file)) {
-    // An edit need not compile, so the parameters are learnt from the text before it.
-    const std::string source =
-        kernel.is_edited ? text_if_readable(kernel.file).value_or(kernel.source) : kernel.source;
-    out.text("source", source);
-    if (source != kernel.source) out.text("edited_source", kernel.source);
-    const auto may_read = [&](const fs::path& file) {
-      return may_embed(file) && (!origin.allowed_headers || origin.allowed_headers->contains(file));
-    };
-    for (const auto& [path, file] :
-         headers_of(kernel.file, kernel.source + '\n' + source, launch.include_folders, may_read)) {
-      out.begin_list_entry(name + ".headers");
-      out.text("name", path);
-      out.text("source", read_text(file));
-    }
-  } else if (kernel.is_edited) {
-    fail(
-        "The scene was not saved: its changes to {} would embed that file, which another scene had "
-        "named.",
-        kernel.file.string());
+  if (const SavedSource* const saved = config.saved()) {
+    if (!saved->text.access.may_embed(saved->file)) return;
+    out.begin_table(name + ".saved_launch");
+    return write_array(out, array_of_bytes(as_bytes(launch_bytes(*saved->launch))));
   }
-  for (size_t i = 0; i < std::min(kernel.argument_texts.size(), kernel.parameters.size()); ++i) {
-    if (!names_data_file(kernel.argument_texts[i]) || !may_embed(kernel.argument_texts[i]))
-      continue;
+  const FileSource kernel = stored_file_of(config);
+  write_sources(out, name, kernel.text, config.include_folders);
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const std::string& argument = kernel.argument_texts[i];
+    if (!names_data_file(argument) || !kernel.text.access.may_embed(argument)) continue;
     out.begin_list_entry(name + ".data");
     out.plain("argument", i);
-    write_array(out, data_of(kernel.parameters[i].argument));
+    write_array(out, data_of(kernel.arguments[i]));
   }
   if (!kernel.expected) return;
   out.begin_table(name + ".expected");
@@ -213,16 +245,18 @@ void write_kernel_contents(TomlWriter& out, const std::string& name, const Launc
 LaunchConfig read_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
                          const LaunchConfig& settings, const LaunchChoice& given) {
   std::set<fs::path> headers;
-  LaunchConfig launch = looks_like_path(table.required_text("kernel"))
+  const std::string name = table.required_text("kernel");
+  LaunchConfig launch = is_launch_file(name) ? read_saved(table, folder, settings)
+                        : looks_like_path(name)
                             ? read_user_kernel(table, folder, resources, settings, given, headers)
                             : read_built_in(table, resources, settings, given);
-  const std::string source = edited_source(table, launch.kernel->source);
-  const bool is_changed = source != launch.kernel->source;
-  if (!is_changed && folder.outside_files().empty()) return launch;
-  KernelSpec kernel = is_changed ? *with_source(*launch.kernel, source) : *launch.kernel;
-  if (is_changed && has_own_edits(table)) kernel.origin.allowed_headers = std::move(headers);
-  kernel.origin.outside_files = folder.outside_files();
-  launch.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
+  const std::string source = edited_source(table, launch.text());
+  FileAccess& access = launch.kernel_text().access;
+  if (source != launch.text()) {
+    set_text(launch, source);
+    if (has_own_edits(table)) access.allowed_headers = std::move(headers);
+  }
+  access.outside_files = folder.outside_files();
   return launch;
 }
 

@@ -6,19 +6,20 @@
 #include "resources/resources.h"
 #include "scene/files/scene_folder.h"
 
-/// A kernel in a scene file: a built-in one by name, and a user's with all that it is made from.
+/// How a scene file stores a source: a built-in kernel by name, and any other with all of its
+/// files.
 namespace warpscope {
 
-void write_kernel(TomlWriter& out, const KernelSpec& kernel);
-/// Sources and arrays, of which some are tables inside the table `name`.
+void write_kernel(TomlWriter& out, const LaunchConfig& config);
+/// Writes the texts and arrays. Some of them become tables inside the table `name`.
 void write_kernel_contents(TomlWriter& out, const std::string& name, const LaunchConfig& launch);
 
-/// `settings`, which has the macros, folders and card, with the kernel and its launch. Defaults
-/// fill what `given` leaves open. Where the carried copy of a user's kernel is used, the folders
-/// go.
+/// Reads the source and the shape of its launch. `settings` supplies the macros, include folders
+/// and GPU, and defaults fill what `given` leaves open. Where the carried copy of a user's kernel
+/// is used, the include folders are dropped, because the copy has all of its headers.
 LaunchConfig read_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
                          const LaunchConfig& settings, const source::LaunchChoice& given);
-/// `source` with the changes that the scene makes to it.
+/// Applies the scene's edits to the text `source`.
 std::string edited_source(const TomlTable& table, std::string source);
 
 }  // namespace warpscope

@@ -16,7 +16,7 @@ namespace {
 using arch::Generation;
 using arch::GpuProfile;
 
-/// What a device reports for itself, and so may differ from its generation's.
+/// The limits that a device reports for itself, and which may differ from those of its generation.
 constexpr auto reported_limits = std::to_array<std::pair<const char*, int Generation::*>>(
     {{"threads_per_block", &Generation::threads_per_block},
      {"warps_per_sm", &Generation::warps_per_sm},
@@ -31,10 +31,10 @@ bool every_installation_has(const Resources& resources, const GpuProfile& gpu) {
   return fs::exists(file, ignored) && arch::read_profile(file) == gpu;
 }
 
-/// How a scene can name the card, where it need not or may not carry it.
-std::optional<std::string> name_of_card(const Resources& resources, const LaunchConfig& launch) {
+/// The name by which a scene refers to the GPU, if it need not or may not carry the whole profile.
+std::optional<std::string> name_of_gpu(const Resources& resources, const LaunchConfig& launch) {
   if (every_installation_has(resources, launch.gpu)) return launch.gpu.name;
-  for (const fs::path& file : launch.kernel->origin.outside_files) {
+  for (const fs::path& file : launch.kernel_text().access.outside_files) {
     if (lower_case(file.extension().string()) == ".toml" && file.stem() == launch.gpu.name)
       return file;
   }
@@ -47,15 +47,34 @@ std::optional<Dim3> read_sides(const TomlTable& table, const std::string& key) {
   return table.blaming(key, [&] { return parse_dim3(*text, "It"); });
 }
 
-std::optional<Size> read_size(const TomlTable& table, const std::string& key,
-                              const KernelSpec& kernel) {
-  const auto text = table.text(key);
-  if (!text) return std::nullopt;
-  if (kernel.sides.empty()) table.refuse(key, tr("is for built-in kernels. Leave it out."));
-  return table.blaming(key, [&] { return parse_size(*text, kernel.sides); });
+void read_size_and_inputs(const TomlTable& table, LaunchConfig& config) {
+  if (!config.has_size()) {
+    for (const char* const key : {"size", "inputs"}) {
+      if (table.has(key)) table.refuse(key, tr("is for built-in kernels. Leave it out."));
+    }
+    return;
+  }
+  BuiltInSource& kernel = *config.built_in();
+  if (const auto text = table.text("size"))
+    kernel.size = table.blaming("size", [&] { return parse_size(*text, config.sides()); });
+  const std::vector<ManifestParameter>& parameters = kernel.manifest->parameters;
+  for (const TomlTable& input : table.tables("inputs")) {
+    const size_t index = input.integer("parameter", 0, std::ssize(parameters) - 1).value_or(0);
+    kernel.inputs[index] = read_array(input);
+    if (kernel.inputs[index].type != parameters[index].type)
+      input.refuse("type", tr("is not that of the kernel's parameter."));
+  }
 }
 
-void write_card(TomlWriter& out, const GpuProfile& gpu) {
+void write_inputs(TomlWriter& out, const std::string& name, const BuiltInSource& kernel) {
+  for (const auto& [parameter, array] : kernel.inputs) {
+    out.begin_list_entry(name + ".inputs");
+    out.plain("parameter", parameter);
+    write_array(out, array);
+  }
+}
+
+void write_gpu_profile(TomlWriter& out, const GpuProfile& gpu) {
   out.text("name", gpu.name);
   out.text("card", gpu.card);
   out.plain("year", gpu.year);
@@ -73,7 +92,7 @@ void write_card(TomlWriter& out, const GpuProfile& gpu) {
   }
 }
 
-GpuProfile read_card(const TomlTable& table) {
+GpuProfile read_gpu_profile(const TomlTable& table) {
   const std::string capability = table.required_text("compute_capability");
   const int number = parse_number<int>(replace_all(capability, ".", "")).value_or(0);
   if (number < 10 || number > 999) table.refuse("compute_capability", tr("must be like \"8.6\"."));
@@ -100,7 +119,7 @@ GpuProfile read_card(const TomlTable& table) {
 }
 
 GpuProfile read_gpu(const TomlTable& table, SceneFolder& folder, Resources& resources) {
-  if (table.has_table("gpu")) return read_card(*table.table("gpu"));
+  if (table.has_table("gpu")) return read_gpu_profile(*table.table("gpu"));
   const auto name = table.text("gpu");
   if (!name) return resources.default_profile();
   const bool is_file = lower_case(*name).ends_with(".toml");
@@ -110,57 +129,44 @@ GpuProfile read_gpu(const TomlTable& table, SceneFolder& folder, Resources& reso
 
 }  // namespace
 
-void write_launch(TomlWriter& out, const Resources& resources, const LaunchConfig& launch) {
-  write_kernel(out, *as_in_its_file(launch).kernel);
+void write_config(TomlWriter& out, const Resources& resources, const LaunchConfig& launch) {
+  write_kernel(out, launch);
   out.texts("defines", launch.defines);
   std::vector<std::string> folders = launch.include_folders;
   for (std::string& folder : folders) folder = fs::current_path() / folder;
   out.texts("include_folders", folders);
-  if (const auto card = name_of_card(resources, launch)) out.text("gpu", *card);
+  if (const auto gpu = name_of_gpu(resources, launch)) out.text("gpu", *gpu);
 }
 
-void write_launch_contents(TomlWriter& out, const std::string& name, const Resources& resources,
+void write_config_contents(TomlWriter& out, const std::string& name, const Resources& resources,
                            const LaunchConfig& launch) {
-  write_kernel_contents(out, name, as_in_its_file(launch));
-  if (launch.kernel->program) write_program(out, name, *launch.kernel->program);
-  for (const auto& [parameter, array] : launch.inputs) {
-    out.begin_list_entry(name + ".inputs");
-    out.plain("parameter", parameter);
-    write_array(out, array);
-  }
-  if (name_of_card(resources, launch)) return;
+  write_kernel_contents(out, name, launch);
+  if (launch.program) write_program(out, name, *launch.program);
+  if (launch.has_size()) write_inputs(out, name, *launch.built_in());
+  if (name_of_gpu(resources, launch)) return;
   out.begin_table(name + ".gpu");
-  write_card(out, launch.gpu);
+  write_gpu_profile(out, launch.gpu);
   write_optional_tables(out, name + ".gpu.", launch.gpu);
 }
 
-LaunchConfig read_launch(const TomlTable& table, SceneFolder& folder, Resources& resources) {
+LaunchConfig read_config(const TomlTable& table, SceneFolder& folder, Resources& resources) {
   LaunchConfig settings{.defines = table.texts("defines"),
                         .gpu = read_gpu(table, folder, resources)};
   for (const std::string& name : table.texts("include_folders"))
     settings.include_folders.push_back(folder.path_of(name));
   const auto given = launch_choice(read_sides(table, "grid"), read_sides(table, "block"),
                                    table.integer("shared", 0, UINT32_MAX).value_or(0));
-  const auto read_usual = [&] { return read_kernel(table, folder, resources, settings, given); };
+  const auto read_stand_in = [&] { return read_kernel(table, folder, resources, settings, given); };
   LaunchConfig launch = table.has_table("program")
-                            ? read_program(table, folder, resources, settings, read_usual)
-                            : read_usual();
-  if (launch.kernel->recorded() != nullptr) {
+                            ? read_program(table, folder, resources, settings, read_stand_in)
+                            : read_stand_in();
+  if (launch.recorded() != nullptr) {
     launch.block = given.block.value_or(launch.block);
     launch.grid = given.grid ? given.grid : launch.grid;
     launch.shared_bytes = given.shared_bytes.value_or(launch.shared_bytes);
-    launch.kernel = with_source(*launch.kernel, edited_source(table, launch.kernel->source));
   }
-  const auto& kernel = launch.kernel;
-  launch.size = read_size(table, "size", *kernel).value_or(launch.size);
-  for (const TomlTable& input : table.tables("inputs")) {
-    const size_t index =
-        input.integer("parameter", 0, std::ssize(kernel->parameters) - 1).value_or(0);
-    launch.inputs[index] = read_array(input);
-    if (index >= kernel->parameters.size() ||
-        launch.inputs[index].type != kernel->parameters[index].type)
-      input.refuse("type", tr("is not that of the kernel's parameter."));
-  }
+  if (launch.from_program() != nullptr) set_text(launch, edited_source(table, launch.text()));
+  read_size_and_inputs(table, launch);
   return launch;
 }
 

@@ -5,13 +5,13 @@
 #include "resources/resources.h"
 #include "scene/files/scene_folder.h"
 
-/// A launch in a scene file: the kernel, its data, the launch and the card.
+/// How a scene file stores a LaunchConfig: the source, its data, the launch's shape and the GPU.
 namespace warpscope {
 
-void write_launch(TomlWriter& out, const Resources& resources, const LaunchConfig& launch);
-/// The bulky part, which ends the table `name`.
-void write_launch_contents(TomlWriter& out, const std::string& name, const Resources& resources,
+void write_config(TomlWriter& out, const Resources& resources, const LaunchConfig& launch);
+/// Writes the bulky part, which must come last in the table `name`.
+void write_config_contents(TomlWriter& out, const std::string& name, const Resources& resources,
                            const LaunchConfig& launch);
-LaunchConfig read_launch(const TomlTable& table, SceneFolder& folder, Resources& resources);
+LaunchConfig read_config(const TomlTable& table, SceneFolder& folder, Resources& resources);
 
 }  // namespace warpscope

@@ -6,7 +6,8 @@
 namespace warpscope {
 namespace {
 
-/// A program is often received without the folders that it was in.
+/// Finds a file of the program. A program is often passed on without its folders, so a missing file
+/// is looked for beside the scene.
 fs::path place_of(const fs::path& name, SceneFolder& folder) {
   std::error_code ignored;
   return fs::exists(folder.path_of(name), ignored) ? folder.use(name)
@@ -19,14 +20,14 @@ std::vector<std::string> whole_files(const ProgramCommand& command) {
   return files;
 }
 
-/// The lessons' own programs are part of warpscope, and may run without being asked to.
+/// The lessons' own programs are part of warpscope, and may run without the user's consent.
 bool is_installed(const ProgramCommand& command, const fs::path& data_folder) {
   const auto is_ours = [&](const fs::path& file) { return lies_in(file, data_folder / "assets"); };
   return command.options.empty() && command.arguments.empty() && is_ours(command.folder) &&
          std::ranges::all_of(command.files, is_ours);
 }
 
-/// Null where it cannot be built, as without nvcc.
+/// Returns null where the program cannot be built, for example without nvcc.
 std::shared_ptr<const ProgramRun> run_installed(const ProgramCommand& command, Resources& resources,
                                                 const LaunchConfig& settings,
                                                 SceneFolder& folder) try {
@@ -39,23 +40,15 @@ std::shared_ptr<const ProgramRun> run_installed(const ProgramCommand& command, R
 
 }  // namespace
 
-LaunchConfig as_in_its_file(const LaunchConfig& launch) {
-  const KernelSpec& kernel = *launch.kernel;
-  if (kernel.recorded() == nullptr || !kernel.program->run || !kernel.program->launch)
-    return launch;
-  const ProgramRun& run = *kernel.program->run;
-  const ProgramKernel& ran = run.kernels[run.launches[*kernel.program->launch].kernel];
+FileSource stand_in_for(const LaunchConfig& config) {
+  FileSource own{.text = config.kernel_text(), .entry = config.name()};
+  if (!config.program || !config.program->run || !config.program->launch) return own;
+  const ProgramRun& run = *config.program->run;
+  const ProgramKernel& ran = run.kernels[run.launches[*config.program->launch].kernel];
   const fs::path file =
       (fs::path(run.units[ran.unit].folder) / run.units[ran.unit].file).lexically_normal();
-  KernelSpec usual = kernel;
-  if (file != kernel.file)
-    usual = {.name = kernel.name,
-             .file = file,
-             .source = read_source(file),
-             .entry = ran.is_of_library ? "" : kernel.entry};
-  LaunchConfig config = launch;
-  config.kernel = std::make_shared<const KernelSpec>(std::move(usual));
-  return config;
+  if (file == config.file()) return own;
+  return {.text = read_kernel_text(file), .entry = ran.is_of_library ? "" : own.entry};
 }
 
 void write_program(TomlWriter& out, const std::string& name, const ProgramLink& program) {
@@ -69,7 +62,7 @@ void write_program(TomlWriter& out, const std::string& name, const ProgramLink& 
 
 LaunchConfig read_program(const TomlTable& scene, SceneFolder& folder, Resources& resources,
                           const LaunchConfig& settings,
-                          const std::function<LaunchConfig()>& read_usual) {
+                          const std::function<LaunchConfig()>& read_stand_in) {
   const TomlTable table = *scene.table("program");
   std::error_code ignored;
   const fs::path stated = folder.path_of(table.text("folder").value_or("."));
@@ -95,25 +88,26 @@ LaunchConfig read_program(const TomlTable& scene, SceneFolder& folder, Resources
   if (is_same && link.launch && *link.launch < run->launches.size() &&
       run->launches[*link.launch].data) {
     for (const char* const key : {"source", "entry"})
-      scene.text(key);  // they are known, and not needed
+      scene.text(key);  // Reading these keys marks them as known, though they are not needed.
     scene.tables("headers");
     return with_program_launch(resources, settings, run, *link.launch, resources.closing());
   }
 
-  LaunchConfig usual;
+  LaunchConfig stand_in;
   try {
-    usual = read_usual();
-  } catch (const Error&) {  // its kernel may need the whole program to compile
-    usual = default_config(resources.kernels().find("matmul-tiled"), settings.gpu);
+    stand_in = read_stand_in();
+  } catch (const Error&) {  // The kernel may compile only as a part of the whole program.
+    stand_in = default_config(resources.kernels().find("matmul-tiled"), settings.gpu);
   }
   // The text that the scene carries is the one to run.
   for (std::string& file : command.files) {
-    if (usual.kernel->manifest.empty() && fs::path(file).filename() == main_file.filename())
-      file = usual.kernel->file;
+    if (stand_in.from_file() != nullptr && fs::path(file).filename() == main_file.filename())
+      file = stand_in.file();
   }
   if (is_same && !link.launch) link.run = run;
   if (!link.run) folder.note_unrun_program();
-  return with_program(std::move(usual), std::move(link));
+  stand_in.program = std::move(link);
+  return stand_in;
 }
 
 }  // namespace warpscope

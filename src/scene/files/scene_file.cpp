@@ -13,7 +13,7 @@ namespace {
 constexpr int scene_version = 4;
 constexpr uint64_t largest_scene_bytes = 128 << 20;
 
-/// Frees a recording, and knows until then where it came from.
+/// The deleter of an opened recording, which also remembers the file that the recording came from.
 struct RecordingFile {
   fs::path path;
   void operator()(const Recording* recording) const { delete recording; }
@@ -34,7 +34,8 @@ void write_options(TomlWriter& out, const Scene& scene) {
   }
 }
 
-/// As SceneOption::set takes it. The table says itself where a value has the wrong type or range.
+/// The option's value as SceneOption::set takes it. The table itself refuses a value of the wrong
+/// type or range.
 std::optional<std::string> text_in(const TomlTable& table, const SceneOption& option) {
   const std::string key(option.key);
   const SceneOption::Value& value = option.value;
@@ -61,7 +62,7 @@ void read_options(const TomlTable& table, Scene& scene) {
 void write_scene(TomlWriter& out, const std::string& name, const Resources& resources,
                  const Scene& scene) {
   out.begin_table(name);
-  write_launch(out, resources, scene.config);
+  write_config(out, resources, scene.config);
   write_options(out, scene);
   std::vector<std::string> recordings;
   for (const auto& recording : scene.recordings) {
@@ -73,7 +74,7 @@ void write_scene(TomlWriter& out, const std::string& name, const Resources& reso
     out.plain("zoom." + toml_quoted(view), fmt::format("{{ scale = {}, x = {}, y = {} }}",
                                                        zoom.scale, zoom.centre_x, zoom.centre_y));
   }
-  write_launch_contents(out, name, resources, scene.config);
+  write_config_contents(out, name, resources, scene.config);
 }
 
 void read_zooms(const TomlTable& zooms, Scene& scene) {
@@ -86,7 +87,7 @@ void read_zooms(const TomlTable& zooms, Scene& scene) {
   }
 }
 
-/// A scene is often opened on another machine than the one that it was saved on.
+/// Finds the scene's recordings and GPU here, since a scene is often saved on another machine.
 void fit_to_machine(const TomlTable& table, SceneFolder& folder, Resources& resources, Scene& scene,
                     std::vector<Message>& notes) {
   for (const fs::path name : table.texts("recordings")) {
@@ -111,8 +112,8 @@ void fit_to_machine(const TomlTable& table, SceneFolder& folder, Resources& reso
 
 Scene read_scene(const TomlTable& table, Resources& resources, std::vector<Message>& notes) {
   SceneFolder folder(table.folder());
-  Scene scene{.config = read_launch(table, folder, resources)};
-  scene.timed_size = scene.config.kernel->timed_size;
+  Scene scene{.config = read_config(table, folder, resources)};
+  scene.timed_size = scene.config.default_timed_size();
   read_options(table, scene);
   if (const auto zooms = table.table("zoom")) read_zooms(*zooms, scene);
   fit_to_machine(table, folder, resources, scene, notes);
@@ -173,19 +174,14 @@ Arrangement parse_scene(Resources& resources, ViewCheck check_view, std::string_
 }
 
 std::vector<std::string> files_left_outside(const Arrangement& shown) {
-  std::set<fs::path> files = shown.scene.config.kernel->origin.outside_files;
-  if (shown.pinned) files.merge(std::set(shown.pinned->config.kernel->origin.outside_files));
+  std::set<fs::path> files = shown.scene.config.kernel_text().access.outside_files;
+  if (shown.pinned) files.merge(std::set(shown.pinned->config.kernel_text().access.outside_files));
   return {files.begin(), files.end()};
 }
 
 Arrangement with_all_files_embedded(Arrangement shown) {
-  const auto allow = [](Scene& scene) {
-    KernelSpec kernel = *scene.config.kernel;
-    kernel.origin.outside_files.clear();
-    scene.config.kernel = std::make_shared<const KernelSpec>(std::move(kernel));
-  };
-  allow(shown.scene);
-  if (shown.pinned) allow(*shown.pinned);
+  shown.scene.config.kernel_text().access.outside_files.clear();
+  if (shown.pinned) shown.pinned->config.kernel_text().access.outside_files.clear();
   return shown;
 }
 

@@ -14,29 +14,30 @@ using ViewCheck = void (*)(std::string_view name);
 constexpr std::string_view scene_extension = ".scene";
 bool is_scene_file(const fs::path& file);
 
-/// Fails where a given array is too large to carry.
+/// The text of a scene file. Fails where one of the user's arrays is too large to carry.
 std::string scene_text(const Resources& resources, const Arrangement& shown);
-/// `file` names the text in errors, and its folder is where relative paths start. It compiles a
+/// `file` names the text in errors, and relative paths start from its folder. Parsing compiles a
 /// user's kernel, and fails for a scene that cannot run.
 Arrangement parse_scene(Resources& resources, ViewCheck check_view, std::string_view text,
                         const fs::path& file);
 
-/// The files that saving would only name, because the scene that was opened had named them outside
-/// its folder.
+/// The files that saving would name but not embed, because the scene that was opened had named them
+/// outside its own folder.
 std::vector<std::string> files_left_outside(const Arrangement& shown);
-/// For when the user has agreed.
+/// Lifts that restriction, once the user has agreed to embed the files.
 Arrangement with_all_files_embedded(Arrangement shown);
 
 /// Replaces `file` atomically.
 void save_scene(const Resources& resources, const Arrangement& shown, const fs::path& file);
 Arrangement open_scene(Resources& resources, ViewCheck check_view, const fs::path& file);
 
-/// For Scene::recordings. A scene file can name only those that were opened with this.
+/// Opens a recording for Scene::recordings. A scene file can name only recordings that were opened
+/// with this function.
 std::shared_ptr<const Recording> open_recording(const fs::path& file);
 
-/// The keys of a scene file, which a lesson's step has too.
+/// Reads the keys of a scene file, which a lesson's step has too.
 Arrangement read_arrangement(Resources& resources, ViewCheck check_view, const TomlTable& table);
-/// `prefix` is the name of the table that `out` is in, with a dot; or empty.
+/// `prefix` is empty, or else the name of the table that `out` is in, followed by a dot.
 void write_arrangement(TomlWriter& out, const std::string& prefix, const Resources& resources,
                        const Arrangement& shown);
 

@@ -15,7 +15,7 @@ fs::path SceneFolder::use(const fs::path& name) {
 
 std::vector<Message> SceneFolder::notes() const {
   std::vector<Message> notes;
-  // The scene that is kept between starts has been opened before.
+  // The user has already seen the notes of the scene that is kept between starts.
   if (whole_path(folder_) == whole_path(state_folder())) return notes;
   if (!outside_.empty()) {
     notes.push_back(

@@ -9,15 +9,15 @@
 
 namespace warpscope {
 
-/// Where a scene's relative paths start. It notes the files that the scene names anywhere else: the
-/// scene may be someone else's, and those files private.
+/// The folder from which a scene's relative paths start. It records the files that the scene names
+/// anywhere else, because the scene may be someone else's, and those files may be private.
 class SceneFolder {
  public:
   explicit SceneFolder(const fs::path& folder) : folder_(fs::current_path() / folder) {}
 
-  /// Of a file that the scene carries a copy of.
+  /// The path of a file that the scene carries a copy of.
   fs::path path_of(const fs::path& name) const { return folder_ / name; }
-  /// Of a file that is going to be read.
+  /// The path of a file that is going to be read. A file outside the folder is recorded.
   fs::path use(const fs::path& name);
   void note_unread(const std::set<std::string>& includes) {
     unread_.insert(includes.begin(), includes.end());
@@ -26,7 +26,7 @@ class SceneFolder {
   void note_unrun_program() { has_unrun_program_ = true; }
 
   const std::set<fs::path>& outside_files() const { return outside_; }
-  /// Sentences for the user.
+  /// Sentences for the user about what has been recorded.
   std::vector<Message> notes() const;
 
  private:

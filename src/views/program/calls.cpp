@@ -194,15 +194,13 @@ class CallsPicture {
     const bool is_within = selected_ && *selected_ >= loop.first && *selected_ < loop.end();
     const auto place = static_cast<uint32_t>(is_within ? *selected_ - rows_[row].first
                                                        : first_launch - launches.begin());
-    canvas_.hit(
-        top,
-        [track, loop, place, shown = panel_.scene.config.kernel->program->run](Point at) -> Hover {
-          const auto pointed = static_cast<uint32_t>(
-              std::lround(std::clamp((at.x - track.x) / track.w, 0.0, 1.0) * (loop.rounds - 1)));
-          return {.tooltip = tr("Round {}", grouped(pointed + 1)),
-                  .action = ShowLaunch{static_cast<size_t>(
-                      shown->calls[loop.first + pointed * loop.period + place].launch)}};
-        });
+    canvas_.hit(top, [track, loop, place, shown = panel_.scene.program()->run](Point at) -> Hover {
+      const auto pointed = static_cast<uint32_t>(
+          std::lround(std::clamp((at.x - track.x) / track.w, 0.0, 1.0) * (loop.rounds - 1)));
+      return {.tooltip = tr("Round {}", grouped(pointed + 1)),
+              .action = ShowLaunch{static_cast<size_t>(
+                  shown->calls[loop.first + pointed * loop.period + place].launch)}};
+    });
   }
 
   std::vector<Message> labels_of_work(const CallRow& row) const {

@@ -95,9 +95,7 @@ void draw_output(Canvas& canvas, std::string_view printed, Rect& room) {
 }
 
 void draw_program(Panel& panel) {
-  const KernelSpec* const kernel = panel.scene.config.kernel.get();
-  const ProgramLink* const link =
-      kernel != nullptr && kernel->program ? &*kernel->program : nullptr;
+  const ProgramLink* const link = panel.scene.program();
   if (link == nullptr || !link->run) {
     return panel.say(panel.results.is_live
                          ? tr("No program has run. Open a .cu file that has a main(), and click "

@@ -17,7 +17,7 @@ void draw_bare_source(Panel& panel) {
          source.find('\n') < source.size() - 1)
     source.remove_prefix(source.find('\n') + 1);
   // A program's text has its own launches, which need not be the scene's.
-  const bool is_program = panel.scene.config.kernel && panel.scene.config.kernel->program;
+  const bool is_program = panel.scene.program() != nullptr;
   if (is_program) panel.set_subject({});
   const Rect room = panel.frame(
       tr("The source of {}.", is_program ? launch.code.file.filename().string() : launch.name),

@@ -8,10 +8,11 @@
 
 namespace warpscope {
 
-/// What was on screen before, for undo, and after, for redo.
-class History {
+/// The earlier arrangements, for undo, and the undone ones, for redo.
+class UndoHistory {
  public:
-  /// The changes of one gesture, such as a drag, are undone together.
+  /// Records the arrangement before a change. The changes of one gesture, such as a drag, are
+  /// undone together.
   void note(Arrangement before, bool continues_gesture) {
     constexpr size_t longest = 200;
     future_.clear();
