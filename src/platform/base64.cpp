@@ -1,6 +1,6 @@
 #include "platform/base64.h"
 
-// Boost's has no library to link, so the engine of live pages compiles this same file.
+// Boost's codec is header-only, so the engine of live pages can compile this same file.
 #include <boost/beast/core/detail/base64.hpp>
 
 namespace warpscope {

@@ -15,7 +15,7 @@ constexpr size_t checksum_bytes = 16;
 /// Another process may be about to start or link an entry that is younger than this.
 constexpr std::chrono::minutes time_in_use(10);
 
-/// The name is part of it, so that one entry cannot pass for another.
+/// The checksum covers the file's name, so that one entry cannot pass for another.
 std::string checksum_of(const fs::path& file, std::string_view content) {
   return digest_of(file.filename().string() + digest_of(content));
 }
@@ -28,7 +28,7 @@ std::optional<std::string> intact_content(const fs::path& file) try {
   content.resize(content.size() - checksum_bytes);
   if (checksum != checksum_of(file, content)) return std::nullopt;
   std::error_code ignored;
-  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);  // for trim_folder
+  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);  // See trim_folder.
   return content;
 } catch (const Error&) {
   return std::nullopt;
@@ -71,7 +71,8 @@ fs::path Cache::store(const Key& key, std::string_view content, std::string_view
   if (problem)
     fail("Cannot make {}: {}. Set XDG_CACHE_HOME to a folder that you may write to.", file.string(),
          problem.message());
-  // Listing the folder for every entry would take quadratic time, so the checksum draws lots.
+  // Listing the folder for every entry would take quadratic time. So an entry triggers a trim at
+  // random, with a probability that is proportional to its size.
   constexpr uint64_t bytes_between_trims = most_cached_bytes / 32;
   if (random_bits(text_hash(checksum)) % bytes_between_trims < content.size())
     trim_folder(folder_, most_cached_bytes);
@@ -84,13 +85,13 @@ std::string Cache::find_or_make(const Key& key, const std::function<std::string(
   try {
     store(key, content);
   } catch (const Error&) {
-    return content;  // it is made again next time
+    return content;  // The entry is made again next time.
   }
   return content;
 }
 
 void trim_folder(const fs::path& folder, uint64_t bytes) {
-  std::error_code gone;  // another warpscope may be doing the same
+  std::error_code gone;  // Another warpscope may be deleting the same files.
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone))
     files.emplace_back(entry.last_write_time(gone), entry.path());

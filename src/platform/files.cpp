@@ -69,7 +69,7 @@ class Draft {
   fs::path path_;
 };
 
-/// Where writing to `path` should land: a link stays a link, and a device is never replaced.
+/// The file that a write to `path` replaces. A link is followed, and a device is refused.
 fs::path destination_of(const fs::path& path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
@@ -145,7 +145,7 @@ fs::path write_new_file(const fs::path& path, std::string_view content) {
       name.replace_filename(
           fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
     }
-    // Creating the name first claims it, also against another copy of the program.
+    // Creating the name first claims it, so that another running warpscope cannot take it.
     const int claim = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (claim >= 0) {
       ::close(claim);

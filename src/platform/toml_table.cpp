@@ -16,7 +16,7 @@ std::optional<std::string> text_of(const toml::node& node) {
   return node.value_exact<std::string>();
 }
 
-/// For a message: printable, and cut between characters.
+/// Makes text fit for an error message: printable, and shortened between two characters.
 std::string beginning_of(std::string_view line) {
   line = trim(line);
   size_t length = std::min<size_t>(line.size(), 60);
@@ -30,7 +30,7 @@ std::string beginning_of(std::string_view line) {
 
 struct TomlTable::Node {
   fs::path file;
-  std::shared_ptr<const toml::table> root;  // keeps `table` alive
+  std::shared_ptr<const toml::table> root;  // This keeps `table` alive.
   const toml::table* table;
   std::set<std::string> asked;
 

@@ -22,7 +22,7 @@ std::string toml_quoted(std::string_view text) {
 }
 
 void TomlWriter::text(std::string_view key, std::string_view value) {
-  // Code stays as it was written, where TOML allows that.
+  // Code is written as a literal string, without escapes, wherever TOML allows it.
   const bool is_verbatim = value.find('\n') != std::string_view::npos &&
                            value.find("'''") == std::string_view::npos && !value.ends_with('\'') &&
                            std::ranges::none_of(value, [](char letter) {

@@ -67,7 +67,7 @@ Process::~Process() { end(0.5); }
 void Process::end(double seconds) {
   if (status_) return;
   status_ = 128 + SIGTERM;
-  std::ignore = child_->terminate();  // it may have ended already
+  std::ignore = child_->terminate();  // The child may have ended already.
   for (const Stopwatch watch; watch.seconds() < seconds; unread_.clear()) {
     if (exit_status()) return;
     pump(false);
@@ -161,7 +161,8 @@ ParentLink::ParentLink()
   dup2(printed_, STDOUT_FILENO);
   // Ctrl+C reaches the whole group, and it is for the parent to decide what follows.
   signal(SIGINT, SIG_IGN);
-  // PR_SET_PDEATHSIG would end it with the parent's thread, which an idle child outlives.
+  // This thread exits when the parent's pipe closes. PR_SET_PDEATHSIG would act too early: it fires
+  // when the parent's thread ends, and an idle child outlives that thread.
   std::thread([input = dup(input_)] {
     for (pollfd end{input, POLLHUP, 0}; poll(&end, 1, -1) <= 0;) {
     }
@@ -204,14 +205,14 @@ std::string shell_quoted(std::string_view word) {
 }
 
 std::string warpscope_program() {
-  // The tests and the benchmarks lie beside it, and a copy may have been given another name.
+  // The running program may be a test or benchmark beside warpscope, or a renamed copy of it.
   const std::filesystem::path own = "/proc/self/exe";
   const std::filesystem::path beside = read_symlink(own).replace_filename("warpscope");
   return exists(beside) ? beside : own;
 }
 
 Interrupts::Interrupts(int status) {
-  signal(SIGXFSZ, SIG_IGN);  // a write past a quota then fails as one to a full disk does
+  signal(SIGXFSZ, SIG_IGN);  // A write past a quota then fails like one to a full disk.
   const sigset_t signals = interrupting_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   watcher_ =
