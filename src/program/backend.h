@@ -6,7 +6,7 @@
 namespace warpscope {
 
 struct SandboxLimits {
-  double seconds = 60;  ///< for the build, and for the run
+  double seconds = 60;  ///< The build and the run each get this long.
   uint64_t memory_bytes = uint64_t{4} << 30;
   uint64_t output_bytes = 16 << 20;
 };
@@ -20,12 +20,13 @@ struct ExecutionOptions {
   bool uses_real_clock = false;
   std::optional<double> seconds;
   std::optional<SandboxLimits> sandbox;
-  std::vector<std::string> shown_in_sandbox;  ///< besides the submission
+  /// Paths that the sandbox shows besides the submission.
+  std::vector<std::string> shown_in_sandbox;
   bool shares_input = false;
-  // These hear what it prints as it does. `on_errors` also gets the compiler's warnings.
+  // These get the program's output as it is printed. `on_errors` also gets the compiler's warnings.
   std::function<void(std::string_view)> on_output;
   std::function<void(std::string_view)> on_errors;
-  /// Called once, if it runs for long.
+  /// This is called once if the program runs for a long time.
   std::function<void()> on_long_run;
 };
 
@@ -35,11 +36,13 @@ class ProgramBackend {
  public:
   virtual ~ProgramBackend() = default;
 
-  /// Builds a program and runs it on the emulator. Fails if the program cannot be built.
+  /// Builds a program and runs it on the emulator, and fails if it cannot be built. Once the
+  /// program runs, `stop` ends it, and the result has what it has done so far. Outside a sandbox,
+  /// the run is kept in the cache.
   virtual std::shared_ptr<const ProgramRun> run(const ProgramCommand& command,
                                                 const ExecutionOptions& options,
                                                 const std::stop_token& stop) const = 0;
-  /// The latest run of a program that has `file`, or null if there is none.
+  /// The latest kept run of a program that has this file, or null. This runs nothing.
   virtual std::shared_ptr<const ProgramRun> latest_run(const fs::path& file) const = 0;
 };
 

@@ -13,7 +13,7 @@ int cuda_major(const fs::path& data);
 
 /// Where `warpscope setup` puts the toolkit.
 fs::path fetched_toolkit_folder(const fs::path& data);
-/// That folder, once the toolkit in it is complete.
+/// Returns that folder if the toolkit in it is complete.
 std::optional<fs::path> fetched_toolkit(const fs::path& data);
 
 /// The folder of CUDA's headers that kernels are compiled with: a complete one if there is any.

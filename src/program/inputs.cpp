@@ -15,7 +15,8 @@ Input Input::at(const fs::path& path, Kind kind) try {
   struct stat status{};
   watch::write_stamp(stamp.data(), stat(path.c_str(), &status) == 0 ? &status : nullptr);
   const std::string whole = stamp.data();
-  // Package managers link their files into each environment, which changes the rest of the stamp.
+  // Only size and time count, because package managers link their files into each environment,
+  // which changes the rest of the stamp.
   return {path, kind, kind == Kind::installed ? whole.substr(0, whole.find(';')) : whole};
 } catch (const Error&) {
   return {path, kind, watch::missing_stamp};

@@ -13,12 +13,12 @@ namespace warpscope {
 struct Input {
   /// How a change is recognised.
   enum class Kind : uint8_t {
-    text,       ///< one of the program's own files, by its content
-    other,      ///< any other path of the user's, by its stamp
-    installed,  ///< a part of the system or the tools, by its size and time
+    text,       ///< One of the program's own files, compared by its content.
+    other,      ///< Any other path of the user's, compared by its stamp.
+    installed,  ///< A part of the system or the tools, compared by its size and time.
   };
 
-  std::string path;  ///< absolute
+  std::string path;  ///< An absolute path.
   Kind kind = Kind::other;
   std::string state;
 
@@ -36,7 +36,7 @@ struct BuiltFrom {
   std::vector<Input> inputs;
 
   void add(const BuiltFrom& more);
-  /// Takes those of `more` that are the user's.
+  /// Adds the inputs that are the user's, and leaves out the installed ones.
   void add(const std::vector<Input>& more);
 };
 

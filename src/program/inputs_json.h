@@ -14,7 +14,7 @@ inline void from_json(const nlohmann::json& json, SharedText& text) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Input, path, kind, state)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuiltFrom, sources, inputs)
-// A run's file of version 1 lacks the last two.
+// A run file of version 1 lacks the last two members.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CompiledUnit, file, folder, options, ptx,
                                                 preprocessed, real_path)
 

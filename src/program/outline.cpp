@@ -39,12 +39,12 @@ std::vector<Outline::Loop> find_loops(const std::vector<HostCall>& calls) {
 
 Outline outline_of(const ProgramRun& run) {
   Outline outline{find_loops(run.calls), std::vector(run.calls.size(), UINT32_MAX),
-                  std::vector<Outline::Life>(run.allocations.size())};
+                  std::vector<Outline::Lifetime>(run.allocations.size())};
   std::map<int, std::deque<uint32_t>> pending;
   for (uint32_t index = 0; index < run.calls.size(); ++index) {
     const HostCall& call = run.calls[index];
     for (const uint32_t allocation : call.allocations) {
-      Outline::Life& life = outline.lives[allocation];
+      Outline::Lifetime& life = outline.lives[allocation];
       life.first = std::min(life.first, index);
       if (call.kind == HostCall::Kind::free) life.last = index;
     }

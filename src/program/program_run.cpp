@@ -49,7 +49,7 @@ std::string finding_text(const ProgramFinding& found, const fs::path& folder,
   return text;
 }
 
-std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources) {
+std::string ending_text(const EarlyExit& ending, const fs::path& folder, const Sources& sources) {
   return fmt::format("{}: {}\n{}", lead_for(ending.where, folder), ending.message,
                      quoted(ending.where, sources));
 }

@@ -12,16 +12,21 @@
 #include "program/inputs.h"
 #include "program/outline.h"
 
-/// What is known of one run of a whole program.
+/// A *program* is a user's whole CUDA application, with host code and kernels. This library builds
+/// one with nvcc against warpscope's runtime, and runs it, in a sandbox if asked to. A *unit* is
+/// the device code of one .cu file. A *run* is the record of one execution: its calls, allocations,
+/// launches and findings. The runtime appends these to a *run file*, from which each launch can be
+/// opened later.
 namespace warpscope {
 
 struct SourceLine {
-  std::string file;  ///< absolute
+  std::string file;  ///< An absolute path.
   int line = 0;
 
   auto operator<=>(const SourceLine&) const = default;
 };
 
+/// One call that the program has made to the runtime.
 struct HostCall {
   // clang-format off
   enum class Kind : uint8_t {
@@ -32,12 +37,13 @@ struct HostCall {
   std::string name;
   Kind kind = Kind::other;
   SourceLine where;
-  int stream = -1;              ///< that it gives work to; 0 is the default stream
-  std::vector<uint32_t> after;  ///< the calls whose work its own waits for, or else the host
-  bool holds_host = false;      ///< until that work and its own are done
+  int stream = -1;  ///< The stream that gets its work, or -1. The default stream is 0.
+  /// The earlier calls that its work waits for, or that the host waits for if it has no work.
+  std::vector<uint32_t> after;
+  bool holds_host = false;  ///< Whether the host waits for those calls and for this one's work.
   std::vector<uint32_t> allocations;
   uint64_t bytes = 0;
-  std::string error;  ///< such as "cudaErrorInvalidValue"
+  std::string error;  ///< Empty, or a name such as "cudaErrorInvalidValue".
   int launch = -1;
 };
 
@@ -59,20 +65,21 @@ struct ProgramAllocation {
   SourceLine where;
 };
 
-/// Bytes in a running program or in a run's file.
+/// Bytes in a running program's memory or in a run file.
 struct StoredBytes {
-  uint64_t at = 0;  ///< in the file
+  uint64_t at = 0;  ///< Their offset in the run file.
   uint64_t size = 0;
   const uint8_t* start = nullptr;
 };
 
 struct StoredArray {
-  std::string name;  ///< of a variable: its symbol
+  std::string name;  ///< A module's variable is named by its symbol.
   uint64_t address = 0;
-  std::string type;  ///< as the host's code spells it; empty where unknown
+  std::string type;  ///< The element type as the host's code spells it, if known.
   uint64_t row_bytes = 0;
   StoredBytes content;
-  StoredBytes written;  ///< the words of a ByteSet; none if all of it counts as written
+  /// The words of a ByteSet of the written bytes. Empty if all bytes count as written.
+  StoredBytes written;
 };
 
 /// The properties of a launch that a run's file keeps under "state".
@@ -80,7 +87,7 @@ struct ProgramState : AddressSpace {
   bool is_cooperative = false;
 };
 
-/// What a kernel can reach as it starts.
+/// The parameters and the memory that a kernel can reach as it starts.
 struct LaunchData {
   std::vector<std::vector<uint8_t>> parameters;
   std::vector<StoredArray> arrays;
@@ -91,7 +98,7 @@ struct LaunchData {
 struct ProgramKernel {
   std::string symbol;
   uint32_t unit = 0;
-  std::string file;  ///< that it is written in
+  std::string file;  ///< The file that the kernel is written in.
   SharedText source;
   bool is_of_library = false;
 };
@@ -101,27 +108,28 @@ struct ProgramLaunch {
   Dim3 grid;
   Dim3 block;
   uint32_t shared_bytes = 0;
-  std::optional<LaunchData> data;  ///< none beyond the budget
+  std::optional<LaunchData> data;  ///< Empty once the budget for storing data is used up.
   uint32_t call = 0;
-  std::vector<uint64_t> outputs;  ///< the addresses of the arrays that it wrote
-  double ms = 0;                  ///< modelled; 0 where no event needed it
+  std::vector<uint64_t> outputs;  ///< The addresses of the arrays that the launch wrote.
+  double ms = 0;                  ///< The modelled time, or 0 if no timer or event needed it.
 };
 
 struct ProgramFinding {
-  Finding finding;                 ///< its lines are those of `places`
-  std::vector<SourceLine> places;  ///< the one that it is about comes first
+  Finding finding;                 ///< Its lines are those of `places`.
+  std::vector<SourceLine> places;  ///< The line that the finding is about comes first.
   int launch = -1;
-  int in_check = -1;  ///< its place among what a check of that launch finds
+  int in_check = -1;  ///< The finding's index among the reports of a check of that launch, or -1.
   bool is_warning = false;
 };
 
-/// Why a program did not come to its own end.
-struct Ending {
+/// Why a program did not reach its own end.
+struct EarlyExit {
   Message message;
   SourceLine where;
-  bool is_crash = false;  ///< else warpscope could not or would not go on
+  bool is_crash = false;  ///< If false, warpscope could not or would not go on.
 };
 
+/// One execution of a program, as it is read from its run file.
 struct ProgramRun {
   ProgramCommand command;
   std::string card;
@@ -132,8 +140,8 @@ struct ProgramRun {
   std::vector<ProgramAllocation> allocations;
   std::vector<ProgramLaunch> launches;
   std::vector<ProgramFinding> findings;
-  std::vector<Message> notes;  ///< on what was sampled, modelled or left out
-  std::optional<Ending> ending;
+  std::vector<Message> notes;  ///< They say what was sampled, modelled or left out.
+  std::optional<EarlyExit> ending;
   std::string printed;
   int exit_status = 0;
   MappedFile file;
@@ -143,12 +151,13 @@ struct ProgramRun {
   size_t mistakes() const;
 };
 
-/// As a compiler's message, with the lines that it names. Files are named from `folder`. The lines
-/// come from `sources` and never from the disk, where a file may have changed or be a secret.
+/// Formats a finding like a compiler's message, with the lines that it names. Paths are relative to
+/// `folder`. The lines come from `sources` and never from the disk, where a file may have changed
+/// or be a secret.
 std::string finding_text(const ProgramFinding& found, const fs::path& folder,
                          const Sources& sources);
-std::string ending_text(const Ending& ending, const fs::path& folder, const Sources& sources);
-/// "src/main.cu"; a file outside `folder` keeps its whole path.
+std::string ending_text(const EarlyExit& ending, const fs::path& folder, const Sources& sources);
+/// Returns a path such as "src/main.cu". A file outside `folder` keeps its whole path.
 std::string short_name(const fs::path& file, const fs::path& folder);
 
 }  // namespace warpscope

@@ -10,7 +10,7 @@
 namespace warpscope {
 namespace {
 
-/// Keeps the bytes.
+/// Gives an array another element type and row length, and leaves its bytes as they are.
 void reshape(ArraySpec& array, ElementType type, uint64_t row_bytes) {
   const uint64_t bytes = array.bytes();
   if (bytes % bytes_of(type) != 0) return;
@@ -84,7 +84,7 @@ void fold_arrays(Compiler& compiler, Launch& launch, const std::stop_token& stop
       reshape(array, array.type, first.patterns.allocations[i].columns * bytes_of(array.type));
   }
 } catch (const Error&) {
-  return;  // each view says what is wrong
+  return;  // Each view will report the problem itself.
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ std::optional<ElementType> element_type_called(std::string_view cpp_type) {
 
 std::string name_of(const ProgramKernel& kernel) {
   const std::string name = ptx::source_name(kernel.symbol);
-  // A library's template arguments fill whole lines.
+  // A library's kernel loses its template arguments, which would fill whole lines.
   return name.substr(0, kernel.is_of_library ? name.find('<') : name.size());
 }
 
@@ -185,7 +185,7 @@ Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index, C
   });
   if (kernel.is_of_library) return recorded;
   name_parameters(recorded, *compiler.build(recorded, Output::debug_ptx, stop));
-  // Beside the kernel's code, an array goes by the name that it has there.
+  // An array takes its parameter's name, because it is shown beside the kernel's code.
   for (size_t i = 0; i < recorded.allocations.size(); ++i) {
     const auto through = recorded.parameter_into(i);
     if (through && recorded.parameters[*through].as_pointer()->offset == 0 &&

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texture, address, width, height, depth, pitch
                                    has_normalised_coordinates, reads_fractions)
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOrder, run_file, card_file, checks, instruction_budget,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunOptions, run_file, gpu_file, checks, instruction_budget,
                                    history_bytes, kept_launch, uses_real_clock)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramCommand, files, options, arguments, folder)
@@ -33,7 +33,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchData, parameters, arrays, variables, st
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramKernel, symbol, unit, file, is_of_library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramLaunch, kernel, grid, block, shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProgramFinding, finding, places, launch, in_check, is_warning)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, message, where, is_crash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EarlyExit, message, where, is_crash)
 
 namespace {
 
@@ -57,13 +57,13 @@ enum Record : char {
 constexpr uint64_t header_bytes = 8;
 constexpr int kind_shift = 56;
 
-struct Senseless : std::exception {};
+struct DamagedRecord : std::exception {};
 
 void expect(bool holds) {
-  if (!holds) throw Senseless();
+  if (!holds) throw DamagedRecord();
 }
 
-/// The library's own reader recurses as deep as the bytes ask.
+/// Checks the nesting first, because the library's reader recurses as deep as the bytes ask.
 Json parse_record(Bytes bytes) {
   struct Depth : nlohmann::detail::json_sax_acceptor<Json> {
     int depth = 0;
@@ -142,7 +142,7 @@ void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
     run.findings.push_back(std::move(found));
   } else if (kind == ending_record) {
     expect(!json.at("message").get<Message>().english().empty());
-    run.ending = json.get<Ending>();
+    run.ending = json.get<EarlyExit>();
   } else if (kind == note_record) {
     expect(!json.get<Message>().english().empty());
     run.notes.push_back(json.get<Message>());
@@ -158,9 +158,9 @@ void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
 
 }  // namespace
 
-std::string text_of(const RunOrder& order) { return to_base64(packed(order)); }
+std::string text_of(const RunOptions& options) { return to_base64(packed(options)); }
 
-RunOrder order_from(std::string_view text) {
+RunOptions run_options_from(std::string_view text) {
   return Json::from_msgpack(from_base64(text).value_or(""));
 }
 
@@ -203,7 +203,7 @@ void RunWriter::add(const HostCall& call) { write(call_record, Json::to_msgpack(
 void RunWriter::add(const ProgramFinding& finding) {
   write(finding_record, Json::to_msgpack(finding));
 }
-void RunWriter::add(const Ending& ending) { write(ending_record, Json::to_msgpack(ending)); }
+void RunWriter::add(const EarlyExit& ending) { write(ending_record, Json::to_msgpack(ending)); }
 void RunWriter::add_note(const Message& note) { write(note_record, Json::to_msgpack(note)); }
 
 void RunWriter::add(const ProgramKernel& kernel) {

@@ -11,7 +11,7 @@
 namespace warpscope::runtime {
 namespace {
 
-// What host and device share lies in a part of the address space that Linux leaves alone.
+// Memory that host and device share lies in a part of the address space that Linux leaves alone.
 constexpr uint64_t address_step = uint64_t{1} << 32;
 constexpr uint64_t shared_start = uint64_t{1} << 44;
 constexpr uint64_t shared_units = 1 << 14;
@@ -33,7 +33,7 @@ void RuntimeAllocation::note_written(uint64_t begin, uint64_t end) {
   if (written && (end - begin >= bytes || written->is_full())) written = nullptr;
 }
 
-/// With a step to spare before it, where an index below 0 leads.
+/// Finds a free address, with an unmapped gap before it, so that a negative index faults.
 uint64_t Allocations::room_on_host(uint64_t bytes) {
   const uint64_t units = bytes / address_step + 2;
   for (uint64_t tried = 0; tried < shared_units;
@@ -81,7 +81,7 @@ RuntimeAllocation& Allocations::keep(RuntimeAllocation allocation) {
   if (allocation.address == 0) allocation.address = allocation.device_address;
   auto& slot = by_region_[sim::region_of(allocation.device_address)];
   if (slot) std::erase_if(on_host_, [&](const auto& entry) { return entry.second == slot.get(); });
-  // Work that was recorded with the old one then finds the new, and not freed memory.
+  // A region's record is reused, so that old pointers to the record never dangle.
   if (!slot) slot = std::make_unique<RuntimeAllocation>();
   allocation.version += slot->version;
   *slot = std::move(allocation);
@@ -140,7 +140,7 @@ RuntimeAllocation* Allocations::find(uint64_t address) {
   const auto above = on_host_.upper_bound(address);
   if (above == on_host_.begin()) return nullptr;
   RuntimeAllocation* const below = std::prev(above)->second;
-  // Behind registered memory lies more of the program's own.
+  // The address just past registered memory belongs to other data of the program.
   return address - below->address < below->bytes + (below->kind == Kind::registered ? 0 : 1)
              ? below
              : nullptr;

@@ -7,12 +7,13 @@
 namespace warpscope::runtime {
 namespace {
 
-/// What cuBLAS reaches in a large matrix multiplication. The shares of the peaks are an H100's.
+/// The throughput of cuBLAS in a large matrix multiplication. The shares of the peak are an H100's.
 double library_gflops(const DeviceContext& context, bool is_double, bool allows_tf32) {
   const arch::GpuProfile& gpu = context.device.gpu;
   const int capability = gpu.generation.capability;
   const double gflops_of_a_lane = 2.0 * gpu.sms * gpu.clock_mhz / 1e3;
-  // These two generations multiply FP64 matrices on their tensor cores, at twice the lanes' rate.
+  // Compute capabilities 8.0 and 9.0 multiply FP64 matrices on their tensor cores, at twice the
+  // rate of the FP64 units.
   if (is_double)
     return 0.94 * gflops_of_a_lane * context.device.constants.fp64_lanes *
            (capability == 80 || capability == 90 ? 2 : 1);
@@ -26,7 +27,7 @@ void refuse_argument(DeviceContext& context, const BlasRequirement& broken) {
   if (!routine.ends_with("Batched"))
     std::ranges::transform(routine, routine.begin(),
                            [](unsigned char letter) { return std::toupper(letter); });
-  // Programs are compared by their output, so this is cuBLAS's own line.
+  // This is the line that cuBLAS prints, because programs are compared by their output.
   if (broken.position > 0)
     fmt::print(" ** On entry to {:6} parameter number {} had an illegal value\n", routine,
                broken.position);
@@ -72,7 +73,7 @@ void execute(DeviceContext& context, const BlasOperation& routine, Stream& strea
   double flops = 0;
   try {
     if (!context.has_faulted()) flops = routine.compute(call);
-  } catch (const CallFailure& failure) {  // on a GPU, its kernel would fault
+  } catch (const CallFailure& failure) {  // On a GPU, the routine's kernel would fault.
     context.host.log.report_fault(
         failure.kind.value_or(FindingKind::out_of_bounds),
         compose("{} {}",

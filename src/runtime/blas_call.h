@@ -13,7 +13,9 @@ struct BlasHandle {
 
 /// A condition on one argument of a routine.
 struct BlasRequirement {
-  int position;  ///< In cuBLAS's message, which does not count the handle; 0 where it prints none.
+  /// The argument's number in cuBLAS's message, which does not count the handle. It is 0 where
+  /// cuBLAS prints no message.
+  int position;
   const char* parameter;
   bool holds;
 };
@@ -64,14 +66,15 @@ class BlasCall {
     return writes(vector, 1, count, std::abs(step));
   }
 
-  /// Where the routine's one result goes: to the host, which then waits, or to the device.
+  /// The place of a scalar result. If that place is on the host, the host waits for the routine.
   template <class Value>
   Value& answer(Value* place) {
     work_.holds_host = !has_device_pointers_;
     return *(has_device_pointers_ ? writes(place, 1, 1) : place);
   }
 
-  /// A factor such as alpha. One on the host is read as the call is made.
+  /// A factor such as alpha. A factor on the host is read when the call is made, and a factor on
+  /// the device when the routine runs.
   template <class Real>
   class Factor {
    public:
@@ -95,7 +98,8 @@ class BlasCall {
   uint64_t bytes_ = 0;
 };
 
-/// cblas_s… or cblas_d… of OpenBLAS. Fails if that is not installed.
+/// Looks a function of OpenBLAS up. The {} in `pattern` stands for s or d. Fails if OpenBLAS is not
+/// installed.
 void* find_blas_routine(const char* pattern, bool is_double);
 
 }  // namespace warpscope::runtime

@@ -15,7 +15,7 @@ enum class Triangle : unsigned { lower, upper };
 enum class MatrixSide : unsigned { left, right };
 enum class Diagonal : unsigned { stored, unit };
 
-// CBLAS's own numbers.
+// These are the values of CBLAS's enumerations.
 constexpr int cblas_column_major = 102;
 inline int cblas_code(Transpose operation) { return operation == Transpose::none ? 111 : 112; }
 inline int cblas_code(Triangle part) { return part == Triangle::upper ? 121 : 122; }
@@ -53,7 +53,7 @@ using Factor = BlasCall::Factor<Real>;
 template <class Real>
 struct MatmulBatch {
   int count = 1;
-  /// The three matrices of one product.
+  /// Returns A, B and C of one matrix multiplication.
   std::function<std::tuple<const Real*, const Real*, Real*>(BlasCall&, int)> at;
 };
 
@@ -209,7 +209,7 @@ BlasRoutine trsm(MatrixSide side, Triangle part, Transpose operation, Diagonal d
       });
 }
 
-/// For the routines on vectors, which refuse no size.
+/// Makes a routine on vectors. cuBLAS accepts any size for those.
 template <class Real, class Routine>
 BlasRoutine on_vectors(int count, Routine routine) {
   return blas_routine<Real>({}, [=](BlasCall& call) {

@@ -32,9 +32,9 @@ void CallErrors::on_success() {
 Status CallErrors::last(bool clears) {
   LastError& kept = host_.call.thread->last_error;
   const LastError error = clears ? std::exchange(kept, {}) : kept;
-  // Programs, and libraries such as Thrust, also ask only in order to clear the error.
+  // A call whose result is discarded only clears the error, as Thrust does.
   if (error.status == Status::success || host_.source_call().is_discarded) return error.status;
-  for (FailedCall& call : failed_) call.is_looked_at = true;
+  for (FailedCall& call : failed_) call.is_checked = true;
   if (error.later_success.line > 0) {
     const CallSite& site = host_.site();
     host_.log.warn(
@@ -50,15 +50,16 @@ Status CallErrors::last(bool clears) {
 }
 
 void CallErrors::report_ignored(int exit_status) {
-  for (const auto& [name, where, failure, is_looked_at] : failed_) {
+  for (const auto& [name, where, failure, is_checked] : failed_) {
     const std::string_view call = name;
     const Message lead = failure_text(call, where.line, failure.status);
     const Message reason = failure.reason.empty() ? Message() : " " + failure.reason;
-    // A program that has seen the error and ended well has meant it, unless it has copied wrongly.
+    // A program that has seen the error and still ended well expected it. A failed copy or fill is
+    // reported all the same.
     const bool is_copy = call.starts_with("cudaMemcpy") || call.starts_with("cudaMemset");
-    if (failure.kind && (!is_looked_at || exit_status != 0 || is_copy))
+    if (failure.kind && (!is_checked || exit_status != 0 || is_copy))
       host_.log.report(*failure.kind, lead + "." + reason, {where, failure.related});
-    if (is_looked_at || (failure.kind && call != launch_name)) continue;
+    if (is_checked || (failure.kind && call != launch_name)) continue;
     host_.log.report(
         FindingKind::api_error,
         tr("{}, and the program never looks.", lead) +

@@ -24,13 +24,14 @@ class CallErrors {
  public:
   explicit CallErrors(Host& host) : host_(host) {}
 
-  /// The current call fails. `is_sticky` is for a kernel's fault, which has a finding of its own.
+  /// Notes that the current call fails. `is_sticky` marks a kernel's fault, which has a finding of
+  /// its own.
   void add(const CallFailure& failure, bool is_sticky);
-  /// The current call has given the GPU work, or has allocated or freed memory.
+  /// Notes that the current call has given the GPU work, or has allocated or freed memory.
   void on_success();
-  /// For cudaGetLastError, which `clears` the error, and for cudaPeekAtLastError.
+  /// Answers cudaGetLastError, which `clears` the error, and cudaPeekAtLastError.
   Status last(bool clears);
-  /// Reports what only the program's end shows.
+  /// Reports the errors that the program has ended without handling.
   void report_ignored(int exit_status);
 
  private:
@@ -38,7 +39,7 @@ class CallErrors {
     const char* name;
     SourceLine where;
     CallFailure failure;
-    bool is_looked_at;
+    bool is_checked;
   };
 
   Message failure_text(std::string_view call, int line, Status status) const;

@@ -12,7 +12,7 @@ constexpr uint64_t work_for_a_kernel = instructions_for_a_quick_check;
 constexpr uint64_t work_for_a_repeat = 600'000;
 constexpr uint64_t probes_for_a_kernel = 10'000'000;
 
-/// Without --check.
+/// Without --check, all launches of a program share this much.
 constexpr uint64_t work_for_a_program = 48'000'000;
 /// Repeated launches leave this much to kernels that have yet to come.
 constexpr uint64_t work_kept_for_new_kernels = work_for_a_program / 4;

@@ -17,11 +17,11 @@ class CheckBudget {
  public:
   explicit CheckBudget(bool is_thorough) : is_thorough_(is_thorough) {}
 
-  /// How to check the next launch of `kernel`; nothing if it must go unchecked.
+  /// The options for checking the next launch of `kernel`, or nothing if it must go unchecked.
   std::optional<CheckOptions> options_for(const LoadedKernel& kernel, bool is_cooperative) const;
   /// The most bytes that may be searched for pointers before such a check.
   uint64_t bytes_to_search() const;
-  /// What the search for elements without threads may execute for that launch.
+  /// The instructions that the search for elements without threads may execute for that launch.
   uint64_t instructions_to_probe(const LoadedKernel& kernel) const;
   /// Whether the next check is the same as that of `warpscope check` in the window.
   bool is_in_full(const LoadedKernel& kernel) const;

@@ -59,7 +59,8 @@ void check_direction(DeviceContext& context, const ResolvedPointer& to, const Re
   };
   if ((to_device && to.allocation == nullptr) || (from_device && from.allocation == nullptr))
     throw CallFailure(Status::invalid_value, advice(), FindingKind::copy_direction);
-  // CUDA goes by the pointers where it knows both. Such a copy works, but was probably not meant.
+  // CUDA ignores the stated direction if it knows both pointers. Such a copy works, but was
+  // probably not meant.
   const auto is_mistaken = [](const ResolvedPointer& side, bool is_said_on_device) {
     return is_on_device(side) && !side.allocation->is_on_host() && !is_said_on_device;
   };
@@ -73,7 +74,8 @@ void check_direction(DeviceContext& context, const ResolvedPointer& to, const Re
       : context.host.log.warn(FindingKind::copy_direction, message, {context.host.site().where});
 }
 
-/// Returns how many bytes the copy may touch, so that the runtime survives to say what is wrong.
+/// Returns how many bytes the copy may touch. A copy that overruns an array on the host is cut
+/// short, so that the runtime survives to report it.
 uint64_t checked_room_on_host(DeviceContext& context, const ResolvedPointer& side, uint64_t bytes) {
   if (side.allocation != nullptr || !context.host.options.checks) return bytes;
   auto room = context.host.heap != nullptr ? context.host.heap->room_at(side.bytes) : std::nullopt;
@@ -93,7 +95,7 @@ std::string without_blanks(std::string text) {
   return text;
 }
 
-/// Its size is written as the allocation's, without the sizeof.
+/// Reports a copy whose size is spelled like the allocation's size, but without the sizeof.
 void look_for_count_as_size(DeviceContext& context, const ResolvedPointer& side) {
   if (!is_on_device(side) || side.allocation->type.empty()) return;
   const RuntimeAllocation& array = *side.allocation;
@@ -111,7 +113,8 @@ void look_for_count_as_size(DeviceContext& context, const ResolvedPointer& side)
       {context.host.site().where, array.where});
 }
 
-/// The first byte that nothing has written. In an array of structures, short gaps are padding.
+/// Finds the first byte that nothing has written. In an array of structures, short gaps count as
+/// padding.
 std::optional<uint64_t> first_gap(const RuntimeAllocation& array, uint64_t begin, uint64_t end) {
   const uint64_t longest_padding = element_type_called(array.type) ? 0 : 15;
   for (auto gap = array.written->find(begin, end, false); gap;) {
@@ -161,8 +164,8 @@ double copy_ms(const arch::GpuProfile& gpu, const ResolvedPointer& to, const Res
                           bytes);
 }
 
-/// 0 and -1 fill any type with themselves. Hexadecimal, 63 and 127 are patterns that are meant as
-/// such.
+/// Whether the program probably expects each element, and not each byte, to get the fill's value. 0
+/// is right for any type, while 63, 127, 255 and hexadecimal values are deliberate byte patterns.
 bool is_meant_as_value(int value, const std::string& text) {
   if (text.find("0x") != std::string::npos || text.find("0X") != std::string::npos ||
       text.starts_with('\''))
@@ -170,7 +173,7 @@ bool is_meant_as_value(int value, const std::string& text) {
   if (value == 0)
     return parse_number<double>(text.ends_with('f') ? text.substr(0, text.size() - 1) : text)
                .value_or(0) != 0;
-  if (value == -1) return true;  // which it is not for real numbers
+  if (value == -1) return true;  // It is right for integers, but gives NaN in a float.
   return value != 63 && value != 127 && value != 255 &&
          (value > 255 || value < 0 || text.empty() || std::isdigit(text[0]) != 0 || value < 63);
 }
@@ -213,8 +216,7 @@ void execute(DeviceContext& context, const CopyOperation& copy, Stream& stream) 
   const ResolvedPointer from = resolve(context, from_rows.start, span_of(from_rows, extent));
   const uint64_t bytes = extent.row_bytes * extent.rows * extent.slices;
   const bool is_within = is_on_device(to) && is_on_device(from);
-  // A copy to ordinary memory cannot go on behind the host's back, and one within the card always
-  // does.
+  // The host always waits for a copy to pageable memory, and never for one within the GPU.
   const bool holds_host =
       is_async ? to.allocation == nullptr
                : !is_within || to.allocation->is_on_host() || from.allocation->is_on_host();

@@ -5,10 +5,10 @@
 namespace warpscope::runtime {
 namespace {
 
-/// The processor names no address that is outside its address space, as the device's are, but a
-/// register then holds it.
-const RuntimeAllocation* device_memory_behind(DeviceContext& context, const siginfo_t& signal,
-                                              const mcontext_t& machine) {
+/// Finds the allocation that a bad access was aimed at. The processor does not report an address
+/// outside its address space, as the device's addresses are, so the registers are searched for one.
+const RuntimeAllocation* allocation_behind(DeviceContext& context, const siginfo_t& signal,
+                                           const mcontext_t& machine) {
   if (signal.si_code != SI_KERNEL)
     return context.allocations.near(reinterpret_cast<uintptr_t>(signal.si_addr));
   for (const int name : {REG_RAX, REG_RDX, REG_RSI, REG_RDI, REG_RCX, REG_RBX, REG_RBP, REG_R8,
@@ -68,7 +68,7 @@ bool diagnose_signal(DeviceContext& context, const siginfo_t& signal, const mcon
   const int number = signal.si_signo;
   const SourceLine& where = context.host.code.site(machine.gregs[REG_RIP]).where;
   const RuntimeAllocation* const allocation =
-      is_bad_address(signal) ? device_memory_behind(context, signal, machine) : nullptr;
+      is_bad_address(signal) ? allocation_behind(context, signal, machine) : nullptr;
   if (allocation != nullptr && allocation->is_on_host() && !allocation->freed_at &&
       signal.si_code == SEGV_ACCERR) {
     context.hazards.check_host_access(

@@ -15,16 +15,16 @@ class DebugScopes {
  public:
   struct Found {
     Dwarf_Die* unit = nullptr;
-    std::vector<Dwarf_Die> scopes;  ///< the innermost first, and the function last
+    std::vector<Dwarf_Die> scopes;  ///< The innermost scope is first, and the function is last.
   };
 
   Found around(Dwfl* modules, uintptr_t instruction);
 
  private:
-  /// By the start of each of their ranges of addresses.
+  /// A unit's functions, by the start of each of their address ranges.
   using Functions = std::map<Dwarf_Addr, Dwarf_Die>;
 
-  std::map<const Dwarf_Die*, Functions> functions_;  ///< by compilation unit
+  std::map<const Dwarf_Die*, Functions> functions_;  ///< By compilation unit.
 };
 
 }  // namespace warpscope::runtime

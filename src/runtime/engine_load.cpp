@@ -12,7 +12,8 @@ double EngineLoad::reserve(double ready_ms, double ms, double share) {
   double start = std::max(ready_ms, load_from_.begin()->first);
   for (auto step = std::prev(load_from_.upper_bound(start));
        step != load_from_.end() && step->first < start + ms; ++step) {
-    if (step->second + share > capacity) start = std::next(step)->first;  // the last load is 0
+    // The last step's load is 0.
+    if (step->second + share > capacity) start = std::next(step)->first;
   }
   const auto step_at = [&](double time) {
     return load_from_.try_emplace(time, std::prev(load_from_.upper_bound(time))->second).first;

@@ -26,7 +26,7 @@ Message stream_name(const OperationId& id) {
 }  // namespace
 
 void HazardTracker::report_race(const Use& earlier, const Use& later, uint64_t byte) {
-  // One wait after the upload fixes it for all the kernels that follow.
+  // One wait after the upload fixes the race for all later kernels, so it is reported once.
   if (earlier.origin.seems_synchronous && !late_uploads_.insert(earlier.origin.where).second)
     return;
   const auto describe = [](const Use& use) {
@@ -56,7 +56,7 @@ void HazardTracker::add(const AccessOrigin& origin, const VectorClock& before,
       if (then.allocation != now.allocation || (earlier.origin.id.stream == origin.id.stream &&
                                                 earlier.origin.id.number == origin.id.number))
         return false;
-      // In a loop, the latest round stands for those before it.
+      // In a loop, the latest iteration replaces the same access of earlier iterations.
       if (before.includes(earlier.origin.id)) {
         return earlier.origin.where == origin.where && then.kind == now.kind &&
                then.bytes->first() == now.bytes->first() && then.bytes->end() == now.bytes->end() &&
@@ -83,11 +83,11 @@ void HazardTracker::forget_awaited(const VectorClock& host) {
 
 uint64_t HazardTracker::guard_host_memory() {
   constexpr uint64_t cost_of_a_guard = 600;
-  // What the device writes comes last, since the host may not even read that.
+  // Writes come last, so that their stricter protection wins on a page with both kinds of access.
   for (const AccessKind kind : {AccessKind::read, AccessKind::atomic, AccessKind::write}) {
     for (const Use& use : uses_) {
       const RuntimeAllocation& allocation = *use.access.allocation;
-      // Registered memory shares its pages with anything.
+      // Registered memory cannot be guarded, because it shares its pages with other data.
       if (use.access.kind != kind || !allocation.is_on_host() ||
           allocation.kind == Allocations::Kind::registered)
         continue;
@@ -114,12 +114,12 @@ void HazardTracker::lift_guards() {
 
 void HazardTracker::check_host_access(const RuntimeAllocation& allocation, uint64_t offset,
                                       bool writes, const SourceLine& where) {
-  const auto clash = std::ranges::find_if(uses_, [&](const Use& use) {
+  const auto conflict = std::ranges::find_if(uses_, [&](const Use& use) {
     return use.access.allocation == &allocation &&
            (writes || use.access.kind != AccessKind::read) &&
            use.access.bytes->has_any(offset, offset + 1);
   });
-  if (clash == uses_.end()) {
+  if (conflict == uses_.end()) {
     mprotect(allocation.data + offset / page_bytes * page_bytes, 1, PROT_READ | PROT_WRITE);
     return;
   }
@@ -128,8 +128,9 @@ void HazardTracker::check_host_access(const RuntimeAllocation& allocation, uint6
       tr("The host {} byte {} of {} on line {}, while {} from line {}, which {} it, may still be "
          "under way. Wait for it first, as with cudaDeviceSynchronize().",
          verb_of(writes ? AccessKind::write : AccessKind::read), grouped(offset), allocation.name,
-         where.line, clash->origin.name, clash->origin.where.line, verb_of(clash->access.kind)),
-      {where, clash->origin.where, clash->access.in_kernel}, clash->origin.launch);
+         where.line, conflict->origin.name, conflict->origin.where.line,
+         verb_of(conflict->access.kind)),
+      {where, conflict->origin.where, conflict->access.in_kernel}, conflict->origin.launch);
   forget(allocation);
   mprotect(allocation.data, allocation.bytes, PROT_READ | PROT_WRITE);
 }

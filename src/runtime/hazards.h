@@ -29,28 +29,33 @@ struct AccessOrigin {
   Message launch_lead() const { return tr("In {}, launched on line {}.", name, where.line); }
 };
 
-/// Finds memory that is used with nothing to order it: by two streams, or by a stream and the host.
+/// Finds conflicting accesses that nothing orders. Between streams, each operation's bytes are
+/// compared with those of all earlier operations that its vector clock does not include. Between a
+/// stream and the host, the pages of pinned and managed memory that are still in use are protected,
+/// so that an early access by the host faults.
 class HazardTracker {
  public:
-  /// `log` must outlive it. A system call fails on a guarded page even where its own bytes are
-  /// not in use, so pages that are only partly in use are guarded only if `guards_partial_pages`.
+  /// `log` must outlive the tracker. A system call fails on a guarded page even if its own bytes
+  /// are not in use, so pages that are only partly in use are guarded only if
+  /// `guards_partial_pages`.
   HazardTracker(RunLog& log, bool guards_partial_pages)
       : log_(log), guards_partial_pages_(guards_partial_pages) {}
 
-  /// `before` is all that the work is sure to come after.
+  /// Reports the operation's races, and remembers its accesses. `before` is all that the operation
+  /// is certain to come after.
   void add(const AccessOrigin& origin, const VectorClock& before,
            std::vector<AccessedBytes> accesses);
   void forget(const RuntimeAllocation& allocation);
 
-  /// All later work comes after what the host has waited for.
+  /// Drops the accesses that the host has waited for, because all later operations come after them.
   void forget_awaited(const VectorClock& host);
   void forget_all() { uses_.clear(); }
 
-  /// Makes the pages fault that the host may not touch yet. Returns the cost of that, for a
-  /// TrackingBudget.
+  /// Protects the pages that the host may not touch yet. Returns the cost, for the TrackingBudget.
   uint64_t guard_host_memory();
   void lift_guards();
-  /// For such a fault. Afterwards the access can be repeated.
+  /// Reports a fault on a guarded page if it is a hazard, and lifts the guard so that the access
+  /// can be repeated.
   void check_host_access(const RuntimeAllocation& allocation, uint64_t offset, bool writes,
                          const SourceLine& where);
 
@@ -68,7 +73,7 @@ class HazardTracker {
 
   RunLog& log_;
   bool guards_partial_pages_;
-  std::vector<Use> uses_;  ///< that the host has not waited for, oldest first
+  std::vector<Use> uses_;  ///< The accesses that the host has not waited for, oldest first.
   std::vector<Guard> guards_;
   std::set<SourceLine>
       late_uploads_;  ///< The uploads from pageable memory that have been reported.

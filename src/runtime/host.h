@@ -19,7 +19,7 @@ struct HostThread {
 
 /// What the core takes from the process that it runs in.
 struct HostSetup {
-  RunOrder options;
+  RunOptions options;
   /// Gives the name by which the program knows a status, for the log and the findings.
   const char* (*status_name)(Status) = nullptr;
   /// Without these tools, modules are bare PTX, and their kernels' registers cannot be counted.

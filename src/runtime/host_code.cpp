@@ -10,7 +10,7 @@
 namespace warpscope::runtime {
 namespace {
 
-/// It looks nowhere else for debug information, and so never on the network.
+/// With these callbacks, libdw reads only the program's own files, and never asks a server.
 constexpr Dwfl_Callbacks callbacks{
     .find_elf = dwfl_linux_proc_find_elf,
     .find_debuginfo = [](Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
@@ -23,7 +23,7 @@ Dwarf_Word number_of(Dwarf_Die& entry, int name) {
   return value;
 }
 
-/// `frame` is the address that the variable's place counts from.
+/// `frame` is the address that the variable's location is relative to.
 std::optional<uint64_t> room_in(Dwarf_Die& variable, uintptr_t frame, uintptr_t address) {
   Dwarf_Attribute attribute;
   Dwarf_Op* place = nullptr;

@@ -43,7 +43,7 @@ bool HostTimers::explains_early_reading(const CallSite& reading) {
     loop_conditions_.insert(reading.path);
     return true;
   }
-  // The suspect has started a timer for later work, and this reading stops that timer properly.
+  // The early reading has started a timer for later work, and this reading stops it properly.
   if (latest_work_) return context_.streams.host().includes(latest_work_->origin.id);
   // The program shows both the time of the call and the time of the work.
   return synchronization_ && follows_directly(reading, *synchronization_);

@@ -21,13 +21,14 @@ class HostTimers {
   /// Whether on_reading() has anything to do. This needs no lock, so that most readings are quick.
   bool needs_next_reading() const { return needs_next_reading_; }
   void on_reading();
-  /// The host has given the GPU a launch, a library call or a copy.
+  /// Notes that the host has given the GPU a launch, a library call or a copy.
   void on_work(const AccessOrigin& origin, bool is_asynchronous);
   /// The program times its work with events, so its host timers may be meant for the calls alone.
   void on_timing_event() { latest_work_.reset(); }
-  /// The program has called a function that does nothing but wait.
+  /// Notes that the program has called a function that does nothing but wait.
   void on_synchronization();
-  /// Reports a suspect reading that no later one has explained.
+  /// Reports a reading that came before the work was awaited, unless a later reading has explained
+  /// it.
   void report_early_reading();
   /// Tells the user, once, what the program's timers and events show.
   void note_modelled_times();
@@ -53,7 +54,8 @@ class HostTimers {
       latest_work_;                          ///< The latest asynchronous work since that reading.
   std::optional<CallSite> synchronization_;  ///< Set if no work has followed it.
   std::optional<EarlyReading> early_reading_;
-  std::set<size_t> loop_conditions_;  ///< By CallSite::path, the readings that only pace a loop.
+  /// The CallSite::path of each reading that only paces a loop.
+  std::set<size_t> loop_conditions_;
 };
 
 }  // namespace warpscope::runtime

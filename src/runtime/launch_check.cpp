@@ -30,7 +30,7 @@ bool gains_from_debug_build(const Report& report) {
          });
 }
 
-/// Returns whether there was one.
+/// Returns whether any fault was dropped.
 bool drop_faults(CheckResult& check_result) {
   return std::erase_if(check_result.reports, std::mem_fn(&Report::stops_kernel)) > 0;
 }
@@ -142,7 +142,7 @@ CheckResult LaunchCheck::check_quickly(const CheckedLaunch& subject, const Check
   try {
     check_result = warpscope::check(subject.code, subject.recorded, options, {});
   } catch (const Error&) {
-    return check_result;  // the launch itself says what the emulator cannot run
+    return check_result;  // The launch itself will say what the emulator cannot run.
   }
   budget_.charge(kernel, check_result);
   // Without --check, a fault is left to the launch itself, which knows whether a GPU would notice.
@@ -159,7 +159,7 @@ CheckResult LaunchCheck::check_quickly(const CheckedLaunch& subject, const Check
                                               : std::nullopt;
   if (as_written && (faults || check_result.is_sample)) drop_faults(*as_written);
   for (const auto reports : {&CheckResult::reports, &CheckResult::warnings}) {
-    // A second check of only a sample may not have come to a mistake that is certain.
+    // A second check that took only a sample may have missed a mistake that is certain.
     std::erase_if(check_result.*reports, [&](const Report& report) {
       const bool is_judged =
           as_written &&
@@ -189,14 +189,14 @@ std::optional<CheckResult> LaunchCheck::check_as_written(const CheckedLaunch& su
   options.wanted_blocks = suspect_blocks(optimised, subject.recorded->grid);
   return check_thoroughly(subject, options);
 } catch (const Error&) {
-  return std::nullopt;  // what the optimised code has shown must do
+  return std::nullopt;  // The findings in the optimised code have to suffice.
 }
 
 void LaunchCheck::look_for_short_grid(const CheckedLaunch& subject) {
   const LoadedKernel& kernel = *subject.launch.kernel;
   if (!short_grids_.is_new(subject.launch)) return;
   GridCoverage coverage;
-  // Blocks behind a bad access say nothing about the size.
+  // After a bad access, the blocks say nothing about the intended size.
   if (const uint64_t most = budget_.instructions_to_probe(kernel);
       most > 0 && !subject.launch.has_fault_reported) {
     coverage = find_grid_coverage(*subject.recorded, subject.code.as_run(),
@@ -246,7 +246,7 @@ void LaunchCheck::report(const CheckedLaunch& subject, const CheckResult& check_
   };
   bool has_bad_pointer = false;
   for (const Report& report : check_result.reports) {
-    // The check goes on with a 0 for what a bad pointer leads to, which may be followed in turn.
+    // The checker reads 0 through a bad pointer, and the kernel may then use that 0 as a pointer.
     if (has_bad_pointer && report.finding.kind == FindingKind::out_of_bounds && !report.allocation)
       continue;
     has_bad_pointer = has_bad_pointer || report.finding.kind == FindingKind::host_pointer ||
@@ -273,7 +273,7 @@ void LaunchCheck::report(const CheckedLaunch& subject, const CheckResult& check_
 }
 
 void LaunchCheck::finish() {
-  // A program that has stopped early may not have come to the launch for the rest.
+  // A program that has stopped early may not have reached the launch that handles the rest.
   for (ProgramFinding& found :
        context_.has_faulted() ? std::vector<ProgramFinding>() : short_grids_.findings()) {
     context_.host.log.report(std::move(found));

@@ -14,19 +14,19 @@ namespace warpscope::runtime {
 /// whatever may be the optimiser's doing.
 class LaunchCheck {
  public:
-  /// A fill with a byte that was most likely meant as the numbers' value.
+  /// A cudaMemset whose byte was most likely meant as the value of each element.
   struct DoubtfulFill {
     SourceLine where;
-    std::string value;  ///< as written
+    std::string value;  ///< The value as the source spells it.
     uint8_t byte = 0;
   };
 
   explicit LaunchCheck(DeviceContext& context);
 
   void check(PendingLaunch& launch, const AccessOrigin& origin);
-  /// Reports what only the end of the program shows, and says what was not checked.
+  /// Reports the findings that only the end of the program shows, and says what was not checked.
   void finish();
-  /// It is reported once the allocation is known to hold numbers wider than a byte.
+  /// The fill is reported once the allocation is known to hold elements wider than a byte.
   void note_fill(const RuntimeAllocation& allocation, DoubtfulFill fill,
                  std::optional<ElementType> type);
 
@@ -39,20 +39,21 @@ class LaunchCheck {
     std::shared_ptr<Launch> recorded;
     CheckedCode& code;
   };
-  /// How many launches were checked how far.
+  /// The numbers of launches, by how much of each was checked.
   struct Coverage {
     uint64_t whole = 0;
-    uint64_t as_written = 0;  ///< in full, although the check is the quick one
-    uint64_t sampled = 0;     ///< with a block for every path
+    uint64_t as_written = 0;  ///< Checked whole in a -G build, even without --check.
+    uint64_t sampled = 0;     ///< Checked in a sample that has a block for every path.
     uint64_t in_part = 0;
     uint64_t unchecked = 0;
-    uint64_t of_libraries = 0;  ///< with or without code of the user's
+    uint64_t of_libraries = 0;  ///< A library's kernels, with or without the user's code in them.
     std::set<std::string> partly_checked_kernels;
   };
 
   CheckResult check_thoroughly(const CheckedLaunch& subject, const CheckOptions& options);
   CheckResult check_quickly(const CheckedLaunch& subject, const CheckOptions& options);
-  /// Checks a sample with the suspect blocks in a -G build. Nothing if that build takes too long.
+  /// Checks a sample that has the doubtful blocks in a -G build. Returns nothing if that build
+  /// would take too long.
   std::optional<CheckResult> check_as_written(const CheckedLaunch& subject,
                                               const CheckResult& optimised, CheckOptions options);
   void look_for_short_grid(const CheckedLaunch& subject);
@@ -73,7 +74,7 @@ class LaunchCheck {
   Coverage coverage_;
   /// A kind of finding, a line in a kernel, and where the array that it concerns was allocated.
   std::set<std::tuple<FindingKind, SourceLine, SourceLine>> reported_;
-  /// What the optimised code has shown so far, whether it was confirmed or not.
+  /// The findings that the optimised code has shown so far, confirmed or not.
   std::set<std::tuple<const LoadedKernel*, FindingKind, std::vector<int>>> seen_in_optimised_;
   std::map<const RuntimeAllocation*, DoubtfulFill> fills_;
 };

@@ -11,7 +11,7 @@
 namespace warpscope::runtime {
 namespace {
 
-/// Programs run longer kernels than pictures are made of.
+/// A program's kernels may run this much longer than one that is opened for a picture.
 constexpr uint64_t times_the_usual_budget = 64;
 
 Status status_for(FindingKind kind) {
@@ -30,8 +30,8 @@ Status status_for(FindingKind kind) {
   }
 }
 
-/// Adds to OverrunObserver what else every launch is watched for. One observer is quicker than a
-/// list.
+/// Also records the longest warp and block, and bad printf formats. Every launch needs all of
+/// these, and one observer is quicker than a list of them.
 class LaunchObserver final : public OverrunObserver {
  public:
   explicit LaunchObserver(LaunchStatistics& statistics) : statistics_(statistics) {}
@@ -53,7 +53,7 @@ class LaunchObserver final : public OverrunObserver {
     statistics_.longest_block_index = block.index();
   }
 
-  /// A kernel that prints runs on one thread.
+  /// This needs no lock, because a kernel that prints is emulated on one thread.
   void on_unsupported_format(const sim::Context& context, const sim::Op& op,
                              std::string_view conversion) override {
     unsupported_formats.try_emplace(context.line_of(op), conversion);
@@ -64,7 +64,7 @@ class LaunchObserver final : public OverrunObserver {
  private:
   LaunchStatistics& statistics_;
   std::mutex records_mutex_;
-  // Copies of the records, which most blocks can read without the mutex.
+  // These copy the two maxima, so that most blocks can compare without the mutex.
   std::atomic<uint64_t> longest_warp_ = 0;
   std::atomic<uint64_t> longest_block_ = 0;
 };
@@ -76,9 +76,9 @@ class AffordableAccesses final : public sim::Observer {
       : recorder_(recorder), budget_(budget) {}
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
-                        const sim::MemoryAccess& group) override {
-    if (group.space == ptx::Space::global && can_afford())
-      recorder_.on_memory_access(context, op, group);
+                        const sim::MemoryAccess& access) override {
+    if (access.space == ptx::Space::global && can_afford())
+      recorder_.on_memory_access(context, op, access);
   }
   void on_texture_read(const sim::Context& context, const sim::Op& op,
                        const arch::WarpAccess& access) override {

@@ -39,7 +39,7 @@ bool LaunchRecorder::fits(const Reachable& found, uint64_t room) const {
 
 void LaunchRecorder::add(const PendingLaunch& launch, int number) {
   RunWriter& writer = *context_.host.log.writer();
-  const RunOrder& options = context_.host.options;
+  const RunOptions& options = context_.host.options;
   const uint64_t budget = number == options.kept_launch ? UINT64_MAX : options.history_bytes;
   const uint64_t left = budget - std::min(budget, used_bytes_);
   auto found = left == 0 ? std::nullopt : find_reachable(context_, launch, budget);

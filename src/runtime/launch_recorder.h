@@ -16,7 +16,7 @@ class LaunchRecorder {
  private:
   struct Copy {
     uint64_t version = 0;
-    size_t hash = 0;  ///< of memory that the host can change unseen
+    size_t hash = 0;  ///< Shows changes that the host has made without a call.
     uint64_t content_at = 0;
     uint64_t written_at = 0;
   };

@@ -12,8 +12,8 @@
 namespace warpscope::runtime {
 namespace {
 
-// The predictions that a kernel gets before its launches run, and in all. It earns one more for as
-// many instructions as take the emulator about as long as a prediction takes.
+// A kernel gets a limited number of predictions before its launches run, and in all. It earns one
+// more for each stretch of instructions that takes about as long to emulate as to predict a launch.
 constexpr uint64_t predictions_before_runs = 6;
 constexpr uint64_t predictions_in_all = 60;
 constexpr uint64_t instructions_for_a_prediction = 20'000'000;
@@ -47,7 +47,8 @@ LaunchTimes::Arguments LaunchTimes::arguments_of(const PendingLaunch& launch) {
     std::memcpy(&word, parameter.data(), std::min(parameter.size(), sizeof word));
     const RuntimeAllocation* const array =
         parameter.size() == sizeof word ? context_.allocations.near(word) : nullptr;
-    // Without the data, only a pointer's alignment matters, and which others share its array.
+    // If the time does not depend on the data, only a pointer's alignment matters, and which other
+    // pointers share its array.
     if (array != nullptr && !depends_on_data) {
       arrays.push_back(array);
       word = (std::ranges::find(arrays, array) - arrays.begin()) * alignment + word % alignment;
@@ -108,7 +109,7 @@ void LaunchTimes::before_run(const PendingLaunch& launch) {
 
 LaunchTime LaunchTimes::choose_time(const PendingLaunch& launch,
                                     const LaunchStatistics& statistics) {
-  constexpr double similar = 0.1;  // as a difference of logarithms
+  constexpr double similar = 0.1;  // A difference of logarithms, so about 10%.
   KernelTimes& kernel = times_of(launch);
   const sim::Counters& counters = statistics.counters;
   Signature signature{};

@@ -34,7 +34,7 @@ class LaunchTimes {
 
   struct Reusable {
     LaunchTime time;
-    /// The arrays that it has read, with the versions of their contents.
+    /// The arrays that the launch has read, with the versions of their contents.
     std::vector<std::pair<const RuntimeAllocation*, size_t>> inputs;
   };
   struct Predicted {
@@ -47,12 +47,12 @@ class LaunchTimes {
     std::map<Arguments, Reusable> reusable;
     std::vector<Predicted> predicted;
     uint64_t attempts = 0;
-    uint64_t instructions = 0;  ///< That the emulator has executed for it.
+    uint64_t instructions = 0;  ///< The instructions that the emulator has executed for the kernel.
   };
 
   KernelTimes& times_of(const PendingLaunch& launch);
   Arguments arguments_of(const PendingLaunch& launch);
-  /// Nothing where the model cannot follow the kernel. `statistics` is null before the run.
+  /// Returns nothing if the model cannot follow the kernel. `statistics` is null before the run.
   std::optional<LaunchTime> predict_now(const PendingLaunch& launch,
                                         const LaunchStatistics* statistics);
   LaunchTime choose_time(const PendingLaunch& launch, const LaunchStatistics& statistics);

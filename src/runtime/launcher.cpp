@@ -14,7 +14,7 @@
 namespace warpscope::runtime {
 namespace {
 
-[[noreturn]] void exceed(Status status, const Message& why) {
+[[noreturn]] void refuse_launch(Status status, const Message& why) {
   throw CallFailure(status, why, FindingKind::launch_limit);
 }
 
@@ -42,21 +42,23 @@ void Launcher::check_limits(const LaunchRequest& request) {
     check_not_empty(request.grid, request.block);
     arch::check_launch(gpu, request.grid, request.block, program.static_shared_bytes);
   } catch (const Error& error) {
-    exceed(Status::invalid_configuration, error.message());
+    refuse_launch(Status::invalid_configuration, error.message());
   }
   try {
     check_launch_bounds(program.kernel(), request.block);
   } catch (const Error& error) {
-    exceed(Status::invalid_value, error.message());
+    refuse_launch(Status::invalid_value, error.message());
   }
   const auto threads = static_cast<int>(request.block.volume());
   if (std::cmp_greater(request.shared_bytes, kernel.most_dynamic_shared)) {
-    exceed(Status::invalid_value,
-           tr("It asks for {} bytes of dynamic shared memory, and the kernel may have {}. Ask for "
-              "less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize.",
-              request.shared_bytes, kernel.most_dynamic_shared));
+    refuse_launch(
+        Status::invalid_value,
+        tr("It asks for {} bytes of dynamic shared memory, and the kernel may have {}. Ask for "
+           "less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize.",
+           request.shared_bytes, kernel.most_dynamic_shared));
   }
-  // Counting the registers takes the assembler. Old cards have no count that could be trusted.
+  // Counting registers needs ptxas, so it is done only if they may run out. The count cannot be
+  // trusted for a GPU that is too old for ptxas.
   const bool may_lack_registers = static_cast<int>(program.routines.front().rows) * threads >
                                       gpu.generation.registers_per_sm / 2 ||
                                   program.routines.size() > 1;
@@ -64,14 +66,16 @@ void Launcher::check_limits(const LaunchRequest& request) {
       kernel.module->builds->nearest_target(gpu.generation.capability) ==
           gpu.generation.capability &&
       resident_blocks(context_, kernel, threads, request.shared_bytes) == 0)
-    exceed(Status::launch_out_of_resources, why_nothing_fits(gpu, {threads, *kernel.registers}));
+    refuse_launch(Status::launch_out_of_resources,
+                  why_nothing_fits(gpu, {threads, *kernel.registers}));
   if (!request.is_cooperative) return;
   if (const int most = gpu.sms * resident_blocks(context_, kernel, threads, request.shared_bytes);
       std::cmp_greater(request.grid.volume(), most))
-    exceed(Status::cooperative_launch_too_large,
-           tr("All blocks of a cooperative launch must fit on the card at once, and only {} do. "
-              "Use a smaller grid.",
-              most));
+    refuse_launch(
+        Status::cooperative_launch_too_large,
+        tr("All blocks of a cooperative launch must fit on the card at once, and only {} do. "
+           "Use a smaller grid.",
+           most));
 }
 
 void Launcher::launch(const LaunchRequest& request) {

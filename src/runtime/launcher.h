@@ -27,7 +27,7 @@ class Launcher {
   explicit Launcher(DeviceContext& context)
       : context_(context), recorder_(context), times_(context), check_(context) {}
 
-  /// Throws CallFailure for a launch that CUDA refuses.
+  /// Submits the launch to its stream. Fails for a launch that CUDA refuses.
   void launch(const LaunchRequest& request);
   void run(PendingLaunch pending, Stream& stream);
   /// From now on, each launch gets the model's prediction, and not just a quick estimate.

@@ -152,7 +152,6 @@ void Modules::prepare(LoadedKernel& kernel) {
   kernel.source = source_of(kernel);
   kernel.is_of_library = context_.host.is_library_file(kernel.file);
   kernel.name = name_of(kernel);
-
   kernel.may_load_pointers = std::ranges::any_of(program.ops, may_load_pointer);
   kernel.most_dynamic_shared =
       std::min(48 << 10, context_.device.gpu.generation.shared_per_block()) -

@@ -17,10 +17,10 @@ struct LoadedModule;
 struct LoadedKernel : ProgramKernel {
   LoadedModule* module = nullptr;
   std::string name;
-  uint32_t number = 0;       ///< Its number in the run's log.
-  sim::DeviceLaunch launch;  ///< A template for its launches, with its program and constants.
+  uint32_t number = 0;  ///< Its number in the run's log.
+  /// A template for its launches. Its program is null until the kernel has been decoded.
+  sim::DeviceLaunch launch;
   uint64_t constants_version = 0;
-  ///< Null until the kernel has been decoded.
   std::vector<RuntimeAllocation*> variables;  ///< The module's variables that it can reach.
   bool may_load_pointers = false;
   int most_dynamic_shared = 0;

@@ -23,11 +23,11 @@ uint64_t PolledFlag::value_now() const {
 }
 
 void PollObserver::on_memory_access(const sim::Context& context, const sim::Op& op,
-                                    const sim::MemoryAccess& group) {
+                                    const sim::MemoryAccess& access) {
   constexpr uint64_t repeats_of_a_wait = 16;
   constexpr uint64_t repeats_of_an_endless_wait = 4'000'000;
-  if (group.space != ptx::Space::global || (!op.polls && op.role != sim::Role::atomic)) return;
-  const uint64_t address = group.address(std::countr_zero(group.lanes));
+  if (access.space != ptx::Space::global || (!op.polls && op.role != sim::Role::atomic)) return;
+  const uint64_t address = access.address(std::countr_zero(access.lanes));
   // A warp that moves on through its arrays between two looks is working, and not waiting.
   const decltype(Poll::identity) identity{address, op.pc, context.warp_index, context.block_index,
                                           context.warp.last_progress};
@@ -38,11 +38,11 @@ void PollObserver::on_memory_access(const sim::Context& context, const sim::Op& 
   }
   const RuntimeAllocation* const allocation = allocations_.near(address);
   if (allocation == nullptr) return;
-  PolledFlag flag{allocation, static_cast<uint64_t>(sim::offset_in_region(address)), group.width};
+  PolledFlag flag{allocation, static_cast<uint64_t>(sim::offset_in_region(address)), access.width};
   flag.value = flag.value_now();
   poll.repeats = std::exchange(poll.value, flag.value) == flag.value ? poll.repeats + 1 : 0;
   if (poll.repeats != repeats_of_a_wait && poll.repeats != repeats_of_an_endless_wait) return;
-  // These two keep a running result, which often stays the same.
+  // atomicMin and atomicMax keep a running result, which often stays the same.
   if (op.instruction->has("min") || op.instruction->has("max")) return;
   flag.line = context.line_of(op);
   flag.launch = launch_;

@@ -28,7 +28,7 @@ class PollObserver : public sim::Observer {
       : allocations_(allocations), launch_(launch), has_other_streams_(has_other_streams) {}
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
-                        const sim::MemoryAccess& group) override;
+                        const sim::MemoryAccess& access) override;
 
   std::map<uint64_t, PolledFlag> flags;  ///< By address.
 

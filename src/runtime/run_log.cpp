@@ -8,7 +8,7 @@
 
 namespace warpscope::runtime {
 
-RunLog::RunLog(const RunOrder& options, const Sources& sources)
+RunLog::RunLog(const RunOptions& options, const Sources& sources)
     : checks_(options.checks), sources_(sources) {
   if (!options.run_file.empty()) writer_.emplace(options.run_file);
 }
@@ -84,7 +84,7 @@ void RunLog::note(const Message& sentence) {
   fmt::print(stderr, "warpscope: {}\n", sentence);
 }
 
-void RunLog::end(const Ending& ending) {
+void RunLog::end(const EarlyExit& ending) {
   if (writer_) return writer_->add(ending);
   std::fputs(ending_text(ending, fs::current_path(), sources_).c_str(), stderr);
 }

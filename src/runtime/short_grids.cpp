@@ -68,7 +68,7 @@ void ShortGrids::add(const PendingLaunch& launch, const GridCoverage& coverage,
   const Candidate candidate{std::move(lead),
                             reach == coverage.reached.end() ? 0 : reach->second.first,
                             missed.last_offset, missed.blocks_needed - missed.blocks};
-  // Of launches in chunks, the last one shows what is missing.
+  // If an array is processed in chunks, the last launch shows what is missing.
   Candidate& known = candidates_.try_emplace({launch.kernel, &array}, candidate).first->second;
   if (candidate.blocks_missing < known.blocks_missing) known = candidate;
 }

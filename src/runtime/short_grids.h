@@ -13,7 +13,8 @@ class ShortGrids {
  public:
   /// Whether no launch with the same kernel, grid and arguments has been noted.
   bool is_new(const PendingLaunch& launch);
-  /// Whether to find out which elements a launch reaches, as it may be the one that handles a tail.
+  /// Whether to find the elements that a launch reaches, because it may handle another launch's
+  /// tail.
   bool wants_reach(const PendingLaunch& launch) const;
   /// `arrays` are the launch's allocations, and `lead` names the launch in a finding.
   void add(const PendingLaunch& launch, const GridCoverage& coverage,
@@ -24,15 +25,17 @@ class ShortGrids {
   using KernelAndArray = std::pair<const LoadedKernel*, const RuntimeAllocation*>;
   struct Candidate {
     ProgramFinding found;
-    uint64_t first_offset;  ///< that the launch does reach
+    uint64_t first_offset;  ///< The first byte that the launch does reach.
     uint64_t last_offset;
     uint64_t blocks_missing;
   };
 
-  std::set<uint64_t> launches_;  ///< hashes
+  std::set<uint64_t> launches_;  ///< The hash of each launch that has been noted.
   std::map<KernelAndArray, Candidate> candidates_;
-  std::set<KernelAndArray> covered_;  ///< by a launch that misses nothing, as far as is known
-  std::map<KernelAndArray, std::pair<uint64_t, uint64_t>> reached_;  ///< the furthest bytes
+  /// The arrays that some launch of the kernel covers, as far as is known.
+  std::set<KernelAndArray> covered_;
+  /// For each array, the range of bytes that ends furthest back.
+  std::map<KernelAndArray, std::pair<uint64_t, uint64_t>> reached_;
 };
 
 }  // namespace warpscope::runtime

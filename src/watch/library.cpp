@@ -4,7 +4,7 @@
 // __has_include. The library also lets the tools read another text in place of a file, under the
 // file's own name.
 
-#undef _FORTIFY_SOURCE  // it would define open() in the header
+#undef _FORTIFY_SOURCE  // It would define open() in the header.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -21,10 +21,11 @@ namespace {
 
 using namespace warpscope::watch;
 
-/// One use of a path. The system is asked directly, since the C library would lead back here.
+/// Logs one use of a path. It makes system calls itself, because the C library would lead back
+/// here.
 class Lookup {
  public:
-  Lookup(const char* path, Use use, bool is_logged = true) : path_(path) {
+  Lookup(const char* path, LookupKind use, bool is_logged = true) : path_(path) {
     const char* const folder = std::getenv(folder_variable);
     if (!is_logged || folder == nullptr || path == nullptr) return;
     const int earlier_error = errno;
@@ -33,7 +34,7 @@ class Lookup {
     const bool exists = syscall(SYS_newfstatat, AT_FDCWD, path, &status, 0) == 0;
     write_stamp(stamp, exists ? &status : nullptr);
     log(folder, use, stamp);
-    if (exists && use == Use::opened) {
+    if (exists && use == LookupKind::opened) {
       std::snprintf(buffer_, sizeof buffer_, "%s/%s", folder, stamp);
       if (syscall(SYS_faccessat, AT_FDCWD, buffer_, R_OK) == 0) path_ = buffer_;
     }
@@ -44,7 +45,7 @@ class Lookup {
   const char* path() const { return path_; }
 
  private:
-  void log(const char* folder, Use use, const char* stamp) {
+  void log(const char* folder, LookupKind use, const char* stamp) {
     std::snprintf(buffer_, sizeof buffer_, "%s/%s", folder, log_name);
     const long file = syscall(SYS_openat, AT_FDCWD, buffer_, O_WRONLY | O_APPEND | O_CLOEXEC);
     const int length = std::snprintf(buffer_, sizeof buffer_, "%c%s %.*s", static_cast<char>(use),
@@ -73,26 +74,27 @@ bool is_from_current_folder(int folder, const char* path) {
 
 int open_at(int folder, const char* path, int flags, va_list rest) {
   const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
-  const Lookup lookup(path, Use::opened,
+  const Lookup lookup(path, LookupKind::opened,
                       (flags & O_ACCMODE) == O_RDONLY && is_from_current_folder(folder, path));
   return static_cast<int>(
       syscall(SYS_openat, folder, lookup.path(), flags, has_mode ? va_arg(rest, mode_t) : 0));
 }
 
 FILE* open_stream(const char* path, const char* mode) {
-  const Lookup lookup(path, Use::opened, mode[0] == 'r');
+  const Lookup lookup(path, LookupKind::opened, mode[0] == 'r');
   return pass_on<FILE*>("fopen", lookup.path(), mode);
 }
 
 int status_at(int folder, const char* path, void* status, int flags) {
-  const Lookup lookup(path, Use::probed, is_from_current_folder(folder, path));
+  const Lookup lookup(path, LookupKind::probed, is_from_current_folder(folder, path));
   return static_cast<int>(syscall(SYS_newfstatat, folder, path, status, flags));
 }
 
-/// A tool that is replaced must also make its results outdated.
+/// Logs the tool's own file, so that replacing the tool makes its cached results outdated.
 [[gnu::constructor]] void log_own_program() {
   char path[PATH_MAX] = {};
-  const Lookup lookup(path, Use::probed, readlink("/proc/self/exe", path, sizeof path - 1) > 0);
+  const Lookup lookup(path, LookupKind::probed,
+                      readlink("/proc/self/exe", path, sizeof path - 1) > 0);
 }
 
 }  // namespace
@@ -128,7 +130,7 @@ int watched_fortified_open(const char* path, int flags) { return watched_open(pa
 FILE* watched_fopen(const char* path, const char* mode) { return open_stream(path, mode); }
 
 int watched_access(const char* path, int mode) {
-  const Lookup lookup(path, Use::probed);
+  const Lookup lookup(path, LookupKind::probed);
   return pass_on("access", path, mode);
 }
 

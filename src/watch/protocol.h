@@ -11,10 +11,11 @@ namespace warpscope::watch {
 /// This variable of the environment names a folder. It holds the log, and the texts that the
 /// compiler is to read in place of certain files.
 constexpr const char* folder_variable = "WARPSCOPE_WATCH";
-/// The log has an entry for each lookup: a Use, the file's stamp, a blank, its path and a NUL.
+/// The log has an entry for each lookup: a LookupKind, the file's stamp, a blank, its path and a
+/// NUL.
 constexpr const char* log_name = "lookups";
 
-enum class Use : char { opened = 'o', probed = 'p' };
+enum class LookupKind : char { opened = 'o', probed = 'p' };
 
 constexpr const char* missing_stamp = "missing";
 constexpr const char* folder_stamp = "folder";

@@ -47,7 +47,7 @@ fs::path started_run_file(const ScratchFolder& folder) {
 class TestProgram {
  public:
   explicit TestProgram(const std::string& gpu = "h100")
-      : runtime_({.options = RunOrder{.run_file = started_run_file(folder_), .checks = true},
+      : runtime_({.options = RunOptions{.run_file = started_run_file(folder_), .checks = true},
                   .status_name = [](Status) { return "an error"; }},
                  arch::read_profile(find_data_folder() / "assets/gpus" / (gpu + ".toml"))) {
     does([&](DeviceContext& context) { module_ = &context.modules.load_ptx(module_ptx); });

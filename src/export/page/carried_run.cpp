@@ -150,7 +150,7 @@ class RunCopier {
       for (SourceLine& place : found.places) hide(place);
       out_.add(found);
     }
-    if (std::optional<Ending> ending = run_.ending) {
+    if (std::optional<EarlyExit> ending = run_.ending) {
       ending->message = paths_.hidden(ending->message);
       hide(ending->where);
       out_.add(*ending);

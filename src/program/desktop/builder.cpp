@@ -20,42 +20,46 @@ std::vector<std::string> operator+(std::vector<std::string> first,
   return first;
 }
 
-/// Adds the way out of failures that the compiler's `log` explains poorly.
+/// Advice for a failure that the compiler explains poorly.
+struct CompilerAdvice {
+  std::string_view symptoms;  ///< Parts of the compiler's log, separated by |.
+  Phrase advice;
+};
+
+constexpr auto compiler_advice = std::to_array<CompilerAdvice>({
+    {"Unresolved extern|#20044|separate compilation",
+     phrase("warpscope does not link device code across files (-rdc), and has no launches from a "
+            "kernel. Put shared device code into a header.")},
+    {"extended character", phrase("Code from a slide or a web page can have no-break spaces, "
+                                  "dashes and curly quotes. Type them again.")},
+    {"uses too much shared data",
+     phrase("A kernel may declare at most 48 KiB of static shared memory. Use smaller arrays, or "
+            "dynamic shared memory (extern __shared__).")},
+    {"too much global constant data",
+     phrase("A file may declare at most 64 KiB of __constant__ memory. Declare the larger arrays "
+            "__device__ instead.")},
+});
+
 Message with_advice(Message failure, std::string_view log) {
-  const auto mentions = [&](std::string_view words) {
-    return log.find(words) != std::string_view::npos;
+  const auto is_in_log = [&](std::string_view part) {
+    return log.find(part) != std::string_view::npos;
   };
-  if (mentions("Unresolved extern") || mentions("#20044") || mentions("separate compilation")) {
-    failure = failure + "\n" +
-              tr("warpscope does not link device code across files (-rdc), and has no "
-                 "launches from a kernel. Put shared device code into a header.");
-  }
-  if (mentions("extended character")) {
-    failure = failure + "\n" +
-              tr("Code from a slide or a web page can have no-break spaces, dashes and "
-                 "curly quotes. Type them again.");
-  }
-  if (mentions("uses too much shared data")) {
-    failure = failure + "\n" +
-              tr("A kernel may declare at most 48 KiB of static shared memory. Use smaller "
-                 "arrays, or dynamic shared memory (extern __shared__).");
-  }
-  if (mentions("too much global constant data")) {
-    failure = failure + "\n" +
-              tr("A file may declare at most 64 KiB of __constant__ memory. Declare the larger "
-                 "arrays __device__ instead.");
+  for (const auto& [symptoms, advice] : compiler_advice) {
+    if (std::ranges::any_of(split(symptoms, '|'), is_in_log)) failure += "\n" + Message(advice);
   }
   return failure;
 }
 
-/// As -x names it. nvcc itself would refuse an extension in capitals, which Windows may produce.
+/// Returns the file's language as -x names it. nvcc itself would refuse an extension in capitals,
+/// which Windows may produce.
 std::string language_of(const NvccLine& line, const std::string& source) {
   if (!line.language.empty()) return line.language;
   const std::string extension = lower_case(fs::path(source).extension().string());
   return extension == ".cu" ? "cu" : source.ends_with(".c") ? "c" : "c++";
 }
 
-/// ptxas is always asked for its report, for the sake of the registers. This takes it out again.
+/// Removes ptxas's report from a log. The report is always requested, because it has the register
+/// counts.
 std::string without_resource_report(std::string_view log) {
   std::vector<std::string> lines;
   for (const std::string_view line : split(log, '\n')) {
@@ -82,7 +86,7 @@ std::string report_for(std::string_view log, const Architecture& target) {
   throw CompileError(tr("The program cannot be linked:\n{}", trim(result.log())), {});
 }
 
-/// The functions of NVIDIA's libraries that the linker has missed.
+/// The functions of NVIDIA's libraries that the linker reports as undefined.
 std::set<std::string> missing_functions(std::string_view log) {
   constexpr std::string_view lead = "undefined reference to `";
   std::set<std::string> names;
@@ -103,7 +107,8 @@ std::set<std::string> missing_functions(std::string_view log) {
   return names;
 }
 
-/// Libraries name much that a program never calls, so a function is refused only when it is called.
+/// Returns assembly code with a stub for each missing function. Libraries refer to many functions
+/// that a program never calls, so a function is refused only when it is called.
 std::string stand_ins_for(const std::set<std::string>& names) {
   std::string text = ".section .note.GNU-stack,\"\",@progbits\n.text\n";
   for (const std::string& name : names) {
@@ -130,11 +135,11 @@ ProgramBuilder::ProgramBuilder(const ProgramTools& tools, NvccLine line, fs::pat
   for (const std::string& source : line_.sources) {
     if (!fs::is_regular_file(folder_ / source))
       fail("There is no file {}. Check its name.", source);
-    check_fit_for_nvcc(folder_ / source);
-    check_fit_for_nvcc(whole_path(folder_ / source));
+    check_safe_for_shell(folder_ / source);
+    check_safe_for_shell(whole_path(folder_ / source));
   }
-  for (const std::string& word : line_.compiling) check_fit_for_nvcc(replace_all(word, "\"", ""));
-  check_fit_for_nvcc(fs::temp_directory_path());
+  for (const std::string& word : line_.compiling) check_safe_for_shell(replace_all(word, "\"", ""));
+  check_safe_for_shell(fs::temp_directory_path());
   const std::set<int> known = tools_.known_targets();
   oldest_target_ = *known.begin();
   images_ = images_for(line_, known, capability);
@@ -144,7 +149,8 @@ ProgramBuilder::ProgramBuilder(const ProgramTools& tools, NvccLine line, fs::pat
     codes.insert("compute_" + as_compiled(image.source).text());
     if (!image.is_ptx) codes.insert("sm_" + as_compiled(image.target).text());
   }
-  // Without separate compilation, nvcc would make another variable of an `extern __device__` one.
+  // Warning 20044 becomes an error, because without separate compilation nvcc would define a second
+  // variable for an `extern __device__` one.
   options_ = line_.compiling +
              std::vector<std::string>{"-Wno-deprecated-gpu-targets", "-diag-error=20044"};
 }
@@ -231,7 +237,7 @@ void ProgramBuilder::run_linker(std::vector<std::string> words,
 }
 
 std::vector<std::string> ProgramBuilder::objects() {
-  // nvcc gets the same words for some lines whose images differ.
+  // The images are part of the cache key, because some command lines differ only in them.
   std::string images = line_.reports_resources() ? "-v" : "";
   for (const CodeImage& image : images_)
     images += fmt::format(" {} {} {} {}", image.source.text(), image.target.text(), image.is_ptx,
@@ -300,7 +306,7 @@ void ProgramBuilder::write_outputs() {
     return;
   }
   if (line_.goal == Goal::device_link) {
-    // Each object's device code is complete, which leaves an empty object to make.
+    // Each object's device code is already complete, so an empty object will do.
     return run_linker(
         {"-c", "-x", "c++", "/dev/null", "-o", line_.output.empty() ? "a_dlink.o" : line_.output},
         ScratchFolder());
@@ -310,7 +316,7 @@ void ProgramBuilder::write_outputs() {
   for (const std::string& source : line_.sources) {
     const std::string object =
         line_.output.empty() ? fs::path(source).stem().string() + ".o" : line_.output;
-    check_fit_for_nvcc(object);
+    check_safe_for_shell(object);
     warnings_ += compile(source, object, line_.rule_options_for(object), ScratchFolder()).log();
   }
 }

@@ -6,18 +6,19 @@
 
 namespace warpscope {
 
-/// Builds programs for the emulator, with nvcc and against our runtime.
+/// Builds a program for the emulator. It compiles with nvcc, stores each file's PTX in its object,
+/// and links warpscope's runtime in place of NVIDIA's.
 class ProgramBuilder {
  public:
-  /// `tools` must outlive it. Relative paths start in `folder`.
+  /// `tools` must outlive the builder. Relative paths start in `folder`.
   ProgramBuilder(const ProgramTools& tools, NvccLine line, fs::path folder, int capability,
                  std::stop_token stop);
 
-  /// The program, in the cache. Only what has changed is built again.
+  /// Returns the program, which is in the cache. Only what has changed is built again.
   BuildProduct program();
-  /// Writes what the line asks for, as nvcc would.
+  /// Writes the files that the command line asks for, as nvcc would.
   void write_outputs();
-  /// What the compiler has said about the files, also if they came from the cache.
+  /// The compiler's warnings, including those about objects that came from the cache.
   const std::string& warnings() const { return warnings_; }
 
  private:
@@ -42,8 +43,9 @@ class ProgramBuilder {
   std::stop_token stop_;
   int oldest_target_ = 0;
   std::vector<CodeImage> images_;
-  std::map<Architecture, std::set<std::string>> codes_;  ///< for each -gencode that nvcc gets
-  std::vector<std::string> options_;                     ///< the others that decide the code
+  /// The code= list of each -gencode that nvcc gets, by virtual architecture.
+  std::map<Architecture, std::set<std::string>> codes_;
+  std::vector<std::string> options_;  ///< nvcc's other options that affect the code.
   std::string warnings_;
 };
 

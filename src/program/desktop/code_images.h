@@ -13,7 +13,7 @@ namespace warpscope {
 /// What follows "sm_" or "compute_", such as 86 or 90a.
 struct Architecture {
   int capability = 0;
-  std::string suffix;  ///< "a" is for this capability alone, and "f" for its family
+  std::string suffix;  ///< "a" means this capability alone, and "f" its family.
 
   std::string text() const { return std::to_string(capability) + suffix; }
   auto operator<=>(const Architecture&) const = default;
@@ -22,17 +22,18 @@ struct Architecture {
 /// One version of a file's device code. A program may have several, and each GPU loads the one that
 /// fits it best.
 struct CodeImage {
-  Architecture source;  ///< the virtual architecture, which decides __CUDA_ARCH__
-  Architecture target;  ///< the GPUs that it is for
-  bool is_ptx = false;  ///< the driver compiles it as the program starts
-  /// It is used on any GPU that no other image fits. That holds for the image that is made where no
-  /// architecture is named, and for one that is too old for nvcc.
+  Architecture source;  ///< The virtual architecture, which decides __CUDA_ARCH__.
+  Architecture target;  ///< The GPUs that the image is for.
+  bool is_ptx = false;  ///< The driver compiles such an image as the program starts.
+  /// Whether the image is used on any GPU that no other image fits. That is so if no architecture
+  /// was named, or if the named one is too old for nvcc.
   bool is_last_resort = false;
 
   bool fits(int capability) const;
 };
 
-/// `known` are the compute capabilities that nvcc has, and `capability` is the chosen GPU's.
+/// The images that a command line asks for. `known` are the compute capabilities that nvcc has, and
+/// `capability` is the chosen GPU's.
 std::vector<CodeImage> images_for(const NvccLine& line, const std::set<int>& known, int capability);
 
 /// The image that a GPU of this compute capability loads; nothing if none fits.

@@ -68,12 +68,13 @@ BuildProduct build(const ProgramTools& tools, const ProgramCommand& command,
 }
 
 /// The builder reads the files that the compiler has read, so it has to be confined as well.
-fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command, const RunOrder& order,
-                  const ExecutionOptions& options, const std::stop_token& stop) {
+fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command,
+                  const RunOptions& run_options, const ExecutionOptions& options,
+                  const std::stop_token& stop) {
   fs::path program = sandbox.work_folder() / "program";
   std::string log;
   Command building{.words = nvcc_words(command),
-                   .environment = {{"WARPSCOPE_GPU", order.card_file}},
+                   .environment = {{"WARPSCOPE_GPU", run_options.gpu_file}},
                    .on_errors = [&](std::string_view text) { log += text; }};
   building.words.insert(building.words.begin(), {warpscope_program(), "nvcc", "-o", program});
   const int status = sandbox.run(building, stop);
@@ -84,7 +85,8 @@ fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command, const R
   }
   constexpr std::string_view own_name = "warpscope: ";
   Message failure = verbatim(trim(log).substr(log.starts_with(own_name) ? own_name.size() : 0));
-  if (log.empty() || tells_of_no_memory(log) || log.find("died due to signal") != std::string::npos)
+  if (log.empty() || mentions_lack_of_memory(log) ||
+      log.find("died due to signal") != std::string::npos)
     failure += "\n" + tr("The compiler has most likely run out of memory. Raise --memory-limit, or "
                          "the limit that 'ulimit -a' shows.");
   else if (log.find("No such file or directory") != std::string::npos)
@@ -93,7 +95,8 @@ fs::path build_in(const Sandbox& sandbox, const ProgramCommand& command, const R
   throw Error(failure);
 }
 
-/// Under the name of each of its files, and of each that has a kernel of it.
+/// Keeps the run file under the name of each source file of the program, and of each file that has
+/// one of its kernels.
 void keep(const fs::path& file, const ProgramRun& run) {
   std::set<fs::path> names;
   for (const std::string& source : run.command.files)
@@ -119,7 +122,7 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
                                           const std::stop_token& stop) {
   const ProgramTools tools(data_folder);
   const auto built = built_program(tools, command);
-  // A run that was killed may have left a folder in either place.
+  // A run that was killed may have left its folder in the cache or in the temporary folder.
   ScratchFolder::remove_abandoned(options.sandbox ? runs_folder() : fs::temp_directory_path());
   const ScratchFolder scratch(options.sandbox ? fs::temp_directory_path() : runs_folder());
   std::optional<Sandbox> sandbox;
@@ -130,31 +133,31 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
     shown = submission.text();
   }
   const fs::path work = sandbox ? sandbox->work_folder() : scratch.path();
-  const RunOrder order{work / "run",
-                       work / (options.gpu.name + ".toml"),
-                       options.checks,
-                       options.instruction_budget,
-                       sandbox ? 0 : options.history_bytes,
-                       options.kept_launch,
-                       options.uses_real_clock};
-  start_run_file(order.run_file);
-  write_new_file(order.card_file, profile_text(options.gpu));
-  // Whatever the program puts in its place, this name stays that of a plain file.
+  const RunOptions run_options{work / "run",
+                               work / (options.gpu.name + ".toml"),
+                               options.checks,
+                               options.instruction_budget,
+                               sandbox ? 0 : options.history_bytes,
+                               options.kept_launch,
+                               options.uses_real_clock};
+  start_run_file(run_options.run_file);
+  write_new_file(run_options.gpu_file, profile_text(options.gpu));
+  // The program could replace the run file with a link or a pipe, but not this second name of it.
   const fs::path file = scratch / "record";
-  fs::create_hard_link(order.run_file, file);
+  fs::create_hard_link(run_options.run_file, file);
 
   BuildProduct program;
   if (built)
     program = {.file = *built, .inputs = {Input::at(*built, Input::Kind::other)}};
   else if (sandbox)
-    program.file = build_in(*sandbox, command, order, options, stop);
+    program.file = build_in(*sandbox, command, run_options, options, stop);
   else
     program = build(tools, command, options, stop);
 
   std::string printed;
   Command running{.words = command.arguments,
                   .folder = command.folder,
-                  .environment = {{order_variable, text_of(order)}},
+                  .environment = {{run_options_variable, text_of(run_options)}},
                   .shares_input = options.shares_input,
                   .on_errors = options.on_errors};
   running.words.insert(running.words.begin(), program.file);
@@ -184,11 +187,12 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
 
   uint64_t valid_bytes = 0;
   ProgramRun run = parse_run(map_file(file), &valid_bytes);
-  if (!stopped.empty()) run.ending = Ending{stopped, run.ending ? run.ending->where : SourceLine()};
+  if (!stopped.empty())
+    run.ending = EarlyExit{stopped, run.ending ? run.ending->where : SourceLine()};
   if (!run.ending && status == 128 + SIGKILL)
     run.ending =
-        Ending{tr("The program was killed, most likely because this computer ran out of memory. "
-                  "Use smaller arrays.")};
+        EarlyExit{tr("The program was killed, most likely because this computer ran out of memory. "
+                     "Use smaller arrays.")};
   run.command = command;
   run.card = options.gpu.card;
   run.was_checked = options.checks;

@@ -5,14 +5,13 @@
 
 namespace warpscope {
 
-/// Builds a program and runs it on the emulator. Fails if it cannot be built. Once it runs, `stop`
-/// ends it, and the result has what it has done so far. Outside a sandbox, the run is kept.
+/// Does what ProgramBackend::run describes, with nvcc and in a child process.
 std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
                                           const ProgramCommand& command,
                                           const ExecutionOptions& options,
                                           const std::stop_token& stop);
 
-/// The latest run of a program that has this file; null for none. It runs nothing.
+/// Does what ProgramBackend::latest_run describes, with the runs in the cache.
 std::shared_ptr<const ProgramRun> kept_run(const fs::path& file);
 
 }  // namespace warpscope

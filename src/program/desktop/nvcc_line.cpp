@@ -15,53 +15,53 @@ namespace {
 using Goal = NvccLine::Goal;
 
 // clang-format off
-enum class Use : uint8_t {
+enum class OptionUse : uint8_t {
   compiles, links, both, for_linker, library, output, architecture, code, gencode, language, dependencies,
   header_folder, library_folder, assembles, registers, reports, keeps, kept_folder, dropped, objects, device_link, other_goal,
 };
 
-struct Known {
+struct KnownOption {
   std::string_view names;
   bool takes_value;
-  Use use;
+  OptionUse use;
 };
 
-constexpr auto known_options = std::to_array<Known>({
-    {"-o --output-file", true, Use::output},
-    {"-c --compile -dc --device-c -dw --device-w", false, Use::objects},
-    {"-dlink --device-link", false, Use::device_link},
+constexpr auto known_options = std::to_array<KnownOption>({
+    {"-o --output-file", true, OptionUse::output},
+    {"-c --compile -dc --device-c -dw --device-w", false, OptionUse::objects},
+    {"-dlink --device-link", false, OptionUse::device_link},
     {"-V --version -h --help -E --preprocess -M --generate-dependencies -MM -ptx --ptx -cubin --cubin -fatbin "
-     "--fatbin -cuda --cuda -lib --lib -arch-ls --list-gpu-arch -code-ls --list-gpu-code -dryrun --dryrun", false, Use::other_goal},
-    {"-arch --gpu-architecture", true, Use::architecture},
-    {"-code --gpu-code", true, Use::code},
-    {"-gencode --generate-code", true, Use::gencode},
-    {"-Xptxas --ptxas-options", true, Use::assembles},
-    {"-maxrregcount --maxrregcount", true, Use::registers},
-    {"-res-usage --resource-usage", false, Use::reports},
-    {"-keep --keep -save-temps --save-temps", false, Use::keeps},
-    {"-keep-dir --keep-dir", true, Use::kept_folder},
-    {"-I --include-path -isystem --system-include", true, Use::header_folder},
+     "--fatbin -cuda --cuda -lib --lib -arch-ls --list-gpu-arch -code-ls --list-gpu-code -dryrun --dryrun", false, OptionUse::other_goal},
+    {"-arch --gpu-architecture", true, OptionUse::architecture},
+    {"-code --gpu-code", true, OptionUse::code},
+    {"-gencode --generate-code", true, OptionUse::gencode},
+    {"-Xptxas --ptxas-options", true, OptionUse::assembles},
+    {"-maxrregcount --maxrregcount", true, OptionUse::registers},
+    {"-res-usage --resource-usage", false, OptionUse::reports},
+    {"-keep --keep -save-temps --save-temps", false, OptionUse::keeps},
+    {"-keep-dir --keep-dir", true, OptionUse::kept_folder},
+    {"-I --include-path -isystem --system-include", true, OptionUse::header_folder},
     {"-ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -rdc "
      "--relocatable-device-code -t --threads -Xnvlink --nvlink-options -Xfatbin -compress-mode --compress-mode",
-     true, Use::dropped},
-    {"-dlto -no-compress --no-compress -link --link", false, Use::dropped},
-    {"-x --x", true, Use::language},
-    {"-l --library", true, Use::library},
-    {"-L --library-path", true, Use::library_folder},
-    {"-shared --shared", false, Use::links},
-    {"-Xlinker --linker-options", true, Use::for_linker},
-    {"-Xcompiler --compiler-options", true, Use::both},
-    {"-MD -MMD -MP --generate-dependencies-with-compile", false, Use::dependencies},
-    {"-MF --dependency-output -MT --dependency-target-name", true, Use::dependencies},
+     true, OptionUse::dropped},
+    {"-dlto -no-compress --no-compress -link --link", false, OptionUse::dropped},
+    {"-x --x", true, OptionUse::language},
+    {"-l --library", true, OptionUse::library},
+    {"-L --library-path", true, OptionUse::library_folder},
+    {"-shared --shared", false, OptionUse::links},
+    {"-Xlinker --linker-options", true, OptionUse::for_linker},
+    {"-Xcompiler --compiler-options", true, OptionUse::both},
+    {"-MD -MMD -MP --generate-dependencies-with-compile", false, OptionUse::dependencies},
+    {"-MF --dependency-output -MT --dependency-target-name", true, OptionUse::dependencies},
     {"-D --define-macro -U --undefine-macro -include --pre-include "
      "-std --std -O --optimize -m --machine -Xcudafe -Xcicc "
      "-default-stream --default-stream -diag-suppress --diag-suppress -Werror --Werror -ftz --ftz -fmad --fmad "
-     "-prec-div --prec-div -prec-sqrt --prec-sqrt", true, Use::compiles},
+     "-prec-div --prec-div -prec-sqrt --prec-sqrt", true, OptionUse::compiles},
 });
 // clang-format on
 
-const Known* find_known(std::string_view name) {
-  const auto found = std::ranges::find_if(known_options, [&](const Known& row) {
+const KnownOption* find_known(std::string_view name) {
+  const auto found = std::ranges::find_if(known_options, [&](const KnownOption& row) {
     return std::ranges::count(split(row.names, ' '), name) > 0;
   });
   return found == known_options.end() ? nullptr : found;
@@ -93,7 +93,8 @@ std::vector<std::string> words_in(std::string_view text) {
   return words;
 }
 
-void take(NvccLine& line, const Known& option, const std::string& name, const std::string& value) {
+void take(NvccLine& line, const KnownOption& option, const std::string& name,
+          const std::string& value) {
   const auto add_to = [&](std::vector<std::string>& list) {
     list.push_back(name);
     if (option.takes_value) list.push_back(value);
@@ -106,64 +107,64 @@ void take(NvccLine& line, const Known& option, const std::string& name, const st
   };
   const std::string options = replace_all(value, " ", ",");
   switch (option.use) {
-    case Use::both:
+    case OptionUse::both:
       add_parts(options, line.linking);
       [[fallthrough]];
-    case Use::compiles:
+    case OptionUse::compiles:
       return add_to(line.compiling);
-    case Use::dependencies:
+    case OptionUse::dependencies:
       return add_to(line.dependencies);
-    case Use::header_folder:
+    case OptionUse::header_folder:
       add_parts(value, line.header_folders);
       return add_to(line.compiling);
-    case Use::library_folder:
+    case OptionUse::library_folder:
       add_parts(value, line.library_folders);
       return add_parts(value, line.linking, "-L");
-    case Use::assembles:
+    case OptionUse::assembles:
       add_parts(options, line.assembling);
       return add_to(line.compiling);
-    case Use::registers:
+    case OptionUse::registers:
       line.assembling.push_back("-maxrregcount=" + value);
       return add_to(line.compiling);
-    case Use::reports:
+    case OptionUse::reports:
       line.assembling.emplace_back("-v");
       return;
-    case Use::links:
+    case OptionUse::links:
       return line.linking.push_back(std::string(split(option.names, ' ').front()));
-    case Use::for_linker:
+    case OptionUse::for_linker:
       return add_parts(options, line.linking, "-Wl,");
-    case Use::library:
+    case OptionUse::library:
       for (const std::string_view library : split(value, ',')) {
         if (!is_nvidias(library)) line.linking.push_back("-l" + std::string(library));
       }
       return;
-    case Use::output:
+    case OptionUse::output:
       line.output = value;
       return;
-    case Use::architecture:
+    case OptionUse::architecture:
       line.architecture = value;
       return;
-    case Use::code:
+    case OptionUse::code:
       return line.codes.push_back(value);
-    case Use::gencode:
+    case OptionUse::gencode:
       return line.gencodes.push_back(value);
-    case Use::keeps:
+    case OptionUse::keeps:
       line.keeps_files = true;
       return;
-    case Use::kept_folder:
+    case OptionUse::kept_folder:
       line.kept_folder = value;
       return;
-    case Use::language:
+    case OptionUse::language:
       line.language = value;
       return;
-    case Use::objects:
-    case Use::device_link:
-    case Use::other_goal:
-      line.goal = option.use == Use::objects       ? Goal::objects
-                  : option.use == Use::device_link ? Goal::device_link
-                                                   : Goal::other;
+    case OptionUse::objects:
+    case OptionUse::device_link:
+    case OptionUse::other_goal:
+      line.goal = option.use == OptionUse::objects       ? Goal::objects
+                  : option.use == OptionUse::device_link ? Goal::device_link
+                                                         : Goal::other;
       return;
-    case Use::dropped:
+    case OptionUse::dropped:
       return;
   }
 }
@@ -225,13 +226,13 @@ NvccLine parse_nvcc_line(const std::vector<std::string>& words) {
     }
     std::string name = word.substr(0, word.find('='));
     size_t value_start = name.size() + 1;
-    // -DN=4, -lm and -O2, but not -lineinfo
+    // A value may be attached to its option, as in -DN=4, -lm and -O2, but not in -lineinfo.
     if (find_known(name) == nullptr && name.size() > 2 && name != "-lineinfo" &&
         std::string_view("IDULlO").find(name[1]) != std::string_view::npos) {
       name.resize(2);
       value_start = 2;
     }
-    const Known* const option = find_known(name);
+    const KnownOption* const option = find_known(name);
     if (option == nullptr) {
       line.compiling.push_back(word);
       continue;
@@ -244,10 +245,12 @@ NvccLine parse_nvcc_line(const std::vector<std::string>& words) {
   return line;
 }
 
-void check_fit_for_nvcc(const std::string& word) {
+void check_safe_for_shell(const std::string& word) {
   if (word.find_first_of("$`\"\\\n") == std::string::npos) return;
-  fail("nvcc would let a shell interpret '{}'. Use a name without $, `, quotes and backslashes.",
-       word);
+  fail(
+      "nvcc would let a shell interpret '{}'. OptionUse a name without $, `, quotes and "
+      "backslashes.",
+      word);
 }
 
 }  // namespace warpscope

@@ -23,7 +23,8 @@ struct Usage {
   uint64_t threads = 0;
 };
 
-/// Of a process and all below it. In the sandbox, an orphan stays below its first process.
+/// Adds the usage of a process and of all its descendants. In the sandbox, an orphan remains a
+/// descendant of the first process.
 void add_usage(int process, Usage& usage) {
   const fs::path folder = fmt::format("/proc/{}", process);
   std::ifstream status(folder / "status");
@@ -67,14 +68,14 @@ uint64_t within_own_limit(int resource, uint64_t wanted) {
   return getrlimit(resource, &own) == 0 ? std::min<uint64_t>(wanted, own.rlim_max) : wanted;
 }
 
-/// Why bubblewrap has not run a command that does nothing.
+/// Explains why bubblewrap could not run even a command that does nothing.
 [[noreturn]] void fail_to_start(const fs::path& bubblewrap, std::string_view complaint) {
   if (mentions_any(complaint, {"unknown option"}))
     fail(
         "{} is too old for the sandbox, which needs bubblewrap 0.8 or later, so nothing was built "
         "or run. Install a newer one, or run 'warpscope setup' to fetch it. {}",
         bubblewrap.string(), complaint);
-  if (tells_of_no_memory(complaint))
+  if (mentions_lack_of_memory(complaint))
     fail(
         "The sandbox has too little memory to start, so nothing was built or run. Raise "
         "--memory-limit, or the limit that 'ulimit -a' shows. {}",
@@ -95,7 +96,7 @@ uint64_t within_own_limit(int resource, uint64_t wanted) {
 
 }  // namespace
 
-bool tells_of_no_memory(std::string_view log) {
+bool mentions_lack_of_memory(std::string_view log) {
   return mentions_any(log, {"out of memory", "cannot allocate", "memory exhausted", "bad_alloc",
                             "failed to map segment", "cannot map zero-fill", "memory allocation"});
 }
@@ -153,7 +154,7 @@ void Sandbox::add_mounts(const ProgramTools& tools, const Submission& submission
     mounts[outer = path] = {"--ro-bind-try", path};
   }
 
-  // These hold the sources and the data of other programs that were built or run.
+  // These folders hold the sources and the data of other programs that were built or run.
   const std::vector<fs::path> private_folders{whole_path(cache_folder()),
                                               whole_path(state_folder()), scratch_.path()};
   const fs::path& own = submission.own_folder;
@@ -186,7 +187,8 @@ int Sandbox::run(Command command, const std::stop_token& stop) const {
   std::vector<std::string> words = words_;
   for (const auto& [name, value] : std::exchange(command.environment, {}))
     words.insert(words.end(), {"--setenv", name, value});
-  // These hold between two looks at the whole, which cannot see what is used and freed in a moment.
+  // The periodic measurements miss what is used and freed in between, so ulimit also sets hard
+  // limits.
   words.insert(words.end(),
                {"--", "/bin/sh", "-c",
                 fmt::format("ulimit -c 0 && ulimit -f {} && ulimit -d {} && exec \"$@\"",

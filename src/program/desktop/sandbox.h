@@ -12,13 +12,14 @@ namespace warpscope {
 /// submission's. What they write, including their cache, goes away with the scratch folder.
 class Sandbox {
  public:
-  /// Fails, naming the cause, if this machine cannot confine a process. `scratch` must outlive it.
+  /// Fails, naming the cause, if this machine cannot confine a process. `scratch` must outlive the
+  /// sandbox.
   Sandbox(const ProgramTools& tools, const Submission& submission, const ScratchFolder& scratch,
           SandboxLimits limits);
 
   /// A folder that has the same path inside and outside, and that both sides may write to.
   fs::path work_folder() const { return scratch_ / "work"; }
-  /// As run_command. Throws LimitPassed after it has ended a command that passed a limit.
+  /// Works like run_command. Throws LimitPassed after it has ended a command that passed a limit.
   int run(Command command, const std::stop_token& stop) const;
 
   class LimitPassed : public Error {
@@ -35,6 +36,6 @@ class Sandbox {
 };
 
 /// Whether a tool's `log` says that it could not get memory.
-bool tells_of_no_memory(std::string_view log);
+bool mentions_lack_of_memory(std::string_view log);
 
 }  // namespace warpscope

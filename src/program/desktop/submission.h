@@ -18,12 +18,12 @@ struct Submission {
   /// Other files and folders, which the program can only read.
   std::set<fs::path> named;
 
-  /// "submission1 and data/input.txt"
+  /// Returns a text such as "submission1 and data/input.txt".
   std::string text() const;
 };
 
-/// `with` are the paths that the user has added. Fails for one that is missing, and for a file that
-/// is a link to something that is not shown.
+/// `with` are the paths that the user has added. Fails for a path that is missing, and for a link
+/// to something that the sandbox does not show.
 Submission submission_of(const ProgramCommand& command, const std::vector<std::string>& with);
 
 /// Copies a folder so that the copy can be changed and deleted, whatever the original's

@@ -82,7 +82,7 @@ Command ProgramTools::command(std::vector<std::string> words, const fs::path& fo
   Command command{.words = std::move(words),
                   .folder = folder,
                   .environment = {{"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}}};
-  // Their options are among the words already.
+  // The options in these two variables are already among the command's words.
   for (const char* const name : {prepended_flags_variable, appended_flags_variable})
     command.environment[name] = "";
   return command;

@@ -11,8 +11,8 @@
 namespace warpscope {
 namespace {
 
-/// The symbol of a kernel without a name of its own has a hash in it, which follows the file's
-/// path.
+/// Finds a kernel in a module that was compiled again. The symbol of a kernel in an unnamed
+/// namespace contains a hash of the file's path, and so may have changed.
 const std::string& symbol_in(const ptx::Module& module, const std::string& symbol) {
   if (const auto same = std::ranges::find(module.functions, symbol, &ptx::Function::name);
       same != module.functions.end())
@@ -38,18 +38,18 @@ bool is_as_compiled(const DeviceCode& code) {
   return code.source == std::get<NvccUnit>(code.form).compiled_source;
 }
 
-/// A tool whose words are to end with the name of its output.
-struct Step {
+/// One run of a tool. The name of the output file is appended to the command's words.
+struct ToolRun {
   WatchedCommand command;
-  std::string file;  ///< the one that errors are about
-  /// A text that the tool gets as a file of this name, which then follows the output.
+  std::string file;  ///< The file that errors are reported in.
+  /// If `input` is set, its text is written to a file of this name, which is the last argument.
   std::string input_name;
   std::function<std::string()> input;
 };
 
 /// Returns the tool's output and its log. `key` stands for the step's input and replacements.
-std::pair<std::string, std::string> output_of(const ProgramTools& tools, Step step, Cache::Key key,
-                                              const std::stop_token& stop) {
+std::pair<std::string, std::string> output_of(const ProgramTools& tools, ToolRun step,
+                                              Cache::Key key, const std::stop_token& stop) {
   key.insert(key.end(), step.command.words.begin(), step.command.words.end());
   key.push_back(step.command.folder);
   BuildProduct product = build_once(tools, key, [&](const ScratchFolder& scratch) {
@@ -79,14 +79,14 @@ Compiled UnitCode::compiled_again(const DeviceCode& code, Output output,
   const std::string file = code.file;
   const bool is_debug = output == Output::debug_ptx;
   const bool is_main = whole_path(fs::path(unit_->folder) / unit_->file) == whole_path(file);
-  Step step{.file = is_main ? unit_->file : file};
+  ToolRun step{.file = is_main ? unit_->file : file};
   std::vector<std::string>& words = step.command.words;
   words = {tools_->nvcc, "-ccbin", tools_->host_compiler, "-ptx", is_debug ? "-G" : "-lineinfo"};
   words.insert(words.end(), unit_->options.begin(), unit_->options.end());
   if (fs::is_directory(unit_->folder)) step.command.folder = unit_->folder;
   Cache::Key key;
   if (is_as_compiled(code) && !unit_->preprocessed.empty()) {
-    // The symbols in an unnamed namespace keep their names if the compiler is told the file's.
+    // Symbols in an unnamed namespace keep their names if the compiler is told the original path.
     words.insert(words.end(),
                  {"-Xcicc", fmt::format(R"(--orig_src_path_name,"{}",--orig_src_file_name,"{}")",
                                         unit_->real_path, unit_->file)});
@@ -117,7 +117,7 @@ Compiled UnitCode::assembled(std::string ptx, const std::string& symbol, int cap
     ptx.replace(at, architecture.size(), std::to_string(std::min(stated, target)));
     architecture = std::to_string(target);
   }
-  Step step{.file = unit_->file, .input_name = "unit.ptx", .input = [&] { return ptx; }};
+  ToolRun step{.file = unit_->file, .input_name = "unit.ptx", .input = [&] { return ptx; }};
   std::vector<std::string>& words = step.command.words;
   words = parse_nvcc_line(unit_->options).assembling;
   words.insert(words.begin(), {tools_->nvcc.parent_path() / "ptxas", "-arch=sm_" + architecture});
@@ -139,7 +139,7 @@ const std::map<std::string, int>& UnitCode::registers_of_all(int capability,
   try {
     counted = assembled(unit_->ptx, "", capability, stop).registers;
   } catch (const CompileError&) {
-    counted.clear();  // some kernel needs a newer GPU, so each has to be assembled on its own
+    counted.clear();  // Some kernel needs a newer GPU, so each has to be assembled on its own.
   }
   return registers_[capability] = std::move(counted);
 }

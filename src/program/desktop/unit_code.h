@@ -36,7 +36,7 @@ class UnitCode final : public Compiler {
                                             int capability, Output output,
                                             const std::stop_token& stop) override;
   int nearest_target(int capability) const override;
-  /// For each thread of that kernel.
+  /// The number of registers that each thread of the kernel needs.
   int registers(const std::string& symbol, int capability);
 
  private:
@@ -57,7 +57,8 @@ class UnitCode final : public Compiler {
   std::optional<ProgramTools> tools_;
   std::shared_ptr<const CompiledUnit> unit_;
   Use use_;
-  std::array<Builds, 3> builds_;  ///< by Output, so that none waits for another
+  /// One for each Output, so that no kind of build waits for another.
+  std::array<Builds, 3> builds_;
   std::mutex registers_mutex_;
   std::map<int, std::map<std::string, int>> registers_;
   mutable std::mutex targets_mutex_;

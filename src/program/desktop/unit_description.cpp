@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitDescription, unit, built_from, images, ve
 
 namespace {
 
-/// The number of bytes follows it, and then the bytes.
+/// A description starts with this mark, which is followed by its size and its content.
 constexpr std::string_view description_mark = "warpscope unit 2";
 
 }  // namespace

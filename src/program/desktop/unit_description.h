@@ -11,22 +11,22 @@ namespace warpscope {
 struct UnitDescription {
   /// The device code for one virtual architecture. The texts are compressed.
   struct Version {
-    std::string architecture;  ///< as nvcc got it, such as "compute_86"
+    std::string architecture;  ///< The name that nvcc got, such as "compute_86".
     std::string ptx;
     std::string preprocessed;
   };
 
-  CompiledUnit unit;  ///< without code, which depends on the GPU
+  CompiledUnit unit;  ///< It has no code, because the choice of code depends on the GPU.
   BuiltFrom built_from;
-  std::vector<CodeImage> images;            ///< none for a file without device code
-  std::map<std::string, Version> versions;  ///< by the text of an image's source
-  /// What ptxas has counted, by the text of an image's target and by kernel.
+  std::vector<CodeImage> images;            ///< Empty for a file without device code.
+  std::map<std::string, Version> versions;  ///< By the text of an image's source architecture.
+  /// The registers that ptxas has counted, by the text of an image's target and by kernel.
   std::map<std::string, std::map<std::string, int>> registers;
 
   CompiledUnit unit_with(const CodeImage& image) const;
 };
 
-/// The bytes that go into the object, and back.
+/// These convert a description to the bytes in the object, and back.
 std::string bytes_of(const UnitDescription& description);
 UnitDescription description_at(const char* bytes);
 

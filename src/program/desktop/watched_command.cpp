@@ -24,7 +24,7 @@ std::optional<std::string> bytes_of_text(const fs::path& file) try {
   return std::nullopt;
 }
 
-/// One file or folder often stands for hundreds of lookups below it that found nothing.
+/// Shortens a missing path to its first missing part, which often stands for hundreds of lookups.
 fs::path first_missing_part(fs::path path) {
   std::error_code ignored;
   while (path.has_relative_path() && !fs::exists(path.parent_path(), ignored))
@@ -32,10 +32,11 @@ fs::path first_missing_part(fs::path path) {
   return path;
 }
 
-/// The folder that libwarpscope-watch.so works in.
-class Watch {
+/// Runs a tool under libwarpscope-watch.so, and keeps the folder with its log and replacement
+/// texts.
+class Watcher {
  public:
-  Watch(const ProgramTools& tools, const WatchedCommand& command, const ScratchFolder& scratch)
+  Watcher(const ProgramTools& tools, const WatchedCommand& command, const ScratchFolder& scratch)
       : tools_(tools), command_(command), scratch_(scratch), folder_(scratch / "watch") {
     fs::remove_all(folder_);
     fs::create_directory(folder_);
@@ -74,7 +75,7 @@ class Watch {
   }
 
  private:
-  struct Seen {
+  struct PathLookups {
     std::set<std::string_view> stamps;
     bool is_opened = false;
   };
@@ -105,13 +106,13 @@ class Watch {
           "warpscope cannot see which files {} reads, because it does not load {}. Use a compiler "
           "that is linked dynamically.",
           command_.words.front(), tools_.watch_library.string());
-    std::map<std::string, Seen> lookups;
+    std::map<std::string, PathLookups> lookups;
     for (const std::string_view entry : split(log, '\0')) {
       const size_t blank = entry.find(' ');
       if (blank == std::string_view::npos || blank + 1 == entry.size()) continue;
-      Seen& seen = lookups[command_.folder / entry.substr(blank + 1)];
+      PathLookups& seen = lookups[command_.folder / entry.substr(blank + 1)];
       seen.stamps.insert(entry.substr(1, blank - 1));
-      seen.is_opened = seen.is_opened || entry[0] == static_cast<char>(watch::Use::opened);
+      seen.is_opened = seen.is_opened || entry[0] == static_cast<char>(watch::LookupKind::opened);
     }
     bool is_settled = true;
     std::set<fs::path> missing;
@@ -133,7 +134,7 @@ class Watch {
   }
 
   /// Returns false if the tool has to run again.
-  bool take_input(const fs::path& path, const Seen& seen, WatchedResult& result) const {
+  bool take_input(const fs::path& path, const PathLookups& seen, WatchedResult& result) const {
     const Input::Kind kind = kind_of(path);
     const bool may_be_source = seen.is_opened && kind != Input::Kind::installed;
     const auto bytes = may_be_source ? bytes_of_text(path) : std::nullopt;
@@ -141,7 +142,7 @@ class Watch {
                                   : Input::at(path, kind));
     const bool is_as_seen = seen.stamps.size() == 1 && seen.stamps.contains(stamp_of(path));
     if (!bytes) {
-      // It may be the tool's own output, so running the tool again need not help.
+      // A binary file may be the tool's own output, so running the tool again need not help.
       if (!is_as_seen && kind != Input::Kind::installed)
         result.inputs.back().state = "changed meanwhile";
       return true;
@@ -163,7 +164,7 @@ WatchedResult run_watched(const ProgramTools& tools, WatchedCommand command,
   // Each attempt gets at least one level deeper into headers that need converting.
   constexpr int most_attempts = 32;
   command.folder = fs::absolute(command.folder.empty() ? scratch.path() : command.folder);
-  Watch watch(tools, command, scratch);
+  Watcher watch(tools, command, scratch);
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     if (auto result = watch.run(stop)) return std::move(*result);
   }

@@ -19,19 +19,19 @@ struct WatchedResult {
   std::string output;
   std::string errors;
   std::vector<Input> inputs;
-  Sources sources;  ///< the inputs that are the user's texts
+  Sources sources;  ///< The texts of the inputs that are the user's source files.
 
   std::string log() const { return output + errors; }
 };
 
-/// Runs nvcc or the host compiler. It reads the user's files as UTF-8, whatever their encoding. Its
-/// own files belong in `scratch`, and are no inputs.
+/// Runs nvcc or the host compiler, which sees the user's files as UTF-8 whatever their encoding.
+/// The tool's temporary files go to `scratch`, and do not count as inputs.
 WatchedResult run_watched(const ProgramTools& tools, WatchedCommand command,
                           const ScratchFolder& scratch, const std::stop_token& stop);
 
 /// An object, a program or PTX in the cache.
 struct BuildProduct {
-  Cache::Key key;  ///< follows from its content
+  Cache::Key key;  ///< It is derived from the product's content.
   fs::path file;
   std::string log;
   std::vector<Input> inputs;

@@ -106,8 +106,8 @@ cudaError_t cudaDeviceReset() {
   return api_call_always(__func__, [](DeviceContext& context) { context.reset(); });
 }
 
-// These choose how the host waits, how caches are shared out, and when a profiler looks. None of
-// that changes a result.
+// These calls choose how the host waits, how an SM divides its memory, and when a profiler records.
+// None of them changes a kernel's result.
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api_call(__func__, [&](DeviceContext& context) {
     require((flags & ~cudaDeviceMask) == 0 && std::popcount(flags & cudaDeviceScheduleMask) <= 1);

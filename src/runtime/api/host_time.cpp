@@ -51,7 +51,7 @@ Result call_wrapped(const char* wrapper, Arguments... arguments) {
   return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
 }
 
-/// The wait of std::future.
+/// Stands in for the timed wait of std::future.
 bool wait_for_future(const char* wrapper, void* self, unsigned* address, unsigned value,
                      bool has_deadline, seconds whole, nanoseconds rest) {
   const timespec deadline{whole.count(), rest.count()};

@@ -34,7 +34,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     require(config != nullptr);
     bool is_cooperative = false;
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
-      // The others only concern speed.
+      // The other attributes only affect performance.
       if (attribute.id == cudaLaunchAttributeClusterDimension) refuse_feature(tr("clusters"));
       if (attribute.id == cudaLaunchAttributeCooperative)
         is_cooperative = attribute.val.cooperative != 0;

@@ -60,7 +60,7 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-  // The header's cudaMallocHost for typed pointers comes here.
+  // In CUDA's header, cudaMallocHost for a typed pointer calls this function.
   const char* name = __func__;
   api_call(name, [&](DeviceContext& context) {
     if (!context.host.source_call().is_found) name = "cudaMallocHost";
@@ -107,7 +107,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
       __func__, [&](DeviceContext& context) { free_in_stream(context, pointer, to_core(stream)); });
 }
 
-// Nothing is held back in a pool here, so there is nothing to set or to trim.
+// Freed memory is never kept in a pool here, so there is nothing to set or to trim.
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   return api_call(__func__, [&](DeviceContext&) {
     require(device == 0, Status::invalid_device);
@@ -177,7 +177,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   });
 }
 
-// Managed memory is in one place here, so these three only check their arguments.
+// Managed memory never migrates here, so the next three calls only check their arguments.
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, Location to, unsigned flags,
                                  cudaStream_t stream) {

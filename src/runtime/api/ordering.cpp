@@ -58,7 +58,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribu
     Stream& stream = context.streams[to_core(handle)];
     require(value != nullptr && attribute != 0 &&
             is_in_range(attribute, cudaLaunchAttributeMemSyncDomain));
-    // The others are hints for caches and for waiting, which change no result.
+    // The other attributes are hints for caches and for waiting, which change no result.
     if (attribute == cudaStreamAttributePriority) stream.set_priority(value->priority);
   });
 }

@@ -15,10 +15,11 @@ namespace {
 
 constexpr int could_not_run = 2;
 
-RunOrder take_options() {
-  const auto text = environment_variable(order_variable);
-  unsetenv(order_variable);  // A program that this one starts must not write to the same run file.
-  return text ? order_from(*text) : RunOrder();
+RunOptions take_options() {
+  const auto text = environment_variable(run_options_variable);
+  unsetenv(
+      run_options_variable);  // A program that this one starts must not write to the same run file.
+  return text ? run_options_from(*text) : RunOptions();
 }
 
 fs::path own_data_folder() {
@@ -27,8 +28,8 @@ fs::path own_data_folder() {
   return find_data_folder(library.dli_fname);
 }
 
-arch::GpuProfile chosen_gpu(const RunOrder& options, const fs::path& data) {
-  if (!options.card_file.empty()) return arch::read_profile(options.card_file);
+arch::GpuProfile chosen_gpu(const RunOptions& options, const fs::path& data) {
+  if (!options.gpu_file.empty()) return arch::read_profile(options.gpu_file);
   const std::string name = environment_variable("WARPSCOPE_GPU").value_or("h100");
   for (const fs::path& file : {config_folder() / "gpus" / (name + ".toml"),
                                data / "assets/gpus" / (name + ".toml"), fs::path(name)}) {
@@ -44,7 +45,7 @@ void close_at_exit(int status, void* /*unused*/) {
 }
 
 ProcessRuntime& start_process() {
-  const RunOrder options = take_options();
+  const RunOptions options = take_options();
   HostSetup setup{.options = options,
                   .status_name = [](Status status) { return error_name(error_code(status)); },
                   .tools = ProgramTools(own_data_folder()),

@@ -1,4 +1,5 @@
-// What nvcc's own code calls: to register a file's kernels and variables, and for <<<…>>>.
+// The functions that nvcc's generated code calls, to register a file's kernels and variables and to
+// launch with <<<…>>>.
 
 #include "runtime/api/interface.h"
 
@@ -13,7 +14,8 @@ struct Configuration {
   const CallSite* site = nullptr;
 };
 
-/// A launch's arguments may launch too, so several can be open at once.
+/// Evaluating a launch's arguments may launch another kernel, so several configurations can be
+/// open.
 struct Configurations {
   std::vector<Configuration> open;
   const CallSite* site_of_latest = nullptr;

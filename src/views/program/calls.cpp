@@ -144,7 +144,7 @@ class CallsPicture {
 
   void draw_array(uint32_t index, const Rect& column) {
     const ProgramAllocation& array = run_.allocations[index];
-    const Outline::Life& life = run_.outline.lives[index];
+    const Outline::Lifetime& life = run_.outline.lives[index];
     const bool is_allocated = run_.calls[life.first].kind == Kind::allocate;
     const double top = is_allocated ? y_of(life.first) : body_.y;
     canvas_.label(in(heading_, column), {array.name}, name_pen());
