@@ -27,14 +27,11 @@ void AsyncOperations::commit(const Context& context, const Op& op, AsyncKind kin
     open_group.word[lane] += (lanes & lane_bits.word[lane]) != 0 ? 1 : 0;
 }
 
-template <class IsDue>
+template <class DueLanes>
 void AsyncOperations::complete(const Context& context, Queue& queue, AsyncCompletion how,
-                               IsDue is_due) {
+                               DueLanes due_lanes) {
   for (Entry& entry : queue.entries) {
-    LaneMask due = 0;
-    for (int lane = 0; lane < warp_size; ++lane)
-      due |= lane_bits.word[lane] & (is_due(entry, lane) ? ~0U : 0U);
-    due &= entry.operation.lanes;
+    const LaneMask due = entry.operation.lanes & due_lanes(entry);
     if (Observer* const observer = context.outputs.observer; observer != nullptr && due != 0)
       observer->on_async_complete(context, entry.operation, due, how);
     entry.operation.lanes &= ~due;
@@ -47,9 +44,10 @@ void AsyncOperations::wait(const Context& context, const Op& op, AsyncKind kind,
   if (Observer* const observer = context.outputs.observer)
     observer->on_async_wait(context, op, lanes, groups_left);
   Queue& queue = queues_[{context.warp_index, kind}];
-  complete(context, queue, AsyncCompletion::by_wait, [&](const Entry& entry, int lane) {
-    const uint32_t age = queue.open_group.word[lane] - entry.group.word[lane];
-    return (lanes & lane_bits.word[lane]) != 0 && age >= groups_left;
+  complete(context, queue, AsyncCompletion::by_wait, [&](const Entry& entry) {
+    return lanes & lanes_where([&](int lane) {
+             return queue.open_group.word[lane] - entry.group.word[lane] >= groups_left;
+           });
   });
 }
 
@@ -63,8 +61,9 @@ void AsyncOperations::complete_phase(const Context& context, uint32_t barrier, b
   const auto tracked = attached_.extract({barrier, phase});
   if (!tracked) return;
   for (const auto& [key, issued] : tracked.mapped()) {
-    complete(context, queues_[key], AsyncCompletion::by_barrier,
-             [&](const Entry& entry, int lane) { return entry.number < issued.word[lane]; });
+    complete(context, queues_[key], AsyncCompletion::by_barrier, [&](const Entry& entry) {
+      return lanes_where([&](int lane) { return entry.number < issued.word[lane]; });
+    });
   }
 }
 

@@ -72,9 +72,10 @@ class AsyncOperations {
   };
   using QueueKey = std::pair<uint32_t, AsyncKind>;  // The warp, and the kind of its operations.
 
-  /// Completes the lanes of each entry for which `is_due(entry, lane)` holds.
-  template <class IsDue>
-  static void complete(const Context& context, Queue& queue, AsyncCompletion how, IsDue is_due);
+  /// Completes the lanes `due_lanes(entry)` of each entry.
+  template <class DueLanes>
+  static void complete(const Context& context, Queue& queue, AsyncCompletion how,
+                       DueLanes due_lanes);
 
   std::map<QueueKey, Queue> queues_;
   /// By barrier and phase: Queue::issued at the time when each lane attached its operations.

@@ -77,8 +77,7 @@ void Block::restart(Dim3 index) {
         1, {.lanes = warp.live, .frame = warp.open_frame(program, {.lanes = warp.live})});
     threads_left -= warp_size;
   }
-  for (size_t i = 0; i < program.specials.size(); ++i) {
-    if (!follows_block(program.specials[i])) continue;
+  for (const uint32_t i : program.block_specials) {
     const Row row = special_row(program.specials[i], *launch_, index, 0);
     for (Warp& warp : warps_) warp.specials[first_special_row + i] = row;
   }

@@ -102,7 +102,10 @@ Ref Decoder::special(const std::string& name) {
   if (!is_special(name)) throw Unsupported(tr("the special register {}", name));
   std::vector<std::string>& names = program().specials;
   const auto index = static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
-  if (index == names.size()) names.push_back(name);
+  if (index == names.size()) {
+    names.push_back(name);
+    if (follows_block(name)) program().block_specials.push_back(index);
+  }
   return {.slot = first_special_row + index, .bank = Bank::specials};
 }
 

@@ -81,6 +81,7 @@ struct Program {
   std::vector<Row> constants;
   /// The names of the special registers, in the order of their rows.
   std::vector<std::string> specials;
+  std::vector<uint32_t> block_specials;  ///< The indices of those that differ between blocks.
   std::vector<CallSite> calls;
   std::vector<std::vector<uint32_t>> branch_tables;
   std::vector<MatrixProduct> products;

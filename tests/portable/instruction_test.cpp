@@ -114,6 +114,7 @@ constexpr auto examples = std::to_array<Example>({
     {"slct.u32.s32 %r0, 1, 2, -1;", 2},
     {"mov.u32 %r0, %laneid;", 31},
     {"cvt.rzi.s32.f32 %r0, 2.75;", 2},
+    {"isspacep.shared::cluster %p0, %out; selp.u32 %r0, 1, 2, %p0;", 2},
     {"cvta.shared.u64 %d0, tile; isspacep.shared %p0, %d0; selp.u32 %r0, 1, 2, %p0;", 1},
 
     {"ld.global.u32 %r0, [%out+4];", 11},

@@ -8,10 +8,7 @@ namespace warpscope::sim {
 namespace {
 
 LaneMask lanes_with_all_of(const Row& row, uint32_t bits) {
-  LaneMask lanes = 0;
-  for (int lane = 0; lane < warp_size; ++lane)
-    lanes |= lane_bits.word[lane] & ((row.word[lane] & bits) == bits ? ~0U : 0U);
-  return lanes;
+  return lanes_where([&](int lane) { return (row.word[lane] & bits) == bits; });
 }
 
 /// An infinity or a NaN has all bits of its exponent set.

@@ -31,9 +31,11 @@ void load_partly(Context& context, const Op& op, LaneMask lanes) {
 /// Source 1 is the number of bytes to read, or a predicate that says to read none.
 void load_or_zeros(Context& context, const Op& op, LaneMask lanes) {
   const uint32_t width = 4 * op.count;
-  LaneMask whole = 0;
+  const bool is_always_whole =
+      op.source[1].bank == Bank::constants && context.value(op.source[1], 0) == width;
+  LaneMask whole = is_always_whole ? lanes : 0;
   LaneMask partial = 0;
-  for (const int lane : EachLane(lanes)) {
+  for (const int lane : EachLane(lanes & ~whole)) {
     auto bytes = static_cast<uint32_t>(context.value(op.source[1], lane));
     if (op.source[1].bank == Bank::predicates) bytes = bytes != 0 ? 0 : width;
     if (bytes != 0) (bytes >= width ? whole : partial) |= lane_bit(lane);

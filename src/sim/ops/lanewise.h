@@ -17,6 +17,15 @@ constexpr Row lane_bits = [] {
   return row;
 }();
 
+/// The lanes for which `holds(lane)` is true. The loop has no branch, so it vectorises.
+template <class Predicate>
+LaneMask lanes_where(Predicate holds) {
+  LaneMask lanes = 0;
+  for (int lane = 0; lane < warp_size; ++lane)
+    lanes |= lane_bits.word[lane] & (holds(lane) ? ~0U : 0U);
+  return lanes;
+}
+
 /// Writes the lanes of `value` that are in `lanes`.
 inline void commit(Row& target, const Row& value, LaneMask lanes) {
   if (lanes == all_lanes) {

@@ -119,12 +119,14 @@ void decode_cvta(Decoder& d) {
 }
 
 void decode_isspacep(Decoder& d) {
+  // Without clusters, the shared memory of a cluster is that of the block.
+  const Space space = d.has("shared::cluster") ? Space::shared : d.space();
   per_lane(d,
            [](uint64_t address, uint32_t region) {
              return region == 0 ? region_of(address) < shared_region
                                 : untagged(region_of(address)) == region;
            },
-           {region_of(generic_base(d.space()))});
+           {region_of(generic_base(space))});
 }
 
 }  // namespace warpscope::sim
