@@ -11,8 +11,8 @@ namespace warpscope::sim {
 
 /// Thrown by an instruction's decoder; load_program adds the name and the line.
 struct Unsupported : std::exception {
-  explicit Unsupported(Message feature = {}) : what_it_is(std::move(feature)) {}
-  Message what_it_is;  ///< The missing feature; empty if it is the instruction itself.
+  explicit Unsupported(Message missing = {}) : feature(std::move(missing)) {}
+  Message feature;  ///< The missing feature; empty if it is the instruction itself.
 };
 
 /// What is shared while all of a program's instructions are decoded.

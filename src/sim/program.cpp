@@ -43,7 +43,7 @@ Message feature_of(const ptx::Instruction& instruction) {
 /// kernel's own lines. So code is refused only when it runs.
 Op refusal(Program& program, const Op& attempt, const Unsupported& problem) {
   const ptx::Instruction& instruction = *attempt.instruction;
-  Message feature = problem.what_it_is.empty() ? feature_of(instruction) : problem.what_it_is;
+  Message feature = problem.feature.empty() ? feature_of(instruction) : problem.feature;
   program.unsupported.push_back(std::move(feature));
   return {.run =
               [](Context& context, const Op& op, LaneMask) {

@@ -51,7 +51,7 @@ std::vector<sim::Mistake::Kind> check_async(std::string_view steps) {
   sim::Checker checker(*kernel.launch, kernel.device, {}, {});
   checker.check_block(0, {});
   std::vector<sim::Mistake::Kind> kinds;
-  for (const sim::Mistake& found : checker.mistakes()) kinds.push_back(found.kind);
+  for (const sim::Mistake& found : checker.violations()) kinds.push_back(found.kind);
   return kinds;
 }
 

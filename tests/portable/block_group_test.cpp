@@ -80,9 +80,9 @@ TEST(BlockGroups, TheCheckerGivesEachBlockOfEachGroupItsOwnSharedMemory) {
                    4, 1);
   sim::Checker checker(*kernel.launch, kernel.device, {}, {});
   EXPECT_TRUE(checker.check_group(blocks_at({0, 2}), {}));
-  EXPECT_TRUE(checker.mistakes().empty());
+  EXPECT_TRUE(checker.violations().empty());
   EXPECT_TRUE(checker.check_group(blocks_at({1, 3}), {}));
-  const auto found = checker.mistakes();
+  const auto found = checker.violations();
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0].kind, sim::Mistake::Kind::uninitialized_read);
   EXPECT_EQ(found[0].parties[0].block, 3U);
@@ -92,7 +92,7 @@ TEST(BlockGroups, BlocksOfOneGroupCanRace) {
   PtxKernel kernel("st.global.u32 [%out], %b;", 4, 1);
   sim::Checker checker(*kernel.launch, kernel.device, {}, {});
   checker.check_group(blocks_at({1, 3}), {});
-  const auto found = checker.mistakes();
+  const auto found = checker.violations();
   ASSERT_EQ(found.size(), 1U);
   EXPECT_EQ(found[0].race.scope, sim::RaceScope::grid);
   EXPECT_EQ(found[0].parties[0].block, 1U);

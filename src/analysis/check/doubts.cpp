@@ -131,7 +131,7 @@ bool recurs(const Mistake& mistake, Launch launch, const Build& build,
   for (const uint64_t block : blocks) {
     if (!checker.check_block(block, stop)) break;
   }
-  return std::ranges::any_of(checker.mistakes(), [&](const Mistake& other) {
+  return std::ranges::any_of(checker.violations(), [&](const Mistake& other) {
     // A loop that never ends can be stopped on any of its lines.
     return other.kind == mistake.kind && (hangs ? other.finding->kind == FindingKind::hang
                                                 : lines_of(other) == lines_of(mistake));

@@ -5,7 +5,7 @@
 #include "arch/finding.h"
 #include "base/message.h"
 #include "launch/compiler.h"
-#include "sim/check/mistake.h"
+#include "sim/check/violation.h"
 
 /// Tells a kernel's own mistakes from those of the sizes and data that were made up for it.
 namespace warpscope {

@@ -186,7 +186,7 @@ void add_reports(CheckResult& check_result, const sim::Checker& checker, Compile
   std::vector<sim::Mistake> races;
   std::vector<sim::Mistake> warnings;
   std::vector<sim::Mistake> others;
-  for (sim::Mistake& mistake : checker.mistakes()) {
+  for (sim::Mistake& mistake : checker.violations()) {
     // Running out of instructions proves nothing about a launch that is known to end.
     if (is_hang(mistake) && ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
                              (launch.is_known_to_end && !options.is_rehearsal))) {

@@ -8,7 +8,7 @@
 #include "analysis/shared_types.h"
 #include "arch/finding.h"
 #include "base/message.h"
-#include "sim/check/mistake.h"
+#include "sim/check/violation.h"
 
 namespace warpscope {
 

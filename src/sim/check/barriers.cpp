@@ -84,12 +84,12 @@ std::optional<Mistake> BarrierChecker::find_absent_thread(const Block& block, co
       const Mark absent{.step = static_cast<uint32_t>(warp.executed),
                         .line = skips ? ops[pc].line : 0,
                         .thread = static_cast<uint16_t>(index * warp_size + lane)};
-      Mistake mistake{
+      Mistake violation{
           .kind = skips ? Mistake::Kind::skipped_barrier : Mistake::Kind::partial_barrier,
           .parties = {{.mark = waiter}, {.mark = absent}},
           .further_lines = {ops[barrier_pc].line}};
-      if (skips) return mistake;
-      partial = std::move(mistake);
+      if (skips) return violation;
+      partial = std::move(violation);
     }
   }
   return partial;

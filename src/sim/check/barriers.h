@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "sim/block.h"
-#include "sim/check/mistake.h"
+#include "sim/check/violation.h"
 
 namespace warpscope::sim {
 

@@ -107,9 +107,9 @@ bool Checker::run_interval(const std::stop_token& stop) {
     hangs = fault.finding().kind == FindingKind::hang;
     // A GPU would have stopped at the bad access, so what follows from it is not another mistake.
     if (bad_accesses_ == 0) {
-      Mistake mistake{.finding = fault.finding()};
-      if (faulted_) mistake.parties = {{.mark = *faulted_}};
-      add(std::move(mistake));
+      Mistake violation{.finding = fault.finding()};
+      if (faulted_) violation.parties = {{.mark = *faulted_}};
+      add(std::move(violation));
     }
   }
   races_.end_block(is_over(), has_lost_stores_);
@@ -138,7 +138,7 @@ bool Checker::check_group(std::span<const Dim3> blocks, const std::stop_token& s
     }
     if (!waiting || !group_.is_whole_grid()) return true;
     if (ended) {
-      mistakes_[{MistakeKind::skipped_grid_barrier, 0, 0, false}] = {
+      violations_[{MistakeKind::skipped_grid_barrier, 0, 0, false}] = {
           .kind = MistakeKind::skipped_grid_barrier, .parties = {*waiting, *ended}};
       return true;
     }
@@ -154,23 +154,23 @@ SeenLines Checker::seen_lines() const {
   return seen;
 }
 
-void Checker::add(Mistake mistake) {
+void Checker::add(Mistake violation) {
   std::array<int, 2> lines{};
-  for (size_t i = 0; i < mistake.parties.size(); ++i) {
-    mistake.parties[i].block = blocks_.back();
-    lines[i] = mistake.parties[i].mark.line;
+  for (size_t i = 0; i < violation.parties.size(); ++i) {
+    violation.parties[i].block = blocks_.back();
+    lines[i] = violation.parties[i].mark.line;
   }
-  if (mistake.kind == MistakeKind::skipped_barrier) lines[1] = 0;
-  if (mistake.kind == MistakeKind::partial_barrier) lines = {};
+  if (violation.kind == MistakeKind::skipped_barrier) lines[1] = 0;
+  if (violation.kind == MistakeKind::partial_barrier) lines = {};
   // One unset value spoils everything that is computed from it, so findings are grouped by origin.
-  if (const UndefinedOrigin& origin = mistake.origin;
-      mistake.kind == MistakeKind::undefined_value) {
+  if (const UndefinedOrigin& origin = violation.origin;
+      violation.kind == MistakeKind::undefined_value) {
     if (origin.variable != nullptr) lines = {-origin.variable->line, 0};
     if (origin.variable == nullptr && origin.line != 0) lines = {origin.line, 0};
   }
   std::ranges::sort(lines);
-  mistakes_.try_emplace({mistake.kind, lines[0], lines[1], mistake.is_only_copied},
-                        std::move(mistake));
+  violations_.try_emplace({violation.kind, lines[0], lines[1], violation.is_only_copied},
+                          std::move(violation));
 }
 
 MarkKind Checker::mark_kind_of(const Op& op, uint32_t thread) {
@@ -234,8 +234,8 @@ void Checker::on_memory_access(const Context& context, const Op& op, const Memor
   barriers_.note_work(context, op, access.lanes);
   undefined_.on_memory_access(context, op, access);
   if (access.space == Space::shared && aliases_.has_several_names()) {
-    if (auto mistake = aliases_.note(context, op, access, mark_now(context, op, 0)))
-      add(std::move(*mistake));
+    if (auto violation = aliases_.note(context, op, access, mark_now(context, op, 0)))
+      add(std::move(*violation));
   }
   if (!is_followed(op, access)) return;
   const uint32_t warp = context.warp_index;
@@ -401,7 +401,7 @@ void Checker::on_barrier_arrive(const Context& context, const Op& op, LaneMask l
 
 void Checker::on_barrier_complete(const Block& block, uint32_t number, bool is_for_all) {
   if (is_for_all) {
-    if (auto mistake = barriers_.check(block, number)) add(std::move(*mistake));
+    if (auto violation = barriers_.check(block, number)) add(std::move(*violation));
     return order_.pass_barrier();
   }
   for (uint32_t warp = 0; warp < block.warps().size(); ++warp) {
@@ -412,9 +412,9 @@ void Checker::on_barrier_complete(const Block& block, uint32_t number, bool is_f
   }
 }
 
-std::vector<Mistake> Checker::mistakes() const {
+std::vector<Mistake> Checker::violations() const {
   std::vector<Mistake> all;
-  all.reserve(mistakes_.size());
+  all.reserve(violations_.size());
   int first_replaced = INT_MAX;
   for (const auto& [line, party] : suspects_) {
     if (undefined_.has_reached(line)) continue;
@@ -423,33 +423,33 @@ std::vector<Mistake> Checker::mistakes() const {
         {.kind = MistakeKind::undefined_value, .parties = {party}, .origin = {.line = line}});
   }
   std::set<int> undefined_addresses;
-  for (const auto& [key, mistake] : mistakes_) {
-    if (mistake.kind == MistakeKind::undefined_value && mistake.use == UndefinedUse::address)
-      undefined_addresses.insert(mistake.parties[0].mark.line);
+  for (const auto& [key, violation] : violations_) {
+    if (violation.kind == MistakeKind::undefined_value && violation.use == UndefinedUse::address)
+      undefined_addresses.insert(violation.parties[0].mark.line);
   }
-  for (const auto& [key, mistake] : mistakes_) {
+  for (const auto& [key, violation] : violations_) {
     // An unset pointer is 0 in the emulator, so the access through it is not a second error.
-    if (mistake.kind == MistakeKind::out_of_bounds && mistake.array_bytes == 0 &&
-        undefined_addresses.contains(mistake.parties[0].mark.line))
+    if (violation.kind == MistakeKind::out_of_bounds && violation.array_bytes == 0 &&
+        undefined_addresses.contains(violation.parties[0].mark.line))
       continue;
     // Where the compiler has replaced an unset variable, later values have lost its name. They are
     // consequences of the finding above.
-    const bool follows = mistake.kind == MistakeKind::undefined_value &&
-                         mistake.origin.kind == UndefinedOrigin::Kind::variable &&
-                         mistake.origin.variable == nullptr &&
-                         mistake.parties[0].mark.line > first_replaced;
-    if (!follows) all.push_back(mistake);
+    const bool follows = violation.kind == MistakeKind::undefined_value &&
+                         violation.origin.kind == UndefinedOrigin::Kind::variable &&
+                         violation.origin.variable == nullptr &&
+                         violation.parties[0].mark.line > first_replaced;
+    if (!follows) all.push_back(violation);
   }
   if (deepest_stack_) all.push_back(*deepest_stack_);
   const auto add_access = [&](MistakeKind kind, uint64_t address,
                               std::initializer_list<Mark> marks) -> Mistake& {
-    Mistake& mistake =
+    Mistake& violation =
         all.emplace_back(Mistake{.kind = kind,
                                  .space = is_in_shared(address) ? Space::shared : Space::global,
                                  .address = address});
     for (const Mark& mark : marks)
-      mistake.parties.push_back({blocks_[order_.block_number(mark.stamp)], mark});
-    return mistake;
+      violation.parties.push_back({blocks_[order_.block_number(mark.stamp)], mark});
+    return violation;
   };
   for (const auto& race : races_.races())
     add_access(MistakeKind::race, race.address, {race.earlier, race.later}).race = race.facts;

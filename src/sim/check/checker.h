@@ -55,7 +55,7 @@ class Checker : private Observer {
     return check_group(std::array{launch_.grid.index_of(linear_index)}, stop);
   }
 
-  std::vector<Mistake> mistakes() const;
+  std::vector<Mistake> violations() const;
   /// What printf has written. Only the first quarter of most_printed_bytes is sure to have no gaps.
   const std::string& printed() const { return printed_; }
   uint64_t instructions() const { return counters_.instructions; }
@@ -99,7 +99,7 @@ class Checker : private Observer {
   void report_use(const Context& context, const Op& op, int lane, const UndefinedOrigin& origin,
                   UndefinedUse use, std::optional<uint64_t> copied_to);
   /// Records an error of the running block, unless there is already one of its kind for its lines.
-  void add(Mistake mistake);
+  void add(Mistake violation);
 
   const DeviceLaunch& launch_;
   GlobalMemory& global_;
@@ -130,7 +130,7 @@ class Checker : private Observer {
   std::vector<BufferState> buffers_;
   std::vector<uint64_t> blocks_;  ///< The linear index of the block of each interval so far.
   std::map<uint32_t, bool> is_polling_;
-  std::map<std::tuple<Mistake::Kind, int, int, bool>, Mistake> mistakes_;
+  std::map<std::tuple<Mistake::Kind, int, int, bool>, Mistake> violations_;
 
   // These members describe the running block.
   uint32_t bad_accesses_ = 0;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/check/mistake.h"
+#include "sim/check/violation.h"
 
 namespace warpscope::sim {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/check/mistake.h"
+#include "sim/check/violation.h"
 #include "sim/ops/access.h"
 
 namespace warpscope::sim {

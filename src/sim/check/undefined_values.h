@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "sim/check/mistake.h"
 #include "sim/check/undefined_bits.h"
+#include "sim/check/violation.h"
 #include "sim/ops/access.h"
 
 namespace warpscope::sim {
