@@ -4,10 +4,11 @@
 #include "launch/compiler.h"
 #include "program/program_run.h"
 
-/// A program's launches as recorded launches.
+/// Turns a launch from a program's run into a Launch, which can be emulated and pictured on its
+/// own.
 namespace warpscope {
 
-/// "scale<16>"
+/// Returns the kernel's name as the source spells it, such as "scale<16>".
 std::string name_of(const ProgramKernel& kernel);
 
 /// The code of a kernel that is written in `file`, whose text was `source` when `unit` was
@@ -15,7 +16,7 @@ std::string name_of(const ProgramKernel& kernel);
 DeviceCode code_of(std::shared_ptr<const CompiledUnit> unit, const std::string& file,
                    const SharedText& source);
 
-/// The arrays are not copied; `owner` keeps them. They have the types that the host's code shows.
+/// The arrays are not copied, and `owner` keeps them alive. Their types come from the host's code.
 Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
                      const ProgramKernel& kernel, DeviceCode code, const arch::GpuProfile& gpu,
                      const std::shared_ptr<const void>& owner);
@@ -23,11 +24,11 @@ Launch recorded_from(const ProgramLaunch& launch, const LaunchData& data,
 /// Gives the parameters their names, and the arrays the types that the kernel takes them as.
 void name_parameters(Launch& launch, const Build& debug_build);
 
-/// Launch `index` of a run, with its names, types and shapes. It must have its data.
+/// Opens launch `index` of a run, with its names, types and shapes. The run must have its data.
 Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index, Compiler& compiler,
                    const arch::GpuProfile& gpu, const std::stop_token& stop);
 
-/// Nothing for a type that is not a number's, such as a structure's.
+/// Returns nothing for a type that is not a number, such as a structure.
 std::optional<ElementType> element_type_called(std::string_view cpp_type);
 
 }  // namespace warpscope

@@ -4,8 +4,9 @@
 
 namespace warpscope::runtime {
 
-/// The code of one kernel as its checks need it. Its optimised build is the PTX that runs, so it
-/// takes no compiler. For a library's kernel, that build has the lines of the user's functor.
+/// Provides the builds that the checks of one kernel need. The optimised build is the PTX that
+/// runs, so only the -G build needs nvcc. For a library's kernel, the optimised build has the lines
+/// of the user's functor.
 class CheckedCode final : public Compiler {
  public:
   CheckedCode(const LoadedKernel& kernel, std::shared_ptr<const Build> as_run, std::string file,
@@ -30,12 +31,12 @@ class CheckedCode final : public Compiler {
   DeviceCode code_;
 };
 
-/// Finds the code of each kernel once.
+/// Makes each kernel's CheckedCode once, and keeps it.
 class CheckedCodes {
  public:
   explicit CheckedCodes(DeviceContext& context) : context_(context) {}
 
-  /// Null for a library's kernel that has none of the user's code in it.
+  /// Returns null for a library's kernel that has none of the user's code in it.
   const std::shared_ptr<CheckedCode>& of(const LoadedKernel& kernel);
   /// Whether nvcc makes a -G build of the kernel's file in a fraction of a second. It needs many
   /// seconds for a file that uses one of CUDA's template libraries.

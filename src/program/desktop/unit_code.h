@@ -8,9 +8,9 @@
 
 namespace warpscope {
 
-/// The device code of one .cu file of a program: the PTX that ran, and what nvcc and ptxas make
-/// besides. The file's kernels share it, so that it is compiled, parsed and held in memory once.
-/// Any thread may use it.
+/// The device code of one .cu file of a program: the PTX that ran, and the debug build and machine
+/// code that nvcc and ptxas make on request. The file's kernels share this object, so that the code
+/// is compiled, parsed and held in memory once. Any thread may use it.
 class UnitCode final : public Compiler {
  public:
   enum class Use : uint8_t {
