@@ -17,13 +17,14 @@ TomlTable open_table(const fs::path& file) {
   return TomlTable::parse(read_text(file, largest_lesson_bytes), file, lesson_version);
 }
 
-/// One text for all languages, or a table with one for each. Any language is better than none.
+/// Reads a text that is either one string for all languages or a table with one for each. If the
+/// wanted language is missing, another one is used.
 std::string words_of(const TomlTable& table, const std::string& key, const std::string& language) {
   if (!table.has_table(key)) return table.text(key).value_or("");
   const TomlTable languages = *table.table(key);
   std::map<std::string, std::string> texts;
   for (const std::string& code : languages.keys()) {
-    // Such as "de" or "pt_BR". Anything else is more likely a key that has slipped.
+    // A language code looks like "de" or "pt_BR". A longer key is probably in the wrong table.
     if (code.substr(0, code.find('_')).size() > 3)
       languages.refuse(code, tr("is no code of a language, such as en."));
     texts[code] = *languages.text(code);
@@ -34,7 +35,7 @@ std::string words_of(const TomlTable& table, const std::string& key, const std::
   return texts.empty() ? "" : texts.begin()->second;
 }
 
-/// Line ends in the file mean nothing, but an empty line starts a paragraph.
+/// Reads a text in which single line breaks count as spaces, and an empty line starts a paragraph.
 std::string prose_of(const TomlTable& table, const std::string& key, const std::string& language) {
   const std::string words = words_of(table, key, language);
   std::string prose;
@@ -209,7 +210,7 @@ std::vector<LessonEntry> list_lessons(const Resources& resources, const fs::path
         entry.number =
             static_cast<int>(table.integer("number", 0, last_number).value_or(last_number));
       } catch (const Error& problem) {
-        entry.title = problem.what();  // and the others can still be listed
+        entry.title = problem.what();  // One damaged file must not hide the other lessons.
       }
       entries.push_back(entry);
     }

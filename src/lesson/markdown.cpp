@@ -14,8 +14,8 @@ namespace {
 using Kind = Paragraph::Kind;
 constexpr size_t none = std::string_view::npos;
 
-/// What stands between `mark` at the start of `text` and the next one; empty for nothing. A mark
-/// with a blank on its inner side is only itself, as in "5 $ or 6 $".
+/// Returns the text between a `mark` at the start of `text` and the next one, or an empty view. A
+/// mark with a space on its inner side is ordinary text, as in "5 $ or 6 $".
 std::string_view enclosed(std::string_view text, std::string_view mark) {
   if (!text.starts_with(mark)) return {};
   const size_t end = text.find(mark, mark.size());
@@ -44,7 +44,7 @@ class InlineReader {
     }
   }
 
-  /// Returns how much of `text` it has used.
+  /// Adds the marked span that `text` starts with, and returns the number of bytes that it used.
   size_t add_marked(std::string_view text, Font font) {
     for (const std::string_view mark : {"`", "$$", "$", "**", "*"}) {
       const std::string_view inner = enclosed(text, mark);
@@ -114,7 +114,7 @@ class BlockReader {
     const auto number = mark.ends_with('.')
                             ? parse_number<uint16_t>(mark.substr(0, mark.size() - 1))
                             : std::nullopt;
-    // A sentence's last word may be a number, and begin a line.
+    // A line may begin with the number that ends a sentence, and that must not start a list.
     const bool is_numbered = number && (*number == 1 || !open_ || !indents_.empty());
     if (mark == words || (mark != "-" && mark != "*" && !is_numbered)) return false;
     begin(Kind::text, indent);
@@ -133,7 +133,7 @@ class BlockReader {
 
   bool is_open(Kind kind) const { return open_ && open_->kind == kind; }
 
-  /// It belongs to the items that are indented less.
+  /// Begins a paragraph, which belongs to the open list items that are indented less than it.
   void begin(Kind kind, size_t indent) {
     end_paragraph();
     while (!indents_.empty() && indents_.back() >= indent) indents_.pop_back();
@@ -157,7 +157,7 @@ class BlockReader {
   Markdown result_;
   std::optional<Paragraph> open_;
   std::string text_;
-  std::vector<size_t> indents_;  ///< of the items that are open
+  std::vector<size_t> indents_;  ///< The indentation of each open list item.
   size_t code_indent_ = 0;
 };
 

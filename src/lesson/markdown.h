@@ -6,11 +6,11 @@ namespace warpscope {
 
 struct Markdown {
   Prose prose;
-  std::vector<std::string> pictures;  ///< the files that it names with ![](…)
+  std::vector<std::string> pictures;  ///< The files that the text names with ![](…).
 };
 
-/// The part of Markdown that docs/scenes-and-lessons.md lists, with formulas. Unlike Markdown, it
-/// leaves code like __shared__ and a*b*c as it is.
+/// Parses the subset of Markdown that docs/scenes-and-lessons.md lists, including formulas. Unlike
+/// standard Markdown, it leaves code such as __shared__ and a*b*c unchanged.
 Markdown parse_markdown(std::string_view text);
 
 }  // namespace warpscope

@@ -10,7 +10,7 @@
 namespace warpscope {
 namespace {
 
-/// Each command is followed by what it stands for.
+/// Pairs of a LaTeX command and the symbol that it stands for.
 constexpr std::string_view symbols =
     "sum ∑ prod ∏ int ∫ lceil ⌈ rceil ⌉ lfloor ⌊ rfloor ⌋ langle ⟨ rangle ⟩ infty ∞ partial ∂ "
     "nabla ∇ dots … ldots … cdots ⋯ le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ equiv ≡ propto ∝ "
@@ -68,9 +68,9 @@ class Reader {
     if (is_among(symbol, "∑ ∏ ∫")) awaits_gap_ = true;
   }
 
-  /// Up to a closing brace, which it leaves.
+  /// Reads items up to the next closing brace, which stays in the input.
   void read_list(const Span& style, int depth) {
-    std::optional<size_t> script;  // the first span of an index or power that has just ended
+    std::optional<size_t> script;  // The first span of a subscript or superscript that just ended.
     for (skip_blanks(); !rest_.empty() && rest_.front() != '}'; skip_blanks()) {
       if (rest_.front() != '^' && rest_.front() != '_') {
         if (std::exchange(awaits_gap_, false) && rest_.front() != '(') add(thin_blank, style);
@@ -92,7 +92,7 @@ class Reader {
     }
   }
 
-  /// A character, a command or a group.
+  /// Reads one character, command or group.
   void read_item(const Span& style, int depth) {
     skip_blanks();
     if (rest_.empty() || rest_.front() == '}' || depth > deepest) refuse_braces();
@@ -106,7 +106,7 @@ class Reader {
     rest_.remove_prefix(1);
   }
 
-  /// In brackets, if it is more than one number or name.
+  /// Reads an operand, and puts it in brackets if it is more than one number or name.
   void read_operand(const Span& style, int depth) {
     const auto first = std::ssize(spans_);
     follows_operand_ = false;

@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-/// A formula in a small part of LaTeX, set on one line. Fails for a command that it does not know.
+/// Parses a formula in a small subset of LaTeX into spans on one line. An unknown command is an error.
 std::vector<Span> parse_mathematics(std::string_view formula);
 
 }  // namespace warpscope

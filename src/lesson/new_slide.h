@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-/// As it was typed.
+/// A slide as the lecturer has typed it into the window's form.
 struct NewSlide {
   std::string title;
   std::string text;
@@ -12,8 +12,8 @@ struct NewSlide {
   std::optional<Arrangement> shown;
 };
 
-/// Adds a step to the end of a lesson, which it starts if there is no such file. It fails, and
-/// changes nothing, unless the lesson opens afterwards. Returns the number of steps.
+/// Adds a step to the end of a lesson file, and creates the file if necessary. If the lesson would
+/// not open afterwards, this fails and changes nothing. Returns the number of steps.
 size_t append_slide(Resources& resources, const fs::path& file, const NewSlide& slide);
 
 }  // namespace warpscope

@@ -57,7 +57,7 @@ class SlideDrawer {
     draw_prose(canvas_, strip, prose, pen);
   }
 
-  /// In smaller letters if it would take too much from the rest.
+  /// Draws the text above the views, in a smaller font if it would leave them too little room.
   void draw_text_above(const Prose& text) {
     Rect strip = room_.inset(size_, 0);
     Pen pen{size_};
@@ -136,7 +136,7 @@ class SlideDrawer {
 
   Canvas& canvas_;
   Rect room_;
-  double size_;  ///< of the step's text, which follows the room and not the views' style
+  double size_;  ///< The font size of the step's text. It depends on the room, not on the views' style.
 };
 
 }  // namespace

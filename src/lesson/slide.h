@@ -10,7 +10,8 @@ struct TextBlock {
   Pen pen;
 };
 
-/// What was drawn where, for a program that has text and pictures as things of their own.
+/// Records what was drawn where, so that a PowerPoint file can keep texts and pictures as separate,
+/// editable objects.
 struct SlideParts {
   TextBlock title;
   TextBlock text;
@@ -19,27 +20,27 @@ struct SlideParts {
   std::vector<std::vector<std::string>> table;
   Rect table_place;
   double table_size = 0;
-  std::vector<std::pair<Rect, std::string>> figures;  ///< each with what it shows
-  std::vector<Rect> cards;                            ///< behind a text or a table
+  std::vector<std::pair<Rect, std::string>> figures;  ///< Each figure's place and description.
+  std::vector<Rect> cards;  ///< The panels behind a text or a table.
   Prose notes;
 };
 
-/// Draws a step's title, words and progress into `area`, and with them the views of `layout`,
-/// which is the step's own unless the presenter has changed it. The results should have
-/// LessonStep::needs().
+/// Draws a step's title, text and progress into `area`, together with the views of `layout`. That
+/// is the step's own layout unless the presenter has changed it. The results should include what
+/// LessonStep::needs() asks for.
 SlideParts draw_slide(Canvas& canvas, const Rect& area, const Lesson& lesson, Slide slide,
                       const Layout& layout, const Results& results, const Results* pinned,
                       const Hover& pointed);
 
-/// A page of a deck, or of the window as it was drawn on.
+/// One page of an exported deck, or the window's content with the lecturer's annotations.
 struct SlidePage {
   Figure figure;
-  Rect area;  ///< the part of `figure` that it takes
+  Rect area;  ///< The part of `figure` that the page covers.
   Theme theme;
   SlideParts parts;
-  std::vector<Primitive> ink;  ///< the pen's lines
+  std::vector<Primitive> ink;  ///< The lines that the lecturer has drawn with the pen.
 
-  /// What lies in `part`, with the ink, on a figure of that size.
+  /// Returns the region `part` of the page, including the ink, as a figure of the given size.
   Figure cut_out(const Rect& part, double width, double height) const;
 };
 

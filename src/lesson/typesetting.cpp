@@ -15,12 +15,12 @@ struct PlacedText {
   double rise = 0;
 };
 
-/// Also a word, which is a row that is yet to be placed.
+/// One line of typeset text. A word that has not been placed yet is kept as a row too.
 struct Row {
   std::vector<PlacedText> pieces;
   double width = 0;
   double height = 0;
-  double gap = 0;  ///< above it
+  double gap = 0;  ///< The space above the row.
   bool is_code = false;
 };
 
@@ -103,7 +103,7 @@ class Setter {
     next_x_ = 0;
     if (word.pieces.empty()) return;
     if (word.width <= width_ - indent_) return place(word);
-    // Only what is longer than a line, such as a path, is broken.
+    // A word is broken only if it is longer than a whole line, as a path may be.
     for (const PlacedText& piece : word.pieces) {
       for (const std::string& part : canvas_.wrap(piece.text, width_ - indent_, piece.pen))
         place({{PlacedText{part, piece.pen, 0, piece.rise}}, canvas_.width(part, piece.pen)});
@@ -138,7 +138,7 @@ class Setter {
   double indent_ = 0;
   std::vector<Row> rows_;
   Row word_;
-  double next_x_ = 0;  ///< in the word
+  double next_x_ = 0;  ///< Where the next piece starts within the current word.
   bool follows_blank_ = false;
 };
 
@@ -165,7 +165,7 @@ void draw_prose(Canvas& canvas, Rect& room, const Prose& prose, const Pen& pen) 
     const Rect strip = room.cut_top(row.height);
     if (row.is_code) canvas.fill(strip, canvas.theme().well);
     for (const PlacedText& piece : row.pieces) {
-      // All sizes stand on one baseline.
+      // Pieces of all font sizes share one baseline.
       const double lower = row.is_code ? 0 : 0.35 * (pen.size - piece.pen.size);
       canvas.text({strip.x + piece.x, strip.centre().y + lower - piece.rise}, piece.text,
                   piece.pen);

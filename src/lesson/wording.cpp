@@ -19,7 +19,7 @@ struct Term {
   bool is_pinned;
 };
 
-/// Some words, and the placeholder after them, if any.
+/// Literal text, and the placeholder that follows it, if any.
 struct Piece {
   std::string words;
   std::vector<Term> terms;
@@ -57,7 +57,7 @@ std::vector<Piece> pieces_of(std::string_view text) {
   return pieces;
 }
 
-/// Each with the blank that follows it.
+/// Splits the text into sentences, each of which keeps the space that follows it.
 std::vector<std::string_view> sentences_of(std::string_view text) {
   std::vector<std::string_view> sentences;
   size_t start = 0;
@@ -82,7 +82,7 @@ std::string number_text(double value, LessonFact::Form form, const Language* lan
   return replace_all(number.in(language), "%", tr("%").in(language));
 }
 
-/// Follows "The figure 8 is" and "The figures 8 and 16 are".
+/// Returns the words that complete "The figure 8 is" and "The figures 8 and 16 are".
 Message source_of(const Reading& reading) {
   switch (reading.basis) {
     case Basis::launch:

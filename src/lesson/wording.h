@@ -5,15 +5,17 @@
 #include "lesson/prose.h"
 #include "session/results.h"
 
-/// A lesson's placeholders: {fact}, {pinned.fact}, and the quotient {fact / pinned.fact}.
+/// Fills in a lesson's placeholders, which are {metric}, {pinned.metric}, and quotients such as
+/// {metric / pinned.metric}.
 namespace warpscope {
 
-/// Fails for a placeholder that cannot be filled.
+/// Returns the results that the placeholders in `text` need. A placeholder that can never be filled
+/// in is an error.
 NeedSet needs_of(const Prose& text, bool has_scene, bool has_pinned);
 
 struct FilledText {
   Prose text;
-  std::string sources;  ///< where each of its figures came from
+  std::string sources;  ///< Sentences that say whether each figure is measured, recorded or modelled.
 
   Prose with_sources() const {
     Prose both = text;
@@ -22,8 +24,8 @@ struct FilledText {
   }
 };
 
-/// A figure that is on its way shows as "…". A sentence with one that will not come is left out,
-/// and `sources` says so.
+/// Replaces the placeholders. A figure that is still being computed appears as "…". A sentence with
+/// a figure that is not available is left out, and `sources` says so.
 FilledText fill_in(const Prose& text, const Language* language, const Results& results,
                    const Results* pinned);
 
