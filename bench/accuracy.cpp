@@ -5,9 +5,9 @@
 #include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "measure/sweep/sweep.h"
 #include "platform/system.h"
 #include "speed_files.h"
+#include "sweep/sweep.h"
 
 namespace warpscope::bench {
 namespace {

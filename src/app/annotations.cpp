@@ -1,7 +1,5 @@
 #include "app/annotations.h"
 
-#include "lesson/facts.h"
-
 namespace warpscope {
 
 Annotations::InkTarget Annotations::target_of_slide(size_t slide) const {
@@ -63,7 +61,7 @@ void Annotations::record_page(SlidePage page) {
   page.ink = ink_in(page.area);
   // A slide that is only passed has no results yet.
   if (current->page && current->page->area == page.area && !current->target.lesson.empty() &&
-      is_awaited(workspace_.results(), workspace_.needs())) {
+      workspace_.results().is_awaited(workspace_.needs())) {
     current->page->ink = page.ink;
     return;
   }

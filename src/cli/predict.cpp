@@ -6,6 +6,7 @@
 #include "cli/launch_options.h"
 #include "cli/reports.h"
 #include "cli/waiting_line.h"
+#include "metrics/metric.h"
 
 namespace warpscope::cli {
 namespace {
@@ -26,8 +27,10 @@ void print_as_json(const LaunchConfig& config, const Launch& launch, const Speed
                      {"global_load_sectors", std::llround(traffic.load_sectors)}};
   for (const Limit limit : all_limits())
     json["busy"][std::string(words_of(limit).name)] = prediction.share_of(limit);
-  json["occupancy"] = prediction.residency.occupancy.share;
-  json["waves"] = prediction.waves();
+  for (const char* const name : {"occupancy", "waves"})
+    json[name] = find_metric(name)
+                     ->read({.launch = *speed.launch, .residency = &prediction.residency})
+                     ->value;
   json["registers"] = prediction.residency.demand.registers;
   json["registers_note"] = prediction.residency.register_note();
   json["unknown_instructions"] = prediction.unknown_instructions;

@@ -6,9 +6,9 @@
 #include "cli/recording_run.h"
 #include "cli/reports.h"
 #include "measure/gpu_run.h"
-#include "measure/sweep/ladder.h"
-#include "measure/sweep/sweep.h"
 #include "platform/process.h"
+#include "sweep/ladder.h"
+#include "sweep/sweep.h"
 
 namespace warpscope::cli {
 namespace {

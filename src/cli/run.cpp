@@ -9,6 +9,7 @@
 #include "launch/limits.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
+#include "metrics/metric.h"
 #include "model/residency.h"
 #include "sim/context.h"
 
@@ -43,19 +44,13 @@ Save parse_save(const std::string& text, const Launch& launch) {
   fail("--save cannot be '{}'. Write I=FILE.npy, where I is one of: {}.", text, join(arrays, ", "));
 }
 
-Json counters_json(const sim::Counters& counters, const Launch& launch) {
-  Json json{{"source", "modelled"}, {"gpu", launch.gpu.name}};
-  for (const auto& [name, channel] : {std::pair{"global_load", Channel::global_load},
-                                      {"global_store", Channel::global_store},
-                                      {"shared_load", Channel::shared_load},
-                                      {"shared_store", Channel::shared_store}}) {
-    const auto key = [&](const char* ending) { return fmt::format("{}_{}", name, ending); };
-    json[key("requests")] = counters[channel].requests;
-    json[key(is_global(channel) ? "sectors" : "wavefronts")] = counters[channel].cost;
-    if (is_shared(channel)) json[key("conflicts")] = counters[channel].excess;
+Json counters_json(const Outcome& outcome) {
+  Json json{{"source", "modelled"}, {"gpu", outcome.launch->gpu.name}};
+  for (const Metric& metric : all_metrics()) {
+    if (metric.input != Metric::Input::counters) continue;
+    json[std::string(metric.name)] =
+        static_cast<uint64_t>(metric.read({.launch = *outcome.launch, .outcome = &outcome})->value);
   }
-  json["warp_instructions"] = counters.instructions;
-  json["thread_instructions"] = counters.active_lanes;
   return json;
 }
 
@@ -74,7 +69,7 @@ void print_as_json(const LaunchConfig& config, const Outcome& outcome,
   if (unwritten > 0) json["unwritten_elements"] = unwritten;
   if (!outcome.printed.empty()) json["printed"] = outcome.printed;
   if (speed) json["timing"] = timing_json(*speed);
-  if (outcome.counters) json["counters"] = counters_json(*outcome.counters, *outcome.launch);
+  if (outcome.counters) json["counters"] = counters_json(outcome);
   print_json(json);
 }
 

@@ -60,10 +60,10 @@ Json trial_json(const Sweep& sweep, size_t place) {
   }
   if (trial.speed) json["timing"] = timing_json(*trial.speed);
   if (trial.prediction) json["limited_by"] = words_of(trial.prediction->limit).name;
-  if (!trial.facts) return json;
+  if (!trial.residency) return json;
   json["facts"]["source"] = "modelled";
-  for (const FactKind& kind : fact_kinds())
-    json["facts"][std::string(kind.name)] = *trial.facts.*kind.value;
+  for (const SweepColumn& kind : sweep_columns())
+    json["facts"][std::string(kind.name)] = kind.value(*trial.residency);
   return json;
 }
 
@@ -77,7 +77,8 @@ std::string sweep_csv(const Sweep& sweep) {
   }
   heading.insert(heading.end(),
                  {"verified", "gflops", "gb_per_s", "median_ms", "source", "device"});
-  for (const FactKind& kind : fact_kinds()) heading.push_back("modelled_" + std::string(kind.name));
+  for (const SweepColumn& kind : sweep_columns())
+    heading.push_back("modelled_" + std::string(kind.name));
   std::string text = join(heading, ",") + ",message,comparison\n";
   const auto number = [](double value) { return fmt::format("{:.5g}", value); };
   for (size_t place = 0; place < sweep.trials.size(); ++place) {
@@ -99,9 +100,9 @@ std::string sweep_csv(const Sweep& sweep) {
                              number(speed->timing.median_ms), std::string(speed->origin.word()),
                              speed->origin.device});
     }
-    row.resize(heading.size() - fact_kinds().size());
-    for (const FactKind& kind : fact_kinds())
-      row.push_back(trial.facts ? number(*trial.facts.*kind.value) : "");
+    row.resize(heading.size() - sweep_columns().size());
+    for (const SweepColumn& kind : sweep_columns())
+      row.push_back(trial.residency ? number(kind.value(*trial.residency)) : "");
     row.push_back(complaint_of(trial));
     row.push_back(comparison_of(trial));
     std::ranges::transform(row, row.begin(), csv_field);
@@ -137,7 +138,7 @@ void print_sweep(const Sweep& sweep, const std::string& compared) {
   for (const auto& place : places) width = std::max(width, place.label.size());
   fmt::print("{:<{}} {:>9}", "launch", width,
              timed == sweep.trials.end() ? "speed" : speed_unit_of(*(*timed)->speed));
-  for (const FactKind& kind : fact_kinds()) fmt::print("  {:>7}", kind.name);
+  for (const SweepColumn& kind : sweep_columns()) fmt::print("  {:>7}", kind.name);
   fmt::print("\n");
   std::optional<size_t> slowest;
   size_t verified = 0;
@@ -151,9 +152,9 @@ void print_sweep(const Sweep& sweep, const std::string& compared) {
     if (trial.verdict && trial.verdict->passed) ++verified;
     if (trial.match) ++matches[trial.match->kind];
     fmt::print("{:<{}} {:>9}", places[place].label, width, speed ? figure_text(*speed) : "-");
-    for (const FactKind& kind : fact_kinds()) {
-      if (trial.facts)
-        fmt::print("  {:>{}}", kind.text(*trial.facts), std::max<size_t>(kind.name.size(), 7));
+    for (const SweepColumn& kind : sweep_columns()) {
+      if (trial.residency)
+        fmt::print("  {:>{}}", kind.text(*trial.residency), std::max<size_t>(kind.name.size(), 7));
     }
     const std::string complaint = complaint_of(trial);
     fmt::print("{}\n", complaint.empty() ? "" : "  " + complaint.substr(0, complaint.find('\n')));

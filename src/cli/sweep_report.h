@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/json.h"
-#include "measure/sweep/sweep.h"
+#include "sweep/sweep.h"
 
 /// A sweep as a table. Launches that were not reached are left out.
 namespace warpscope::cli {

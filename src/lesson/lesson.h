@@ -27,7 +27,8 @@ struct LessonStep {
   std::vector<std::shared_ptr<const Bitmap>> pictures;
   std::optional<Arrangement> shown;
 
-  /// Returns the results that the views and the placeholders use, of the scene and the pinned scene.
+  /// Returns the results that the views and the placeholders use, of the scene and the pinned
+  /// scene.
   NeedSet needs() const;
 };
 
@@ -67,7 +68,8 @@ struct LessonEntry {
 std::vector<LessonEntry> list_lessons(const Resources& resources, const fs::path& user_folder,
                                       const std::string& language);
 
-/// Opens a lesson by its listed name, its number or its file. This compiles the lesson's own kernels.
+/// Opens a lesson by its listed name, its number or its file. This compiles the lesson's own
+/// kernels.
 Lesson open_lesson(Resources& resources, const fs::path& user_folder, const std::string& name,
                    const std::string& language);
 /// Parses a lesson. Errors name `file`, and relative paths start in its folder.

@@ -136,7 +136,8 @@ class SlideDrawer {
 
   Canvas& canvas_;
   Rect room_;
-  double size_;  ///< The font size of the step's text. It depends on the room, not on the views' style.
+  double size_;  ///< The font size of the step's text. It depends on the room, not on the views'
+                 ///< style.
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ struct SlideParts {
   Rect table_place;
   double table_size = 0;
   std::vector<std::pair<Rect, std::string>> figures;  ///< Each figure's place and description.
-  std::vector<Rect> cards;  ///< The panels behind a text or a table.
+  std::vector<Rect> cards;                            ///< The panels behind a text or a table.
   Prose notes;
 };
 

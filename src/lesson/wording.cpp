@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "lesson/facts.h"
+#include "metrics/metric.h"
 
 namespace warpscope {
 namespace {
@@ -15,7 +15,7 @@ using Basis = Reading::Basis;
 constexpr std::string_view fixed_blank = "\u00a0";
 
 struct Term {
-  const LessonFact* fact;
+  const Metric* metric;
   bool is_pinned;
 };
 
@@ -25,14 +25,33 @@ struct Piece {
   std::vector<Term> terms;
 };
 
+NeedSet results_for(const Metric& metric) {
+  // These are in the order of Metric::Input.
+  constexpr std::array needs{needs_nothing, needs_residency, needs_analysis, needs_outcome,
+                             needs_outcome, needs_speed,     needs_transfer};
+  return needs[static_cast<size_t>(metric.input)];
+}
+
+MetricInputs inputs_from(const Results& results) {
+  const BlockAnalysis* const analysis = results.analysis.current();
+  const std::vector<SpeedEntry>& speeds = results.speeds.entries();
+  return {.launch = *results.launch,
+          .thread = results.scene.thread,
+          .residency = results.residency.current(),
+          .block = analysis != nullptr ? std::optional(analysis->trace.total()) : std::nullopt,
+          .outcome = results.outcome.current(),
+          .speed = !speeds.empty() && speeds.back().speed ? &*speeds.back().speed : nullptr,
+          .transfer = results.transfer.current(),
+          .cpu = results.cpu.value.get()};
+}
+
 Term term_of(std::string_view name) {
   constexpr std::string_view prefix = "pinned.";
   const bool is_pinned = name.starts_with(prefix);
+  if (const Metric* const metric = find_metric(name.substr(is_pinned ? prefix.size() : 0)))
+    return {metric, is_pinned};
   std::vector<std::string> names;
-  for (const LessonFact& fact : lesson_facts()) {
-    if (fact.name == name.substr(is_pinned ? prefix.size() : 0)) return {&fact, is_pinned};
-    names.emplace_back(fact.name);
-  }
+  for (const Metric& metric : all_metrics()) names.emplace_back(metric.name);
   fail("There is no figure {{{}}}. Write {{{{ for a brace, or use one of: {}.", name,
        join(names, ", "));
 }
@@ -74,12 +93,9 @@ std::vector<std::string_view> sentences_of(std::string_view text) {
   return sentences;
 }
 
-std::string number_text(double value, LessonFact::Form form, const Language* language) {
-  const Message number = form == LessonFact::Form::count     ? grouped(static_cast<uint64_t>(value))
-                         : form == LessonFact::Form::percent ? percent(value)
-                                                             : rounded(value);
+std::string number_text(double value, Metric::Form form, const Language* language) {
   // TRANSLATORS: In prose, with any no-break space that goes before it.
-  return replace_all(number.in(language), "%", tr("%").in(language));
+  return replace_all(number_in(form, value).in(language), "%", tr("%").in(language));
 }
 
 /// Returns the words that complete "The figure 8 is" and "The figures 8 and 16 are".
@@ -177,8 +193,8 @@ class Filler {
     for (const Term& term : terms) {
       const Results* const from = term.is_pinned ? pinned_ : &results_;
       if (from == nullptr) return std::nullopt;
-      const auto reading = term.fact->read(*from);
-      if (!reading && is_awaited(*from, term.fact->needs)) return "…";
+      const auto reading = term.metric->read(inputs_from(*from));
+      if (!reading && from->is_awaited(results_for(*term.metric))) return "…";
       if (!reading) return std::nullopt;
       readings.push_back(*reading);
     }
@@ -188,7 +204,7 @@ class Filler {
     const double value = is_quotient ? first.value / readings.back().value : first.value;
     if (!std::isfinite(value)) return std::nullopt;
     std::string text = number_text(
-        value, is_quotient ? LessonFact::Form::rounded : terms.front().fact->form, language_);
+        value, is_quotient ? Metric::Form::rounded : terms.front().metric->form, language_);
     if (!is_quotient && !first.unit.empty()) text.append(fixed_blank).append(first.unit);
     for (const Reading& reading : readings) note(source_of(reading).in(language_), text);
     return text;
@@ -226,9 +242,9 @@ NeedSet needs_of(const Prose& text, bool has_scene, bool has_pinned) {
   for (const Piece& piece : pieces_of(words)) {
     for (const Term& term : piece.terms) {
       if (term.is_pinned && !has_pinned)
-        fail("{{pinned.{}}} needs a pinned scene. Add one to the step.", term.fact->name);
-      if (!has_scene) fail("{{{}}} needs a scene. Add one to the step.", term.fact->name);
-      needs |= term.fact->needs;
+        fail("{{pinned.{}}} needs a pinned scene. Add one to the step.", term.metric->name);
+      if (!has_scene) fail("{{{}}} needs a scene. Add one to the step.", term.metric->name);
+      needs |= results_for(*term.metric);
     }
   }
   return needs;

@@ -15,7 +15,8 @@ NeedSet needs_of(const Prose& text, bool has_scene, bool has_pinned);
 
 struct FilledText {
   Prose text;
-  std::string sources;  ///< Sentences that say whether each figure is measured, recorded or modelled.
+  std::string
+      sources;  ///< Sentences that say whether each figure is measured, recorded or modelled.
 
   Prose with_sources() const {
     Prose both = text;

@@ -7,38 +7,36 @@
 #include <tuple>
 
 #include "base/hash.h"
+#include "syntax/tokens.h"
 
 namespace warpscope {
 
-Subject subject_of(const Launch& launch) {
-  Subject subject{launch.name, fmt::format("{:016x}", text_hash(launch.source())),
-                  launch.code.defines, launch.size()};
-  std::erase(subject.defines, fmt::format("BLOCK_X={}", launch.block.x));
-  std::erase(subject.defines, fmt::format("BLOCK_Y={}", launch.block.y));
-  return subject;
-}
-
 namespace {
 
-/// What a recording has for a subject, by block; null for nothing.
+std::string hash_digits(std::string_view text) { return fmt::format("{:016x}", text_hash(text)); }
+
+/// Returns what `all` has for the launch's block under `subject`, or null.
 template <class Value>
-const std::map<Dim3, Value>* blocks_of(const std::map<Subject, std::map<Dim3, Value>>& all,
-                                       const Launch& launch, const Subject& subject) {
+const Value* entry_for(const std::map<Subject, std::map<Dim3, Value>>& all, const Launch& launch,
+                       const Subject& subject) {
   const auto found = all.find(subject);
-  const bool is_plain =
+  // A subject says nothing of a grid or shared memory that the user has chosen.
+  const bool is_derived =
       launch.derived.has_grid && launch.shared_bytes == launch.derived.shared_bytes;
-  return is_plain && found != all.end() && !found->second.empty() ? &found->second : nullptr;
+  return is_derived && found != all.end() && found->second.contains(launch.block)
+             ? &found->second.at(launch.block)
+             : nullptr;
 }
 
 std::optional<Speed> speed_under(const Recording& recording, const Subject& subject,
                                  const std::shared_ptr<const Launch>& launch) {
-  const auto* const blocks = blocks_of(recording.timings, *launch, subject);
-  if (blocks == nullptr || !blocks->contains(launch->block)) return std::nullopt;
+  const Timing* const timing = entry_for(recording.timings, *launch, subject);
+  if (timing == nullptr) return std::nullopt;
   const auto error = recording.largest_errors.find(subject);
   return Speed{
       Origin{Source::recorded, recording.device},
       launch,
-      blocks->at(launch->block),
+      *timing,
       recording.peak_gflops,
       recording.peak_gb_per_s,
       error == recording.largest_errors.end() ? std::nullopt : std::optional(error->second)};
@@ -53,6 +51,21 @@ void merge_launches(std::map<Subject, std::map<Dim3, Value>>& all,
 }
 
 }  // namespace
+
+Subject subject_of(const Launch& launch) {
+  Subject subject{launch.name, hash_digits(source::without_layout(launch.source())),
+                  launch.code.defines, launch.size()};
+  std::erase(subject.defines, fmt::format("BLOCK_X={}", launch.block.x));
+  std::erase(subject.defines, fmt::format("BLOCK_Y={}", launch.block.y));
+  return subject;
+}
+
+std::array<Subject, 2> subjects_matching(const Launch& launch) {
+  std::array<Subject, 2> subjects;
+  subjects.fill(subject_of(launch));
+  subjects.back().source_hash = hash_digits(launch.source());
+  return subjects;
+}
 
 bool is_of_card(const Recording& recording, const arch::GpuProfile& card) {
   return recording.capability == card.generation.capability &&
@@ -101,16 +114,19 @@ size_t Recording::launch_count() const {
 }
 
 std::optional<Speed> Recording::speed_of(const std::shared_ptr<const Launch>& launch) const {
-  return speed_under(*this, subject_of(*launch), launch);
+  for (const Subject& subject : subjects_matching(*launch)) {
+    if (auto speed = speed_under(*this, subject, launch)) return speed;
+  }
+  return std::nullopt;
 }
 
 std::optional<Speed> Recording::outdated_speed_of(
     const std::shared_ptr<const Launch>& launch) const {
-  const Subject wanted = subject_of(*launch);
+  const auto [wanted, by_text] = subjects_matching(*launch);
   for (auto next = timings.lower_bound({wanted.kernel});
        next != timings.end() && next->first.kernel == wanted.kernel; ++next) {
     const Subject& other = next->first;
-    if (other.source_hash == wanted.source_hash || other.defines != wanted.defines ||
+    if (other == wanted || other == by_text || other.defines != wanted.defines ||
         other.size != wanted.size)
       continue;
     if (auto speed = speed_under(*this, other, launch)) return speed;
@@ -136,27 +152,26 @@ bool is_recorded_for_other_source(const Recordings& recordings,
 std::optional<Schedule> recorded_schedule(const Recordings& recordings,
                                           const std::shared_ptr<const Launch>& launch) {
   const arch::GpuProfile& gpu = launch->gpu;
-  for (const auto& one : recordings) {
-    const Recording& recording = *one;
-    const auto* const blocks = blocks_of(recording.schedules, *launch, subject_of(*launch));
-    if (blocks == nullptr || !blocks->contains(launch->block) ||
-        recording.capability != gpu.generation.capability || recording.sms != gpu.sms ||
-        blocks->at(launch->block).runs.size() != launch->grid.volume()) {
-      continue;
+  const auto subjects = subjects_matching(*launch);
+  for (const auto& recording : recordings) {
+    if (recording->capability != gpu.generation.capability || recording->sms != gpu.sms) continue;
+    for (const Subject& subject : subjects) {
+      const BlockLog* const log = entry_for(recording->schedules, *launch, subject);
+      if (log != nullptr && log->runs.size() == launch->grid.volume())
+        return Schedule({Source::recorded, recording->device}, *log, recording->sms);
     }
-    return Schedule({Source::recorded, recording.device}, blocks->at(launch->block), recording.sms);
   }
   return std::nullopt;
 }
 
 std::optional<Transfer> recorded_transfer(const Recordings& recordings,
                                           const std::shared_ptr<const Launch>& launch) {
-  for (const auto& one : recordings) {
-    const Recording& recording = *one;
-    const auto* const blocks = blocks_of(recording.transfers, *launch, subject_of(*launch));
-    if (blocks != nullptr && blocks->contains(launch->block))
-      return Transfer{Origin{Source::recorded, recording.device}, launch,
-                      blocks->at(launch->block)};
+  const auto subjects = subjects_matching(*launch);
+  for (const auto& recording : recordings) {
+    for (const Subject& subject : subjects) {
+      if (const TransferTimes* const times = entry_for(recording->transfers, *launch, subject))
+        return Transfer{Origin{Source::recorded, recording->device}, launch, *times};
+    }
   }
   return std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "measure/recording.h"
+#include "measure/released_kernels.h"
 
 namespace warpscope {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view format_name = "warpscope-recording";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 /// Five digits are more than any measurement has, and keep the file small.
 double shortened(double value) { return *parse_number<double>(fmt::format("{:.5g}", value)); }
@@ -24,8 +25,11 @@ Json json_of(const Subject& subject) {
 
 Subject read_subject(const Json& json) {
   const Json& size = json.at("size");
+  const std::string hash = json.at("source_hash");
+  const auto* const released =
+      std::ranges::find(kernels_of_version_1, hash, &ReleasedKernel::text_hash);
   return {json.at("kernel"),
-          json.at("source_hash"),
+          released != kernels_of_version_1.end() ? std::string(released->token_hash) : hash,
           json.at("defines"),
           {size.at(0), size.at(1), size.at(2)}};
 }
@@ -113,7 +117,7 @@ TransferTimes read_transfer_times(const Json& json) {
   return times;
 }
 
-/// A list with an object for each subject and block.
+/// Returns a list with one object for each subject and block.
 template <class Value>
 Json launches_json(const std::map<Subject, std::map<Dim3, Value>>& all) {
   Json list = Json::array();
@@ -137,7 +141,8 @@ void read_launches(const Json& json, const char* key, Value (*read)(const Json&)
   }
 }
 
-/// So that the file can be read and compared, at little cost in size.
+/// Adds line breaks, so that people can read the file and compare its versions, at little cost in
+/// size.
 std::string with_a_row_on_each_line(std::string_view json) {
   std::string text;
   bool quoted = false;

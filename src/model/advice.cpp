@@ -149,7 +149,7 @@ Message advice_on_instructions(const Prediction& prediction) {
 /// `own_remedy` is what one thread can do, which is all that is left at full occupancy.
 Message advice_on_latency(const Prediction& prediction, const Message& own_remedy) {
   const double occupancy = prediction.residency.occupancy.share;
-  if (prediction.waves() < 0.75)
+  if (prediction.residency.waves() < 0.75)
     return own_remedy + " " +
            tr("More blocks would also help, since the grid does not fill the GPU.");
   if (occupancy >= 0.75) return own_remedy;

@@ -136,11 +136,6 @@ double Prediction::unit_ms(Limit one) const {
                                                   : ms_of(one);
 }
 
-double Prediction::waves() const {
-  return static_cast<double>(launch().grid.volume()) /
-         (launch().gpu.sms * residency.occupancy.blocks);
-}
-
 void refuse_to_predict_cublas() {
   fail("cuBLAS has no source to predict from. Choose a card that it was recorded on.");
 }

@@ -32,7 +32,6 @@ struct Prediction {
   double unit_ms(Limit one) const;
   Message unit_title(Limit one) const;
   int line() const { return lines[static_cast<size_t>(limit)]; }
-  double waves() const;
   /// How far to trust it, from its card's validation.
   Message accuracy() const;
   /// Names what binds, and the line that costs most there.

@@ -23,6 +23,10 @@ struct Residency {
   int compiled_for = 0;          ///< a compute capability
   sim::Counters block_counters;  ///< of the first block, in the emulator
 
+  /// The size of the grid, divided by the number of blocks that the GPU holds at once.
+  double waves() const {
+    return static_cast<double>(launch->grid.volume()) / (launch->gpu.sms * occupancy.blocks);
+  }
   /// Throws a "launch-limit" Fault if no block fits.
   void check_fit() const;
   /// Where the register count comes from.

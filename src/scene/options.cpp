@@ -71,7 +71,7 @@ constexpr auto options = std::to_array<SceneOption>({
     {"sweep_over", OfSweep<&SweepChoice::over>::choice("usual blocks all-blocks parameters sizes"), "--over", sweep, "What a sweep goes through"},
     {"sweep_compare", OfSweep<&SweepChoice::compared>::text(), "--compare", sweep, "The cell of a sweep to compare with, such as 8x8"},
 
-    {"sweep_colours", OfSweep<&SweepChoice::colours>::text<find_fact_kind>(), "--colours", picture, "The counted fact that colours the sweep view"},
+    {"sweep_colours", OfSweep<&SweepChoice::colours>::text<find_sweep_column>(), "--colours", picture, "The counted fact that colours the sweep view"},
     {"timed_size", problem_size<true>, "--timed-size", picture, "The size at which speed is measured"},
     {"select_block", OfScene<&Scene::block>::index(), "--select-block", picture, "The block to look into: XxY"},
     {"select_thread", OfScene<&Scene::thread>::index(), "--select-thread", picture, "The thread to follow: XxY"},

@@ -6,9 +6,9 @@
 #include "analysis/inspection.h"
 #include "data/zoom.h"
 #include "launch/gpu.h"
-#include "measure/sweep/sweep.h"
 #include "sim/trace/history.h"
 #include "sim/trace/navigation.h"
+#include "sweep/sweep.h"
 
 namespace warpscope {
 

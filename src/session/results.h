@@ -7,13 +7,13 @@
 #include "base/message.h"
 #include "measure/cpu_product.h"
 #include "measure/speed_log.h"
-#include "measure/sweep/cards.h"
-#include "measure/sweep/ladder.h"
 #include "measure/transfer.h"
 #include "model/residency.h"
 #include "model/schedule.h"
 #include "scene/scene.h"
 #include "session/latest.h"
+#include "sweep/cards.h"
+#include "sweep/ladder.h"
 
 namespace warpscope {
 
@@ -75,6 +75,16 @@ struct Results {
     const bool exists = check_result.is_current && scene.finding &&
                         *scene.finding < check_result.value->reports.size();
     return exists ? &check_result.value->reports[*scene.finding] : nullptr;
+  }
+  /// Whether the background work for one of `parts` has yet to finish.
+  bool is_awaited(NeedSet parts) const {
+    if ((parts & needs_outcome) != 0 && outcome.current() != nullptr &&
+        !outcome.value->is_finished())
+      return outcome.problem.empty();
+    if ((parts & needs_transfer) != 0) parts |= needs_cpu;
+    return std::ranges::any_of(states, [&](const auto& entry) {
+      return (parts & entry.first) != 0 && entry.second.is_awaited();
+    });
   }
   /// The first problem that any of `parts` has. It is empty if they have none.
   Problem problem_among(NeedSet parts) const {

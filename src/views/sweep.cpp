@@ -63,7 +63,7 @@ Message explanation_of(const SweepStory& story, bool is_live) {
 
 void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
   const Theme& theme = canvas.theme();
-  const auto kinds = fact_kinds();
+  const auto kinds = sweep_columns();
   const double height =
       std::min(room.h / static_cast<double>(kinds.size() + 2), 1.5 * canvas.row());
   room = room.centred(room.w, height * static_cast<double>(kinds.size() + 2));
@@ -83,9 +83,10 @@ void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
   row("", [&](size_t side) { return story.label(side == 0 ? *story.current : *story.other); });
   row(story.speed_unit,
       [&](size_t side) { return trials[side]->speed ? figure_text(*trials[side]->speed) : "–"; });
-  for (const FactKind& kind : kinds) {
-    row(kind.title,
-        [&](size_t side) { return trials[side]->facts ? kind.text(*trials[side]->facts) : "–"; });
+  for (const SweepColumn& kind : kinds) {
+    row(kind.title, [&](size_t side) {
+      return trials[side]->residency ? kind.text(*trials[side]->residency) : "–";
+    });
   }
 }
 
@@ -98,9 +99,9 @@ SweepStory::SweepStory(const Panel& panel) : sweep(panel.results.sweep.value), g
   const bool has_speeds = timed != sweep->trials.end();
   speed_unit = has_speeds ? speed_unit_of(*(*timed)->speed) : rate_unit(*panel.results.launch);
   if (!panel.scene.sweep.colours.empty()) {
-    fact = &find_fact_kind(panel.scene.sweep.colours);
+    fact = &find_sweep_column(panel.scene.sweep.colours);
   } else if (!has_speeds && sweep->done() == sweep->trials.size()) {
-    fact = &find_fact_kind("instructions");
+    fact = &find_sweep_column("instructions");
   }
   if (!panel.results.sweep.is_current) return;
   current = grid.place_of(*panel.results.timed_launch);
@@ -125,7 +126,8 @@ size_t SweepStory::not_carried() const {
 std::optional<double> SweepStory::value(size_t place) const {
   const Trial* const one = trial(place);
   if (one == nullptr) return std::nullopt;
-  if (fact != nullptr) return one->facts ? std::optional(*one->facts.*fact->value) : std::nullopt;
+  if (fact != nullptr)
+    return one->residency ? std::optional(fact->value(*one->residency)) : std::nullopt;
   return one->speed ? std::optional(one->speed->figure()) : std::nullopt;
 }
 
@@ -139,8 +141,9 @@ Hover SweepStory::hover(size_t place) const {
   if (one->is_not_carried) found.tooltip += "\n" + one->why_not_predicted;
   if (const Message remark = one->remark_on_result(); !remark.empty())
     found.tooltip += "\n" + remark;
-  for (const FactKind& kind : fact_kinds()) {
-    if (one->facts) found.tooltip += compose("\n{}: {}", kind.title, kind.text(*one->facts));
+  for (const SweepColumn& kind : sweep_columns()) {
+    if (one->residency)
+      found.tooltip += compose("\n{}: {}", kind.title, kind.text(*one->residency));
   }
   return found;
 }

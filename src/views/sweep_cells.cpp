@@ -76,11 +76,11 @@ double largest_value(const SweepStory& story) {
   double most = 0;
   for (size_t place = 0; place < story.grid.places.size(); ++place)
     most = std::max(most, story.value(place).value_or(0));
-  return story.fact != nullptr && story.fact->is_share ? 1 : most > 0 ? most : 1;
+  return story.fact != nullptr && story.fact->is_share() ? 1 : most > 0 ? most : 1;
 }
 
 Message value_text(const SweepStory& story, double value) {
-  return story.fact != nullptr && story.fact->is_share ? percent(value) : rounded(value);
+  return story.fact != nullptr && story.fact->is_share() ? percent(value) : rounded(value);
 }
 
 void draw_headings(Canvas& canvas, const SweepGrid& grid, const Bands& across, const Bands& down) {

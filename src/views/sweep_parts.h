@@ -12,7 +12,7 @@ struct SweepStory {
 
   std::shared_ptr<const Sweep> sweep;
   const SweepGrid& grid;
-  const FactKind* fact = nullptr;  ///< null for the speed
+  const SweepColumn* fact = nullptr;  ///< null for the speed
   Message speed_unit;
   std::optional<size_t> current;
   std::optional<size_t> other;

@@ -5,12 +5,12 @@
 #include "lesson/new_slide.h"
 #include "lesson/slide.h"
 #include "lesson/wording.h"
+#include "metrics/summing_error.h"
 #include "platform/system.h"
 #include "support/lab.h"
 #include "support/pictures.h"
 #include "support/readable.h"
 #include "views/all_views.h"
-#include "views/topics/summing_error.h"
 
 namespace warpscope::test {
 namespace {

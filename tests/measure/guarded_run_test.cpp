@@ -8,10 +8,10 @@
 #include "cuda/assembler.h"
 #include "cuda/block_logging.h"
 #include "cuda/guarded_run.h"
-#include "measure/sweep/survey.h"
 #include "model/schedule.h"
 #include "platform/system.h"
 #include "support/lab.h"
+#include "sweep/survey.h"
 
 namespace warpscope::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "measure/sweep/ladder.h"
+#include "sweep/ladder.h"
 
 #include <random>
 
@@ -7,8 +7,8 @@
 #include "cuda/roofs.h"
 #include "kernels/edits.h"
 #include "measure/gpu_run.h"
-#include "measure/sweep/sweep.h"
 #include "support/lab.h"
+#include "sweep/sweep.h"
 
 namespace warpscope::test {
 namespace {

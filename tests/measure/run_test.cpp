@@ -149,7 +149,7 @@ TEST_F(Lab, TheShippedRecordingHasEveryBlockOfBothProductsAndNothingElse) {
     EXPECT_TRUE(recorded_speed(resources.recordings(), resolve(config))) << name;
   }
   auto edited = built_in("matmul-tiled", "2048");
-  set_text(edited, edited.text() + "\n");
+  set_text(edited, edited.text() + "__device__ int more;\n");
   for (const auto& other :
        {built_in("matmul-tiled", "2047"), built_in("matmul-tiled", "2048", "33x2"), edited}) {
     EXPECT_FALSE(recorded_speed(resources.recordings(), resolve(other)));
@@ -166,6 +166,7 @@ TEST_F(Lab, ARecordingOfVersion1OpensWholeAndSurvivesSaving) {
             (Interval{2.5, 4}));
   write_recording(scratch / "again.json", recording);
   EXPECT_EQ(read_recording(scratch / "again.json"), recording);
+  EXPECT_EQ(read_recording(data_file("recording-v2.json")), recording);
 }
 
 TEST_F(Lab, ACutOrNewerRecordingIsRefused) {
@@ -174,7 +175,7 @@ TEST_F(Lab, ACutOrNewerRecordingIsRefused) {
              "is cut short or damaged");
   EXPECT_HAS(error_of([&] {
                read_recording(
-                   scratch.write("r.json", replace_all(text, "\"version\": 1", "\"version\": 2")));
+                   scratch.write("r.json", replace_all(text, "\"version\": 1", "\"version\": 3")));
              }),
              "Update warpscope");
 }

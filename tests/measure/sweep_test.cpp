@@ -1,4 +1,5 @@
-#include "measure/sweep/sweep.h"
+#include "sweep/sweep.h"
+#include "base/hash.h"
 
 #include "base/text.h"
 #include "kernels/edits.h"
@@ -20,18 +21,65 @@ class Sweeps : public Lab {
            [&](size_t index, Trial trial) { trials[index] = std::move(trial); }, {});
     return trials;
   }
-  Facts facts_of(const LaunchConfig& launch) { return *trials_of({launch}).front().facts; }
+  double column_of(const LaunchConfig& launch, std::string_view name) {
+    return find_sweep_column(name).value(*trials_of({launch}).front().residency);
+  }
 };
 
-TEST_F(Sweeps, TheFactsAreThoseWorkedOutByHand) {
-  const Facts tiled = facts_of(built_in("matmul-tiled", "2048", "16x16"));
-  EXPECT_DOUBLE_EQ(tiled.reuse, 16);
-  EXPECT_DOUBLE_EQ(tiled.sectors, 4);
-  EXPECT_DOUBLE_EQ(tiled.waves, 128.0 * 128 / (132 * 8));
-  EXPECT_NEAR(facts_of(built_in("matmul-naive", "64", "4x4")).idle_lanes, 0.5, 0.02);
-  EXPECT_NEAR(facts_of(built_in("matmul-naive", "17", "16x16")).idle_lanes,
+TEST_F(Sweeps, TheColumnsAreThoseWorkedOutByHand) {
+  const LaunchConfig tiled = built_in("matmul-tiled", "2048", "16x16");
+  EXPECT_DOUBLE_EQ(column_of(tiled, "reuse"), 16);
+  EXPECT_DOUBLE_EQ(column_of(tiled, "sectors"), 4);
+  EXPECT_DOUBLE_EQ(column_of(tiled, "occupancy"), 1);
+  EXPECT_DOUBLE_EQ(column_of(tiled, "waves"), 128.0 * 128 / (132 * 8));
+  EXPECT_NEAR(column_of(built_in("matmul-naive", "64", "4x4"), "idle_lanes"), 0.5, 0.02);
+  EXPECT_NEAR(column_of(built_in("matmul-naive", "17", "16x16"), "idle_lanes"),
               1 - 17.0 * 17 / (32 * 32), 0.02);
-  EXPECT_DOUBLE_EQ(facts_of(built_in("transpose-tiled", "64", "32x32")).conflicts, 31.0 / 2);
+  EXPECT_DOUBLE_EQ(column_of(built_in("transpose-tiled", "64", "32x32"), "conflicts"), 31.0 / 2);
+}
+
+TEST_F(Sweeps, EachMetricHasOneNameAndIsMissingWithoutItsInput) {
+  const auto launch = resolve(built_in("matmul-tiled"));
+  for (const Metric& metric : all_metrics()) {
+    EXPECT_EQ(find_metric(metric.name), &metric) << metric.name;
+    EXPECT_EQ(metric.read({.launch = *launch}).has_value(), metric.input == Metric::Input::launch)
+        << metric.name;
+  }
+}
+
+TEST_F(Sweeps, ARecordingIgnoresCommentsAndLayoutButNotCode) {
+  const LaunchConfig base = built_in("matmul-tiled", "2048");
+  const Recordings installed = resources.recordings_after({});
+  LaunchConfig commented = base;
+  set_text(commented,
+           "// A new comment.\n" + replace_all(base.text(), ";\n", " ; /* why */\r\n\n"));
+  EXPECT_EQ(recorded_speed(installed, resolve(commented))->timing,
+            recorded_speed(installed, resolve(base))->timing);
+  LaunchConfig changed = base;
+  set_text(changed, replace_all(base.text(), "i < DEPTH", "i < DEPTH - 1"));
+  EXPECT_FALSE(recorded_speed(installed, resolve(changed)));
+}
+
+TEST_F(Sweeps, ARecordingOfVersion1StillApplies) {
+  const auto recorded_as = [&](const std::string& hash, const LaunchConfig& config) {
+    Recording old{.device = "Old GPU", .peak_gflops = 1, .peak_gb_per_s = 1};
+    Subject subject = subject_of(*resolve(config));
+    subject.source_hash = hash;
+    old.timings[subject][config.block] = {1, 0, 3};
+    return parse_recording(replace_all(recording_line(old), R"("version":2)", R"("version":1)"),
+                           {});
+  };
+  // This is the hash under which released versions recorded the kernel.
+  LaunchConfig config = built_in("heat");
+  const Recording released = recorded_as("218bfdddc3ec8e72", config);
+  set_text(config, config.text() + "// A later comment.\n");
+  EXPECT_TRUE(released.speed_of(resolve(config)));
+
+  set_text(config, config.text() + "__device__ int own;\n");
+  EXPECT_FALSE(released.speed_of(resolve(config)));
+  const Recording own = recorded_as(fmt::format("{:016x}", text_hash(config.text())), config);
+  EXPECT_TRUE(own.speed_of(resolve(config)));
+  EXPECT_FALSE(own.outdated_speed_of(resolve(config)));
 }
 
 TEST_F(Sweeps, AComparisonNamesWhatHoldsTheSlowerOneBack) {

@@ -78,7 +78,7 @@ class SceneFile : public Lab {
       scene.zooms[words()] = {1 + 99 * share(), share(), share()};
     scene.sweep.over = static_cast<SweepChoice::Over>(below(5));
     scene.sweep.compared = words();
-    scene.sweep.colours = fact_kinds()[below(fact_kinds().size())].name;
+    scene.sweep.colours = sweep_columns()[below(sweep_columns().size())].name;
     return scene;
   }
 };

@@ -78,12 +78,12 @@ void describe_sweep_controls(Controls& bar, AppState& app) {
   bar.caption(tr("Colour by"));
   const SweepChoice choice = app.scene().sweep;
   std::vector<Message> titles{tr("speed")};
-  for (const FactKind& kind : fact_kinds()) titles.emplace_back(kind.title);
+  for (const SweepColumn& kind : sweep_columns()) titles.emplace_back(kind.title);
   const Message shown =
-      choice.colours.empty() ? titles.front() : find_fact_kind(choice.colours).title;
+      choice.colours.empty() ? titles.front() : find_sweep_column(choice.colours).title;
   if (const auto index = bar.dropdown("colours", shown, titles, tr("What the colours stand for")))
     app.edit([&](Scene& scene) {
-      scene.sweep.colours = *index == 0 ? "" : fact_kinds()[*index - 1].name;
+      scene.sweep.colours = *index == 0 ? "" : sweep_columns()[*index - 1].name;
     });
 }
 

@@ -162,7 +162,8 @@ void Collector::offer(const std::vector<Offer>& offers) {
 void Collector::carry_recordings() {
   std::set<Subject> own;
   for (const auto& [key, wanted] : wanted_) {
-    if (wanted.place) own.insert(subject_of(*wanted.launch));
+    if (wanted.place)
+      std::ranges::copy(subjects_matching(*wanted.launch), std::inserter(own, own.end()));
   }
   const std::vector<std::string> built_in = as_in_page_.kernels().names();
   const auto is_private = [&](const auto& entry) {

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "kernels/edits.h"
-#include "measure/sweep/ladder.h"
 #include "scene/edits.h"
+#include "sweep/ladder.h"
 
 namespace warpscope::page {
 namespace {

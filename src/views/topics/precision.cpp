@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "draw/chart.h"
-#include "views/topics/summing_error.h"
+#include "metrics/summing_error.h"
 #include "views/view.h"
 
 namespace warpscope {

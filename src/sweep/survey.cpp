@@ -1,4 +1,4 @@
-#include "measure/sweep/survey.h"
+#include "sweep/survey.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +15,7 @@
 #include "launch/not_carried.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
+#include "metrics/block_ratios.h"
 #include "platform/system.h"
 #include "sim/grid.h"
 
@@ -26,11 +27,12 @@ using Modelling = SurveyOptions::Modelling;
 /// The launch itself if that is quick to emulate; else the same code on a few blocks, with edges.
 std::shared_ptr<const Launch> quick_case(LaunchConfig small,
                                          const std::shared_ptr<const Launch>& resolved,
-                                         const Facts& facts) {
+                                         const Residency& residency) {
   constexpr double quick_instructions = 4e6;
   const auto& coverage = resolved->coverage;
   if (!coverage || !small.has_size() ||
-      facts.instructions * static_cast<double>(coverage->rows * coverage->columns) <=
+      instructions_per_32_elements(*residency.launch, residency.block_counters) *
+              static_cast<double>(coverage->rows * coverage->columns) <=
           quick_instructions * warp_size)
     return resolved;
   const Names values = formula_values(small);
@@ -150,7 +152,9 @@ void attempt(Trial& trial, const std::function<void()>& work) {
 void count_and_verify(Compiler& compiler, const LaunchConfig& config, const SurveyOptions& options,
                       Trial& trial, const std::stop_token& stop) {
   try {
-    trial.facts = count_facts(compiler, trial.launch, stop);
+    // A launch that does not fit is refused before any of it is emulated.
+    occupancy_on_card(compiler, trial.launch, std::nullopt, stop).check_fit();
+    trial.residency = residency_of(compiler, trial.launch, std::nullopt, stop);
     trial.code_hash =
         text_hash(compiler.build(*trial.launch, Output::machine_code, stop)->compiled.ptx);
   } catch (const Error&) {
@@ -158,7 +162,7 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
   }
   if (!options.device && trial.launch->reference)
     trial.verdict =
-        verify_in_emulator(compiler, quick_case(config, trial.launch, *trial.facts), stop);
+        verify_in_emulator(compiler, quick_case(config, trial.launch, *trial.residency), stop);
 }
 
 /// `judge` is null where no outputs are compared.

@@ -7,8 +7,8 @@
 #include "kernels/launch_config.h"
 #include "launch/gpu.h"
 #include "measure/recording.h"
-#include "measure/sweep/facts.h"
-#include "measure/sweep/original_output.h"
+#include "sweep/columns.h"
+#include "sweep/original_output.h"
 
 namespace warpscope {
 
@@ -22,7 +22,7 @@ struct Verdict {
 struct Trial {
   std::shared_ptr<const Launch> launch;  ///< null for a launch that is not legal
   Message problem;                       ///< why it did not run
-  std::optional<Facts> facts;
+  std::optional<Residency> residency;    ///< Each SweepColumn is read from this.
   std::optional<Verdict> verdict;
   std::optional<OutputMatch> match;  ///< in a sweep, where there is no reference for a verdict
   std::optional<Speed> speed;        ///< never of a wrong result

@@ -1,4 +1,4 @@
-#include "measure/sweep/ladder.h"
+#include "sweep/ladder.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "views/topics/summing_error.h"
+#include "metrics/summing_error.h"
 
 #include <cmath>
 

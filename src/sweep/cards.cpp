@@ -1,4 +1,4 @@
-#include "measure/sweep/cards.h"
+#include "sweep/cards.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/library.h"
-#include "measure/sweep/survey.h"
+#include "sweep/survey.h"
 
 namespace warpscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/sweep/sweep.h"
+#include "sweep/sweep.h"
 
 namespace warpscope {
 

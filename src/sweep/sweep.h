@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure/sweep/survey.h"
+#include "sweep/survey.h"
 
 namespace warpscope {
 

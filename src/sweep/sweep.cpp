@@ -1,4 +1,4 @@
-#include "measure/sweep/sweep.h"
+#include "sweep/sweep.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "measure/sweep/original_output.h"
+#include "sweep/original_output.h"
 
 #include <cfloat>
 #include <cmath>

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "metrics/metric.h"
+
+namespace warpscope {
+
+/// One of the modelled metrics that a sweep reports for each launch. They are all read from the
+/// launch's residency, which includes the counters of its first block.
+struct SweepColumn {
+  std::string_view name;  ///< The key in CSV and JSON, and the value of --colours.
+  Phrase title;
+  std::string_view metric;
+
+  bool is_share() const { return find_metric(metric)->form == Metric::Form::percent; }
+  double value(const Residency& residency) const;
+  Message text(const Residency& residency) const;
+};
+
+std::span<const SweepColumn> sweep_columns();
+/// Fails, and lists the columns, if none has that name.
+const SweepColumn& find_sweep_column(std::string_view name);
+
+}  // namespace warpscope
