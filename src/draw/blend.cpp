@@ -12,7 +12,7 @@ Rect between(const Rect& from, const Rect& to, double share) {
           std::lerp(from.w, to.w, share), std::lerp(from.h, to.h, share)};
 }
 
-/// Takes shapes from one place to another, and fades them.
+/// Maps shapes from one rectangle to another, and scales their opacity.
 struct Move {
   Rect from;
   Rect to;
@@ -38,7 +38,7 @@ struct Move {
     for (Point& point : line.points) point = moved(point);
     line.colour = faded(line.colour);
   }
-  /// Letters keep their size, and so show only where they have room.
+  /// Text keeps its size, so it is hidden while its shrunken rectangle has no room for it.
   void operator()(Text& text) const {
     text.baseline.x += to.centre().x - from.centre().x;
     text.baseline.y += to.centre().y - from.centre().y;
@@ -60,10 +60,10 @@ void add(Figure& figure, std::span<const Primitive> shapes, const Move& move) {
   for (const Primitive& shape : shapes) std::visit(move, figure.shapes.emplace_back(shape));
 }
 
-/// One of the later figure's things, on its way.
+/// A group of keyed shapes of the target figure, on the way to its place.
 struct MovingGroup {
   const Keyed* group;
-  const Keyed* before;  ///< null for a new one
+  const Keyed* before;  ///< The same group in the starting figure, or null if it is new.
   Move move;
 };
 
@@ -108,7 +108,7 @@ Figure blend(const Figure& from, const Figure& to, double share) {
   std::unordered_map<uint64_t, const Keyed*> leaving;
   for (const Keyed& group : from.keyed) leaving[group.key] = &group;
 
-  // What stays in its place keeps its turn in the painting. The rest passes above it all.
+  // Groups that stay in place keep their order of painting. Moving groups are painted on top.
   std::vector<MovingGroup> moving;
   size_t next = 0;
   for (const Keyed& group : to.keyed) {

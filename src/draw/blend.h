@@ -2,14 +2,14 @@
 
 #include "draw/figure.h"
 
-/// Motion, made of two figures alone.
+/// Animation between two figures. Views know nothing of time; they only give keys to their shapes.
 namespace warpscope {
 
-/// Whether the two have the same views in the same places, and anything that could move.
+/// Returns whether both figures have the same views in the same places, and shapes that could move.
 bool can_blend(const Figure& from, const Figure& to);
 
-/// `to`, with its keyed shapes `share` of the way from where `from` has them. Where `to` is the
-/// earlier one, things go back to where they came from.
+/// Returns `to` with its keyed shapes moved `share` of the way from their places in `from`. If `to`
+/// is the earlier figure of a run, shapes return to where they came from.
 Figure blend(const Figure& from, const Figure& to, double share);
 
 }  // namespace warpscope

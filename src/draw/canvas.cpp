@@ -8,7 +8,7 @@
 namespace warpscope {
 namespace {
 
-/// Stands on either side of a name from the code.
+/// This character stands before and after a name from the code.
 constexpr char font_switch = '\x0e';
 
 /// Calls `use(run, font, is_code)` for each stretch of `words` that has one font.
@@ -28,7 +28,8 @@ void for_each_run(const Fonts& fonts, std::string_view words, Font usual, Use us
   }
 }
 
-/// The part of the way from `from` to `to` that lies in `box`; empty for none.
+/// The interval, from 0 to 1, in which the line from `from` to `to` lies in `box`. If the line
+/// misses the box, the interval's start is greater than its end.
 std::pair<double, double> crossing(Point from, Point to, const Rect& box) {
   std::pair<double, double> inside{0, 1};
   for (const auto& [start, way, low, high] :
@@ -63,7 +64,7 @@ std::vector<Message> spellings_of(double value) {
 }  // namespace
 
 Message code_name(const Message& name) {
-  // Words that stand in for a name are not code, and a line may break between them.
+  // A description with spaces is not code, and a line may break between its words.
   return name.english().find(' ') != std::string::npos
              ? name
              : compose("{0}{1}{0}", std::string(1, font_switch), name);
@@ -141,7 +142,7 @@ void Canvas::arrow_behind_text(Point from, Point to, Colour colour) {
     return Point{std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
   };
   double done = 0;
-  // A rim keeps it in sight on a dark picture.
+  // A rim in the panel's colour keeps the arrow visible on a dark picture.
   const Colour rim{theme().panel.r, theme().panel.g, theme().panel.b, 170};
   for (const auto& [start, end] : gaps) {
     if (start > done) {
@@ -160,7 +161,7 @@ void Canvas::dot(Point centre, double radius, Colour colour) {
 
 void Canvas::hatch(const Rect& rect, Colour colour) {
   if (rect.is_empty()) return;
-  // The lines lie on one lattice for the whole picture, so that neighbouring areas join up.
+  // All hatching lines of a picture lie on one grid, so that neighbouring areas join up.
   const double pitch = space(Space::medium);
   const auto last = static_cast<int>((rect.right() + rect.bottom()) / pitch);
   for (auto index = static_cast<int>(std::ceil((rect.x + rect.y) / pitch)); index <= last;
@@ -255,7 +256,7 @@ bool Canvas::value(const Rect& cell, double value, Colour colour) {
     const double size = pixels;
     const Pen pen{size, Font::regular, colour, Align::centre};
     for (const Message& spelling : spellings) {
-      // As many decimals as any negative number has room for, so that neighbours agree.
+      // A positive number leaves room for a sign, so that neighbours have the same decimals.
       std::string widest = (value > 0 && spellings.size() > 1 ? "-" : "") + spelling.english();
       std::ranges::replace(widest, '1', '0');
       if (width(widest, pen) <= cell.w - 0.12 * size && try_label(cell, {spelling}, pen))
@@ -295,7 +296,7 @@ std::vector<std::string> Canvas::wrap(const Message& text, double most_width,
 }
 
 void Canvas::paragraph(Rect& rect, const Message& words, const Pen& pen) {
-  constexpr double rounding = 1e-6;  // the room may have been worked out to fit exactly
+  constexpr double rounding = 1e-6;  // The caller may have computed a room that fits exactly.
   const double height = line_pitch * size_of(pen);
   for (const std::string& one : wrap(words, rect.w, pen)) {
     if (rect.h < height - rounding) return note_dropped(one);

@@ -9,7 +9,7 @@
 
 namespace warpscope {
 
-/// The one scale for gaps, margins, corners and small marks, in tenths of Style::em.
+/// The only scale for gaps, margins, corners and small marks, in tenths of Style::em.
 enum class Space : uint8_t {
   hair = 1,
   tight = 2,
@@ -20,17 +20,18 @@ enum class Space : uint8_t {
   wide = 15
 };
 
-/// Sizes in pixels.
+/// The colours, sizes and language that a picture is drawn with. Sizes are in pixels.
 struct Style {
   Theme theme = light_theme();
-  double em = 18;     ///< ordinary text, and the unit of all spacing
-  double small = 16;  ///< labels
-  double tiny = 13;   ///< values in cells; what would need less is left out
+  double em = 18;     ///< The size of ordinary text, and the unit of all spacing.
+  double small = 16;  ///< The size of labels.
+  /// The size of values in cells. Text that would have to be smaller is left out.
+  double tiny = 13;
   double stroke = 1.5;
   bool transparent = false;
-  const Translator* translator = nullptr;  ///< null for English
-  bool is_bare = false;                    ///< a view has no title, caption or footer
-  bool is_narrow = false;                  ///< as on a phone, all stands one below the other
+  const Translator* translator = nullptr;  ///< Null for English.
+  bool is_bare = false;                    ///< Views have no title, caption or footer.
+  bool is_narrow = false;                  ///< Views stand below each other, as on a phone.
 
   double space(Space step) const { return static_cast<int>(step) * em / 10; }
   /// The size of a title's text.
@@ -38,12 +39,12 @@ struct Style {
   Style scaled(double factor) const;
 };
 
-/// For a picture of `width` by `height`. Text is larger where a view has it to itself.
+/// The style for a picture of `width` by `height` pixels. Text is larger if a single view fills it.
 Style style_for(double width, double height, bool dark, bool projector, bool single_view);
 
 enum class Align : uint8_t { left, centre, right };
 
-/// How text looks. Without a size it is small, and without a colour, ink.
+/// The style of a text. By default, text has the size of labels and the theme's ink colour.
 struct Pen {
   double size = 0;
   Font font = Font::regular;
@@ -51,13 +52,13 @@ struct Pen {
   Align align = Align::left;
 };
 
-/// From one line of a paragraph to the next, in sizes of its text.
+/// The distance between the lines of a paragraph, as a multiple of the text's size.
 constexpr double line_pitch = 1.25;
 
-/// A name from the code, which a canvas sets in the code's font.
+/// Marks a name from the kernel's code, so that a canvas sets it in the monospaced font.
 Message code_name(const Message& name);
 
-/// A key for shapes, from what they stand for.
+/// Makes a key for Canvas::keyed from what the shapes stand for, such as "thread" and its index.
 template <class... Numbers>
 uint64_t key_of(std::string_view kind, Numbers... numbers) {
   uint64_t key = text_hash(kind);
@@ -65,7 +66,8 @@ uint64_t key_of(std::string_view kind, Numbers... numbers) {
   return key;
 }
 
-/// What the views draw with.
+/// The drawing interface of the views. A canvas paints no pixels: it translates and measures text,
+/// and appends shapes and hit regions to a Figure.
 class Canvas {
  public:
   Canvas(Figure& figure, const Fonts& fonts, const Style& style)
@@ -75,7 +77,7 @@ class Canvas {
   const Theme& theme() const { return style_.theme; }
   double em() const { return style_.em; }
   double space(Space step) const { return style_.space(step); }
-  /// For how large a part may get, or needs to be.
+  /// A length of `count` ems, for the least or greatest size of a part of a picture.
   double ems(int count) const { return count * style_.em; }
   /// The height that a line of small text needs.
   double row() const { return 1.3 * style_.small; }
@@ -84,25 +86,25 @@ class Canvas {
   void fill(const Rect& rect, Colour colour, double radius = 0);
   /// `weight` multiplies the style's stroke.
   void outline(const Rect& rect, Colour colour, double weight = 1, double radius = 0);
-  /// The mark of what is selected: it stands out on any colour, and is never too small to see.
+  /// Marks a selection. The mark stands out on any colour, and is never too small to see.
   void highlight(const Rect& rect);
   void line(std::vector<Point> points, Colour colour, double weight = 1);
   void arrow(Point from, Point to, Colour colour, double weight = 1);
-  /// Leaves a gap wherever it would cross text that is there already.
+  /// Draws an arrow with a gap wherever it would cross text that has already been drawn.
   void arrow_behind_text(Point from, Point to, Colour colour);
   void dot(Point centre, double radius, Colour colour);
   void hatch(const Rect& rect, Colour colour);
   void clip(std::optional<Rect> rect) { figure_.shapes.emplace_back(Clip{rect}); }
   void heat_map(HeatMap map);
 
-  /// What `draw` adds at `place` is one thing of the current view; see Keyed.
+  /// Groups the shapes that `draw` adds at `place` under `key`, so that they can move. See Keyed.
   template <class Draw>
   void keyed(uint64_t key, const Rect& place, const std::optional<Rect>& origin, Draw draw) {
     const size_t first = figure_.shapes.size();
     draw();
     figure_.keyed.push_back({in_view(key), place, origin, first, figure_.shapes.size()});
   }
-  /// What `draw` adds at `from` is not in the figure, but passes to `to`; see Passing.
+  /// The shapes that `draw` adds are seen only while they move from `from` to `to`. See Passing.
   template <class Draw>
   void passing(uint64_t key, const Rect& from, const Rect& to, Draw draw) {
     std::vector<Primitive> still = std::exchange(figure_.shapes, {});
@@ -114,22 +116,22 @@ class Canvas {
   double width(const Message& text, const Pen& pen = {}) const;
   /// `anchor` is at the middle of the line's height. Returns the width.
   double text(Point anchor, const Message& text, const Pen& pen = {});
-  /// Draws the first of `choices` that fits, at the middle of the height. If none does, the figure
-  /// notes that as dropped.
+  /// Draws the first of `choices` that fits into `rect`, centred vertically. If none fits, the text
+  /// is recorded in Figure::dropped.
   void label(const Rect& rect, const std::vector<Message>& choices, const Pen& pen = {});
-  /// As label, but tiny text will do too.
+  /// Works like label(), but also tries the tiny size.
   void squeeze(const Rect& rect, const std::vector<Message>& choices, const Pen& pen = {});
-  // The same for detail that a picture can do without. They return whether it was drawn.
+  // These two are for detail that a picture can do without. They return whether the text was drawn.
   bool try_label(const Rect& rect, const std::vector<Message>& choices, const Pen& pen = {});
   bool try_squeeze(const Rect& rect, const std::vector<Message>& choices, const Pen& pen = {});
-  /// A number in a cell, with as many digits as fit.
+  /// Draws a number in a cell with as many digits as fit, and returns whether any did.
   bool value(const Rect& cell, double value, Colour colour);
-  /// Whether value() can show, in such a cell, all numbers up to the magnitude `largest`.
+  /// Returns whether value() can show all numbers up to the magnitude `largest` in such a cell.
   bool fits_value(double cell_width, double cell_height, double largest = 1) const;
   bool fits_digit(double cell_width, double cell_height) const;
-  /// The lines are translated already.
+  /// Translates `text` and breaks it into lines.
   std::vector<std::string> wrap(const Message& text, double most_width, const Pen& pen) const;
-  /// Takes the lines that `words` need off the top of `rect`.
+  /// Draws `words` at the top of `rect`, and removes the room that they take from `rect`.
   void paragraph(Rect& rect, const Message& words, const Pen& pen = {});
 
   void hit(const Rect& rect, std::function<Hover(Point)> hover) {

@@ -5,15 +5,16 @@
 
 namespace warpscope {
 
+/// The range, scale and labels of one axis of a chart.
 struct Axis {
   double least = 0;
   double most = 1;
   bool is_logarithmic = false;
-  Message title;                             ///< with the unit
-  std::function<Message(double)> tick_text;  ///< rounded() by default
-  std::vector<double> ticks;                 ///< round numbers by default
+  Message title;                             ///< Includes the unit.
+  std::function<Message(double)> tick_text;  ///< By default, rounded() writes the ticks.
+  std::vector<double> ticks;                 ///< By default, the ticks are round numbers.
 
-  /// From 0 at `least` to 1 at `most`.
+  /// The position of `value` on the axis, from 0 at `least` to 1 at `most`.
   double share(double value) const;
 };
 
@@ -39,15 +40,15 @@ struct LegendEntry {
   bool is_hatched = false;
 };
 
-/// Takes the rows that the entries need off the bottom of `room`.
+/// Draws a legend at the bottom of `room`, and removes its rows from `room`.
 void draw_legend(Canvas& canvas, Rect& room, const std::vector<LegendEntry>& entries);
 
-/// A bar of a modelled figure: pale, hatched and outlined, where a measured one is solid.
+/// Draws the bar of a predicted value: pale, hatched and outlined. A measured value's bar is solid.
 void draw_modelled_bar(Canvas& canvas, const Rect& bar, Colour colour);
-/// An error band, along x or along y. Nothing if its ends are the same.
+/// Draws an error bar along x or along y, unless both ends are the same.
 void draw_band(Canvas& canvas, Point from, Point to);
 
-/// Takes a strip off the right of `room`.
+/// Draws the scale of a colour map at the right of `room`, and removes that strip from `room`.
 void draw_colour_bar(Canvas& canvas, Rect& room, ColourMap map, double least, double most);
 
 }  // namespace warpscope

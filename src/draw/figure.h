@@ -1,5 +1,11 @@
 #pragma once
 
+// The `draw` library makes pictures as data. A view draws on a Canvas, which appends shapes and hit
+// regions to a Figure. The window, the live page and the exporters all paint the same Figure, so
+// the screen and a slide cannot differ, and a test can read a picture's text. A Hover says what a
+// point of a figure stands for. Chart and Lattice lay out plots and matrices, and blend() animates
+// between two figures. The library knows nothing of scenes, launches or toolkits.
+
 #include <functional>
 #include <memory>
 #include <optional>
@@ -27,33 +33,33 @@ struct Box {
 struct Line {
   std::vector<Point> points;
   Colour colour;
-  double width = 0;  ///< 0 fills the shape instead, which must be convex
+  double width = 0;  ///< A width of 0 fills the polygon instead, which must be convex.
 };
 
 struct Text {
-  Point baseline;  ///< at its left end
+  Point baseline;  ///< The left end of the baseline.
   std::string text;
   Font font;
   double size;
   Colour colour;
-  bool continues = false;  ///< the line of the shape before, in another font
+  bool continues = false;  ///< This text continues the previous shape's line in another font.
 };
 
-/// Numbers as colours, with a sample for each pixel at most. NaN is left clear.
+/// A matrix of numbers shown as colours, with at most one sample per pixel. NaN is transparent.
 struct HeatMap {
   /// The same numbers on the GPU: a matrix of floats, of which `window` is shown.
   struct OnDevice {
     std::shared_ptr<const GpuBuffer> buffer;
     uint32_t matrix_columns;
     uint32_t matrix_rows;
-    Rect window;  ///< in elements
+    Rect window;  ///< Measured in elements.
   };
 
   Rect rect;
   int columns = 1;
   int rows = 1;
   std::function<float(int column, int row)> sample;
-  /// While these two stay the same, so do the samples, and a painter need not ask again.
+  /// While `data` and `key` stay the same, so do the samples, and a painter may reuse its texture.
   std::shared_ptr<const void> data;
   std::vector<double> key;
   ColourMap map = ColourMap::viridis;
@@ -62,44 +68,48 @@ struct HeatMap {
   std::optional<OnDevice> on_device;
 };
 
-/// A picture from elsewhere, stretched smoothly over `rect`.
+/// A bitmap, stretched smoothly over `rect`.
 struct Image {
   Rect rect;
   std::shared_ptr<const Bitmap> bitmap;
 };
 
-/// Later shapes are cut to `rect`, until the next Clip. Without one, nothing is cut.
+/// Later shapes are clipped to `rect`, until the next Clip. A Clip without `rect` ends the
+/// clipping.
 struct Clip {
   std::optional<Rect> rect;
 };
 
 using Primitive = std::variant<Box, Line, Text, HeatMap, Image, Clip>;
 
+/// A rectangle that tells what each of its points stands for.
 struct HitRegion {
   Rect rect;
   std::function<Hover(Point)> hover;
 };
 
-/// Shapes that are the same thing in each figure that has their key, and so can move.
+/// A group of shapes with an identity. When two successive figures have a group with the same key,
+/// the animation moves the group from its old place to its new one.
 struct Keyed {
   uint64_t key;
   Rect place;
-  std::optional<Rect> origin;  ///< where it comes from when it is new
-  size_t first = 0;            ///< of the figure's shapes
+  std::optional<Rect> origin;  ///< Where the group flies in from when it first appears.
+  size_t first = 0;            ///< The group is Figure::shapes from `first` up to `end`.
   size_t end = 0;
 };
 
-/// Something that is seen only on its way, as the figure follows one without its key.
+/// Shapes that are seen only during an animation, such as a value on its way into shared memory.
+/// They move when the previous figure has no Passing with the same key.
 struct Passing {
   uint64_t key;
   Rect from;
   Rect to;
-  std::vector<Primitive> shapes;  ///< at `from`
+  std::vector<Primitive> shapes;  ///< Drawn at `from`.
 };
 
 /// A part of a view that the wheel zooms.
 struct ZoomArea {
-  std::string name;  ///< in Scene::zooms
+  std::string name;  ///< The key in Scene::zooms.
   Rect rect;
   double most = 1;
 };
@@ -107,35 +117,36 @@ struct ZoomArea {
 /// A corner of the block that can be dragged.
 struct BlockHandle {
   Point place;
-  /// How many threads wider and higher a drag by `moved` makes the block.
+  /// Returns by how many threads a drag by `moved` widens and heightens the block.
   std::function<Point(Point moved)> growth;
 };
 
-/// Where one view lies.
+/// Where one view lies in a figure, and how it reacts to the wheel and to dragging.
 struct ViewPlace {
   std::string name;
   Rect rect;
   bool is_pinned = false;
-  std::optional<Rect> picture;  ///< the room under the caption; none where words stand instead
+  std::optional<Rect> picture;  ///< The room under the caption. Empty if the view has only text.
   std::vector<ZoomArea> zoom_areas;
-  std::optional<std::pair<int, int>> scrolls;  ///< the range of Scene::source_scroll
+  std::optional<std::pair<int, int>> scrolls;  ///< The range of Scene::source_scroll.
   std::optional<BlockHandle> handle;
 };
 
-/// A picture as shapes, in the order of painting. It keeps alive all that it refers to.
+/// A picture as a list of shapes in the order of painting. A figure owns or shares all data that it
+/// refers to, so another thread can paint it later.
 struct Figure {
   double width = 0;
   double height = 0;
   std::vector<Primitive> shapes;
   std::vector<HitRegion> hits;
   std::vector<ViewPlace> views;
-  /// The words that should have been drawn, and had no room.
+  /// The texts that should have been drawn but had no room. The tests require that there are none.
   std::vector<std::string> dropped;
-  std::vector<Keyed> keyed;  ///< in the order of their shapes
+  std::vector<Keyed> keyed;  ///< In the order of their shapes.
   std::vector<Passing> passing;
-  double time = 0;  ///< says which of two figures of a run is the later
+  double time = 0;  ///< Tells which of two figures of one run is the later.
 
-  /// Of the topmost region at `point`.
+  /// What the topmost hit region at `point` stands for.
   Hover hover_at(Point point) const {
     for (size_t i = hits.size(); i-- > 0;) {
       if (hits[i].rect.contains(point)) return hits[i].hover(point);

@@ -9,10 +9,10 @@
 
 namespace warpscope {
 
-/// A font opened with a FreeType of its own, so that each thread can have one.
+/// A font with its own instance of FreeType, so that each thread can open one.
 class OpenFace {
  public:
-  /// `bytes` must outlive it.
+  /// `bytes` must outlive this object.
   explicit OpenFace(const std::string& bytes) {
     if (FT_Init_FreeType(&library_) == 0 &&
         FT_New_Memory_Face(library_, reinterpret_cast<const FT_Byte*>(bytes.data()),

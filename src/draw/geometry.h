@@ -5,12 +5,13 @@
 
 namespace warpscope {
 
-/// In pixels, with y running down.
+/// A position in pixels. The y axis points down.
 struct Point {
   double x = 0;
   double y = 0;
 };
 
+/// A rectangle in pixels. Views lay themselves out by cutting strips off a Rect.
 struct Rect {
   double x = 0;
   double y = 0;
@@ -33,19 +34,20 @@ struct Rect {
     return {x + across, y + down, std::max(w - 2 * across, 0.0), std::max(h - 2 * down, 0.0)};
   }
   Rect inset(double margin) const { return inset(margin, margin); }
-  /// Grown around its centre, where it is smaller than `side`.
+  /// This rectangle, grown around its centre until it is at least `side` wide and high.
   Rect at_least(double side) const {
     return inset(std::min((w - side) / 2, 0.0), std::min((h - side) / 2, 0.0));
   }
   Rect centred(double width, double height) const {
     return {x + (w - width) / 2, y + (h - height) / 2, width, height};
   }
-  /// The largest rectangle of those proportions in its middle.
+  /// The largest centred rectangle with the proportions of `width` to `height` that fits inside.
   Rect fitting(double width, double height) const {
     const double scale = std::min(w / width, h / height);
     return centred(scale * width, scale * height);
   }
-  /// On whole pixels, so that neighbours leave no seam, and at least one wide and high.
+  /// This rectangle on whole pixels, so that neighbours leave no seam. It is at least one pixel
+  /// large.
   Rect snapped() const {
     return {std::round(x), std::round(y), std::max(std::round(right()) - std::round(x), 1.0),
             std::max(std::round(bottom()) - std::round(y), 1.0)};
@@ -57,7 +59,7 @@ struct Rect {
             std::min(bottom(), other.bottom()) - top};
   }
 
-  // Each takes a strip off one side and returns it; `gap` is dropped between the two.
+  // Each of these removes a strip from one side and returns it. A further `gap` is removed too.
   Rect cut_top(double size, double gap = 0) { return cut(&Rect::y, &Rect::h, size, gap, true); }
   Rect cut_bottom(double size, double gap = 0) { return cut(&Rect::y, &Rect::h, size, gap, false); }
   Rect cut_left(double size, double gap = 0) { return cut(&Rect::x, &Rect::w, size, gap, true); }

@@ -10,10 +10,11 @@
 
 namespace warpscope {
 
+/// Each of the following types is something that a click on a figure can ask the app to do.
 struct GoTo {
-  uint64_t position;  ///< in the block's trace
+  uint64_t position;  ///< A position in the block's trace.
 };
-/// A link to another value of one of the scene's options.
+/// Sets one of the scene's options.
 struct SetOption {
   std::string_view key;
   std::string value;
@@ -34,17 +35,17 @@ struct ToggleBreakpoint {
   int line;
 };
 struct ShowFinding {
-  size_t index;  ///< in the check's list
+  size_t index;  ///< The index in the checker's list of findings.
 };
 struct ShowLaunch {
-  size_t index;  ///< in the program's run
+  size_t index;  ///< The index among the launches of the program's run.
   std::optional<size_t> finding;
 };
 using Action = std::variant<std::monostate, GoTo, SetOption, UseBlock, UseKernel, UseSweepCell,
                             ToggleBarrier, ToggleBreakpoint, ShowFinding, ShowLaunch>;
 
-/// What a place in a figure stands for. Pointing lights up each part that is set, in every view. A
-/// click selects them, and carries out the action.
+/// What a point of a figure stands for. While the pointer is there, every view highlights the
+/// block, thread, line and so on that are set. A click selects them, and carries out the action.
 struct Hover {
   Message tooltip;
   std::optional<Dim3> block;

@@ -6,29 +6,30 @@
 
 namespace warpscope {
 
-/// Rows and columns of cells on a rectangle. When zoomed, only some lie inside it.
+/// Maps the rows and columns of a matrix to a rectangle on screen. When the user has zoomed in,
+/// only some of the cells lie inside the rectangle.
 struct Lattice {
   Rect area;
   uint64_t rows = 1;
   uint64_t columns = 1;
-  Rect window;  ///< the part that is shown, in cells
+  Rect window;  ///< The part that is shown, measured in cells.
 
   Lattice() = default;
-  /// Fills all of `on`.
+  /// The cells fill all of `on`.
   Lattice(const Rect& on, uint64_t row_count, uint64_t column_count, const Zoom& zoom = {});
-  /// Centred in `room` with square cells of at most `largest_cell`. A very flat or very tall
-  /// matrix is stretched, so that it stays visible.
+  /// Centres the matrix in `room`, with square cells of at most `largest_cell` pixels. A very flat
+  /// or very tall matrix is stretched, so that it stays visible.
   static Lattice fitted(const Rect& room, uint64_t rows, uint64_t columns, double largest_cell,
                         const Zoom& zoom = {});
 
-  /// The same cells on another rectangle, which `count` of them fill from `first` on.
+  /// The same matrix on the rectangle `on`, which `count` cells starting at `first` fill.
   Lattice magnified(const Rect& on, Cell first, Cell count) const;
 
   double cell_width() const { return area.w / window.w; }
   double cell_height() const { return area.h / window.h; }
   double cell_size() const { return std::min(cell_width(), cell_height()); }
   Rect rect_of(Cell first, uint64_t row_count = 1, uint64_t column_count = 1) const;
-  /// What is in sight of those cells.
+  /// The visible part of rect_of() for the same cells.
   Rect shown_part(Cell first, uint64_t row_count = 1, uint64_t column_count = 1) const {
     return rect_of(first, row_count, column_count).within(area);
   }
@@ -41,7 +42,8 @@ struct Lattice {
   Cell first_shown() const;
   Cell end_shown() const;
 
-  /// Lines after every so many rows and columns, or none where they would run together.
+  /// Draws a line after every so many rows and columns. Returns false, and draws nothing, if the
+  /// lines would run together.
   bool draw_rules(Canvas& canvas, Colour colour, uint64_t every_rows = 1,
                   uint64_t every_columns = 1, double weight = 1) const;
   /// Calls `draw(cell, rect)` for each cell that is shown.
@@ -54,7 +56,7 @@ struct Lattice {
         draw(Cell{row, column}, rect_of({row, column}));
     }
   }
-  /// Lets the wheel zoom it, until a cell is comfortably large. `part` is as for Panel::zoom.
+  /// Lets the wheel zoom in until a cell is comfortably large. `part` is as for Panel::zoom.
   void allow_zoom(Canvas& canvas, std::string_view part = {}) const;
 };
 

@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-/// Takes what lies in one rectangle to the middle of another, as large as it fits there.
+/// Scales and moves the content of one rectangle to the middle of another, as large as it fits.
 class Placement {
  public:
   Placement(const Rect& part, const Rect& room) : from_(part), to_(room.fitting(part.w, part.h)) {}
@@ -18,11 +18,11 @@ class Placement {
     return {corner.x, corner.y, scale() * rect.w, scale() * rect.h};
   }
 
-  /// Adds those of `shapes` that lie in the first rectangle.
+  /// Adds to `onto` the shapes that lie in the source rectangle, in their new places.
   void copy(const std::vector<Primitive>& shapes, Figure& onto) const;
 
  private:
-  // Each returns whether the shape is to be kept.
+  // Each of these moves a shape, and returns whether it is to be kept.
   bool move(Box& box) const;
   bool move(Line& line) const;
   bool move(Text& text) const;

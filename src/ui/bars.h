@@ -5,7 +5,7 @@
 
 namespace warpscope::ui {
 
-/// Each draws a bar across the window, and returns its height.
+/// Each of these draws a bar across the window, and returns the bar's height.
 float draw_toolbar(WindowContext& window);
 float draw_bottom_bar(WindowContext& window, float above_bottom);
 float draw_status_line(WindowContext& window, const Theme& theme);

@@ -44,13 +44,13 @@ void Clipboard::offer_png(std::string png) {
     if (copier.write(png) && copier.finish() == 0) return;
     fail("The picture cannot be copied. Save it instead.");
   }
-  // A connection of its own, so that a slow reader never holds up the window.
+  // The clipboard has its own connection, so that a slow reader never holds up the window.
   const std::shared_ptr<Display> display(XOpenDisplay(nullptr), [](Display* opened) {
     if (opened != nullptr) XCloseDisplay(opened);
   });
   if (!display || std::cmp_greater(png.size() / 4 + 100, XExtendedMaxRequestSize(display.get())))
     fail("The picture cannot be copied. Save it instead.");
-  // By default Xlib ends the program if a reader's window has gone before it has its answer.
+  // By default, Xlib ends the program if a reader's window closes before it has got its answer.
   XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
   const Window owner =
       XCreateSimpleWindow(display.get(), DefaultRootWindow(display.get()), 0, 0, 1, 1, 0, 0, 0);

@@ -6,8 +6,8 @@
 
 namespace warpscope::ui {
 
-/// Offers a picture to other programs, until another one is copied or this goes. GLFW's own
-/// clipboard takes only text.
+/// Offers a picture to other programs, until another is copied or this object is destroyed. GLFW's
+/// own clipboard takes only text.
 class Clipboard {
  public:
   explicit Clipboard(Executor& executor) : serving_(executor) {}

@@ -1,4 +1,4 @@
-// The kernel's text and its launch, beside the views.
+// The editor beside the views, for the kernel's text and its launch.
 
 #include <imgui.h>
 
@@ -160,7 +160,7 @@ void begin_editor(const Rect& area) {
 
 void draw_editor(WindowContext& window, const Rect& area, const Theme& theme) {
   AppState& app = window.app;
-  // Typing would replace a draft that has not been taken up.
+  // A draft from an earlier visit is restored first, because typing would overwrite it.
   if (app.editor().document().may_have_draft()) {
     change_document(app, [&](Document& document) {
       if (document.resume_draft()) app.tell({tr("The text that you had not saved is back.")});

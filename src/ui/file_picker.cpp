@@ -85,7 +85,7 @@ void FilePicker::draw(AppState& app) {
   ImGui::BeginChild("entries", {width, std::min(14 * em, 0.5F * display.y)},
                     ImGuiChildFlags_Borders);
   for (const std::string& entry : entries_) {
-    // As an id of its own, since a name may have ImGui's ## in it.
+    // The name is not used as the label, because ImGui would hide whatever follows a "##" in it.
     ImGui::PushID(&entry);
     const bool is_clicked = ImGui::Selectable("", entry == name_);
     ImGui::SameLine(ImGui::GetStyle().WindowPadding.x);

@@ -90,7 +90,7 @@ std::vector<float> FloatTexture::read_back() const {
   return values;
 }
 
-/// ImGui copies it into its list of commands.
+/// The arguments of one draw call. ImGui copies them into its list of commands.
 struct HeatRenderer::Draw {
   const HeatRenderer* renderer;
   unsigned texture;
@@ -130,7 +130,7 @@ HeatRenderer::Entry& HeatRenderer::entry_for(const HeatMap& map, bool on_device)
   Entry* spare = nullptr;
   for (Entry& entry : entries_) {
     if (entry.is_on_device != on_device || !entry.texture.has_size(columns, rows)) continue;
-    // A whole matrix on the GPU serves every zoom.
+    // A texture from the GPU holds the whole matrix, so it serves every zoom.
     if (entry.is_filled && entry.data == map.data && (on_device || entry.key == map.key))
       return entry;
     if (!entry.is_used && spare == nullptr) spare = &entry;

@@ -12,7 +12,7 @@ struct ImDrawList;
 
 namespace warpscope::ui {
 
-/// An R32F texture.
+/// An OpenGL texture with one 32-bit float per texel.
 class FloatTexture {
  public:
   FloatTexture(int columns, int rows);
@@ -23,10 +23,11 @@ class FloatTexture {
   unsigned name() const { return name_; }
   bool has_size(int columns, int rows) const { return columns == columns_ && rows == rows_; }
   void upload(const float* values) const;
-  /// Takes a matrix of the same size from the GPU: directly if it can and may, else by a copy.
+  /// Fills the texture from a matrix of the same size on the GPU. The data goes through the host
+  /// unless `tries_interop` is set and CUDA's interoperability with OpenGL works.
   void receive(const cuda::DeviceBuffer& buffer, bool tries_interop);
   bool uses_interop() const { return link_->route() == cuda::TextureLink::Route::interop; }
-  /// How receive() did it, for people.
+  /// Describes for the user which way receive() took.
   Message route() const;
   std::vector<float> read_back() const;
 
@@ -38,7 +39,8 @@ class FloatTexture {
   std::unique_ptr<cuda::TextureLink> link_;
 };
 
-/// Draws heat maps with the shader in shaders/. It needs a current GL context all its life.
+/// Draws heat maps with the shader in shaders/. An OpenGL context must be current during the
+/// renderer's whole life.
 class HeatRenderer {
  public:
   HeatRenderer(const fs::path& shader_folder, bool uses_interop);
@@ -49,7 +51,7 @@ class HeatRenderer {
   /// Frees the textures that the last frame did not use.
   void begin_frame();
   void add(ImDrawList& list, const HeatMap& map);
-  /// How the latest result on a GPU reached its texture; empty if none has.
+  /// Describes how the latest result on a GPU reached its texture. Empty if there has been none.
   const Message& route() const { return route_; }
 
  private:

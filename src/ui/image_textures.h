@@ -7,7 +7,7 @@
 
 namespace warpscope::ui {
 
-/// Bitmaps as textures. It needs a current GL context all its life.
+/// A cache of OpenGL textures for bitmaps. A context must be current during the cache's whole life.
 class ImageTextures {
  public:
   ImageTextures() = default;
@@ -15,7 +15,7 @@ class ImageTextures {
   ImageTextures& operator=(const ImageTextures&) = delete;
   ~ImageTextures();
 
-  /// Frees those that the last frame did not use.
+  /// Frees the textures that the last frame did not use.
   void begin_frame();
   unsigned name_of(const std::shared_ptr<const Bitmap>& bitmap);
 

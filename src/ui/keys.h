@@ -4,9 +4,9 @@
 
 namespace warpscope::ui {
 
-/// Acts on the keys that were pressed since the last frame.
+/// Passes the keys that were pressed since the last frame to the app's key table.
 void handle_keys(WindowContext& window);
-/// Lists them, on a card.
+/// Draws the dialog that lists the keys.
 void draw_help(WindowContext& window);
 
 }  // namespace warpscope::ui

@@ -1,4 +1,4 @@
-// Jumping to a slide, adding one, and editing a lesson's text.
+// The dialogs for jumping to a slide and for adding one, and the editor for a lesson's text.
 
 #include <imgui.h>
 #include <imgui_stdlib.h>

@@ -84,7 +84,7 @@ Hover MouseInput::follow(const Figure& figure, const Rect& area) {
     return {.tooltip = drag_ ? Message(extent_text(app_.scene().config.block))
                              : tr("Drag to resize the block.")};
   Hover hover = is_on_picture() ? use_views(figure) : Hover();
-  // It would cover what is being pointed at.
+  // A tooltip would cover what the presenter is pointing at.
   if (annotations.tool != Tool::arrow) hover.tooltip = {};
   return hover;
 }

@@ -4,14 +4,14 @@
 
 namespace warpscope::ui {
 
-/// What the mouse does to the picture, and what it shows there.
+/// Turns the mouse's clicks, drags and wheel on the picture into actions, and draws the pointer.
 class MouseInput {
  public:
   explicit MouseInput(AppState& app) : app_(app) {}
 
   /// Acts on this frame's clicks, drags and wheel. `area` is the room that `figure` was drawn in.
   Hover follow(const Figure& figure, const Rect& area);
-  /// Over the figure: the block's handles, and the pointer or the spotlight.
+  /// Draws the block's handles, and the large pointer or the spotlight, over the figure.
   void draw(const Figure& figure, const Rect& area, const Style& style) const;
 
  private:
@@ -20,7 +20,7 @@ class MouseInput {
     Dim3 from;
   };
 
-  /// Returns whether the mouse is taken up with a handle.
+  /// Returns whether the mouse is over a handle of the block, or is dragging one.
   bool drag_block(const Figure& figure);
   Hover use_views(const Figure& figure);
 

@@ -1,7 +1,7 @@
 #include "ui/offscreen.h"
 
 #include <glad/glad.h>
-// GLAD first.
+// GLAD must be included before these headers.
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>

@@ -5,8 +5,8 @@
 
 namespace warpscope::ui {
 
-/// A current GL context and a frame buffer, with no display. It is on an NVIDIA GPU if there is
-/// one. GLFW cannot make such a context on NVIDIA's driver, so this calls EGL itself.
+/// A current OpenGL context with a frame buffer and no display, on an NVIDIA GPU if there is one.
+/// GLFW cannot make such a context with NVIDIA's driver, so this class calls EGL itself.
 class Offscreen {
  public:
   Offscreen(int width, int height);
@@ -14,7 +14,7 @@ class Offscreen {
   Offscreen& operator=(const Offscreen&) = delete;
   ~Offscreen();
 
-  /// 0xRRGGBB, at `x` from the left and `y` from the top.
+  /// The colour, as 0xRRGGBB, at `x` from the left and `y` from the top.
   uint32_t pixel(int x, int y) const;
 
  private:
@@ -25,7 +25,7 @@ class Offscreen {
   void* context_ = nullptr;
 };
 
-/// What draws in the current context.
+/// The name of the GPU or software renderer behind the current context.
 std::string renderer_name();
 /// Waits until all drawing is done.
 void finish_drawing();

@@ -9,18 +9,19 @@
 #include "ui/image_textures.h"
 #include "ui/text_area.h"
 
-/// What can lie over the views, or beside them.
+/// The dialogs, editors and the start page, which lie over the views or beside them.
 namespace warpscope::ui {
 
-/// Asks for a file to open, or for a name to save under.
+/// A dialog that asks for a file to open, or for a name to save under.
 class FilePicker {
  public:
   struct Request {
     Message title;
-    std::vector<std::string> extensions;  ///< when saving, the first is added to a name without one
-    std::string suggested_name;           ///< empty to open a file
+    /// When saving, the first extension is added to a name that has none.
+    std::vector<std::string> extensions;
+    std::string suggested_name;  ///< Empty when a file is to be opened.
     std::function<void(const fs::path&)> on_chosen;
-    bool adds_to_file = false;  ///< so one that exists is not replaced
+    bool adds_to_file = false;  ///< An existing file is extended, so there is no warning.
   };
 
   void ask(Request request, const fs::path& first_folder);
@@ -34,15 +35,15 @@ class FilePicker {
 
   std::optional<Request> request_;
   fs::path folder_;
-  std::vector<std::string> entries_;  ///< a folder's ends in a slash
+  std::vector<std::string> entries_;  ///< The name of a folder ends in a slash.
   std::string name_;
   Message error_;
-  fs::path to_replace_;  ///< the user has been told that it exists
+  fs::path to_replace_;  ///< The file that the user has been warned of replacing.
   bool takes_focus_ = false;
 };
 
 struct ExportForm {
-  std::string view;  ///< "window", "lesson", or a view's name
+  std::string view;  ///< Either "window", "lesson", or the name of a view.
   size_t format = 0;
   size_t size = 1;
   bool transparent = false;
@@ -50,7 +51,7 @@ struct ExportForm {
   std::string steps;
 };
 
-/// What has been typed stays when the form is closed.
+/// The dialog that adds a slide. What has been typed stays when the dialog is closed.
 struct SlideForm {
   bool is_open = false;
   std::string title;
@@ -61,7 +62,7 @@ struct SlideForm {
   Message error;
 };
 
-/// Read when it opens.
+/// The lists of the start page. They are read when the page opens or the language changes.
 struct StartPage {
   std::optional<std::string> language;
   std::vector<LessonEntry> lessons;
@@ -86,7 +87,7 @@ struct WindowContext : Frontend {
   void ask_for_file(FilePicker::Request request) {
     overlays.picker.ask(std::move(request), app.files().folder());
   }
-  /// The maximised view, or else the one under the pointer, or else all.
+  /// The layout of the maximised view, or else of the view under the pointer, or else of all views.
   Layout pointed_layout() const {
     return {app.layout().page, app.layout().only.empty() ? view_under_pointer : app.layout().only};
   }
@@ -103,7 +104,7 @@ void draw_start_page(WindowContext& window, const Rect& area, const Theme& theme
 void draw_slide_list(WindowContext& window);
 void draw_slide_form(WindowContext& window);
 void draw_export_form(WindowContext& window);
-/// Starts the window beside the views that an editor fills. ImGui::End ends it.
+/// Begins the ImGui window of an editor beside the views. The caller must call ImGui::End.
 void begin_editor(const Rect& area);
 void draw_lesson_editor(WindowContext& window, const Rect& area, const Theme& theme);
 void draw_editor(WindowContext& window, const Rect& area, const Theme& theme);

@@ -16,16 +16,16 @@ class Painter {
   /// `fonts` must outlive the ImGui context.
   Painter(const Fonts& fonts, const fs::path& shader_folder, bool uses_interop);
 
-  /// Call it before ImGui::NewFrame.
+  /// Must be called before ImGui::NewFrame.
   void begin_frame(const Style& style);
-  /// Behind all of ImGui's windows.
+  /// Paints the figure behind all of ImGui's windows.
   void paint(const Figure& figure);
-  /// Over the figure.
+  /// Paints further shapes over the figure.
   void paint(const std::vector<Primitive>& shapes);
   ImageTextures& images() { return images_; }
   const Message& texture_route() const { return heat_.route(); }
 
-  // For std::visit.
+  // These paint one shape each, for std::visit.
   void operator()(const Box& box) const;
   void operator()(const Line& line) const;
   void operator()(const Text& text) const;

@@ -1,7 +1,7 @@
 #include "ui/speaker_window.h"
 
 #include <glad/glad.h>
-// GLAD first.
+// GLAD must be included before these headers.
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 
@@ -30,14 +30,15 @@ SpeakerWindow::SpeakerWindow(GLFWwindow* main, const std::string& title) : main_
                                [](GLFWwindow* window) { owner_of(window).is_damaged_ = true; });
   glfwSetKeyCallback(
       handle_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        // ImGui would ask the main window for Ctrl and Alt, and hear that they are up.
+        // Shortcuts are dropped, because ImGui would ask the main window for the modifiers and take
+        // the key for a plain one.
         if (action == GLFW_RELEASE ||
             (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) == 0)
           ImGui_ImplGlfw_KeyCallback(owner_of(window).main_, key, scancode, action, modifiers);
       });
 
   glfwMakeContextCurrent(handle_);
-  glfwSwapInterval(0);  // only the main window waits for its screen
+  glfwSwapInterval(0);  // Only the main window waits for its monitor's refresh.
   GLuint frame = 0;
   glGenTextures(1, &texture_);
   glBindTexture(GL_TEXTURE_2D, texture_);

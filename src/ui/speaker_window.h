@@ -6,11 +6,11 @@ struct GLFWwindow;
 
 namespace warpscope::ui {
 
-/// The second window, with the notes. Its keys go to `main`, whose GL context is current again
-/// after each call.
+/// The second window, which shows the speaker's notes. It passes its keys to the main window. After
+/// each call, the main window's OpenGL context is current again.
 class SpeakerWindow {
  public:
-  /// It opens on another monitor than the main window's, where there is one and the desktop allows.
+  /// Opens the window on another monitor than `main`, if there is one and the desktop allows that.
   SpeakerWindow(GLFWwindow* main, const std::string& title);
   SpeakerWindow(const SpeakerWindow&) = delete;
   SpeakerWindow& operator=(const SpeakerWindow&) = delete;

@@ -1,4 +1,4 @@
-// Where the window opens: the lessons, the kernels and the recent files.
+// The start page, which lists the lessons, the kernels and the recent files.
 
 #include <imgui.h>
 
@@ -9,9 +9,9 @@
 namespace warpscope::ui {
 namespace {
 
-constexpr float name_height = 1.15F;  // under a kernel's picture, in ems
+constexpr float name_height = 1.15F;  // The room under a kernel's picture, in ems.
 
-/// Returns whether the page has been left.
+/// Returns whether the user has chosen to leave the start page.
 bool draw_top(WindowContext& window) {
   AppState& app = window.app;
   show_heading("warpscope", 1.7F);
@@ -95,7 +95,7 @@ bool draw_kernel_tile(AppState& app, const std::string& name, float width, Image
   return is_clicked;
 }
 
-/// For each topic, whether it fits beside the one before.
+/// Tells for each topic whether it fits into the row of the previous topic.
 std::vector<bool> shared_rows(const std::vector<KernelTopic>& topics, size_t columns) {
   std::vector<bool> shares;
   size_t used = 0;
@@ -106,7 +106,7 @@ std::vector<bool> shared_rows(const std::vector<KernelTopic>& topics, size_t col
   return shares;
 }
 
-/// The widest pictures with which all topics show without scrolling.
+/// The greatest width of the pictures at which all topics fit without scrolling.
 float width_without_scrolling(const std::vector<KernelTopic>& topics,
                               const std::vector<bool>& shares_row, size_t columns) {
   const float spacing = ImGui::GetStyle().ItemSpacing.y;

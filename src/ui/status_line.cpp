@@ -10,7 +10,7 @@
 namespace warpscope::ui {
 namespace {
 
-/// A compiler can have a great deal to say.
+/// The text of the status line. A compiler's long output is cut to its first error or four lines.
 std::string shortened(AppState& app, const Notice& notice, bool has_editor) {
   if (const Problem& problem = app.editor().problem();
       notice.is_about_editor && problem.compile_errors) {

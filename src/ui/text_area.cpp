@@ -12,8 +12,8 @@
 namespace warpscope::ui {
 namespace {
 
-/// ImGui holds the cursor within the text only while the field is active, and loops forever when it
-/// wraps a line up to a cursor beyond the end.
+/// Makes ImGui read the text again, with the cursor inside it. ImGui clamps the cursor only while
+/// the field is active, and loops forever when it wraps a line up to a cursor beyond the end.
 void reload(ImGuiInputTextState& state, int length) {
   const bool has_selection = state.HasSelection();
   state.WantReloadUserBuf = true;
@@ -30,11 +30,11 @@ std::optional<std::string> edit(const char* id, std::string text, ImVec2 size,
     reload(*state, static_cast<int>(text.size()));
   const bool is_edited =
       ImGui::InputTextMultiline(id, &text, size, flags | ImGuiInputTextFlags_WordWrap);
-  // Esc would also take back all that was typed.
+  // On Esc, ImGui would restore the old text and so discard all that was typed.
   return is_edited && !ImGui::IsKeyPressed(ImGuiKey_Escape) ? std::optional(text) : std::nullopt;
 }
 
-/// A lesson's headings, keys and comments.
+/// Finds the headings, keys and comments in a lesson's TOML text.
 std::vector<Token> toml_tokens_of(std::string_view text) {
   std::vector<Token> tokens;
   bool in_text = false;
@@ -76,7 +76,7 @@ void draw_search_row(AppState& app, const std::string& text, Search& search) {
     controls.caption(count == 0 ? tr("no match") : tr("match {} of {}", search.current + 1, count));
 }
 
-/// Paints over a field whose own text is invisible, in the rows that ImGui has wrapped it into.
+/// Paints coloured code over a field whose own text is invisible, following ImGui's line breaks.
 class CodePainter {
  public:
   CodePainter(ImGuiWindow& field, const std::string& text, const CodeStyle& look, float gutter)

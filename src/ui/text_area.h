@@ -11,22 +11,24 @@ namespace warpscope {
 class AppState;
 }
 
-/// Fields for many lines of text, which wrap.
+/// Fields for editing many lines of text, which wrap.
 namespace warpscope::ui {
 
+/// The state of the search row in an editor.
 struct Search {
   bool is_open = false;
   bool takes_focus = false;
   std::string wanted;
-  size_t current = 0;    ///< among the matches
-  bool scrolls = false;  ///< to it, in the next frame
+  size_t current = 0;    ///< The index of the selected match.
+  bool scrolls = false;  ///< The next frame scrolls to the selected match.
 
   void open() { is_open = takes_focus = true; }
-  /// Where `wanted` stands in `text`, in either case.
+  /// The offsets at which `wanted` occurs in `text`, ignoring case.
   std::vector<size_t> matches_in(const std::string& text) const;
 };
 
-/// The text, if it has just been changed. A negative size leaves so much of the window free.
+/// Returns the text if the user has just changed it. A negative size leaves that much of the window
+/// free.
 std::optional<std::string> text_area(const char* id, const std::string& current, float width,
                                      float height);
 
@@ -37,7 +39,8 @@ struct CodeStyle {
   float room_below = 0;
 };
 
-/// Fills the rest of the window, with line numbers, colours and the row for searching.
+/// A text area for code that fills the rest of the window. It has line numbers, syntax colours and
+/// the search row.
 std::optional<std::string> code_area(AppState& app, const std::string& current,
                                      const CodeStyle& look, Search& search);
 

@@ -25,9 +25,9 @@ class WaylandOutput {
   WaylandOutput& operator=(const WaylandOutput&) = delete;
   ~WaylandOutput();
 
-  /// It takes effect with the window's next frame.
+  /// Keeps the pixel in the middle of a window of this size, from the window's next frame on.
   void follow_size(int width, int height);
-  /// Null until the compositor has said.
+  /// Null until the compositor has named an output.
   wl_output* current() const { return entered_.empty() ? nullptr : entered_.back(); }
 
  private:

@@ -27,7 +27,7 @@ float button_width(const std::string& text) {
   return text_width(text) + 2 * ImGui::GetStyle().FramePadding.x;
 }
 
-/// Says that the item that ends at `corner` opens something below it.
+/// Draws the mark of a control that opens something below it. The control ends at `corner`.
 void draw_chevron(ImDrawList& list, ImVec2 corner) {
   const float em = ImGui::GetFontSize();
   const ImVec2 tip{corner.x - 0.62F * em, corner.y - ImGui::GetFrameHeight() / 2 + 0.13F * em};
@@ -256,7 +256,7 @@ void ImguiControls::panel(const ControlPanel& about,
   const ImVec2 end = ImGui::GetItemRectMax();
   draw_chevron(*ImGui::GetWindowDrawList(), end);
   explain(tooltip);
-  // It opens towards the middle of the window.
+  // The panel opens towards the middle of the window.
   const bool is_right = end.x > 0.7F * ImGui::GetIO().DisplaySize.x;
   ImGui::SetNextWindowPos({is_right ? end.x : end.x - width, end.y + 2}, ImGuiCond_Always,
                           {is_right ? 1.0F : 0.0F, 0});

@@ -8,19 +8,19 @@ class AppState;
 
 namespace warpscope::ui {
 
-/// A window as wide as the display, at its top, or with its lower edge `above_bottom` from the
-/// display's. end_bar returns its height.
+/// Begins an ImGui window as wide as the display. It is at the top, or else its lower edge is
+/// `above_bottom` pixels above the display's. end_bar() ends the window and returns its height.
 void begin_bar(const char* name, std::optional<float> above_bottom = std::nullopt);
 float end_bar();
-/// A window in the middle of the display, as large as its content. ImGui::End ends it.
+/// Begins a centred ImGui window that is as large as its content. The caller must call ImGui::End.
 void begin_dialog(const char* name, bool takes_tab = false);
-/// Beside the pointer, or with its lower edge at `bottom`.
+/// Shows a tooltip beside the pointer, or else with its lower edge at `bottom`.
 void show_tooltip(const std::string& text, std::optional<double> bottom = std::nullopt);
 
-/// Bold, and `scale` times as large as other text.
+/// Shows bold text that is `scale` times as large as other text.
 void show_heading(const std::string& text, float scale = 1.15F);
-/// A row of a list that can be clicked. Unlike ImGui's own, it takes any text as it is. Each needs
-/// an id of its own.
+/// Shows a row of a list, and returns whether it was clicked. Unlike ImGui::Selectable, it gives
+/// "##" in the text no special meaning. The caller must push an id for each row.
 bool list_row(const std::string& number, const std::string& text, bool is_selected = false);
 
 /// Renders controls with Dear ImGui. They flow like words: one that does not fit starts a new row.

@@ -1,7 +1,7 @@
 #include "ui/window.h"
 
 #include <glad/glad.h>
-// GLAD first.
+// GLAD must be included before these headers.
 #include <GLFW/glfw3.h>
 #define GLFW_EXPOSE_NATIVE_WAYLAND
 #include <GLFW/glfw3native.h>
@@ -26,7 +26,7 @@ Message last_error() {
   return text != nullptr ? verbatim(text) : tr("no reason given");
 }
 
-/// GLFW, one window, and its GL context.
+/// Owns GLFW, the main window and its OpenGL context.
 class Window {
  public:
   Window(std::optional<std::pair<int, int>> size, bool is_visible) {
@@ -45,7 +45,7 @@ class Window {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_AUTO_ICONIFY,
-                   GLFW_FALSE);  // the slides stay while the notes have the focus
+                   GLFW_FALSE);  // The slides stay while the notes have the focus.
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, is_visible ? GLFW_TRUE : GLFW_FALSE);
@@ -87,7 +87,7 @@ class Window {
     if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
   }
 
-  /// Returns false while it has to wait for the compositor.
+  /// Returns false while the change has to wait for the compositor.
   bool set_full_screen(bool wanted) {
     int width = 0;
     int height = 0;
@@ -119,7 +119,7 @@ class Window {
     int height;
   };
 
-  /// In a lecture that is the projector, not the laptop.
+  /// The monitor that the window is on. In a lecture, that is the projector and not the laptop.
   GLFWmonitor* monitor_under_window() const {
     int count = 0;
     GLFWmonitor** const monitors = glfwGetMonitors(&count);
@@ -144,7 +144,8 @@ class Window {
   int frames_waited_ = 0;
 };
 
-/// ImGui names a key by what it types, but a French keyboard's digits need Shift: its 4 types '.
+/// ImGui names a key by the character that it types. On a French keyboard digits need Shift, and
+/// the key 4 types an apostrophe, so the digit keys are also reported by their position.
 void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
   ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
   if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9 && action != GLFW_REPEAT)
@@ -226,7 +227,7 @@ std::string probe_window() {
 }
 
 Message probe_interop(const Gpu& device) {
-  // Whether it works depends on which GPU draws, so a real window is the better test.
+  // Whether interoperability works depends on which GPU draws, so a real window is the better test.
   if (environment_variable("DISPLAY") || environment_variable("WAYLAND_DISPLAY")) {
     const Window window(std::pair(64, 64), false);
     return send_numbers(device);

@@ -15,7 +15,8 @@
 namespace warpscope::ui {
 namespace {
 
-/// In a slow frame, Ctrl may be let go before its key is read. So that change waits a frame.
+/// Begins an ImGui frame. During a slow frame, Ctrl may be released before the key that was pressed
+/// with it is read. So a change of modifiers that follows a key waits for the next frame.
 void begin_frame(ImGuiContext& context) {
   ImVector<ImGuiInputEvent>& queue = context.InputEventsQueue;
   auto* const press = std::ranges::find_if(queue, [](const ImGuiInputEvent& event) {
@@ -35,7 +36,7 @@ ImGuiContext* start_imgui() {
   ImGuiContext* const context = ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  io.ConfigInputTextCursorBlink = false;  // it would need frames while nothing else does
+  io.ConfigInputTextCursorBlink = false;  // Blinking would need frames while the app is idle.
   io.ConfigErrorRecoveryEnableAssert = false;
   ImGui_ImplOpenGL3_Init("#version 330 core");
   return context;
@@ -184,7 +185,7 @@ void WindowContent::draw_scene(WindowContext& window, const Style& style, bool w
   // The toolbar shows the same step as the views, and what it changes shows in this frame too.
   app_.advance(was_playing ? io.DeltaTime : 0);
   area_ = draw_controls(window, style);
-  // Over the caption, where it covers none of the cells that it explains.
+  // The tooltip lies over the caption, where it covers none of the cells that it explains.
   const Point pointer{io.MousePos.x, io.MousePos.y};
   const ViewPlace* const view = figure_.view_at(pointer);
   const bool is_in_picture = view != nullptr && view->picture && view->picture->contains(pointer);
@@ -195,7 +196,7 @@ void WindowContent::draw_scene(WindowContext& window, const Style& style, bool w
 
 void WindowContent::frame() {
   const ImGuiIO& io = ImGui::GetIO();
-  // ImGui sizes a window by the frame before, so input is followed by two frames more.
+  // ImGui sizes its windows by the previous frame, so two more frames follow any input.
   const Message notice = app_.notice().text;
   const Answer* const answer = app_.results().answer.current();
   frames_to_settle_ = context_->InputEventsQueue.empty() ? std::max(frames_to_settle_ - 1, 0) : 2;

@@ -1,5 +1,10 @@
 #pragma once
 
+// The `ui` library is the desktop window, made with GLFW, OpenGL and Dear ImGui. It is a front end
+// of the `app` library, and decides nothing about the scene itself. In each frame, WindowContent
+// passes keys and the mouse to the app, renders the app's controls with ImguiControls, and paints
+// the views' Figure with a Painter. The overlays are the dialogs and editors that only it has.
+
 #include <memory>
 
 #include "app/motion.h"
@@ -13,33 +18,34 @@ namespace warpscope::ui {
 
 class Painter;
 
-/// Everything inside the window. It draws into the current GL context, and reads its input from
-/// ImGui, so a test can run its frames with no display.
+/// Everything inside the window. It draws into the current OpenGL context and reads its input from
+/// ImGui, so a test can run its frames without a display.
 class WindowContent {
  public:
   WindowContent(Resources& resources, const Settings& settings, std::function<void()> wake);
   ~WindowContent();
 
-  /// ImGui must have been given the display's size and the time since the last frame.
+  /// Draws one frame. ImGui must have been given the display's size and the time since the last
+  /// frame.
   void frame();
   /// Infinite if nothing will change without an event.
   double seconds_until_next_frame() const;
 
-  /// As dropping it on the window does.
+  /// Opens a file, as dropping it on the window does.
   void open(const fs::path& file);
 
   AppState& state() { return app_; }
   const Figure& figure() const { return figure_; }
   Overlays& overlays() { return overlays_; }
-  /// Pixels of the window for each of a display of 96 dots an inch.
+  /// `scale` is the monitor's density relative to 96 dots per inch.
   void set_monitor_scale(double scale) { monitor_scale_ = scale; }
-  /// ImGui's complaints about how it was used.
+  /// The usage errors that ImGui has reported. The tests require that there are none.
   const std::vector<std::string>& imgui_errors() const { return imgui_errors_; }
 
  private:
   Style style_of(bool is_single_view);
   void follow_presenter();
-  // One of these three fills a frame.
+  // Each frame is drawn by exactly one of the following three functions.
   void draw_blank_screen();
   void draw_start(WindowContext& window, const Theme& theme);
   void draw_scene(WindowContext& window, const Style& style, bool was_playing);
@@ -55,7 +61,7 @@ class WindowContent {
   AppState app_;
   MouseInput mouse_{app_};
   Figure figure_;
-  Rect area_;  ///< that the figure takes
+  Rect area_;  ///< The part of the window that the figure takes.
   Motion motion_;
   std::vector<std::string> imgui_errors_;
   int frames_to_settle_ = 2;

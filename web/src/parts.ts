@@ -3,12 +3,14 @@
 import type { Source } from "./protocol.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
-/** It throws for bytes that are damaged, such as a proxy's error page. */
+/** Decodes a part. It throws if the bytes are damaged, or are a proxy's error page. */
 export type Unpack<Part> = (packed: Bytes) => Part | Promise<Part>;
-/** Hears when the download of a part starts to fail, and when it no longer does. */
+/** Is called when the download of a part starts to fail, and when it has recovered. */
 export type Report = (name: string, isFailing: boolean) => void;
 
-/** Trying again cannot help: the file is damaged, or the site has no server. */
+/**
+ * A part cannot be loaded, and trying again cannot help: it is damaged, or the site has no server.
+ */
 export class NotLoaded extends Error {}
 
 /** A download that brings no byte for this long is given up. */
@@ -51,7 +53,7 @@ async function fetchWhole(address: string, cache: RequestCache): Promise<Bytes> 
   }
 }
 
-/** Makes a few quick attempts, and gives undefined if they fail or one of them stalls. */
+/** Makes a few quick attempts, and returns undefined if all fail or one of them stalls. */
 export async function download<Part>(
   folder: string,
   name: string,
@@ -70,7 +72,7 @@ export async function download<Part>(
   return undefined;
 }
 
-/** For a part that the page cannot start without. A site's is tried until it comes. */
+/** Loads a part that the page cannot start without. A download is repeated until it succeeds. */
 export async function unpackPart<Part>(
   source: Source,
   name: string,

@@ -1,4 +1,5 @@
-// What the page and its worker say to each other. src/web has the engine's side.
+// The messages between the page and its worker. The page shows frames and sends the user's inputs.
+// The worker runs the engine, which is the C++ app as WebAssembly; src/web has the engine's side.
 
 export interface Point {
   x: number;
@@ -11,13 +12,14 @@ export type Input =
   | { kind: "link"; link: Record<string, string> }
   | { kind: "gesture"; goesOn: boolean }
   | { kind: "leave" }
-  /** Starts the work again that had to wait for code. Only the worker sends it. */
+  /** Restarts the work that had to wait for code. Only the worker sends this input. */
   | { kind: "resume" }
   | ({ kind: "point" | "click" } & Point)
   | ({ kind: "wheel"; notches: number } & Point)
   | ({ kind: "drag"; moved: Point } & Point)
   | ({ kind: "room"; moves: boolean } & Point);
 
+/** One control of a bar, as JsonControls in src/web/json_controls.h describes it. */
 export type Control = { id: string; words: string; tooltip: string; name: string } & (
   | { kind: "group" | "label" | "caption" }
   | { kind: "tab" | "check" | "button"; isOn: boolean }
@@ -29,6 +31,7 @@ export type Control = { id: string; words: string; tooltip: string; name: string
 
 export type BarName = "top" | "launch" | "more" | "bottom" | "status";
 
+/** All that a frame has besides its picture. */
 export interface State {
   bars: Record<BarName, Control[]>;
   moreWords: string;
@@ -43,10 +46,13 @@ export interface State {
   hasProblem: boolean;
 }
 
-/** By name: "state", "shapes", "texts", "picture NUMBER WIDTH", "name", "svg" or "problem". */
+/**
+ * The parts of a message from the engine, by name: "state", "shapes", "texts", "picture NUMBER
+ * WIDTH", "name", "svg" or "problem".
+ */
 export type Parts = Map<string, Uint8Array<ArrayBuffer>>;
 
-/** A single file has its parts in base64, and a site the address of their folder. */
+/** Where a page's data is. A single file holds it in base64, and a site has a folder of files. */
 export type Source = { inside: Record<string, string> } | { folder: string };
 
 export type ToWorker =
@@ -55,7 +61,7 @@ export type ToWorker =
   | { kind: "painted" }
   | { kind: "save"; isSvg: boolean };
 
-/** Each is the id of a paragraph of the page. */
+/** Each failure is the id of the paragraph in page.html that explains it. */
 export type Failure = "too-old" | "not-loaded" | "stopped";
 
 export type ToPage =

@@ -1,12 +1,12 @@
 #include "draw/fonts.h"
 #include "draw/free_type.h"
-// After FreeType's own set-up.
+// This header must follow FreeType's main header.
 #include FT_ADVANCES_H
 
 namespace warpscope {
 
 Fonts::Fonts(const fs::path& folder) {
-  constexpr size_t characters = 0x2c00;  // letters, arrows, mathematics and shapes
+  constexpr size_t characters = 0x2c00;  // Enough for letters, arrows, mathematics and shapes.
   for (size_t i = 0; i < faces_.size(); ++i) {
     Face& face = faces_[i];
     face.bytes = read_file(folder / font_files[i], 32 << 20);

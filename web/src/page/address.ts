@@ -8,7 +8,7 @@ export function readLink(): Record<string, string> {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1, mostLetters)));
 }
 
-/** Follows the scene at once, and then at intervals for as long as the scene keeps changing. */
+/** Writes the scene into the address: at once, and then at intervals while it keeps changing. */
 export class Address {
   private wanted: string | undefined;
   private isStale = false;
@@ -16,7 +16,7 @@ export class Address {
 
   show(link: Record<string, string>): void {
     const fragment = new URLSearchParams(link).toString();
-    // The first leaves a damaged link there, to be mended.
+    // The first scene is not written, so that the reader can still correct a damaged link.
     this.isStale ||= fragment !== (this.wanted ?? fragment);
     this.wanted = fragment;
     this.write();

@@ -2,7 +2,7 @@ import type { Control } from "../protocol.ts";
 
 export interface BarListener {
   use(id: string, value: string): void;
-  /** While a slider is held. */
+  /** Is called with true when a slider is grabbed, and with false when it is released. */
   gesture(goesOn: boolean): void;
 }
 
@@ -21,7 +21,7 @@ function setText(element: Node, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Keeps the children that stay, and with them the focus. */
+/** Changes only the children that differ, so that the focused control keeps the focus. */
 function setChildren(parent: Element, children: Element[]): void {
   for (const old of [...parent.children]) if (!children.includes(old)) old.remove();
   children.forEach((child, index) => {
@@ -32,7 +32,7 @@ function setChildren(parent: Element, children: Element[]): void {
 
 interface Widget {
   element: HTMLElement;
-  /** `isSettled`: the engine has seen all that the user has done. */
+  /** `isSettled` says that the engine has seen all inputs, so its value may replace the user's. */
   update(control: never, isSettled: boolean): void;
 }
 
@@ -130,7 +130,7 @@ function slider({ id }: Control, listener: BarListener): Widget {
 
 const makers = { tab: button, button, icon: button, check, choice, field, slider };
 
-/** Native controls for one of the engine's lists. Those of a group wrap as one. */
+/** Renders one of the engine's lists of controls as HTML. The controls of a group wrap together. */
 export class Bar {
   private widgets = new Map<string, Widget>();
   private readonly groups: HTMLElement[] = [];

@@ -32,7 +32,7 @@ function roomInput(): Input {
   return { kind: "room", x: Math.max(clientWidth, 300), y: Math.max(clientHeight, 200), moves };
 }
 
-/** A control keeps the keys that it needs itself. */
+/** Returns whether the focused control needs this key itself. */
 function isForControl({ key, target }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   const activates = key === " " || key === "Enter";
@@ -56,6 +56,7 @@ function nameOfKey({ key, shiftKey }: KeyboardEvent): string {
   return shiftKey ? `Shift+${name}` : name;
 }
 
+/** Connects the document to the worker: it sends the user's inputs and shows the frames. */
 class Page {
   private readonly screen = new Screen({
     use: (id, value) => this.use(id, value),

@@ -1,9 +1,9 @@
 import { type Parts, textIn } from "../protocol.ts";
 
-/** In the order of the engine's fonts. */
+/** The fonts, in the order of the engine's enum Font. */
 export const fontNames = ["regular", "bold", "mono", "italic", "symbols"] as const;
 
-/** As in src/web/display_list.h. */
+/** The kinds of shapes, in the order of DisplayList::Kind in src/web/display_list.h. */
 const kinds = ["box", "line", "text", "picture", "clip", "endOfClip"] as const;
 
 type Rect = [x: number, y: number, width: number, height: number];
@@ -27,10 +27,12 @@ function colourOf(rgba: number): string {
   return `#${rgba.toString(16).padStart(8, "0")}`;
 }
 
-/** Paints the engine's display lists. It keeps the pictures of the last, which the next may reuse. */
+/**
+ * Paints the engine's display lists. It keeps the last list's bitmaps, which the next may reuse.
+ */
 export class Painter {
   private pictures = new Map<number, HTMLCanvasElement>();
-  /** Setting these costs more than most shapes. */
+  /** The context's current fill and font. Setting either costs more than drawing most shapes. */
   private current: { fill?: number; font?: string } = {};
   private readonly context: CanvasRenderingContext2D;
 

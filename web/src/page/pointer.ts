@@ -51,7 +51,7 @@ export function followPointer(
     held.delete(event.pointerId);
     send({ kind: "leave" });
   };
-  // What a finger has tapped stays explained.
+  // After a tap, the tooltip stays although the finger has left.
   canvas.onpointerleave = (event) => event.pointerType === "touch" || send({ kind: "leave" });
   canvas.onwheel = (event) => {
     if (!takesWheel()) return;

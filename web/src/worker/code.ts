@@ -11,10 +11,10 @@ import type { Source } from "../protocol.ts";
 
 type Table = Record<string, string>;
 
-/** src/export/page/code_store.cpp writes it. */
+/** Says which part holds the code for each key. src/export/page/code_store.cpp writes the index. */
 interface Index {
   numbers: Record<string, number>;
-  /** The engine cannot wait for this many of the first parts. */
+  /** This many of the first parts are loaded at the start, as the engine cannot wait for them. */
   neededAtOnce: number;
 }
 
@@ -31,7 +31,7 @@ function unpackJson<Value>(packed: Uint8Array): Value {
 export class Code {
   private numbers: Record<string, number> = {};
   private readonly downloaded = new Map<number, Uint8Array>();
-  /** The one that was used last comes last. */
+  /** The unpacked parts. The most recently used part comes last. */
   private readonly tables = new Map<number, Table>();
   private readonly awaited = new Set<number>();
   private readonly underWay = new Set<number>();
@@ -47,7 +47,7 @@ export class Code {
     return this.awaited.size > 0;
   }
 
-  /** Whether an awaited part is on its way, and has not failed yet. */
+  /** Whether an awaited part is being downloaded, and has not failed yet. */
   get isDownloading(): boolean {
     return [...this.awaited].some((number) => !this.failing.has(number));
   }
@@ -63,7 +63,7 @@ export class Code {
     );
   }
 
-  /** Gives "" for code that the page lacks, and undefined for code that is yet to come. */
+  /** Returns "" for code that the page lacks, and undefined for code that is being downloaded. */
   find(key: string): string | undefined {
     const number = this.numbers[key];
     if (number === undefined) return "";

@@ -28,17 +28,17 @@ function reportDownload(name: string, isFailing: boolean): void {
   post({ kind: "download", name, isFailing });
 }
 
-/** Of a run of these, only the last matters. */
+/** Returns whether `input` makes the queued input `before` obsolete, as a pointer's move does. */
 function replaces(input: Input, before: Input | undefined): boolean {
   if (input.kind === "use")
     return before?.kind === "use" && before.id === input.id && input.value !== "";
   return (input.kind === "point" || input.kind === "room") && before?.kind === input.kind;
 }
 
-/** A frame costs the work as much as some results do, so those that come close together share one. */
+/** Drawing a frame delays the work, so results that arrive close together share one frame. */
 const millisecondsBetweenResults = 200;
 
-/** Draws a frame when there is a reason, and the page has painted the one before. */
+/** Draws a frame whenever something has changed and the page has painted the previous frame. */
 class Frames {
   private readonly turns: Turns = new Turns({
     drawMeanwhile: () => this.isDue && this.draw(),
@@ -151,7 +151,9 @@ class Frames {
     }
   }
 
-  /** The engine's memory can no longer be trusted. The page keeps its last picture. */
+  /**
+   * Ends the worker, because the engine's memory may be corrupt. The page keeps its last picture.
+   */
   private stop(error: unknown): void {
     report(error, true);
     close();

@@ -11,7 +11,7 @@ const integration = WebAssembly as unknown as {
 const turnMilliseconds = 10;
 const stackBytes = 1 << 20;
 
-/** Lets the events that have come be handled first. Unlike a timer, it is never held back. */
+/** Runs `action` after the pending events. Unlike a timer, this is never throttled. */
 export function later(action: () => void): void {
   const channel = new MessageChannel();
   channel.port1.onmessage = () => {
@@ -22,8 +22,9 @@ export function later(action: () => void): void {
 }
 
 /**
- * Runs the engine's pieces of work in turns, each on a stack of its own, so that input and frames
- * come in between. Where WebAssembly cannot wait, each runs to its end, and only frames do.
+ * Schedules the engine's background jobs on the worker's single thread. The jobs take turns, each
+ * on its own stack, so that inputs and frames are handled in between. If the browser cannot suspend
+ * WebAssembly, each job runs to its end, and only frames are drawn meanwhile.
  */
 export class Turns {
   readonly canSuspend = integration.Suspending !== undefined;
@@ -64,7 +65,7 @@ export class Turns {
     this.ownStack = runtime.stackSave();
   }
 
-  /** For calls into the engine that must not be interrupted. */
+  /** Makes a call into the engine that must not be suspended. */
   outsideWork<Result>(call: () => Result): Result {
     const turnEnds = this.turnEnds;
     this.turnEnds = Infinity;
@@ -110,7 +111,9 @@ export class Turns {
     this.beginTurn();
   }
 
-  /** Work that waits does so for other work. */
+  /**
+   * Replaces suspending where the browser lacks it. Work only waits for other work, so that is run.
+   */
   private doWithout(seconds: number): void {
     if (seconds > 0) void this.runNext().catch((error: unknown) => this.listener.fail(error));
     else this.listener.drawMeanwhile();
