@@ -144,6 +144,24 @@ TEST_F(Window, UndoTakesBackOneChangeAtATimeAndRedoBringsItAgain) {
   EXPECT_TRUE(app->state().scene() == last.scene && app->state().layout() == last.layout);
 }
 
+TEST_F(Window, KeysOfOneFrameKeepTheirOrderAndOnlySomeRepeat) {
+  open({});
+  ImGuiIO& io = ImGui::GetIO();
+  const auto hold = [&](const std::vector<ImGuiKey>& keys, int frames) {
+    for (const ImGuiKey key : keys) io.AddKeyEvent(key, true);
+    for (int i = 0; i < frames; ++i) app->frame();
+    for (const ImGuiKey key : keys) io.AddKeyEvent(key, false);
+    settle();
+  };
+  io.DeltaTime = 1;  // Each further frame repeats a held key once.
+  hold({ImGuiKey_X, ImGuiKey_B}, 1);
+  EXPECT_TRUE(app->state().notice().is_problem) << "17×16 doubled has too many threads";
+  EXPECT_EQ(results().launch->block, (Dim3{17, 16}));
+  hold({ImGuiKey_X, ImGuiKey_E}, 4);
+  EXPECT_EQ(results().launch->block, (Dim3{21, 16}));
+  EXPECT_TRUE(app->state().scene().shows_error);
+}
+
 TEST_F(Window, AShortcutCountsThoughCtrlIsLetGoInTheFrameOfItsKey) {
   open({});
   ImGuiIO& io = ImGui::GetIO();
