@@ -52,7 +52,7 @@ struct Move {
   void operator()(Clip& /*clip*/) const {}
 };
 
-std::span<const Primitive> shapes_of(const Figure& figure, const Keyed& group) {
+std::span<const Primitive> shapes_of(const Figure& figure, const KeyedShapes& group) {
   return std::span(figure.shapes).subspan(group.first, group.end - group.first);
 }
 
@@ -62,8 +62,8 @@ void add(Figure& figure, std::span<const Primitive> shapes, const Move& move) {
 
 /// A group of keyed shapes of the target figure, on the way to its place.
 struct MovingGroup {
-  const Keyed* group;
-  const Keyed* before;  ///< The same group in the starting figure, or null if it is new.
+  const KeyedShapes* group;
+  const KeyedShapes* before;  ///< The same group in the starting figure, or null if it is new.
   Move move;
 };
 
@@ -85,8 +85,8 @@ void add(Figure& figure, const Figure& from, const Figure& to, const MovingGroup
 
 void add_passing(Figure& figure, const Figure& earlier, const Figure& later, double share) {
   std::unordered_set<uint64_t> done;
-  for (const Passing& one : earlier.passing) done.insert(one.key);
-  for (const Passing& one : later.passing) {
+  for (const TransientShapes& one : earlier.passing) done.insert(one.key);
+  for (const TransientShapes& one : later.passing) {
     if (!done.contains(one.key))
       add(figure, one.shapes, {one.from, between(one.from, one.to, share)});
   }
@@ -105,18 +105,18 @@ bool can_blend(const Figure& from, const Figure& to) {
 Figure blend(const Figure& from, const Figure& to, double share) {
   if (share >= 1) return to;
   Figure figure{.width = to.width, .height = to.height, .views = to.views, .time = to.time};
-  std::unordered_map<uint64_t, const Keyed*> leaving;
-  for (const Keyed& group : from.keyed) leaving[group.key] = &group;
+  std::unordered_map<uint64_t, const KeyedShapes*> leaving;
+  for (const KeyedShapes& group : from.keyed) leaving[group.key] = &group;
 
   // Groups that stay in place keep their order of painting. Moving groups are painted on top.
   std::vector<MovingGroup> moving;
   size_t next = 0;
-  for (const Keyed& group : to.keyed) {
+  for (const KeyedShapes& group : to.keyed) {
     figure.shapes.insert(figure.shapes.end(), to.shapes.begin() + next,
                          to.shapes.begin() + group.first);
     next = group.end;
     const auto match = leaving.extract(group.key);
-    const Keyed* const before = match ? match.mapped() : nullptr;
+    const KeyedShapes* const before = match ? match.mapped() : nullptr;
     const bool arrives = before == nullptr && group.origin && to.time > from.time;
     const Rect start = before != nullptr ? before->place : arrives ? *group.origin : group.place;
     const MovingGroup one{&group,
@@ -127,7 +127,7 @@ Figure blend(const Figure& from, const Figure& to, double share) {
   }
   figure.shapes.insert(figure.shapes.end(), to.shapes.begin() + next, to.shapes.end());
 
-  for (const Keyed& group : from.keyed) {
+  for (const KeyedShapes& group : from.keyed) {
     if (!leaving.contains(group.key)) continue;
     const bool goes_back = group.origin && to.time < from.time;
     add(figure, shapes_of(from, group),

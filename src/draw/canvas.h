@@ -97,14 +97,16 @@ class Canvas {
   void clip(std::optional<Rect> rect) { figure_.shapes.emplace_back(Clip{rect}); }
   void heat_map(HeatMap map);
 
-  /// Groups the shapes that `draw` adds at `place` under `key`, so that they can move. See Keyed.
+  /// Groups the shapes that `draw` adds at `place` under `key`, so that they can move. See
+  /// KeyedShapes.
   template <class Draw>
   void keyed(uint64_t key, const Rect& place, const std::optional<Rect>& origin, Draw draw) {
     const size_t first = figure_.shapes.size();
     draw();
     figure_.keyed.push_back({in_view(key), place, origin, first, figure_.shapes.size()});
   }
-  /// The shapes that `draw` adds are seen only while they move from `from` to `to`. See Passing.
+  /// The shapes that `draw` adds are seen only while they move from `from` to `to`. See
+  /// TransientShapes.
   template <class Draw>
   void passing(uint64_t key, const Rect& from, const Rect& to, Draw draw) {
     std::vector<Primitive> still = std::exchange(figure_.shapes, {});

@@ -90,7 +90,7 @@ struct HitRegion {
 
 /// A group of shapes with an identity. When two successive figures have a group with the same key,
 /// the animation moves the group from its old place to its new one.
-struct Keyed {
+struct KeyedShapes {
   uint64_t key;
   Rect place;
   std::optional<Rect> origin;  ///< Where the group flies in from when it first appears.
@@ -99,8 +99,8 @@ struct Keyed {
 };
 
 /// Shapes that are seen only during an animation, such as a value on its way into shared memory.
-/// They move when the previous figure has no Passing with the same key.
-struct Passing {
+/// They move when the previous figure has no such shapes with the same key.
+struct TransientShapes {
   uint64_t key;
   Rect from;
   Rect to;
@@ -142,8 +142,8 @@ struct Figure {
   std::vector<ViewPlace> views;
   /// The texts that should have been drawn but had no room. The tests require that there are none.
   std::vector<std::string> dropped;
-  std::vector<Keyed> keyed;  ///< In the order of their shapes.
-  std::vector<Passing> passing;
+  std::vector<KeyedShapes> keyed;  ///< In the order of their shapes.
+  std::vector<TransientShapes> passing;
   double time = 0;  ///< Tells which of two figures of one run is the later.
 
   /// What the topmost hit region at `point` stands for.

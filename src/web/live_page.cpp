@@ -227,7 +227,7 @@ void LivePage::take(const Json& input) {
   const std::string kind = input.at("kind");
   if (kind == "link") return open_link(input.at("link"));
   if (kind == "resume") return app_.workspace().resume_interrupted();
-  if (kind == "gesture") return app_.workspace().set_gesture(input.at("goesOn"));
+  if (kind == "gesture") return app_.workspace().set_gesture(input.at("isActive"));
   if (kind == "point" || kind == "leave") {
     pointer_ = kind == "point" ? std::optional(point_in(input)) : std::nullopt;
   } else if (kind == "room") {

@@ -68,7 +68,7 @@ TEST_F(Views, ALoadedCellStartsAtItsElementInGlobalMemory) {
     const auto& areas = after.views.at(0).zoom_areas;
     const Rect area =
         areas.at(std::ranges::find(areas, name, &ZoomArea::name) - areas.begin()).rect;
-    return std::ranges::count_if(figure.keyed, [&](const Keyed& thing) {
+    return std::ranges::count_if(figure.keyed, [&](const KeyedShapes& thing) {
       return thing.origin && area.contains(thing.place.centre());
     });
   };

@@ -6,7 +6,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 /** Decodes a part. It throws if the bytes are damaged, or are a proxy's error page. */
 export type Unpack<Part> = (packed: Bytes) => Part | Promise<Part>;
 /** Is called when the download of a part starts to fail, and when it has recovered. */
-export type Report = (name: string, isFailing: boolean) => void;
+export type DownloadListener = (name: string, isFailing: boolean) => void;
 
 /**
  * A part cannot be loaded, and trying again cannot help: it is damaged, or the site has no server.
@@ -33,19 +33,19 @@ export function partInside(inside: Record<string, string>, name: string): Bytes 
 async function fetchWhole(address: string, cache: RequestCache): Promise<Bytes> {
   const stall = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const wind = (): void => {
+  const restartTimer = (): void => {
     clearTimeout(timer);
     timer = setTimeout(() => stall.abort(), stallMilliseconds);
   };
   try {
-    wind();
+    restartTimer();
     const response = await fetch(address, { cache, signal: stall.signal });
     const reader = response.body?.getReader();
     if (!response.ok || !reader) throw new Error(`${address} has the status ${response.status}`);
     const chunks: Bytes[] = [];
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       chunks.push(chunk.value);
-      wind();
+      restartTimer();
     }
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
   } finally {
@@ -77,7 +77,7 @@ export async function unpackPart<Part>(
   source: Source,
   name: string,
   unpack: Unpack<Part>,
-  report: Report,
+  report: DownloadListener,
 ): Promise<Part> {
   if ("inside" in source) {
     try {
@@ -100,6 +100,6 @@ async function inflate(packed: Bytes): Promise<Bytes> {
   return new Uint8Array(await new Response(unpacked).arrayBuffer());
 }
 
-export function readPart(source: Source, name: string, report: Report): Promise<Bytes> {
+export function readPart(source: Source, name: string, report: DownloadListener): Promise<Bytes> {
   return unpackPart(source, name, inflate, report);
 }

@@ -10,7 +10,7 @@ export type Input =
   | { kind: "use"; id: string; value: string }
   | { kind: "key"; key: string; isRepeat: boolean }
   | { kind: "link"; link: Record<string, string> }
-  | { kind: "gesture"; goesOn: boolean }
+  | { kind: "gesture"; isActive: boolean }
   | { kind: "leave" }
   /** Restarts the work that had to wait for code. Only the worker sends this input. */
   | { kind: "resume" }

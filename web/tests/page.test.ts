@@ -29,6 +29,14 @@ test("a file from disk can be stepped, changed, pointed at and saved", async () 
   await page.waitForURL(/block=32x16/);
   assert.match(await visit.captions(), /32×16/);
 
+  await visit.press("Shift+X");
+  await page.waitForURL(/block=24x16/);
+  await visit.press("?");
+  assert.match(await visit.status(), /widen the block/);
+  assert.doesNotMatch(await visit.status(), /Ctrl/);
+  await visit.press("Escape");
+  assert.equal(await visit.status(), "");
+
   await visit.follow("view=grid");
   await page.locator("#picture").hover();
   await page.locator("#tooltip").waitFor();

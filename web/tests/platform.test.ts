@@ -12,14 +12,14 @@ const [engine = "", data = ""] = process.argv.slice(2);
 // Node cannot run the worker's TypeScript as it is.
 const { outputFiles } = buildSync({
   stdin: {
-    contents: 'export * from "./platform.ts"; export * from "./turns.ts";',
+    contents: 'export * from "./platform.ts"; export * from "./scheduler.ts";',
     resolveDir: join(import.meta.dirname, "../src/worker"),
   },
   bundle: true,
   format: "esm",
   write: false,
 });
-const { Platform, Turns } = await import(
+const { Platform, Scheduler } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? "")}`
 );
 // Emscripten's loader expects to be in a worker.
@@ -32,13 +32,13 @@ for (const browser of ["a browser that can suspend WebAssembly", "an older brows
     if (browser === "an older browser")
       Object.assign(WebAssembly, { Suspending: undefined, promising: undefined });
     let work = Promise.withResolvers<void>();
-    const turns = new Turns({
+    const scheduler = new Scheduler({
       drawMeanwhile: () => {},
-      workEnded: () => turns.isWorking || work.resolve(),
+      workEnded: () => scheduler.isWorking || work.resolve(),
       fail: (error: unknown) => work.reject(error),
     });
-    assert.equal(turns.canSuspend, browser !== "an older browser");
-    const platform = new Platform(turns);
+    assert.equal(scheduler.canSuspend, browser !== "an older browser");
+    const platform = new Platform(scheduler);
     await platform.load(start, module, {});
     const { FS } = platform.runtime;
     FS.mkdirTree("/data/translations");
@@ -49,7 +49,7 @@ for (const browser of ["a browser that can suspend WebAssembly", "an older brows
     for (let index = 0; check_name(index) !== 0; index++) {
       await context.test(platform.textAt(check_name(index)), async () => {
         work = Promise.withResolvers<void>();
-        const outcome = turns.outsideWork(() => start_check(index));
+        const outcome = scheduler.outsideWork(() => start_check(index));
         await work.promise;
         assert.equal(platform.textAt(text_of(outcome)), "passed");
       });

@@ -1,18 +1,18 @@
 // The fragment of the page's address, which holds the scene.
 
-const mostLetters = 4000;
+const maxLinkLength = 4000;
 /** Safari refuses to change an address more than 100 times in 30 seconds. */
-const restMilliseconds = 350;
+const throttleMilliseconds = 350;
 
 export function readLink(): Record<string, string> {
-  return Object.fromEntries(new URLSearchParams(location.hash.slice(1, mostLetters)));
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1, maxLinkLength)));
 }
 
 /** Writes the scene into the address: at once, and then at intervals while it keeps changing. */
 export class Address {
   private wanted: string | undefined;
   private isStale = false;
-  private isResting = false;
+  private isThrottled = false;
 
   show(link: Record<string, string>): void {
     const fragment = new URLSearchParams(link).toString();
@@ -23,18 +23,18 @@ export class Address {
   }
 
   /** The reader has changed the address, and no earlier scene may overwrite that. */
-  yieldToReader(): void {
+  dropPendingWrite(): void {
     this.isStale = false;
   }
 
   private write(): void {
-    if (!this.isStale || this.isResting || location.protocol === "about:") return;
+    if (!this.isStale || this.isThrottled || location.protocol === "about:") return;
     this.isStale = false;
-    this.isResting = true;
+    this.isThrottled = true;
     setTimeout(() => {
-      this.isResting = false;
+      this.isThrottled = false;
       this.write();
-    }, restMilliseconds);
+    }, throttleMilliseconds);
     history.replaceState(null, "", `#${this.wanted}`);
   }
 }

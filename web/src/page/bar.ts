@@ -3,10 +3,10 @@ import type { Control } from "../protocol.ts";
 export interface BarListener {
   use(id: string, value: string): void;
   /** Is called with true when a slider is grabbed, and with false when it is released. */
-  gesture(goesOn: boolean): void;
+  gesture(isActive: boolean): void;
 }
 
-type Of<Kind> = Control & { kind: Kind };
+type ControlOf<Kind> = Control & { kind: Kind };
 
 function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -46,7 +46,7 @@ function button({ id, kind }: Control, listener: BarListener): Widget {
   const element = make("button");
   element.id = `control-${id}`;
   element.onclick = () => listener.use(id, "");
-  const update = (control: Of<"tab" | "button" | "icon">): void => {
+  const update = (control: ControlOf<"tab" | "button" | "icon">): void => {
     setText(element, control.words);
     if (control.kind === "icon") {
       element.className = `icon ${control.icon}`;
@@ -65,7 +65,7 @@ function check({ id }: Control, listener: BarListener): Widget {
     onchange: () => listener.use(id, ""),
   });
   const text = make("span");
-  const update = (control: Of<"check">, isSettled: boolean): void => {
+  const update = (control: ControlOf<"check">, isSettled: boolean): void => {
     setText(text, control.words);
     if (isSettled) box.checked = control.isOn;
   };
@@ -75,7 +75,7 @@ function check({ id }: Control, listener: BarListener): Widget {
 function choice({ id }: Control, listener: BarListener): Widget {
   const element = Object.assign(make("select"), { id: `control-${id}` });
   element.onchange = () => listener.use(id, String(element.selectedIndex));
-  const update = (control: Of<"choice">, isSettled: boolean): void => {
+  const update = (control: ControlOf<"choice">, isSettled: boolean): void => {
     element.setAttribute("aria-label", control.name);
     element.length = control.choices.length;
     [...element.options].forEach((option, index) => {
@@ -97,7 +97,7 @@ function field({ id }: Control, listener: BarListener): Widget {
     isEdited = false;
     listener.use(id, element.value);
   };
-  const update = (control: Of<"field">, isSettled: boolean): void => {
+  const update = (control: ControlOf<"field">, isSettled: boolean): void => {
     element.setAttribute("aria-label", control.name);
     element.placeholder = control.words;
     element.style.width = `${control.width + 1}em`;
@@ -113,7 +113,7 @@ function slider({ id }: Control, listener: BarListener): Widget {
   range.onpointerup = range.onpointercancel = () => listener.gesture(false);
   const text = make("span");
   const element = make("span", range, text);
-  const update = (control: Of<"slider">, isSettled: boolean): void => {
+  const update = (control: ControlOf<"slider">, isSettled: boolean): void => {
     element.className = control.width === 0 ? "slider long" : "slider";
     range.style.width = `${Math.max(control.width, 5)}em`;
     range.min = String(control.least);

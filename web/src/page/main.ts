@@ -60,7 +60,7 @@ function nameOfKey({ key, shiftKey }: KeyboardEvent): string {
 class Page {
   private readonly screen = new Screen({
     use: (id, value) => this.use(id, value),
-    gesture: (goesOn) => this.send({ kind: "gesture", goesOn }),
+    gesture: (isActive) => this.send({ kind: "gesture", isActive }),
   });
   private readonly address = new Address();
   private inputsSent = 0;
@@ -93,7 +93,7 @@ class Page {
     followPointer(this.screen.canvas, send, () => this.screen.state?.takesWheel ?? false);
     new ResizeObserver(() => send(roomInput())).observe(element("room"));
     addEventListener("hashchange", () => {
-      this.address.yieldToReader();
+      this.address.dropPendingWrite();
       send({ kind: "link", link: readLink() });
       this.inputsUpToLink = this.inputsSent;
     });

@@ -1,9 +1,9 @@
 import start from "engine";
-import { type Report, readPart } from "../parts.ts";
+import { type DownloadListener, readPart } from "../parts.ts";
 import { type Input, type Parts, type Source, textIn } from "../protocol.ts";
-import type { Code } from "./code.ts";
+import type { CodeStore } from "./code_store.ts";
 import { Platform } from "./platform.ts";
-import type { Turns } from "./turns.ts";
+import type { Scheduler } from "./scheduler.ts";
 
 interface Exports {
   open_page(content: number, size: number): number;
@@ -22,13 +22,13 @@ export class Engine {
   private message: Parts = new Map();
 
   constructor(
-    private readonly turns: Turns,
+    private readonly scheduler: Scheduler,
     private readonly wake: () => void,
   ) {
-    this.platform = new Platform(turns);
+    this.platform = new Platform(scheduler);
   }
 
-  async open(source: Source, code: Code, report: Report): Promise<void> {
+  async open(source: Source, code: CodeStore, report: DownloadListener): Promise<void> {
     const [module, content] = await Promise.all([
       readPart(source, "engine.wasm", report).then((bytes) => WebAssembly.compile(bytes)),
       readPart(source, "content", report),
@@ -63,12 +63,12 @@ export class Engine {
 
   private call(action: () => void): Parts {
     this.message = new Map();
-    this.turns.outsideWork(action);
+    this.scheduler.outsideWork(action);
     if (this.message.has("problem")) throw new Error(textIn(this.message, "problem"));
     return this.message;
   }
 
-  private imports(code: Code): WebAssembly.ModuleImports {
+  private imports(code: CodeStore): WebAssembly.ModuleImports {
     const { platform } = this;
     return {
       wake: this.wake,

@@ -1,8 +1,8 @@
 import { NotLoaded } from "../parts.ts";
 import type { Input, Source, ToPage, ToWorker } from "../protocol.ts";
-import { Code } from "./code.ts";
+import { CodeStore } from "./code_store.ts";
 import { Engine } from "./engine.ts";
-import { later, Turns } from "./turns.ts";
+import { later, Scheduler } from "./scheduler.ts";
 
 function post(message: ToPage): void {
   const buffers = "parts" in message ? [...message.parts.values()].map((part) => part.buffer) : [];
@@ -39,14 +39,14 @@ function replaces(input: Input, before: Input | undefined): boolean {
 const millisecondsBetweenResults = 200;
 
 /** Draws a frame whenever something has changed and the page has painted the previous frame. */
-class Frames {
-  private readonly turns: Turns = new Turns({
+class FrameLoop {
+  private readonly scheduler: Scheduler = new Scheduler({
     drawMeanwhile: () => this.isDue && this.draw(),
     workEnded: () => this.requestForResult(),
     fail: (error) => this.stop(error),
   });
-  private readonly engine = new Engine(this.turns, () => this.requestForResult());
-  private code!: Code;
+  private readonly engine = new Engine(this.scheduler, () => this.requestForResult());
+  private code!: CodeStore;
   private readonly inputs: Input[] = [];
   /** For each picture that is to be saved once it is complete, this says whether it is an SVG. */
   private readonly saves: boolean[] = [];
@@ -74,7 +74,7 @@ class Frames {
   }
 
   private async start(source: Source, inputs: Input[]): Promise<void> {
-    this.code = new Code(source, reportDownload, (hasArrived) => {
+    this.code = new CodeStore(source, reportDownload, (hasArrived) => {
       this.mustResume ||= hasArrived;
       this.request();
     });
@@ -101,7 +101,7 @@ class Frames {
 
   private requestForResult(): void {
     const wait = this.lastFrame + millisecondsBetweenResults - performance.now();
-    if (!this.turns.isWorking || wait <= 0) this.request();
+    if (!this.scheduler.isWorking || wait <= 0) this.request();
     else this.resultTimer ??= setTimeout(() => this.request(), wait);
   }
 
@@ -129,7 +129,7 @@ class Frames {
     this.timer = Number.isFinite(secondsToNext)
       ? setTimeout(() => this.request(), 1000 * secondsToNext)
       : undefined;
-    const isWorking = this.turns.isWorking || this.isDue || this.code.isDownloading;
+    const isWorking = this.scheduler.isWorking || this.isDue || this.code.isDownloading;
     if (!isWorking && !this.code.isAwaited) {
       for (const isSvg of this.saves.splice(0))
         post({ kind: "picture", parts: this.engine.picture(isSvg) });
@@ -160,5 +160,5 @@ class Frames {
   }
 }
 
-const frames = new Frames();
+const frames = new FrameLoop();
 addEventListener("message", (event: MessageEvent<ToWorker>) => frames.handle(event.data));

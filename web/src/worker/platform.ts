@@ -1,6 +1,6 @@
 import type { Runtime, default as Start } from "engine";
 import { decodePng, encodePng } from "./png.ts";
-import type { Turns } from "./turns.ts";
+import type { Scheduler } from "./scheduler.ts";
 
 interface PlatformExports {
   memory: WebAssembly.Memory;
@@ -15,7 +15,7 @@ export class Platform<Exports> {
   runtime!: Runtime;
   private lastAnswer: Uint8Array = new Uint8Array();
 
-  constructor(private readonly turns: Turns) {}
+  constructor(private readonly scheduler: Scheduler) {}
 
   /** `imports` are the host functions that the module needs besides those of the platform. */
   async load(
@@ -32,7 +32,7 @@ export class Platform<Exports> {
         done(instance);
       },
     });
-    this.turns.connect(this.runtime, this.exports.run_work);
+    this.scheduler.connect(this.runtime, this.exports.run_work);
   }
 
   /** Keeps the answer of a host function until the module copies it, and returns its size. */
@@ -60,7 +60,7 @@ export class Platform<Exports> {
 
   private imports(): WebAssembly.ModuleImports {
     return {
-      ...this.turns.imports(),
+      ...this.scheduler.imports(),
       convert_to_utf8: (at: number, size: number) => {
         const bytes = this.bytesAt(at, size);
         const encoding = byteOrderMarks[`${bytes[0]} ${bytes[1]}`] ?? "windows-1252";

@@ -1,9 +1,9 @@
 import { decompress } from "fzstd";
 import {
+  type DownloadListener,
   download,
   NotLoaded,
   partInside,
-  type Report,
   retryMilliseconds,
   unpackPart,
 } from "../parts.ts";
@@ -28,18 +28,18 @@ function unpackJson<Value>(packed: Uint8Array): Value {
  * The compiled code that the page carries. A site's part is downloaded when it is first needed,
  * while the page goes on, and a download that fails is repeated for as long as the part is awaited.
  */
-export class Code {
+export class CodeStore {
   private numbers: Record<string, number> = {};
   private readonly downloaded = new Map<number, Uint8Array>();
   /** The unpacked parts. The most recently used part comes last. */
   private readonly tables = new Map<number, Table>();
   private readonly awaited = new Set<number>();
-  private readonly underWay = new Set<number>();
+  private readonly inFlight = new Set<number>();
   private readonly failing = new Set<number>();
 
   constructor(
     private readonly source: Source,
-    private readonly report: Report,
+    private readonly report: DownloadListener,
     private readonly onDownloadEnded: (hasArrived: boolean) => void,
   ) {}
 
@@ -114,10 +114,10 @@ export class Code {
   }
 
   private async fetch(folder: string, number: number): Promise<void> {
-    if (this.underWay.has(number) || !this.awaited.has(number)) return;
-    this.underWay.add(number);
+    if (this.inFlight.has(number) || !this.awaited.has(number)) return;
+    this.inFlight.add(number);
     const table = await download(folder, `code-${number}`, (bytes) => this.take(number, bytes));
-    this.underWay.delete(number);
+    this.inFlight.delete(number);
     this.noteFailure(number, this.awaited.has(number));
     this.onDownloadEnded(table !== undefined);
     if (table === undefined) setTimeout(() => void this.fetch(folder, number), retryMilliseconds);

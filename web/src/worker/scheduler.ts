@@ -26,7 +26,7 @@ export function later(action: () => void): void {
  * on its own stack, so that inputs and frames are handled in between. If the browser cannot suspend
  * WebAssembly, each job runs to its end, and only frames are drawn meanwhile.
  */
-export class Turns {
+export class Scheduler {
   readonly canSuspend = integration.Suspending !== undefined;
   private runtime!: Runtime;
   private run!: Work;
@@ -55,7 +55,7 @@ export class Turns {
       is_turn_over: () => performance.now() > this.turnEnds,
       suspend: Suspending
         ? new Suspending((seconds) => this.suspend(seconds))
-        : (seconds: number) => this.doWithout(seconds),
+        : (seconds: number) => this.waitWithoutSuspending(seconds),
     };
   }
 
@@ -114,7 +114,7 @@ export class Turns {
   /**
    * Replaces suspending where the browser lacks it. Work only waits for other work, so that is run.
    */
-  private doWithout(seconds: number): void {
+  private waitWithoutSuspending(seconds: number): void {
     if (seconds > 0) void this.runNext().catch((error: unknown) => this.listener.fail(error));
     else this.listener.drawMeanwhile();
     this.beginTurn();
