@@ -33,7 +33,7 @@ void load_cell(AppState& app, size_t place) {
   });
 }
 
-/// Carries out the action of a place that has been clicked.
+/// Carries out the action of the Hover that has been clicked.
 struct Click {
   AppState& app;
   const Hover& hover;
@@ -102,7 +102,7 @@ void set_block(AppState& app, Dim3 block) {
       app.edit([&](Scene& scene) { change_block(scene, *app.results().launch, block); });
   KernelEditor& editor = app.editor();
   if (!has_worked || !editor.has_form() || !editor.problem().empty()) return;
-  // A grid that the user has not given follows, when it has been worked out.
+  // The editor compiles the launch again, so that a default grid follows the new block.
   LaunchForm form = editor.form();
   form.block = replace_all(extent_text(block), "×", "x");
   editor.set_form(form);
@@ -115,7 +115,7 @@ void grow_block(AppState& app, Dim3 from, Point growth) {
   const double step = config.block_step();
   double x = std::max(from.x + growth.x, 1.0);
   double y = std::max(from.y + growth.y, 1.0);
-  // Past the limit, the corner stays on the line to the pointer.
+  // Beyond the limit of threads, both sides shrink alike, so the corner still points at the mouse.
   if (const double shrink = std::sqrt(most / (x * y)); shrink < 1 && growth.y != 0) {
     x *= shrink;
     y *= shrink;

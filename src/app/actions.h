@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-/// What a click, a control or a key can do to the launch and to the selection.
+/// The actions: what a click, a control or a key can do to the launch and to the selection.
 
 /// The element of `values` after `current`, or before it for a `sign` of -1. The ends wrap around.
 template <class Value>
@@ -14,15 +14,15 @@ Value cycled(const std::vector<Value>& values, const auto& current, int sign) {
   return values[(std::ranges::find(values, current) - values.begin() + count + sign) % count];
 }
 
-/// As a click on that place does.
+/// Selects what `hover` stands for and carries out its action, as a click does.
 void select(AppState& app, const Hover& hover);
-/// By its key; see SceneOption.
+/// Sets the scene's option with this key. See SceneOption.
 void set_option(AppState& app, std::string_view key, const std::string& value);
-/// To its next value, or its previous one for a `sign` of -1. It is a flag or a choice.
+/// Sets a flag or a choice to its next value, or to its previous one for a `sign` of -1.
 void cycle_option(AppState& app, std::string_view key, int sign = 1);
 
 void set_block(AppState& app, Dim3 block);
-/// Adds threads along x and y to `from`, as far as the kernel and the card allow.
+/// Adds `growth` threads along x and y to the block `from`, as far as the kernel and the GPU allow.
 void grow_block(AppState& app, Dim3 from, Point growth);
 /// Replaces the macro that `define`, which has the form NAME=VALUE, names.
 void set_macro(LaunchConfig& config, const std::string& define);

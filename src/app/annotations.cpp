@@ -23,7 +23,7 @@ const Annotations::InkLayer* Annotations::layer() const {
 void Annotations::draw_to(Point point, const Rect& area, bool starts_stroke) {
   const InkTarget now = target();
   if (layer() == nullptr) {
-    // One lesson's ink is kept, and one picture's outside lessons.
+    // Ink is kept for only one lesson, and for only one picture outside lessons.
     std::erase_if(layers_, [&](const InkLayer& old) {
       const fs::path& lesson = old.target.lesson;
       return now.lesson.empty() ? lesson.empty() : !lesson.empty() && lesson != now.lesson;
@@ -59,7 +59,7 @@ void Annotations::record_page(SlidePage page) {
   const auto current = std::ranges::find(layers_, target(), &InkLayer::target);
   if (current == layers_.end()) return;
   page.ink = ink_in(page.area);
-  // A slide that is only passed has no results yet.
+  // A slide that has just come back has no results yet, so its earlier picture stays.
   if (current->page && current->page->area == page.area && !current->target.lesson.empty() &&
       workspace_.results().is_awaited(workspace_.needs())) {
     current->page->ink = page.ink;

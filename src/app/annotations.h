@@ -5,10 +5,13 @@
 
 namespace warpscope {
 
+/// What the mouse does to the picture. The arrow is the ordinary mouse, which selects.
 enum class Tool : uint8_t { arrow, pointer, spotlight, pen };
+/// The colour that hides the whole screen, if any.
 enum class Blank : uint8_t { none, black, white };
 
-/// What a presenter lays over the picture. Each slide of a lesson keeps its own ink.
+/// What a presenter lays over the picture: a tool, a blank screen, and the pen's ink. Each slide of
+/// a lesson keeps its own ink.
 class Annotations {
  public:
   Annotations(const Workspace& workspace, const std::optional<Presentation>& presentation)
@@ -17,24 +20,26 @@ class Annotations {
   Tool tool = Tool::arrow;
   Blank blank = Blank::none;
 
-  /// `area` is the room of the slide or of the views.
+  /// Continues a stroke to `point`, or starts one there. `area` is the room of the slide or views.
   void draw_to(Point point, const Rect& area, bool starts_stroke);
   void erase();
   bool has_ink() const { return layer() != nullptr; }
   std::vector<Primitive> ink_in(const Rect& area) const;
 
-  /// Notes what lies under the ink. An export laid out afresh would leave the ink beside its mark.
+  /// Records the picture under the ink, for exports. A picture that was laid out afresh could move
+  /// the marked things away from their ink.
   void record_page(SlidePage page);
-  /// What is on screen, with its ink; null without ink.
+  /// The recorded picture with its ink, or null if there is no ink.
   const SlidePage* page() const;
-  /// As the presenter had left the current slide, if it has ink.
+  /// The arrangement in which the presenter left the current slide, if that slide has ink.
   std::optional<Arrangement> scene_under_ink() const;
-  /// Of the lesson that is being presented, by their places.
+  /// The slides of the current lesson that have ink, by their indices.
   std::map<size_t, SlidePage> drawn_slides() const;
 
  private:
+  /// What ink belongs to: a slide of a lesson, or else a kernel in a layout.
   struct InkTarget {
-    fs::path lesson;  ///< empty outside one
+    fs::path lesson;  ///< Empty outside a lesson.
     std::string name;
     size_t slide = 0;
 
@@ -42,7 +47,7 @@ class Annotations {
   };
   struct InkLayer {
     InkTarget target;
-    std::vector<std::vector<Point>> strokes;  ///< from 0 to 1 over the area
+    std::vector<std::vector<Point>> strokes;  ///< In fractions of the area.
     std::optional<SlidePage> page;
     std::optional<Arrangement> shown;
   };

@@ -8,7 +8,7 @@
 
 namespace warpscope {
 
-/// The user's language, theme and size of text.
+/// The user's preferences (language, theme and size of text), and the translator for the language.
 class Appearance {
  public:
   /// With an empty `settings.config_folder`, changes are not saved.
@@ -17,16 +17,17 @@ class Appearance {
              std::function<void()> on_language_change);
 
   const Preferences& preferences() const { return preferences_; }
+  /// Applies `change` and saves the preferences. A failure becomes a notice.
   void change_preferences(const std::function<void(Preferences&)>& change);
   void toggle(bool Preferences::* flag) {
     change_preferences([&](Preferences& chosen) { chosen.*flag = !(chosen.*flag); });
   }
-  /// A lesson is always shown so.
+  /// Returns whether text has the projector's size, as it always does in a lesson.
   bool is_projected() const;
   PictureFormat picture_format(int width, int height) const;
 
   const Translator* translator() const { return translator_.get(); }
-  /// In the user's language.
+  /// Translates `message` into the user's language.
   std::string say(const Message& message) const { return message.in(translator_.get()); }
   /// The name, in its own words, of the language that next_language() chooses.
   const std::string& name_of_next_language() const { return next_name_; }

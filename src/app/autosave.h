@@ -9,11 +9,11 @@ namespace warpscope {
 /// Keeps the latest scene in a file, so that it comes back after a restart or a crash.
 class Autosave {
  public:
-  /// With an empty `folder` it keeps nothing.
+  /// With an empty `folder`, nothing is saved.
   Autosave(Resources& resources, fs::path folder)
       : resources_(resources), folder_(std::move(folder)), job_(resources.executor()) {}
 
-  /// In the background, once nothing newer has come for a moment.
+  /// Saves in the background, once no newer arrangement has come for a moment.
   void save_soon(Arrangement shown);
   void save_now(const Arrangement& shown);
 
@@ -25,8 +25,8 @@ class Autosave {
   Job job_;
 };
 
-/// Nothing if there is none. One that cannot be opened is moved aside as it is, and `notes` says
-/// so.
+/// Opens the autosaved scene, if there is one. A file that cannot be opened is moved aside
+/// unchanged, and a message about it is added to `notes`.
 std::optional<Arrangement> open_last_scene(Resources& resources, const fs::path& folder,
                                            std::vector<Message>& notes);
 

@@ -16,7 +16,7 @@ void BackgroundTasks::start(std::function<Completion(const std::stop_token&)> wo
   });
 }
 
-void BackgroundTasks::collect(const Job::Complain& complain) {
+void BackgroundTasks::collect(const Job::Complain& on_error) {
   for (auto next = tasks_.begin(); next != tasks_.end();) {
     if (next->completion.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       ++next;
@@ -25,7 +25,7 @@ void BackgroundTasks::collect(const Job::Complain& complain) {
     try {
       if (const Completion completion = next->completion.get()) completion();
     } catch (const std::exception& problem) {
-      complain(problem);
+      on_error(problem);
     }
     next = tasks_.erase(next);
   }

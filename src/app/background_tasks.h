@@ -8,10 +8,11 @@
 
 namespace warpscope {
 
-/// Background work, such as reading or writing a file, that no newer work replaces.
+/// Runs tasks such as reading or writing a file in the background. Unlike the work of a Job, a task
+/// is never replaced by a newer one.
 class BackgroundTasks {
  public:
-  /// What is left to do on the window's thread.
+  /// A task returns a completion, which is the part that must run on the app's own thread.
   using Completion = std::function<void()>;
 
   BackgroundTasks(Executor& executor, std::function<void()> wake)
@@ -21,13 +22,13 @@ class BackgroundTasks {
   /// Asks all tasks to stop and waits for them. Their completions are not run.
   void stop_and_wait() { tasks_.clear(); }
   bool is_idle() const { return tasks_.empty(); }
-  /// Runs the sequels of those that have finished. `complain` hears of one that failed.
-  void collect(const Job::Complain& complain);
+  /// Runs the completions of the tasks that have finished, and calls `on_error` for each failure.
+  void collect(const Job::Complain& on_error);
 
  private:
   struct Task {
     explicit Task(Executor& executor) : job(executor) {}
-    /// Even work that has not begun is done: it may be saving a file.
+    /// Even a task that has not begun is run, because it may be saving a file.
     ~Task() {
       stop.request_stop();
       job.wait_until_idle();

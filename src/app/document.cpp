@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-/// Nothing while it is missing, as it is for a moment when some editors save.
+/// Returns nothing while the file is missing, as it is for a moment when some editors save.
 std::optional<std::string> text_of(const fs::path& file) {
   return fs::is_regular_file(file) ? std::optional(read_source(file)) : std::nullopt;
 }
@@ -63,7 +63,7 @@ bool Document::resume_draft() {
     return false;
   draft_ = text_of(draft_file_);
   if (draft_ == saved_) drop_draft();
-  // The file may have gone on without it.
+  // The file may have been changed after the draft was written.
   if (draft_ && fs::exists(file_) && !is_protected_ &&
       fs::last_write_time(file_) > fs::last_write_time(draft_file_))
     newer_ = saved_;

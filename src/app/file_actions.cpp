@@ -43,7 +43,7 @@ std::optional<Figure> FileActions::inked_picture_of(const Layout& layout,
   for (const ViewPlace& view : page->figure.views) {
     if (view.name != layout.only) continue;
     const Rect& own = format.is_bare && view.picture ? *view.picture : view.rect;
-    // A pinned launch has the same view further left.
+    // With a pinned launch the view appears twice, and the picture spans both.
     part = part ? Rect{part->x, own.y, own.right() - part->x, own.h} : own;
   }
   if (!part) return std::nullopt;
@@ -51,7 +51,7 @@ std::optional<Figure> FileActions::inked_picture_of(const Layout& layout,
 }
 
 std::optional<Figure> FileActions::picture_of(const Layout& layout, int width, int height) {
-  // Another key in the same frame may have changed what there is to see.
+  // Another key in the same frame may have changed the layout, so that results are missing.
   if ((needs_of(layout) & ~workspace_.needs()) != 0) return std::nullopt;
   if (auto inked = inked_picture_of(layout, appearance_.picture_format(width, height)))
     return inked;

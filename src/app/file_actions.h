@@ -26,24 +26,24 @@ class FileActions {
         state_folder_(settings.state_folder),
         offer_png_(settings.offer_png) {}
 
-  /// Where pictures go, and where asking for a file starts.
+  /// The folder in which pictures are saved, and in which the file picker starts.
   const fs::path& folder() const { return folder_; }
 
   void save_scene(const fs::path& file);
   std::vector<fs::path> recent() const { return recent_files(state_folder_); }
   void note_recent(const fs::path& file) const { note_recent_file(state_folder_, file); }
-  /// All that is on screen, as a new PNG file.
+  /// Saves the slide or all views as a new PNG file.
   void save_screen(int width, int height);
-  /// What `layout` shows, as a new PNG file.
+  /// Saves the views of `layout` as a new PNG file.
   void save_picture(const Layout& layout, int width, int height);
   void copy_picture(const Layout& layout);
-  /// Without `layout`, the lesson that is being presented.
+  /// Exports the views of `layout`, or without a layout the lesson that is being presented.
   void export_file(const std::optional<Layout>& layout, const ExportOrder& order);
 
  private:
   void write_scene(const fs::path& file, const Arrangement& shown);
   void write_picture(const fs::path& file, Figure picture);
-  /// Nothing unless `layout` is on screen, and has been drawn on.
+  /// Returns nothing unless `layout` is on screen and has ink on it.
   std::optional<Figure> inked_picture_of(const Layout& layout, const PictureFormat& format) const;
   std::optional<Figure> picture_of(const Layout& layout, int width, int height);
 

@@ -23,7 +23,7 @@ Stamps stamps_of(const std::vector<fs::path>& files) {
 void FileWatcher::watch(const std::vector<fs::path>& files) {
   if (files.empty() || !shares_files_with_other_programs()) return job_.submit({});
   job_.submit([this, files, known = stamps_of(files)](const std::stop_token& stop) mutable {
-    // An editor may write in pieces, so a change counts once it has come to rest.
+    // An editor may write in pieces, so a change counts only when two polls in a row agree.
     for (Stamps last = known;; sleep_for(0.03, stop)) {
       const Stamps now = stamps_of(files);
       if (std::exchange(last, now) != now || std::exchange(known, now) == now) continue;

@@ -7,15 +7,15 @@
 
 namespace warpscope {
 
-/// Notices in the background when one of some files is saved.
+/// Watches files in the background, and notices when one of them is saved.
 class FileWatcher {
  public:
   FileWatcher(Executor& executor, std::function<void()> wake)
       : wake_(std::move(wake)), job_(executor) {}
 
-  /// Instead of those before.
+  /// Watches `files` instead of the previous files.
   void watch(const std::vector<fs::path>& files);
-  /// Whether there has been a change since the last call.
+  /// Returns whether a file has changed since the last call.
   bool take_change() { return has_changed_.exchange(false); }
 
  private:

@@ -18,7 +18,7 @@ KernelEditor::KernelEditor(Resources& resources, fs::path state_folder, std::fun
       watcher_(resources.executor(), wake_) {}
 
 KernelEditor::~KernelEditor() try { document_.keep_draft(); } catch (const std::runtime_error&) {
-  return;  // nobody is left to tell
+  return;  // The window is closing, so the failure cannot be shown.
 }
 
 fs::path KernelEditor::store_of(const fs::path& file, std::string_view extension) const {
@@ -35,7 +35,7 @@ bool KernelEditor::is_protected(const fs::path& file) const {
          lies_in(file, cache_folder());
 }
 
-void KernelEditor::take_up(const fs::path& file, std::string text) {
+void KernelEditor::switch_to(const fs::path& file, std::string text) {
   document_.keep_draft();
   document_ = Document(file, std::move(text), store_of(file, ".cu"), is_protected(file));
   compiling_.submit({});
@@ -57,7 +57,7 @@ void KernelEditor::follow(const LaunchConfig& shown) {
   if (shown.has_same_kernel(before) || shown.has_same_kernel(std::exchange(made_, {}))) return;
   const FileSource* const file = shown.from_file();
   const bool is_open = shown.file() == document_.file() && (file != nullptr) == has_form();
-  is_open ? document_.show(shown.text()) : take_up(shown.file(), shown.text());
+  is_open ? document_.show(shown.text()) : switch_to(shown.file(), shown.text());
   access_ = shown.kernel_text().access;
   if (is_open) {
     if (!document_.has_unsaved_text()) problem_ = {};
@@ -77,7 +77,7 @@ void KernelEditor::follow(const LaunchConfig& shown) {
 void KernelEditor::open(const fs::path& file) {
   std::string text = read_source(file);
   LaunchForm remembered = read_form(store_of(file, ".toml"));
-  take_up(fs::absolute(file).lexically_normal(), std::move(text));
+  switch_to(fs::absolute(file).lexically_normal(), std::move(text));
   form_ = std::move(remembered);
   if (!std::exchange(has_form_, true)) defines_.emplace();
   watch();
@@ -116,10 +116,10 @@ void KernelEditor::compile(double after_seconds) {
                                              .include_folders = shown_.include_folders,
                                              .gpu = shown_.gpu,
                                              .instruction_budget = shown_.instruction_budget};
-  // A result that a scene expects has no text in the form, and stays while it fits.
+  // An expected result from a scene file has no text in the form, and is kept as long as it fits.
   const bool keeps_expected = form_.expect.empty() && !has_cleared_expected_ &&
                               shown_.from_file() != nullptr && shown_.file() == document_.file();
-  // A scene's text that has been saved to the user's own file is the user's.
+  // Once a scene's text has been saved to the user's own file, it may include any header.
   if (!document_.is_protected() && !document_.differs_from_file()) access_.allowed_headers.reset();
   is_compiling_ = true;
   compiling_.submit([this, after_seconds, settings = std::move(settings), uses_form = has_form(),

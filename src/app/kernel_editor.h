@@ -11,8 +11,8 @@
 
 namespace warpscope {
 
-/// The kernel that the user works on. Its text and its launch are compiled in the background
-/// whenever they change, and only what compiles goes on to the scene.
+/// The editor of the kernel that the user works on. It compiles the text and the launch in the
+/// background whenever they change, and only a launch that compiles goes on to the scene.
 class KernelEditor {
  public:
   KernelEditor(Resources& resources, fs::path state_folder, std::function<void()> wake);
@@ -20,17 +20,17 @@ class KernelEditor {
   KernelEditor& operator=(const KernelEditor&) = delete;
   ~KernelEditor();
 
-  /// Tells it what the scene runs. A kernel that it did not make itself becomes its subject.
+  /// Tells the editor what the scene runs. The editor switches to a kernel that it did not make.
   void follow(const LaunchConfig& shown);
-  /// With the launch that is remembered for the file.
+  /// Opens `file` with the launch that is remembered for it.
   void open(const fs::path& file);
-  /// A launch that has just compiled.
+  /// Returns a launch if one has compiled since the last call.
   std::optional<LaunchConfig> update();
 
   const Document& document() const { return document_; }
   /// Lets `change` act on the document, and compiles if that changes its text.
   void edit(const std::function<void(Document&)>& change);
-  /// The copy becomes the subject, with the same launch.
+  /// Saves the text as `file`, and goes on editing that copy with the same launch.
   void save_copy(const fs::path& file);
 
   /// False while a manifest or a program gives the launch.
@@ -38,11 +38,11 @@ class KernelEditor {
   const LaunchForm& form() const { return form_; }
   void set_form(const LaunchForm& form);
   const SourceSummary& summary() const { return summary_; }
-  /// A text or launch is on its way to the scene.
+  /// Returns whether a changed text or launch is still being compiled.
   bool is_compiling() const { return is_compiling_; }
-  /// Why the scene shows an earlier text or launch; empty if it does not.
+  /// Why the scene still shows an earlier text or launch. Empty if the scene is up to date.
   const Problem& problem() const { return problem_; }
-  /// For one that another compiler has found in the text. It stands until the next change.
+  /// Shows a problem that the program's build has found in the text, until the next change.
   void set_problem(Problem problem) { problem_ = std::move(problem); }
 
  private:
@@ -55,7 +55,7 @@ class KernelEditor {
 
   fs::path store_of(const fs::path& file, std::string_view extension) const;
   bool is_protected(const fs::path& file) const;
-  void take_up(const fs::path& file, std::string text);
+  void switch_to(const fs::path& file, std::string text);
   void compile(double after_seconds);
   void watch();
 
@@ -65,10 +65,10 @@ class KernelEditor {
   LaunchConfig shown_;
   /// Whether the kernel gets its launch from the form, as only the kernel of a user's file does.
   bool has_form_ = true;
-  LaunchConfig made_;  ///< by the latest compilation
+  LaunchConfig made_;  ///< The result of the latest compilation.
   Document document_;
   LaunchForm form_;
-  std::optional<std::vector<std::string>> defines_;  ///< instead of the scene's
+  std::optional<std::vector<std::string>> defines_;  ///< If set, these replace the scene's macros.
   SourceSummary summary_;
   Problem problem_;
   FileAccess access_;

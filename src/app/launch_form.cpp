@@ -20,7 +20,7 @@ constexpr auto fields = std::to_array<std::pair<const char*, std::string LaunchF
      {"shared", &LaunchForm::shared},
      {"expect", &LaunchForm::expect}});
 
-/// As --arg takes it.
+/// The text that --arg would need to give this parameter.
 std::string text_of(const LaunchConfig& config, const Launch& resolved, size_t parameter) {
   if (parameter < resolved.argument_texts.size()) return resolved.argument_texts[parameter];
   const Allocation* const array = resolved.pointed_at_by(parameter);
@@ -66,7 +66,7 @@ LaunchConfig launch_of(Compiler& compiler, FileRequest request, const LaunchForm
   const SourceSummary summary = summarise_source(request.text, settings);
   request.is_stored = true;
   if (const KernelSummary* const kernel = chosen_kernel(summary, form.entry)) {
-    // Another instance of a template than the file launches may be asked for.
+    // The form may name an instance of a template that the file itself does not launch.
     const bool is_instance =
         form.entry.ends_with('>') && request.text.content.text().find(form.entry.substr(
                                          0, form.entry.find('<'))) != std::string::npos;

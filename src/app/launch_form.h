@@ -7,30 +7,31 @@
 
 namespace warpscope {
 
-/// What the user has typed about running their file. An empty text takes the default.
+/// The launch of the user's file, as typed into the editor's fields. An empty field means the
+/// default.
 struct LaunchForm {
   std::string entry;
   std::string grid;
   std::string block;
   std::string shared;
   std::string expect;
-  std::map<std::string, std::string> arguments;  ///< by the parameter's name
+  std::map<std::string, std::string> arguments;  ///< By the parameter's name.
   bool operator==(const LaunchForm&) const = default;
 };
 
-/// The form that gives `launch` again.
+/// The form from which launch_of() makes `launch` again.
 LaunchForm form_of(const LaunchConfig& launch);
 
-/// The kernel of `summary` that `entry` means, or else its first; null if it has none.
+/// The kernel that `entry` names, or else the file's first. Null if the file has no kernel.
 const KernelSummary* chosen_kernel(const SourceSummary& summary, const std::string& entry);
 /// A parameter's key in LaunchForm::arguments.
 std::string argument_key(const KernelSummary& kernel, size_t parameter);
 
-/// Compiles `text` as the file's content, and fills in the form.
+/// Compiles the kernel, and makes its launch from the form.
 LaunchConfig launch_of(Compiler& compiler, FileRequest request, const LaunchForm& form,
                        const LaunchConfig& settings, const std::stop_token& stop);
 
-/// The form is kept in `store`. A missing file is an empty form.
+/// Reads the form that is remembered in the file `store`. A missing file gives an empty form.
 LaunchForm read_form(const fs::path& store);
 void write_form(const fs::path& store, const LaunchForm& form);
 

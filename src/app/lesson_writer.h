@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-/// The lesson that the user is writing: slides are added to it, and its text is edited.
+/// Adds slides to the lesson that the user is writing, and edits a lesson's text.
 class LessonWriter {
  public:
   LessonWriter(Resources& resources, BackgroundTasks& tasks, NoticeBoard& notices,
@@ -17,11 +17,11 @@ class LessonWriter {
         presenter_(presenter),
         state_folder_(std::move(state_folder)) {}
 
-  /// Where slides go: the one that was chosen, or else the user's own that is being presented.
-  /// Empty for none.
+  /// The lesson that new slides go to: the chosen one, or else the one that is being presented if
+  /// it is the user's own. Empty if there is neither.
   fs::path file() const;
   void choose(const fs::path& file) { file_ = file; }
-  /// In the background. `done` hears why it failed, or an empty message.
+  /// Adds the slide in the background. `done` gets the error, or an empty message on success.
   void add(NewSlide slide, std::function<void(const Message&)> done);
 
   /// Null while no lesson's text is open.
@@ -29,11 +29,11 @@ class LessonWriter {
   void edit(const fs::path& file);
   /// Tells the user why a lesson cannot be read, and offers to edit its file.
   void report_unreadable(const fs::path& file, const Message& why);
-  /// What is unsaved stays in a draft.
+  /// Unsaved text stays in a draft file.
   void close_text() { document_.reset(); }
   void type(std::string text);
   void reload_text();
-  /// Both present what they have saved.
+  /// Both of these present the lesson that they have saved.
   void save(bool overwrites);
   void save_copy(const fs::path& file);
 

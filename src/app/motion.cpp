@@ -12,11 +12,11 @@ const Figure& Motion::follow(const Figure& figure, const Results& results, doubl
   if (std::exchange(cause_, cause) != cause) {
     start_ = std::move(shown_);
     share_ = 0;
-    seconds = first_frame;  // the window may have been idle for long
+    seconds = first_frame;  // The window may have been idle for a long time.
   }
   share_ = duration > 0 && can_blend(start_, figure) ? share_ + seconds / duration : 1;
   if (share_ >= 1) start_ = {};
-  // It starts briskly, so that a key is answered in the first frame.
+  // The animation starts fast and slows down, so that the first frame already answers the key.
   return shown_ = blend(start_, figure, share_ < 1 ? share_ * (2 - share_) : 1);
 }
 

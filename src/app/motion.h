@@ -5,18 +5,18 @@
 
 namespace warpscope {
 
-/// Leads from the figure on screen to the next one. A change in between starts from where things
-/// are, so nothing waits for it.
+/// Animates from the figure on screen to the next one. If the figure changes again meanwhile, the
+/// new animation starts from where the shapes are, so no input has to wait.
 class Motion {
  public:
-  /// What to paint for `figure`, which was drawn from `results`, `seconds` after the last call.
-  /// A change takes `duration` seconds.
+  /// Returns what to paint for `figure`, which was drawn from `results`. `seconds` have passed
+  /// since the last call, and a whole animation takes `duration` seconds.
   const Figure& follow(const Figure& figure, const Results& results, double seconds,
                        double duration);
   bool is_running() const { return share_ < 1; }
 
  private:
-  /// A change in any of these moves things. Others, such as a zoom, take effect at once.
+  /// A change in any of these starts an animation. Other changes, such as a zoom, show at once.
   struct Cause {
     std::shared_ptr<const sim::Moment> moment;
     std::shared_ptr<const Launch> launch;

@@ -19,7 +19,7 @@ void zoom_area(AppState& app, const ZoomArea& zoomed, bool is_pinned, Point poin
   Zoom& zoom = (is_pinned && changed.pinned ? *changed.pinned : changed.scene).zooms[zoomed.name];
   const Rect& area = zoomed.rect;
   const double scale = std::clamp(zoom.scale * std::pow(1.3, notches), 1.0, zoomed.most);
-  // What is under the pointer stays there.
+  // The cell under the pointer stays under the pointer.
   const auto moved = [&](double centre, double offset, double shift, double length) {
     return std::clamp(centre + (offset / zoom.scale - (offset + shift) / scale) / length,
                       0.5 / scale, 1 - 0.5 / scale);

@@ -58,7 +58,7 @@ double Playback::seconds_per_move() const {
   constexpr double usual = 0.5;
   if (!preferences_.motion) return 0;
   if (!is_playing_) return usual;
-  // On the chip, something changes in every frame.
+  // The chip's picture changes in every frame, so its animations are short.
   if (plays_launch()) return 0.15;
   return std::min(1.5 * usual, 0.75 / strides_per_second);
 }

@@ -5,7 +5,8 @@
 
 namespace warpscope {
 
-/// Moves the scene through time.
+/// Moves the scene through time. It steps through the selected block's trace or, in a layout that
+/// shows the whole chip, through the time of the launch.
 class Playback {
  public:
   Playback(Workspace& workspace, const Preferences& preferences)
@@ -14,11 +15,11 @@ class Playback {
   bool is_playing() const { return is_playing_; }
   void set_playing(bool playing);
   void step(sim::Direction direction);
-  /// Plays on, if it is playing.
+  /// Plays on by `seconds`, unless it is paused.
   void advance(double seconds);
   /// Infinite if playing is going to change nothing.
   double seconds_until_change() const;
-  /// How long things take from one step to the next.
+  /// The duration of the animation from one step to the next.
   double seconds_per_move() const;
 
   static constexpr double least_pace = 0.125;

@@ -47,7 +47,7 @@ Preferences read_preferences(const fs::path& folder) {
 }
 
 void write_preferences(const fs::path& folder, const Preferences& preferences) {
-  read_preferences(folder);  // a damaged or newer file is not replaced
+  read_preferences(folder);  // This throws for a damaged or newer file, which must not be replaced.
   TomlWriter out;
   out.plain("version", version);
   out.text("language", preferences.language);

@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-/// What the user has chosen about the window, whatever it shows.
+/// The user's choices that apply to every scene. They are kept in settings.toml.
 struct Preferences {
   static constexpr double least_text_scale = 0.6;
   static constexpr double most_text_scale = 2.5;
@@ -20,7 +20,7 @@ struct Preferences {
   bool operator==(const Preferences&) const = default;
 };
 
-/// Without a settings.toml in `folder`: a new user's, in the desktop's language.
+/// If `folder` has no settings.toml, returns the defaults with the desktop's language.
 Preferences read_preferences(const fs::path& folder);
 void write_preferences(const fs::path& folder, const Preferences& preferences);
 

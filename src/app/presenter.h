@@ -7,10 +7,11 @@
 
 namespace warpscope {
 
-/// Takes the scene through a lesson, and reads that again whenever it is saved.
+/// Presents a lesson: it turns the slides, shows each slide's scene, and reads the lesson again
+/// whenever one of its files is saved.
 class Presenter {
  public:
-  /// Is told that the lesson with a name or file cannot be read, and why.
+  /// Is called with a lesson's name or file when that lesson cannot be read.
   using OnUnreadable = std::function<void(const fs::path&, const Message&)>;
 
   Presenter(Resources& resources, const Fonts& fonts, const Settings& settings,
@@ -35,21 +36,21 @@ class Presenter {
   /// Null while no lesson is being presented.
   const Presentation* current() const { return presentation_ ? &*presentation_ : nullptr; }
   std::vector<LessonEntry> lessons() const;
-  /// `name` is a lesson's name or file, which is read in the background.
+  /// Reads the lesson with this name or file in the background, and then presents it.
   void start(const std::string& name, size_t step = 0);
-  /// Reads the current one again, and stays at its slide.
+  /// Reads the current lesson again, and stays at the current slide.
   void reload();
   void present(std::shared_ptr<const Lesson> lesson, size_t step);
   void turn_slide(int by);
-  /// To its question, if it has one.
+  /// Goes to the step's question if it has one, and else to its only slide.
   void go_to_step(size_t step);
-  /// Its scene stays.
+  /// Ends the lesson. The scene of the last slide stays on screen.
   void end();
   /// Returns whether one of the lesson's files has been saved since the last call.
   bool take_file_change() { return watcher_.take_change(); }
 
  private:
-  /// Without `step`, the slide stays.
+  /// Without `step`, the current slide stays.
   void read(const std::string& name, std::optional<size_t> step);
   void take(std::shared_ptr<const Lesson> lesson, Slide slide, Stopwatch clock);
   void go_to(size_t slide);
@@ -67,7 +68,7 @@ class Presenter {
   OnUnreadable on_unreadable_;
   fs::path user_folder_;
   decltype(Settings::read_lesson) read_lesson_;
-  uint64_t requests_ = 0;  ///< the newest wins
+  uint64_t requests_ = 0;  ///< Counts the reads, so that only the newest one takes effect.
   FileWatcher watcher_;
 };
 

@@ -72,7 +72,7 @@ void ProgramRunner::take(const std::shared_ptr<const ProgramRun>& run,
   since_start_.reset();
   if (workspace_.layout().page != Page::program) workspace_.set_layout({Page::program, {}});
   if (wanted >= run->launches.size() || !wanted) wanted = most_telling_launch(*run);
-  // The calls are there at once, while the launch's code is compiled again with its names.
+  // The program's calls are shown at once, while the launch's debug build is still compiling.
   workspace_.edit(
       [&](Scene& scene) { scene.config.program = ProgramLink{run->command, std::nullopt, run}; });
   if (wanted) open(run, *wanted, std::nullopt);

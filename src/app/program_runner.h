@@ -18,23 +18,24 @@ class ProgramRunner {
         playback_(playback),
         editor_(editor) {}
 
-  /// That of the scene, or else the editor's file alone.
+  /// The command of the scene's program, or else one that builds the editor's file alone.
   ProgramCommand command() const;
   void set_arguments(std::vector<std::string> arguments);
+  /// Whether a run looks for bugs.
   bool checks = true;
 
-  /// Afterwards `wanted` is shown, however much data it has.
+  /// Builds and runs the program, and then shows the launch `wanted`, however much data it has.
   void run(std::optional<size_t> wanted = std::nullopt);
   void stop() { stop_.request_stop(); }
   bool is_running() const { return since_start_.has_value(); }
-  /// What the status line says meanwhile.
+  /// What the status line says while the program runs.
   Notice notice() const;
 
-  /// `finding` is a place in that launch's check.
+  /// Shows a launch of the last run. `finding` is an index in that launch's list of findings.
   void show_launch(size_t launch, std::optional<size_t> finding = std::nullopt);
-  /// The one after the scene's for 1, or before it for -1.
+  /// Shows the next launch for a `sign` of 1, or the previous one for -1.
   void step(int sign);
-  /// A live page cannot run the program again, and says this of a launch whose data it lacks.
+  /// A live page cannot run the program again, and shows this message for a launch without data.
   Message why_no_data;
 
  private:
@@ -48,10 +49,11 @@ class ProgramRunner {
   Workspace& workspace_;
   Playback& playback_;
   KernelEditor& editor_;
-  std::map<fs::path, ProgramCommand> commands_;  ///< by the editor's file, for after an edit
+  /// The last command for each edited file, so that it survives an edit.
+  std::map<fs::path, ProgramCommand> commands_;
   std::stop_source stop_;
   std::optional<Stopwatch> since_start_;
-  uint64_t choices_ = 0;  ///< the newest wins
+  uint64_t choices_ = 0;  ///< Counts the opened launches, so that only the newest is shown.
 };
 
 }  // namespace warpscope

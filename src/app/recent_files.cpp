@@ -39,7 +39,7 @@ void note_recent_file(const fs::path& folder, const fs::path& file) try {
   fs::create_directories(folder);
   replace_file(folder / list_name, {out.result()});
 } catch (const std::runtime_error&) {
-  return;  // the file itself matters more
+  return;  // Opening or saving the file matters more than the list.
 }
 
 }  // namespace warpscope

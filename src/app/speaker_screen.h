@@ -6,7 +6,8 @@
 
 namespace warpscope {
 
-/// The picture for a lecturer's second screen. It is worked out and painted in the background.
+/// The picture for a lecturer's second screen, with the notes and the next slide. It is computed
+/// and painted in the background.
 class SpeakerScreen {
  public:
   SpeakerScreen(Resources& resources, const Fonts& fonts, const Appearance& appearance,
@@ -24,9 +25,9 @@ class SpeakerScreen {
 
   bool is_wanted = false;
 
-  /// It is shown while it is wanted and a lesson is being presented.
+  /// The screen is shown while the user wants it and a lesson is being presented.
   bool is_shown() const;
-  /// The latest, which may be null or of another size. Only while it is shown.
+  /// Returns the latest picture, which may be null or of another size. Requires is_shown().
   std::shared_ptr<const Bitmap> picture(int width, int height);
 
  private:

@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-/// The kernel's best picture without its words, which nobody could read.
+/// The kernel's most telling view, without its text, which would be too small to read.
 Figure figure_of(Resources& resources, const Fonts& fonts, const LaunchConfig& config, bool dark,
                  const std::stop_token& stop) {
   Scene scene{
@@ -58,7 +58,7 @@ void Thumbnails::want(const std::vector<std::string>& kernels, bool dark) {
         const std::scoped_lock lock(mutex_);
         made_[{kernel, dark}] = bitmap;
       } catch (const std::runtime_error&) {
-        continue;  // its place stays empty, and choosing the kernel says what is wrong
+        continue;  // The tile stays empty. Choosing the kernel shows the error.
       }
       if (wake_) wake_();
     }

@@ -16,9 +16,9 @@ class Thumbnails {
   Thumbnails(Resources& resources, const Fonts& fonts, std::function<void()> wake)
       : resources_(resources), fonts_(fonts), wake_(std::move(wake)), job_(resources.executor()) {}
 
-  /// Instead of those that were wanted before.
+  /// Starts making the pictures of `kernels`, instead of those that were wanted before.
   void want(const std::vector<std::string>& kernels, bool dark);
-  /// Null until it is made.
+  /// Null until the picture has been made.
   std::shared_ptr<const Bitmap> find(const std::string& kernel, bool dark) const;
 
  private:

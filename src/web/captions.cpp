@@ -13,7 +13,7 @@ Caption caption_of(const Figure& figure, const ViewPlace& view) {
     if (words == nullptr || !view.rect.contains(words->baseline)) continue;
     (view.picture && view.picture->contains(words->baseline) ? inside : around).push_back(words);
   }
-  // A few labels say something when they are read aloud. A matrix of numbers does not.
+  // A few labels are useful when they are read aloud, but a matrix of numbers is not.
   constexpr size_t most_labels = 16;
   if (inside.size() <= most_labels) around.insert(around.end(), inside.begin(), inside.end());
   Caption caption;

@@ -4,13 +4,13 @@
 
 namespace warpscope::web {
 
-/// The words of a picture, for those who cannot see it.
+/// The text of a picture, for screen readers.
 struct Caption {
   std::string title;
   std::string text;
 };
 
-/// A slide's own, and then each view's: all that stands above and below its picture.
+/// The slide's caption, and then one for each view with the text above and below its picture.
 std::vector<Caption> captions_of(const Figure& figure, const SlideParts& parts);
 
 }  // namespace warpscope::web

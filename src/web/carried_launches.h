@@ -5,7 +5,7 @@
 
 namespace warpscope::web {
 
-/// Tells which launches the page has the code of.
+/// Tells from the page's content which launches it carries the code of.
 class CarriedLaunches final : public PrecompiledLaunches {
  public:
   CarriedLaunches(Resources& resources, const page::Content& content)

@@ -4,8 +4,8 @@
 
 namespace warpscope::web {
 
-/// Sends figures to the page as numbers; web/src/page/painter.ts reads them. The pixels of a
-/// picture are sent only if the figure before did not have it.
+/// Sends figures to the page as lists of numbers, which web/src/page/painter.ts reads. A bitmap's
+/// pixels are sent only if the previous figure did not have that bitmap.
 class DisplayList {
  public:
   explicit DisplayList(const Fonts& fonts) : fonts_(fonts) {}

@@ -1,4 +1,4 @@
-// What the worker calls. A mistake becomes the part "problem" of the message.
+// The functions that the worker calls. An exception becomes the part "problem" of the message.
 
 #include "web/host.h"
 #include "web/live_page.h"
@@ -18,7 +18,7 @@ auto attempt(Work work) -> decltype(work()) try {
 
 extern "C" {
 
-/// The page stays for as long as the worker does.
+/// The LivePage is never deleted, because it lives as long as the worker.
 WARPSCOPE_EXPORTED("open_page") LivePage* open_page(const char* content, size_t size) {
   return attempt([&] { return new LivePage(page::content_from({content, size})); });
 }

@@ -9,13 +9,14 @@ namespace warpscope::web {
 
 using Json = nlohmann::json;
 
-/// What the user has done with the control of that id.
+/// What the user has done with the control that has this id. `value` is empty for a click.
 struct ControlInput {
   std::string id;
   std::string value;
 };
 
-/// Describes controls for the page to make; web/src/protocol.ts has the form.
+/// Renders controls as JSON, from which the page makes HTML. The format is Control in
+/// web/src/protocol.ts. To handle an input, the controls are described once more with that input.
 class JsonControls final : public Controls {
  public:
   JsonControls(AppState& app, ControlInput input) : app_(app), input_(std::move(input)) {}
@@ -50,7 +51,7 @@ class JsonControls final : public Controls {
                                bool is_logarithmic = false) override;
 
  private:
-  /// Returns whether it is the one that has been used.
+  /// Appends a control, and returns whether the input is for that control.
   bool add(const char* kind, std::string_view id, const Message& words, const Message& tooltip,
            Json more = Json::object());
   std::string say(const Message& words) const { return app_.appearance().say(words); }
@@ -59,7 +60,7 @@ class JsonControls final : public Controls {
   ControlInput input_;
   Json list_ = Json::array();
   Json panels_ = Json::array();
-  Message caption_;  ///< names the next control that has no words
+  Message caption_;  ///< The last caption, which names the next control for screen readers.
 };
 
 }  // namespace warpscope::web

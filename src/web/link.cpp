@@ -36,7 +36,7 @@ std::optional<size_t> launch_of(const Scene& scene) {
   return scene.config.from_program() != nullptr ? scene.program()->launch : std::nullopt;
 }
 
-/// As choosing the launch in the Program view does, once `recorded` is there.
+/// Changes the scene in the same way as choosing the launch `recorded` in the Program view.
 Scene with_launch_config(Scene base, const LaunchConfig& recorded) {
   const Scene before = base;
   base.config = recorded;
@@ -118,7 +118,7 @@ void add_scene(Link& link, const std::string& prefix, Resources& resources, Scen
         (!text.empty() || (!option.is_read_with_kernel && !option.value.follows_kernel)))
       link[prefix + std::string(option.key)] = text;
   }
-  // A step replaces the instruction that the page opens at.
+  // A step in the link replaces the instruction at which the page opens.
   if (link.contains(prefix + "step") && scene.instruction)
     link[prefix + "instruction"] = std::to_string(*scene.instruction);
 }

@@ -3,7 +3,8 @@
 #include "resources/resources.h"
 #include "scene/arrangement.h"
 
-/// The scene in an address's fragment: what differs from the page's own, under the options' names.
+/// A link is a scene in the fragment of an address. It lists, under the names of the scene's
+/// options, only what differs from the scene that the page was exported with.
 namespace warpscope::web {
 
 using Link = std::map<std::string, std::string>;
@@ -12,7 +13,7 @@ using Link = std::map<std::string, std::string>;
 Message why_launch_is_missing();
 
 Link link_between(Resources& resources, const Arrangement& base, const Arrangement& shown);
-/// Fails for a key or a value that it does not know.
+/// Applies `link` to `base`. Throws for an unknown key or value.
 Arrangement follow_link(Resources& resources, Arrangement base, Link link);
 
 }  // namespace warpscope::web

@@ -78,7 +78,7 @@ LivePage::LivePage(page::Content content)
 Arrangement LivePage::read_scene(const page::CarriedScene& carried) {
   Arrangement shown = parse_scene(resources_, check_view_name, carried.text,
                                   fs::path(page::files_folder) / "page.scene");
-  shown.notes.clear();  // they are about the author's machine
+  shown.notes.clear();  // The notes are about the author's machine.
   for (size_t side = 0; side < carried.kernels.size(); ++side)
     complete_kernel((side == 0 ? shown.scene : *shown.pinned).config, carried.kernels[side]);
   return shown;
@@ -111,7 +111,7 @@ Settings LivePage::first_settings() {
   settings.lesson = read_lesson(content_.lesson_names.front(), content_.language);
   const auto first = std::ranges::find_if(
       settings.lesson->steps, [](const LessonStep& step) { return step.shown.has_value(); });
-  // A lesson of words alone still has a scene behind it, of which nothing is worked out.
+  // A lesson of text alone still needs a scene behind it, but nothing is computed for that scene.
   settings.shown = first != settings.lesson->steps.end()
                        ? *first->shown
                        : read_scene({"version = 3\nview = 'code'\nscene.kernel = 'vector-add'"});
@@ -158,7 +158,7 @@ void LivePage::open_link(Link link) try {
   const std::string name =
       take("lesson", content_.scene.text.empty() ? content_.lesson_names.front() : "");
   const std::string slide = take("slide", "1");
-  open_translator(resources_.data_folder(), language);  // an unknown one fails here
+  open_translator(resources_.data_folder(), language);  // This throws for an unknown language.
   const auto lesson = name.empty() ? nullptr : shared(read_lesson(name, language));
   const size_t step = parse_number<size_t>(slide).value_or(0) - 1;
   if (step >= (lesson ? lesson->steps.size() : 1)) fail("There is no slide '{}'.", slide);
@@ -241,7 +241,7 @@ void LivePage::take(const Json& input) {
     try {
       check_carried(app_.arrangement());
     } catch (const Error& problem) {
-      // A slide of words alone has a scene behind it, whose code nothing needs.
+      // A slide of text alone has a hidden scene, whose code is not needed.
       if (app_.scene().config == before.scene.config && !carried_.has(before.scene.config)) return;
       app_.show(before);
       app_.tell({problem.message(), true});
@@ -252,7 +252,7 @@ void LivePage::take(const Json& input) {
 Style LivePage::style() {
   const bool is_narrow = room_.x < narrow_width;
   const Appearance& appearance = app_.appearance();
-  // Text does not shrink with a small room, as it would on the desktop.
+  // Unlike on the desktop, text does not shrink in a small window.
   Style style =
       style_for(std::max(room_.x, 1280.0), std::max(room_.y, 720.0), appearance.preferences().dark,
                 appearance.is_projected() && !is_narrow, !app_.layout().only.empty() && !is_narrow);
@@ -261,7 +261,7 @@ Style LivePage::style() {
   return style;
 }
 
-/// The page scrolls where that is more than its room.
+/// The figure may be higher than the room, and the page then scrolls.
 double LivePage::figure_height() {
   const Presentation* const shown = app_.presenter().current();
   const bool is_single = shown != nullptr || !app_.layout().only.empty();

@@ -1,5 +1,12 @@
 #pragma once
 
+// The `web` library is the front end of the `app` library in a browser. It is compiled to
+// WebAssembly with the libraries below it, and the whole is called the engine. LivePage takes the
+// reader's inputs and answers with frames: a DisplayList of shapes, and the controls as JSON. A
+// page has no compiler, so it carries the code of certain launches, which was compiled at its
+// export. A link keeps the reader's changes in the page's address. web/src has the TypeScript
+// around it.
+
 #include "app/motion.h"
 #include "web/carried_launches.h"
 #include "web/display_list.h"
@@ -8,13 +15,13 @@
 
 namespace warpscope::web {
 
-/// The app in a page. It takes the inputs of web/src/protocol.ts, and answers with its messages.
+/// The app in a page. It takes the inputs of web/src/protocol.ts, and answers with frames.
 class LivePage {
  public:
   explicit LivePage(page::Content content);
 
   void take(const Json& input);
-  /// Returns the seconds until the next is due.
+  /// Advances by `seconds` and sends a frame. Returns the seconds until the next frame is due.
   double send_frame(double seconds);
   void send_picture(bool is_svg);
 
@@ -22,7 +29,7 @@ class LivePage {
   Lesson read_lesson(const std::string& name, const std::string& language);
   Arrangement read_scene(const page::CarriedScene& carried);
   Settings first_settings();
-  /// What a link is the difference from.
+  /// The arrangement that a link lists the differences from.
   Arrangement base();
 
   /// Fails if the page lacks the code or the calls that `shown` needs.

@@ -45,7 +45,7 @@ void describe_layout_tabs(Controls& bar, AppState& app) {
 }
 
 void describe_answer(Controls& bar, AppState& app, const Answer& answer) {
-  const auto kept = app.results().analysis.value;  // a click below may replace it
+  const auto kept = app.results().analysis.value;  // A click below may replace the analysis.
   const BlockAnalysis& analysis = *kept;
   const Dim3 block = analysis.launch->block;
   const auto offer = [&](const sim::ThreadAccess& touch, const Message& text) {

@@ -3,18 +3,21 @@
 #include "app/actions.h"
 #include "app/controls/controls.h"
 
-/// Controls that the window and a page both have.
+/// Controls that several bars use.
 namespace warpscope {
 
+/// A checkbox for the scene's option with this key.
 void describe_flag(Controls& bar, AppState& app, const Message& text, std::string_view key,
                    const Message& tooltip);
-/// `names` are those of the option's choices.
+/// A dropdown for the scene's option with this key. `names` are the labels of its choices.
 void describe_choice(Controls& bar, AppState& app, const std::string& key,
                      const std::vector<Message>& names, const Message& tooltip);
+/// Parses what the user has typed. `what` names the quantity in the error message.
 uint32_t whole_number(const std::string& text, const Message& what);
 
 void describe_layout_tabs(Controls& bar, AppState& app);
-/// "Who wrote this, and who read it?", with a button that jumps to each.
+/// Says which thread wrote the selected element and which threads read it, with a button that goes
+/// to each access.
 void describe_answer(Controls& bar, AppState& app, const Answer& answer);
 
 }  // namespace warpscope
