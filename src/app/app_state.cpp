@@ -91,7 +91,7 @@ void AppState::advance(double seconds) {
 }
 
 double AppState::seconds_until_change() const {
-  // The status line counts the seconds of a compilation, which any job may start.
+  // The status line counts the seconds of a compilation, so frames are due while one may run.
   const bool may_compile =
       editor_.is_compiling() || !tasks_.is_idle() || resources_.compiler().seconds_compiling();
   const double clock_tick = speaker_screen_.is_shown() ? 10 : INFINITY;

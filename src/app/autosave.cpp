@@ -16,8 +16,8 @@ void Autosave::write(const Arrangement& shown) const try {
   if (folder_.empty()) return;
   fs::create_directories(folder_);
   save_scene(resources_, shown, folder_ / last_scene_file);
-} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the scene before stays;
-                                       // nobody asked for this one
+} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): nobody asked for this save,
+                                       // and the previous file stays.
 }
 
 void Autosave::save_soon(Arrangement shown) {

@@ -30,7 +30,7 @@ fs::path KernelEditor::store_of(const fs::path& file, std::string_view extension
 
 bool KernelEditor::is_protected(const fs::path& file) const {
   const fs::path& data = resources_.data_folder();
-  // The cache has the kernels that scenes and lessons carry.
+  // The cache holds the kernels that were embedded in scenes and lessons.
   return lies_in(file, data / "kernels") || lies_in(file, data / "assets") ||
          lies_in(file, cache_folder());
 }

@@ -24,7 +24,7 @@ LaunchForm form_of(const LaunchConfig& launch);
 
 /// The kernel that `entry` names, or else the file's first. Null if the file has no kernel.
 const KernelSummary* chosen_kernel(const SourceSummary& summary, const std::string& entry);
-/// A parameter's key in LaunchForm::arguments.
+/// The key of a parameter in LaunchForm::arguments.
 std::string argument_key(const KernelSummary& kernel, size_t parameter);
 
 /// Compiles the kernel, and makes its launch from the form.

@@ -24,7 +24,7 @@ class LessonWriter {
   /// Adds the slide in the background. `done` gets the error, or an empty message on success.
   void add(NewSlide slide, std::function<void(const Message&)> done);
 
-  /// Null while no lesson's text is open.
+  /// Null while no lesson is open in the editor.
   const Document* document() const { return document_ ? &*document_ : nullptr; }
   void edit(const fs::path& file);
   /// Tells the user why a lesson cannot be read, and offers to edit its file.

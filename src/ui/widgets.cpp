@@ -89,7 +89,7 @@ void begin_dialog(const char* name, bool takes_tab) {
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollbar |
                    (takes_tab ? ImGuiWindowFlags_NoNavFocus : ImGuiWindowFlags_NoNav));
   ImGui::PopStyleVar(2);
-  // The rest is dimmed, or the card would pass for one of the views.
+  // The rest of the window is dimmed, so that the dialog is not mistaken for a view.
   const ImVec2 start = ImGui::GetWindowPos();
   const ImVec2 end{start.x + ImGui::GetWindowWidth(), start.y + ImGui::GetWindowHeight()};
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -150,7 +150,7 @@ void ImguiControls::group(float width) {
 }
 
 void ImguiControls::align_right(const std::vector<Message>& buttons) {
-  float width = ImGui::GetFontSize();  // for a chevron
+  float width = ImGui::GetFontSize();  // The menu's button also has a chevron.
   for (const Message& words : buttons)
     width += button_width(app_.appearance().say(words)) + ImGui::GetStyle().ItemSpacing.x;
   gap_ = std::max(room_in_row() - width, 0.0F);

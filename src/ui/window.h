@@ -17,7 +17,7 @@ void run_window(Resources& resources, const Settings& settings,
 
 /// Opens a hidden window, and returns the name of the renderer that draws it.
 std::string probe_window();
-/// Sends a few numbers from `device` to a texture, and says how they got there.
+/// Sends a few numbers from `device` to a texture, and describes which way they took.
 Message probe_interop(const Gpu& device);
 
 }  // namespace warpscope::ui

@@ -11,7 +11,7 @@ class CarriedLaunches final : public PrecompiledLaunches {
   CarriedLaunches(Resources& resources, const page::Content& content)
       : resources_(resources), content_(content) {}
 
-  /// False too for one that cannot run.
+  /// Also returns false for a launch that cannot run.
   bool has(const LaunchConfig& config) const override;
   const Choices& around(const LaunchConfig& config) override;
 

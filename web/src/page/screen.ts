@@ -92,7 +92,7 @@ export class Screen {
     this.captions = all;
     const list = element("captions");
     list.setAttribute("aria-live", isPlaying ? "off" : "polite");
-    // Only what changes is touched, so that only that is read aloud.
+    // Only changed lines are touched, so that a screen reader reads only those aloud.
     const texts = captions.flatMap(({ title, text }) => [title, text]);
     while (list.children.length > texts.length) list.lastElementChild?.remove();
     texts.forEach((text, index) => {

@@ -12,10 +12,10 @@ interface Exports {
   send_picture(page: number, isSvg: boolean): void;
 }
 
-/** As in src/web/host.h. */
+/** Equals host::code_is_on_its_way in src/web/host.h. */
 const codeIsOnItsWay = -1;
 
-/** The WebAssembly module, and what src/web/host.h asks of its surroundings. */
+/** Wraps the WebAssembly module, and implements the host functions of src/web/host.h. */
 export class Engine {
   private readonly platform: Platform<Exports>;
   private page = 0;

@@ -1,6 +1,6 @@
 import { decode, encode } from "fast-png";
 
-/** The width and the height, and then four bytes for each pixel. */
+/** Returns the width and the height as 32-bit numbers, and then four bytes for each pixel. */
 export function decodePng(bytes: Uint8Array): Uint8Array {
   const { width, height, channels, data } = decode(bytes);
   const result = new Uint8Array(8 + 4 * width * height).fill(255);
