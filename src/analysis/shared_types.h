@@ -15,6 +15,9 @@ class SharedTypes {
   /// Of the PTX variable `symbol`, which has `bytes`. It has Kind::other where it is not known.
   ptx::SourceType of(const std::string& symbol, uint64_t bytes) const;
 
+  /// The build that states the types. It is null if the source has no shared memory.
+  const Build* probe() const { return build_.get(); }
+
  private:
   std::shared_ptr<const Build> build_;
 };

@@ -1,16 +1,28 @@
 #include "app/actions.h"
 #include "base/text.h"
+#include "launch/launch_file.h"
 #include "scene/files/scene_file.h"
 
 namespace warpscope {
+
+namespace {
+
+/// A launch file opens on the Check page, because it is usually sent for what is wrong with it.
+Arrangement read_arrangement(Resources& resources, const fs::path& file) {
+  if (is_scene_file(file)) return open_scene(resources, check_view_name, file);
+  return {.scene = Scene{.config = saved_config(file, read_launch(file))},
+          .layout = Layout{Page::check}};
+}
+
+}  // namespace
 
 void open_file(AppState& app, const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
   if (extension != ".npy" && extension != ".csv") app.files().note_recent(file);
   if (extension == ".lesson") return app.presenter().start(file.string());
-  if (is_scene_file(file)) {
+  if (is_scene_file(file) || is_launch_file(file)) {
     return app.tasks().start([&app, file](const std::stop_token&) -> BackgroundTasks::Completion {
-      return [&app, shown = open_scene(app.resources(), check_view_name, file)] {
+      return [&app, shown = read_arrangement(app.resources(), file)] {
         app.presenter().end();
         app.show(shown);
         if (!shown.notes.empty()) app.tell({join(shown.notes, "\n"), true});
@@ -32,10 +44,11 @@ void open_file(AppState& app, const fs::path& file) {
   const bool has_opened = app.attempt([&] {
     if (extension == ".npy" || extension == ".csv")
       fail("{} is data for an argument. Name it in the editor (Ctrl+E).", file.filename().string());
-    if (extension != ".cu" && extension != ".cuh" && extension != ".cpp" && extension != ".h")
+    if (extension != ".cu" && extension != ".cuh" && extension != ".cpp" && extension != ".h" &&
+        extension != ".ptx")
       fail(
-          "{} is not a file that warpscope opens. Give a .cu, .scene, .lesson or recording (.json) "
-          "file.",
+          "{} is not a file that warpscope opens. Give a .cu, .ptx, .launch, .scene, .lesson or "
+          "recording (.json) file.",
           file.filename().string());
     app.editor().open(file);
   });

@@ -24,7 +24,7 @@ Json calibrate(Resources& resources, const Options& options) {
     probes[i].ms = runner->measure(0.2, stop).median_ms;
   }
   arch::GpuProfile gpu = calibrated(device.profile, resources.compiler(), module, probes, stop);
-  gpu.validation.reset();  // it was of other constants
+  gpu.validation.reset();  // The validation was made with the old constants.
   gpu.sources.emplace_back("Timing: measured by warpscope record --profile");
   replace_file(file, {profile_text(gpu)});
 

@@ -4,7 +4,9 @@
 #include "cli/options.h"
 #include "resources/resources.h"
 
-/// Each command returns the program's exit status.
+/// The `cli` library is the program's entry point. It parses the *options*, turns KERNEL and the
+/// options into a launch or a scene, and runs one *command*. Each command prints text or JSON in
+/// English, and returns the program's exit status.
 namespace warpscope::cli {
 
 constexpr int success = 0;
@@ -18,7 +20,7 @@ int run_cublas(Resources& resources, const Options& options);
 int sweep_kernel(Resources& resources, const Options& options);
 int export_view(Resources& resources, const Options& options);
 int record(Resources& resources, const Options& options);
-/// The part of `record` that writes a profile. Returns what --json prints of it.
+/// The part of `record` that writes a profile. It returns the object that --json prints.
 Json calibrate(Resources& resources, const Options& options);
 int predict_kernel(Resources& resources, const Options& options);
 int report_occupancy(Resources& resources, const Options& options);

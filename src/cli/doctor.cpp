@@ -14,7 +14,8 @@
 namespace warpscope::cli {
 namespace {
 
-/// Each check does the thing, and says what it found or throws why it cannot.
+/// One check of the installation. It tries a feature, and returns what it found or throws the
+/// reason why the feature does not work.
 struct Check {
   std::string_view name;
   bool is_essential;
@@ -64,7 +65,8 @@ std::string check_gpu(Resources& resources) {
                      resources.devices().driver);
 }
 
-/// The timeline and `record` run changed code, which takes another way to the GPU.
+/// The timeline and `record` add logging to a kernel's PTX, so their code passes through the
+/// assembler rather than NVRTC.
 std::string check_timeline(Resources& resources) {
   if (resources.devices().usable.empty()) {
     cuda::with_block_log(
@@ -74,7 +76,8 @@ std::string check_timeline(Resources& resources) {
   for (const Gpu& device : resources.devices().usable) {
     GpuRun gpu(resources.gpus(), resources.compiler(), device);
     gpu.load(sample(resources), resources.closing());
-    // Times count from the earliest, so one that stayed 0 puts the others years later.
+    // Times count from the earliest one, so a time that was never logged puts the others years
+    // later.
     const auto has_run = [](const BlockRun& run) { return run.end < 60'000'000'000; };
     const BlockLog log = gpu.runner().log_blocks(resources.closing());
     if (!std::ranges::all_of(log.runs, has_run) || log.runs.back().end == 0)

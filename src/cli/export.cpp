@@ -29,7 +29,7 @@ Exported export_named_lesson(Resources& resources, const Fonts& fonts, Options o
 Exported export_any(Resources& resources, const Options& options, const ExportOrder& order) {
   const bool is_site = options.view == "site";
   if (!is_site && !is_page_file(order.file))
-    kind_of(order.file);  // a wrong name fails before anything is compiled
+    kind_of(order.file);  // A wrong name fails before anything is compiled.
   if (!order.varied.empty() && !is_site && (!is_page_file(order.file) || options.view == "lesson"))
     fail("--vary names the launches that a live page of a scene carries. Leave it out.");
   const Fonts fonts(resources.data_folder() / "fonts");

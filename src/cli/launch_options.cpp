@@ -2,12 +2,15 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/saved_launch.h"
+#include "cli/stored_launch.h"
 #include "cli/waiting_line.h"
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
 #include "kernels/expectation.h"
+#include "launch/launch_file.h"
+#include "launch/limits.h"
 #include "program/desktop/execution.h"
+#include "ptx/parser.h"
 #include "scene/files/scene_file.h"
 #include "scene/programs.h"
 
@@ -15,7 +18,7 @@ namespace warpscope::cli {
 
 namespace {
 
-/// In the form of options, so that the user can copy and change them.
+/// Prints the defaults in the form of options, so that the user can copy and change them.
 void tell_defaults(const Options& options, const LaunchConfig& config) {
   const auto sides = [](Dim3 extent) {
     return extent.volume() == extent.x ? std::to_string(extent.x)
@@ -35,7 +38,7 @@ void tell_defaults(const Options& options, const LaunchConfig& config) {
 }
 
 void point_to_exec(const LaunchConfig& config) {
-  if (config.from_file()->guesswork == Guesswork() ||
+  if (config.from_file()->guesswork == Guesswork() || config.kernel_text().is_ptx() ||
       config.text().find("main(") == std::string::npos)
     return;
   tell(
@@ -115,8 +118,19 @@ arch::GpuProfile card_of(Resources& resources, const Options& options) {
 
 bool names_program(const Options& options) {
   const bool shows_program = options.view == "program" || options.scene.text("layout") == "program";
+  if (is_launch_file(options.kernel) || ptx::is_ptx_file(options.kernel))
+    return options.scene.has("launch");
   return options.scene.has("launch") || (shows_program && looks_like_path(options.kernel) &&
                                          (!options.command.empty() || kept_run(options.kernel)));
+}
+
+std::optional<Gpu> device_of(Resources& resources, const Options& options, const Launch& launch) {
+  const Scene& settings = options.scene.settings();
+  // Another GPU's rules exist only in the emulator.
+  if (settings.backend == Backend::automatic && options.scene.has("gpu")) return std::nullopt;
+  auto device = resources.device_for(launch, settings.backend, settings.device);
+  if (settings.backend == Backend::cuda) check_relocatable(launch);
+  return device;
 }
 
 std::optional<Dim3> extent_of(const Options& options, std::string_view key) {
@@ -146,6 +160,7 @@ LaunchConfig with_common_options(LaunchConfig launch, const Options& options) {
 
 LaunchConfig config_of(Resources& resources, const Options& options) {
   if (is_scene_file(options.kernel)) return open_scene_with(resources, options).scene.config;
+  if (is_launch_file(options.kernel)) return open_launch_with(resources, options);
   const LaunchConfig settings{.defines = options.scene.all("defines"),
                               .include_folders = options.scene.all("include_folders"),
                               .gpu = card_of(resources, options)};

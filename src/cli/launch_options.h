@@ -7,10 +7,12 @@ namespace warpscope::cli {
 
 /// Whether the options ask for a run that 'exec' has kept.
 bool names_program(const Options& options);
+/// The GPU that runs `launch` under these options. Nothing stands for the emulator.
+std::optional<Gpu> device_of(Resources& resources, const Options& options, const Launch& launch);
 std::optional<Dim3> extent_of(const Options& options, std::string_view key);
-/// Where no card is named and no GPU measures, --recording chooses its own.
+/// The GPU that --recording was made on. It applies only if no GPU is named and none is in use.
 std::optional<arch::GpuProfile> card_of_recording(Resources& resources, const Options& options);
-/// With the options that apply in the same way to any kernel.
+/// Applies the options that mean the same for any kernel.
 LaunchConfig with_common_options(LaunchConfig launch, const Options& options);
 LaunchConfig config_of(Resources& resources, const Options& options);
 

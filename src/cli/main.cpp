@@ -57,20 +57,21 @@ int run_command(const Options& options) {
   try {
     Resources resources(find_data_folder(), config_folder(), cuda::make_toolchain(),
                         cuda::make_gpus(), interrupts.token());
-    open_translator(resources.data_folder(), options.language);  // an unknown one fails here
+    open_translator(resources.data_folder(), options.language);  // An unknown language fails.
     resources.compiler().set_time_limit(options.compile_limit);
     return std::ranges::find(commands, options.command, &Command::name)->run(resources, options);
   } catch (const Fault& fault) {
     return report(options, fault.what(), {{"findings", findings_json(fault.finding())}},
                   found_mistake);
   } catch (const std::exception& problem) {
-    if (std::ferror(stdout) != 0) return could_not_run;  // and checked_output says why
+    if (std::ferror(stdout) != 0) return could_not_run;  // checked_output says why.
     return report(options, message_of(problem).english(), {{"error", message_of(problem)}},
                   could_not_run);
   }
 }
 
-/// What is printed may still be in a buffer, and a script must not take half of it for all.
+/// Flushes standard output, and fails if that does not work, so that a script never takes a part of
+/// the output for all of it.
 int checked_output(int status) {
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
   tell("The output could not be written, and is incomplete. Check that its disk has room.");
@@ -84,6 +85,6 @@ int main(int count, char** words) try {
   warpscope::cli::Options options;
   const auto status = parse_options(count, words, options);
   return warpscope::cli::checked_output(status ? *status : warpscope::cli::run_command(options));
-} catch (...) {  // not even the message could be printed
+} catch (...) {  // Not even the error message could be printed.
   return warpscope::cli::could_not_run;
 }

@@ -6,7 +6,7 @@
 
 namespace warpscope::cli {
 
-/// What has been typed for the scene's options, by their keys.
+/// The values that were typed for the scene's options, by the options' keys.
 class OptionValues {
  public:
   void add(std::string_view key, std::string text) {
@@ -18,14 +18,15 @@ class OptionValues {
     const auto found = values_.find(scene_option(key).key);
     return found == values_.end() ? std::vector<std::string>() : found->second;
   }
-  /// The last one wins.
+  /// If an option was given several times, the last value counts.
   std::optional<std::string> text(std::string_view key) const {
     const std::vector<std::string> texts = all(key);
     return texts.empty() ? std::nullopt : std::optional(texts.back());
   }
   bool has(std::string_view key) const { return text(key).has_value(); }
 
-  /// Sets those options of `group`, and of the groups before it, that are not read with the kernel.
+  /// Applies the options of `group` and of the groups before it, except those that are read when
+  /// the kernel is loaded.
   void apply_to(Scene& scene, SceneOption::Group group) const {
     for (const SceneOption& option : scene_options()) {
       if (option.group <= group && !option.is_read_with_kernel) apply_to(scene, option.key);

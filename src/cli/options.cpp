@@ -18,7 +18,7 @@ void add_list(CLI::App& app, const std::string& name, std::vector<std::string>& 
 
 template <class Number>
 CLI::Option* add_number(CLI::App& app, const SceneOption& option, OptionValues& values) {
-  // No run could tell a larger number from the largest that a scene holds.
+  // A larger number is accepted and clamped, because no run could tell the difference.
   const Number most =
       option.value.most == INT64_MAX ? std::numeric_limits<Number>::max() : option.value.most;
   const auto take = [&](const Number& number) {
@@ -80,7 +80,8 @@ void add_look(CLI::App& app, Options& options) {
 }
 
 void add_launch(CLI::App& app, Options& options) {
-  app.add_option("KERNEL", options.kernel, "A built-in kernel, a .cu file or a .scene file")
+  app.add_option("KERNEL", options.kernel,
+                 "A built-in kernel, or a .cu, .ptx, .launch or .scene file")
       ->capture_default_str();
   add_group(app, SceneOption::Group::launch, options);
   app.add_option("--compile-limit", options.compile_limit, "Seconds that compiling a file may take")
@@ -142,7 +143,7 @@ void add_exec(CLI::App& app, Options& options) {
       "'--'.");
 }
 
-/// CLI11 knows neither long options with one dash, nor words that are another program's.
+/// CLI11 can parse neither long options with one dash nor the arguments of another program.
 std::vector<std::string> without_others_words(std::vector<std::string> words, ExecOptions& exec) {
   if (words.size() > 1 && words[1] == "nvcc") {
     exec.nvcc_options.assign(words.begin() + 2, words.end());
@@ -186,6 +187,8 @@ void add_commands(CLI::App& app, Options& options) {
   add_launch(run, options);
   add_list(run, "--save", options.saves, "Save parameter I (from 0) after the run: I=FILE.npy");
 
+  run.add_option("--save-launch", options.save_launch,
+                 "Save the launch with its code and data, for another machine: FILE.launch");
   run.add_option("--time-limit", options.time_limit,
                  "Seconds that a file's kernel may take on a GPU")
       ->check(CLI::Range(0.1, 86400.0));
@@ -271,10 +274,10 @@ void add_commands(CLI::App& app, Options& options) {
       ->required()
       ->check(CLI::IsMember({"kernels", "views", "gpus", "lessons", "devices"}));
   add_language(list, options);
-  list.add_option("FILE", options.output, "With 'kernels': those of this .cu file");
+  list.add_option("FILE", options.output, "With 'kernels': those of this .cu or .ptx file");
 
-  command("gpu-child", "").group("");      // what runs a user's kernel for the other commands
-  command("compile-child", "").group("");  // and what compiles it
+  command("gpu-child", "").group("");      // The child that runs a user's kernel.
+  command("compile-child", "").group("");  // The child that compiles it.
   command("setup", "Fetch nvcc, a host compiler and CUDA's headers from conda-forge");
   command("doctor", "Say what works on this machine, and how to mend what does not");
 }

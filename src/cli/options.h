@@ -27,21 +27,21 @@ struct ExecOptions {
 
 /// The command line as it was typed. docs/command-line.md explains each option.
 struct Options {
-  std::string command;  ///< empty for the window
+  std::string command;  ///< Empty if the window is to open.
   std::string kernel = "matmul-tiled";
   bool json = false;
-  std::optional<std::string> lesson;  ///< for the window to present
-  std::set<std::string> given;        ///< the options' names, such as "--order" and "KERNEL"
+  std::optional<std::string> lesson;  ///< The lesson that the window is to present.
+  std::set<std::string> given;        ///< The given options, such as "--order" and "KERNEL".
 
-  OptionValues scene;  ///< those of the table in scene/options.cpp
+  OptionValues scene;  ///< The options of the table in scene/options.cpp.
 
   bool board = false;
   std::optional<std::string> expect;
 
-  // What a picture or the window shows.
+  // These options say what a picture or the window shows.
   std::string view;
   std::optional<std::string> pixels;
-  std::optional<std::string> steps;  ///< --step, which may be a range
+  std::optional<std::string> steps;  ///< The value of --step, which may be a range.
   std::optional<std::string> beside;
   std::optional<std::string> beside_block;
   std::optional<std::string> beside_gpu;
@@ -56,10 +56,11 @@ struct Options {
   bool no_interop = false;
   bool no_motion = false;
 
-  // For single commands.
+  // Each of these options belongs to one or two commands.
   std::string output;
   double seconds = 1;
   std::vector<std::string> saves;
+  std::optional<std::string> save_launch;
   std::string topic;
   std::vector<std::string> kernels;
   bool all = false;
@@ -76,7 +77,8 @@ struct Options {
   double compile_limit = usual_compile_seconds;
 };
 
-/// Returns the exit status instead, where there is nothing left to do: after --help or bad usage.
+/// Fills `options`. It returns an exit status if there is nothing left to do, as after --help or a
+/// usage error.
 std::optional<int> parse_options(int count, const char* const* words, Options& options);
 
 }  // namespace warpscope::cli

@@ -15,7 +15,8 @@ namespace {
 
 using Over = SweepChoice::Over;
 
-/// Its own launch, and the blocks that the window's sliders reach.
+/// The launches to record for a kernel: its own, and those with the blocks that the window's
+/// sliders can reach.
 std::vector<LaunchConfig> timed_launches(const LaunchConfig& subject, const Options& options) {
   if (options.scene.has("block") || (!options.all && !subject.manifest()->rules.empty()))
     return {subject};
@@ -47,7 +48,7 @@ class Recorder {
         device_(*resources.choose_device(Backend::cuda, options.scene.settings().device)),
         empty_(resources.empty_recording(device_)),
         gpu_(resources.gpus(), resources.compiler(), device_) {
-    run_.add(empty_);  // a file of another GPU is refused before anything is measured
+    run_.add(empty_);  // This refuses another GPU's file before any measuring.
   }
 
   void record(std::vector<LaunchConfig> subjects) {
@@ -82,7 +83,7 @@ class Recorder {
         fail("{} gives a wrong result, so it is not recorded: {}", trial.launch->description(),
              trial.verdict->complaint);
       }
-      // A sweep has cells that are not legal. Anything else is worth a word.
+      // Illegal launches are normal in a sweep, so only other failures are reported.
       if (!trial.speed && (trial.launch || launches.size() == 1))
         fmt::print(stderr, "warpscope: {} is left out: {}\n", launches[index].name(),
                    trial.problem);

@@ -7,8 +7,8 @@
 
 namespace warpscope::cli {
 
-/// Where the measurements of `record` and `sweep` go: into the file of -o, and with --stream to
-/// standard output, for the warpscope that started this one.
+/// Collects the measurements of `record` and `sweep` in the file of -o. With --stream, it also
+/// prints them for the warpscope on another machine that started this one.
 class RecordingRun {
  public:
   explicit RecordingRun(const Options& options) : options_(options), recording_(options.output) {}
@@ -16,7 +16,7 @@ class RecordingRun {
   void add(const Recording& part);
   /// Runs `command`, a warpscope command without the program's name, at the place of --on.
   void fetch(std::vector<std::string> command, const std::stop_token& stop);
-  /// Runs `work`, and saves what it measured also if it fails or is interrupted.
+  /// Runs `work`, and saves its measurements even if it fails or is interrupted.
   void keep_through(const std::function<void()>& work);
   const GrowingRecording& result() const { return recording_; }
 

@@ -5,13 +5,13 @@
 #include "cli/json.h"
 #include "measure/speed.h"
 
-/// What several commands print.
+/// The output that several commands have in common.
 namespace warpscope::cli {
 
 Json timing_json(const Speed& speed);
 void print_speed(const Speed& speed);
 
-/// A bar on standard error, if that is a terminal.
+/// Shows a progress bar on standard error, if that is a terminal.
 class Progress {
  public:
   Progress() = default;

@@ -6,6 +6,8 @@
 #include "cli/reports.h"
 #include "cli/waiting_line.h"
 #include "data/npy.h"
+#include "export/page/portable_launch.h"
+#include "launch/launch_file.h"
 #include "launch/limits.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
@@ -42,6 +44,18 @@ Save parse_save(const std::string& text, const Launch& launch) {
     return save;
   }
   fail("--save cannot be '{}'. Write I=FILE.npy, where I is one of: {}.", text, join(arrays, ", "));
+}
+
+void save_launch(Resources& resources, const Launch& launch, const fs::path& file) {
+  if (!is_launch_file(file)) {
+    fail(
+        "--save-launch writes a launch file, and '{}' is not named like one. End the name in "
+        ".launch.",
+        file.string());
+  }
+  check_writable(file);
+  write_launch(file, portable_launch(resources.compiler(), launch, resources.closing()));
+  tell(fmt::format("Saved the launch in {}.", file.string()));
 }
 
 Json counters_json(const Outcome& outcome) {
@@ -133,16 +147,6 @@ void print_as_text(const Outcome& outcome, const std::optional<Speed>& speed) {
 }  // namespace
 
 int run_kernel(Resources& resources, const Options& options) {
-  // Another card's rules exist only in the emulator.
-  const bool wants_model =
-      options.scene.has("gpu") && options.scene.settings().backend == Backend::automatic;
-  const auto device = wants_model ? std::nullopt
-                                  : resources.choose_device(options.scene.settings().backend,
-                                                            options.scene.settings().device);
-  if (!device && !wants_model && options.scene.settings().backend == Backend::automatic &&
-      !resources.devices().driver.empty()) {
-    tell(resources.devices().problem.english());
-  }
   const std::stop_token& stop = resources.closing();
   std::optional<WaitingLine> waiting(resources.compiler());
   const LaunchConfig config = config_of(resources, options);
@@ -150,6 +154,13 @@ int run_kernel(Resources& resources, const Options& options) {
   std::vector<Save> saves;
   saves.reserve(options.saves.size());
   for (const std::string& save : options.saves) saves.push_back(parse_save(save, *launch));
+
+  // The file is written first, so that it exists however the launch ends.
+  if (options.save_launch) save_launch(resources, *launch, *options.save_launch);
+  const auto device = device_of(resources, options, *launch);
+  if (!options.scene.has("gpu") && options.scene.settings().backend == Backend::automatic &&
+      resources.devices().usable.empty() && !resources.devices().driver.empty())
+    tell(resources.devices().problem.english());
 
   Outcome outcome;
   std::string printed;

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/launch_options.h"
-#include "cli/saved_launch.h"
+#include "cli/stored_launch.h"
 #include "cli/waiting_line.h"
 #include "export/export.h"
 #include "export/png.h"
@@ -46,12 +46,12 @@ void add_recordings(Scene& scene, const Options& options) {
     place = scene.recordings.insert(place, open_recording(file)) + 1;
 }
 
-/// The options themselves, and what one means for another on the command line.
+/// Applies the options to the scene, with what they imply for each other on the command line.
 void change_scene(Scene& scene, const Options& options, const Layout& layout) {
   const LaunchConfig& config = scene.config;
   OptionValues given = options.scene;
   if (!config.has_size()) given.erase("timed_size");
-  // A view of the timed launch alone has no other size that --size could mean.
+  // In a view that shows only the timed launch, --size can only mean the timed size.
   const bool is_timed_alone = !layout.only.empty() && find_view(layout.only).is_timed();
   if (is_timed_alone && given.has("size")) scene.timed_size = scene.config.size();
   if (given.has("timed_size")) scene.sizes_tied = false;
@@ -74,7 +74,7 @@ void change_scene(Scene& scene, const Options& options, const Layout& layout) {
     fail("--line {} is past the end of {}, which has {} lines.", scene.line, config.name(), lines);
 }
 
-/// Where a lesson's figures come from.
+/// Applies the options that decide which GPU or recording a lesson's figures come from.
 void change_machine(Scene& scene, const Options& options,
                     const std::optional<arch::GpuProfile>& recorded_card,
                     const arch::GpuProfile& usual_card) {

@@ -68,14 +68,11 @@ int sweep_kernel(Resources& resources, const Options& options) {
          options.scene.settings().sweep.compared, grid->places.front().label);
   if (!options.csv.empty()) check_writable(options.csv);
 
-  // Another card's rules exist only in the emulator.
-  const bool wants_model =
-      !options.on.empty() ||
-      (options.scene.has("gpu") && options.scene.settings().backend == Backend::automatic);
   SurveyOptions how;
-  if (!wants_model)
-    how.device =
-        resources.choose_device(options.scene.settings().backend, options.scene.settings().device);
+  if (options.on.empty()) {
+    const Launch* const recorded = base.recorded();
+    how.device = device_of(resources, options, recorded != nullptr ? *recorded : Launch());
+  }
   if (!options.output.empty() && !how.device && options.on.empty())
     fail("-o records what a GPU measures, and none is in use. For the table, use --csv.");
   for (const std::string& file : options.scene.all("recordings"))

@@ -10,20 +10,21 @@
 namespace warpscope::cli {
 namespace {
 
-/// Quoted where it must be, and never taken for a formula by a spreadsheet.
+/// Quotes a field if it must be quoted, and keeps a spreadsheet from taking it for a formula.
 std::string csv_field(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0 && !parse_number<double>(text)) text = "'" + text;
   if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
-/// As JSON and CSV have it; empty where a reference has judged the result, or it did not run.
+/// The word for JSON and CSV. It is empty if a reference has verified the result, or if the launch
+/// did not run.
 std::string comparison_of(const Trial& trial) {
   constexpr std::array names{"same", "different", "not-compared"};
   return trial.match ? names[static_cast<size_t>(trial.match->kind)] : "";
 }
 
-/// Nothing unless the result has been verified, or is known to be wrong.
+/// Whether the result is right. It is nothing if that is unknown.
 std::optional<bool> verdict_of(const Trial& trial) {
   return trial.verdict || trial.is_wrong() ? std::optional(!trial.is_wrong()) : std::nullopt;
 }

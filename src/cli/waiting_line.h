@@ -10,12 +10,13 @@
 
 namespace warpscope::cli {
 
-/// From its first second on, and until it goes, it says on a terminal what is being waited for.
+/// A line on the terminal that says what the command is waiting for. It appears after one second,
+/// and disappears when this object is destroyed.
 class WaitingLine {
  public:
   explicit WaitingLine(const SourceCompiler& compiler);
 
-  /// It must not outlive this.
+  /// The listener must not outlive this object.
   ProgressListener listener();
 
  private:
@@ -32,7 +33,7 @@ class WaitingLine {
   std::jthread thread_;
 };
 
-/// A line on standard error, in place of any such line.
+/// Prints a message on standard error, in the place of any waiting line.
 void tell(std::string_view message);
 
 }  // namespace warpscope::cli

@@ -42,7 +42,7 @@ void open_own_file(Resources& resources, Options options, Settings& settings) {
   read_source(settings.own_file);
   if (!options.scene.has("layout")) options.scene.add("layout", "check");
   try {
-    // The window does not wait for a slow one, but compiles it once it is open.
+    // If the file compiles slowly, the window opens first and compiles it afterwards.
     const std::jthread impatient([&](const std::stop_token& stop) {
       while (pause_for(1, stop)) resources.compiler().stop_compiling();
     });
@@ -77,7 +77,8 @@ int open_window(Resources& resources, const Options& given) {
     settings.shown = arrangement_of(resources, options);
   } else if (last) {
     settings.shown = *last;
-  } else if (options.kernel.ends_with(".cu") && !names_program(options) &&
+  } else if ((options.kernel.ends_with(".cu") || options.kernel.ends_with(".ptx")) &&
+             !names_program(options) &&
              gives_only(options,
                         {"KERNEL", "--backend", "--device", "--gpu", "--layout", "-D", "-I"})) {
     open_own_file(resources, options, settings);

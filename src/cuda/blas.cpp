@@ -48,7 +48,7 @@ void Blas::enqueue(const Product& product) const {
   const auto m = static_cast<int>(product.m);
   const auto n = static_cast<int>(product.n);
   const auto k = static_cast<int>(product.k);
-  // It stores column by column, and so sees each matrix transposed: Cᵀ = Bᵀ·Aᵀ.
+  // cuBLAS stores matrices by columns, and so sees each matrix transposed: Cᵀ = Bᵀ·Aᵀ.
   if (product.has_half_inputs) {
     constexpr int float_sums = 68;  // CUBLAS_COMPUTE_32F
     constexpr int any_algorithm = -1;

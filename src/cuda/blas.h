@@ -6,11 +6,11 @@
 
 namespace warpscope::cuda {
 
-/// NVIDIA's own product, with sums in true single precision. The library is large and optional, so
-/// it is loaded only here.
+/// Runs cuBLAS's matrix multiplication, with sums in true single precision. The library is large
+/// and optional, so it is loaded only when this class is first used.
 class Blas {
  public:
-  /// C = A·B, all row by row in device memory.
+  /// The operands of C = A·B. All three matrices are stored by rows in device memory.
   struct Product {
     const void* a;
     const void* b;
@@ -26,7 +26,7 @@ class Blas {
   Blas& operator=(const Blas&) = delete;
   ~Blas();
 
-  /// Runs once and waits. Returns the milliseconds.
+  /// Multiplies once, waits, and returns the runtime in milliseconds.
   double run(const Product& product);
   Timing measure(const Product& product, double most_seconds, const std::stop_token& stop);
 

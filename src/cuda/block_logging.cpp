@@ -27,9 +27,9 @@ BlockLog log_blocks(Kernel& logged, Kernel& plain, double plain_ms, const Launch
       .overhead = logged.measure(launch, {seconds_of_logging}, stop).median_ms / plain_ms - 1,
       .blocks_per_sm = logged.blocks_per_sm(launch),
       .plain_blocks_per_sm = plain.blocks_per_sm(launch)};
-  buffer.download(bytes);  // each launch overwrote the one before
+  buffer.download(bytes);  // The log is that of the last launch.
 
-  // Multiprocessors need not be numbered without gaps.
+  // The numbers of the multiprocessors may have gaps.
   std::map<uint64_t, uint16_t> sms;
   for (const auto& entry : entries) sms[entry.sm];
   uint16_t count = 0;

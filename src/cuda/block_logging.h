@@ -5,10 +5,11 @@
 
 namespace warpscope::cuda {
 
-/// Machine code of the same kernel that also logs its blocks.
+/// Makes machine code of the same kernel that also logs when and where each block runs.
 Compiled with_block_log(const Build& build);
 
-/// Times `logged`, which has that code. `plain` is the kernel without it, and takes `plain_ms`.
+/// Runs `logged`, the kernel with the logging code. `plain` is the kernel without that code, and
+/// its runtime is `plain_ms`.
 BlockLog log_blocks(Kernel& logged, Kernel& plain, double plain_ms, const LaunchSpec& launch,
                     int sm_count, const std::stop_token& stop);
 

@@ -16,7 +16,7 @@ DeviceBuffer::~DeviceBuffer() { cudaFree(address_); }
 void DeviceBuffer::upload(std::span<const uint8_t> bytes) const {
   check(cudaMemcpy(address_, bytes.data(), bytes.size(), cudaMemcpyHostToDevice),
         tr("copying an input"));
-  // From pageable memory the copy may still be under way, and kernels' streams do not wait for it.
+  // A copy from pageable memory may still be running, and the kernels' streams do not wait for it.
   check(cudaStreamSynchronize(nullptr), tr("copying an input"));
 }
 

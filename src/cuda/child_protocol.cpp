@@ -74,7 +74,6 @@ Json launch_request(const Launch& whole, const Build& machine_code) {
                       .parameters = whole.parameters,
                       .allocations = whole.allocations,
                       .variables = whole.variables,
-
                       .host_limits = whole.host_limits,
                       .function = whole.function};
   return {{"launch", binary(as_bytes(launch_bytes(launch)))}, {"code", machine_code.compiled}};

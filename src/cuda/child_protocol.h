@@ -7,7 +7,7 @@
 
 namespace warpscope {
 
-/// What the child processes are sent, and what they answer.
+/// The messages between warpscope and its child processes, which compile and run untrusted code.
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, source, file_name, defines, include_folders,
                                    instantiate, capability, output, headers, prelude, is_ptx)
@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuardedOrder, time_limit, measuring_seconds, 
                                    times_transfer)
 
 nlohmann::json problem_json(const std::exception& error);
-/// Throws what problem_json was given, if `answer` came from it.
+/// If `answer` was made by problem_json, this throws the error that it describes.
 void throw_any_problem(const nlohmann::json& answer);
 
 /// The parts of a launch that a GPU needs, as the bytes of a launch file, with its machine code
@@ -25,7 +25,7 @@ void throw_any_problem(const nlohmann::json& answer);
 nlohmann::json launch_request(const Launch& whole, const Build& machine_code);
 Launch launch_from(const nlohmann::json& request);
 
-/// Without the printed text, which is sent before.
+/// Leaves out the kernel's printed text, which the child has sent in an earlier message.
 nlohmann::json answer_json(const GuardedAnswer& answer);
 GuardedAnswer answer_from(const nlohmann::json& json, const Launch& launch);
 

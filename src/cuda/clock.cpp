@@ -57,7 +57,7 @@ double Clock::milliseconds_of(const Work& work) {
 }
 
 Timing Clock::measure(const Work& work, const Effort& effort, const std::stop_token& stop) {
-  constexpr double long_launch_ms = 20;  // beside this, what a warm-up removes is under 1%
+  constexpr double long_launch_ms = 20;  // Above this, a warm-up changes less than 1%.
   cudaStream_t stream = handles_->stream.get();
   double first_ms = effort.first_ms ? *effort.first_ms : milliseconds_of(work);
   Sampler sampler(effort.most_seconds);
@@ -67,7 +67,8 @@ Timing Clock::measure(const Work& work, const Effort& effort, const std::stop_to
     first_ms = std::min(first_ms, milliseconds_of(work));
   }
 
-  // Short kernels run in batches, from a graph if they can, to keep the host's gaps out.
+  // Short kernels run in batches, from a CUDA graph if possible, so that the gaps between the
+  // host's calls are not timed.
   const int count = static_cast<int>(std::clamp(1.0 / first_ms, 1.0, 100.0));
   Work batch = [&] {
     for (int i = 0; i < count; ++i) work();

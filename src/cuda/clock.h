@@ -10,14 +10,15 @@
 
 namespace warpscope::cuda {
 
-/// A stream on the calling thread's device, and the events that time work in it.
+/// Times work on a GPU. It owns a stream on the calling thread's device, and the events around the
+/// work.
 class Clock {
  public:
   /// Puts one launch into the stream.
   using Work = std::function<void()>;
   struct Effort {
     double most_seconds;
-    std::optional<double> first_ms;  ///< of a launch that has just run, and spares the warm-up
+    std::optional<double> first_ms;  ///< A runtime just measured, which saves the warm-up.
     bool uses_graph = true;
   };
 
@@ -26,9 +27,9 @@ class Clock {
 
   /// The cudaStream_t.
   void* stream() const;
-  /// Runs `work` once and waits.
+  /// Runs `work` once, and waits for it.
   double milliseconds_of(const Work& work);
-  /// Warms up, then samples. Nothing but the work is timed.
+  /// Warms up, and then takes samples. Only the GPU's work is timed, and not the host's calls.
   Timing measure(const Work& work, const Effort& effort, const std::stop_token& stop);
 
  private:

@@ -14,7 +14,7 @@ namespace warpscope::cuda {
 /// Any thread may use it.
 class CompilerPool {
  public:
-  /// As cuda::compile. It fails after `seconds`.
+  /// Does what cuda::compile does, but fails after `seconds`.
   Compiled compile(const CompileRequest& request, double seconds, const std::stop_token& stop);
 
  private:
@@ -24,7 +24,7 @@ class CompilerPool {
   std::vector<std::unique_ptr<Process>> idle_;
 };
 
-/// The child's side: answers requests from standard input until that ends.
+/// The main function of such a child. It answers requests until its standard input ends.
 [[noreturn]] void serve_compilations();
 
 }  // namespace warpscope::cuda

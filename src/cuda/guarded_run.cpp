@@ -37,13 +37,13 @@ class ReadyCode final : public Compiler {
 };
 
 /// The child answers three times: when it has loaded the launch, when the first launch has ended,
-/// and when it has measured. Nothing if the time runs out.
+/// and when it has measured. This returns nothing if the time runs out.
 std::optional<Json> receive(Process& child, double seconds, const std::stop_token& stop) {
   auto received = receive_from_child(child, tr("runs the kernel on the GPU"), seconds, stop);
   try {
     if (received) throw_any_problem(*received);
   } catch (const Fault& fault) {
-    // A failed assertion has been printed there.
+    // The driver prints a failed assertion to the child's standard error.
     child.finish(stop);
     Finding finding = fault.finding();
     const std::string said(split(trim(child.errors()), '\n').front());
@@ -84,11 +84,7 @@ GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& g
                              const std::stop_token& stop) {
   constexpr double seconds_to_load = 240;
   constexpr double most_launches = 30;
-  if (!launch.is_relocatable()) {
-    fail(
-        "This launch cannot be repeated on a GPU: it needs pointers in its data, textures, a heap "
-        "or grid.sync(). Use --backend emulator.");
-  }
+  check_relocatable(launch);
   check_fits(launch, available_memory() / 4, tr("this computer's"));
   Json request = launch_request(launch, *compiler.build(launch, Output::machine_code, stop));
   request.update({{"device", gpu.index}, {"order", order}});
@@ -106,7 +102,7 @@ GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& g
   };
   const Stopwatch watch;
   const Json first = within(order.time_limit);
-  // A kernel may also hang on its own results, when it runs again.
+  // A kernel may also hang when it runs again, because it then reads its own results.
   const Json last =
       within(most_launches * watch.seconds() + order.time_limit + order.measuring_seconds +
              static_cast<double>(launch.array_bytes()) / 2e7 + 2);

@@ -4,12 +4,13 @@
 
 namespace warpscope::cuda {
 
-/// As Gpus::run_guarded. `child` is the command that calls serve_guarded_run.
+/// Implements Gpus::run_guarded. `child` is the command that calls serve_guarded_run.
 GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
                              Compiler& compiler, const Launch& launch, const GuardedOrder& order,
                              const std::stop_token& stop);
 
-/// The child's side: takes one order from standard input, and answers on standard output.
+/// The main function of the child. It reads one request from standard input, and answers on
+/// standard output.
 void serve_guarded_run();
 
 }  // namespace warpscope::cuda

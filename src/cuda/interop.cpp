@@ -33,7 +33,7 @@ struct TextureLink::State {
       result = cudaMemcpy2DToArrayAsync(array, 0, 0, source.address(), row_bytes, row_bytes, height,
                                         cudaMemcpyDeviceToDevice, stream.get());
     }
-    // Unmapping makes GL wait for the copy; this thread does not.
+    // Unmapping makes OpenGL wait for the copy, but it does not block this thread.
     const cudaError_t unmapped = cudaGraphicsUnmapResources(1, &mapped, stream.get());
     return succeeded(result) && succeeded(unmapped);
   }

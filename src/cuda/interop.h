@@ -22,7 +22,7 @@ class TextureLink {
   void update(const DeviceBuffer& source, const std::function<void(const float*)>& upload);
 
   Route route() const;
-  /// Why interop is not in use.
+  /// Says why interop is not in use.
   const Message& reason() const;
 
  private:

@@ -22,14 +22,16 @@ std::vector<uint8_t> bytes_of_value(Value value) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// The values of one call of cudaLaunchKernel.
 struct LaunchSpec {
   Dim3 grid;
   Dim3 block;
   uint32_t shared_bytes = 0;
-  std::vector<std::vector<uint8_t>> arguments;  ///< the bytes of each parameter
+  std::vector<std::vector<uint8_t>> arguments;  ///< The bytes of each parameter.
 };
 
-/// A kernel loaded on one device, with a stream of its own. For one thread at a time.
+/// A kernel that is loaded on one device, with a stream of its own. Only one thread may use it at a
+/// time.
 class Kernel {
  public:
   Kernel(const Gpu& device, const Compiled& compiled, const std::string& symbol);
@@ -49,7 +51,7 @@ class Kernel {
 
   int registers() const;
   uint64_t static_shared_bytes() const;
-  /// What the CUDA runtime says fits on one multiprocessor.
+  /// The number of blocks that fit on one multiprocessor, according to the CUDA runtime.
   int blocks_per_sm(const LaunchSpec& launch);
 
  private:

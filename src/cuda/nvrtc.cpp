@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cuda/assembler.h"
 #include "cuda/compiler_pool.h"
 #include "cuda/nvrtc_inputs.h"
 #include "cuda/wmma_stand_in.h"
@@ -45,7 +46,8 @@ std::string without_terminator(std::string text) {
   return text;
 }
 
-/// A -D option would also apply to NVRTC's own header, where names such as T are in use.
+/// The macros go into the source, because a -D option would also apply to NVRTC's own header, where
+/// names such as T are in use.
 std::string with_defines(const CompileRequest& request) {
   std::string source = request.prelude;
   for (const std::string& define : request.defines) {
@@ -66,7 +68,7 @@ std::vector<std::string> options_for(const CompileRequest& request, int target) 
   std::vector<std::string> options{
       fmt::format("-arch={}_{}", machine_code ? "sm" : "compute", target),
       request.output == Output::debug_ptx ? "-G" : "-lineinfo", "-std=c++20", "--device-int128"};
-  // For constexpr functions and constants, which nvcc lets device code use.
+  // With this option, device code may use constexpr functions and constants, as it may with nvcc.
   options.emplace_back("-default-device");
   if (machine_code) options.emplace_back("--ptxas-options=-v");
   int major = 0;
@@ -217,6 +219,7 @@ class Nvrtc final : public Toolchain {
 }  // namespace
 
 Compiled compile(const CompileRequest& request) {
+  if (request.is_ptx) return assemble(request, nearest_target(request.capability));
   if (request.instantiate.find_first_of("\r\n") != std::string::npos)
     fail("A kernel's name must be on one line. Write it as 'name<16>'.");
   CompileRequest complete = request;

@@ -21,7 +21,7 @@ Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& pro
   };
 
   use_device(device);
-  // Far more than any L2 cache holds, where there is room.
+  // If there is room, the arrays are far larger than any L2 cache.
   const uint64_t bytes = std::min<uint64_t>(std::bit_floor(free_memory() / 4), 1 << 30);
   const DeviceBuffer from(bytes);
   const DeviceBuffer to(bytes);

@@ -4,7 +4,7 @@
 
 namespace warpscope::cuda {
 
-/// As Gpus::measure_roofs.
+/// Implements Gpus::measure_roofs.
 Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
                     const std::stop_token& stop);
 

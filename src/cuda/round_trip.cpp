@@ -14,7 +14,7 @@ namespace {
 constexpr Phrase timing_copies = phrase("timing the copies");
 
 Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> parameters,
-              const std::vector<Cargo>& cargo, const PointerValue& textures,
+              const std::vector<TransferredArray>& arrays, const PointerValue& textures,
               const std::vector<void*>& host) {
   auto* const stream = static_cast<cudaStream_t>(kernel.stream());
   std::array<Event, 7> events;
@@ -32,17 +32,17 @@ Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> para
     if (uses_device) mark();
     work();
     if (uses_device) mark();
-    // cudaMemcpy returns when the copy is done; a launch does not.
+    // cudaMemcpy returns when the copy is done, while a launch returns at once.
     if (name == copy_in_step || name == copy_out_step) kernel.wait();
     trip[name].host.end = watch.milliseconds();
   };
   std::deque<DeviceBuffer> buffers;
-  const auto copy = [&](bool Cargo::* wanted, cudaMemcpyKind kind) {
-    for (size_t i = 0; i < cargo.size(); ++i) {
-      if (!(cargo[i].*wanted)) continue;
+  const auto copy = [&](bool TransferredArray::* wanted, cudaMemcpyKind kind) {
+    for (size_t i = 0; i < arrays.size(); ++i) {
+      if (!(arrays[i].*wanted)) continue;
       const bool inwards = kind == cudaMemcpyHostToDevice;
       check(cudaMemcpyAsync(inwards ? buffers[i].address() : host[i],
-                            inwards ? host[i] : buffers[i].address(), cargo[i].bytes.size(), kind,
+                            inwards ? host[i] : buffers[i].address(), arrays[i].bytes.size(), kind,
                             stream),
             timing_copies);
     }
@@ -53,17 +53,18 @@ Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> para
                                     pointer.offset;
   };
   step(allocate_step, false, [&] {
-    for (const Cargo& one : cargo) buffers.emplace_back(one.bytes.size());
+    for (const TransferredArray& one : arrays) buffers.emplace_back(one.bytes.size());
     for (size_t i = 0; i < parameters.size(); ++i)
       write_pointers(parameters[i].pointers, value_of, launch.arguments[i]);
-    for (size_t i = 0; i < cargo.size(); ++i)
-      write_pointers(cargo[i].pointers, value_of,
-                     {static_cast<uint8_t*>(host[i]), cargo[i].bytes.size()});
+    for (size_t i = 0; i < arrays.size(); ++i)
+      write_pointers(arrays[i].pointers, value_of,
+                     {static_cast<uint8_t*>(host[i]), arrays[i].bytes.size()});
   });
-  step(copy_in_step, true, [&] { copy(&Cargo::goes_in, cudaMemcpyHostToDevice); });
+  step(copy_in_step, true, [&] { copy(&TransferredArray::is_copied_in, cudaMemcpyHostToDevice); });
   step(launch_step, true, [&] { kernel.enqueue(launch); });
   step(synchronise_step, false, [&] { kernel.wait(); });
-  step(copy_out_step, true, [&] { copy(&Cargo::comes_out, cudaMemcpyDeviceToHost); });
+  step(copy_out_step, true,
+       [&] { copy(&TransferredArray::is_copied_out, cudaMemcpyDeviceToHost); });
 
   size_t next = 1;
   const auto read_mark = [&] {
@@ -80,12 +81,13 @@ Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> para
 }  // namespace
 
 Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parameter> parameters,
-                const std::vector<Cargo>& cargo, const PointerValue& textures, HostMemory memory) {
+                const std::vector<TransferredArray>& arrays, const PointerValue& textures,
+                HostMemory memory) {
   // The host's arrays exist before the trip starts, as they would in a program.
   std::vector<std::vector<uint8_t>> pageable;
   std::vector<PinnedMemory> pinned;
   std::vector<void*> host;
-  for (const Cargo& one : cargo) {
+  for (const TransferredArray& one : arrays) {
     host.push_back(memory == HostMemory::pinned
                        ? pinned.emplace_back(make_pinned(one.bytes.size())).get()
                        : pageable.emplace_back(one.bytes.size()).data());
@@ -93,7 +95,7 @@ Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parame
   }
   std::array<Trip, 5> trips{};
   std::ranges::generate(
-      trips, [&] { return one_trip(kernel, launch, parameters, cargo, textures, host); });
+      trips, [&] { return one_trip(kernel, launch, parameters, arrays, textures, host); });
   std::ranges::sort(trips, {}, [](const Trip& trip) { return trip.back().host.end; });
   return trips[trips.size() / 2];
 }

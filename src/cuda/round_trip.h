@@ -9,17 +9,18 @@
 
 namespace warpscope::cuda {
 
-/// An allocation, as a trip carries it.
-struct Cargo {
+/// An allocation that a round trip copies to the GPU, back from it, or both.
+struct TransferredArray {
   std::span<const uint8_t> bytes;
   std::span<const Pointer> pointers;
-  bool goes_in;
-  bool comes_out;
+  bool is_copied_in;
+  bool is_copied_out;
 };
 
-/// Times the five steps of a small CUDA program: the trip whose length is the median of a few.
-/// Each has new buffers for the pointers in `parameters` and `cargo`, but `textures` stay.
+/// Times the five steps of a small CUDA program several times, and returns the round trip of median
+/// length. Each trip allocates new buffers for `arrays`, but uses the same `textures`.
 Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parameter> parameters,
-                const std::vector<Cargo>& cargo, const PointerValue& textures, HostMemory memory);
+                const std::vector<TransferredArray>& arrays, const PointerValue& textures,
+                HostMemory memory);
 
 }  // namespace warpscope::cuda

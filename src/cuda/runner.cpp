@@ -97,7 +97,7 @@ void Runner::load(std::shared_ptr<const Launch> launch, const std::stop_token& s
     check_fits(*launch_, available_memory() + kept_bytes, tr("this computer's"), 1);
   }
 
-  // What holds pointers is filled last, when all that they point at is there.
+  // Allocations that hold pointers are filled last, when all the addresses are known.
   for (Slot& slot : slots_) {
     if (allocate(slot, stop) && slot.allocation.pointers.empty())
       slot.buffer->upload(slot.initial->bytes());
@@ -156,15 +156,15 @@ BlockLog Runner::log_blocks(const std::stop_token& stop) {
 
 Trip Runner::round_trip(HostMemory memory) {
   use_device(gpu_);
-  std::vector<Cargo> cargo;
-  cargo.reserve(slots_.size());
+  std::vector<TransferredArray> arrays;
+  arrays.reserve(slots_.size());
   for (const Slot& slot : slots_) {
-    cargo.push_back({.bytes = slot.initial->bytes(),
-                     .pointers = slot.allocation.pointers,
-                     .goes_in = slot.allocation.content.fill != Fill::unset,
-                     .comes_out = slot.allocation.is_output});
+    arrays.push_back({.bytes = slot.initial->bytes(),
+                      .pointers = slot.allocation.pointers,
+                      .is_copied_in = slot.allocation.content.fill != Fill::unset,
+                      .is_copied_out = slot.allocation.is_output});
   }
-  return cuda::round_trip(*kernel_, spec_, launch_->parameters, cargo, pointer_values(), memory);
+  return cuda::round_trip(*kernel_, spec_, launch_->parameters, arrays, pointer_values(), memory);
 }
 
 }  // namespace warpscope::cuda

@@ -7,6 +7,8 @@
 
 namespace warpscope::cuda {
 
+/// Implements GpuRunner with the CUDA runtime. Each allocation has a slot, which keeps its buffer
+/// from one launch to the next while its content is unchanged.
 class Runner final : public GpuRunner {
  public:
   Runner(Gpu gpu, Compiler& compiler) : gpu_(std::move(gpu)), compiler_(compiler) {}
@@ -30,7 +32,7 @@ class Runner final : public GpuRunner {
   bool may_be_written(const Slot& slot) const;
   void load_code(const std::stop_token& stop);
   void set_variables(Kernel& kernel) const;
-  /// Returns whether its buffer needs its content.
+  /// Returns whether the slot's initial content has to be uploaded.
   bool allocate(Slot& slot, const std::stop_token& stop) const;
   PointerValue pointer_values() const;
   Blas::Product product() const;
@@ -42,9 +44,10 @@ class Runner final : public GpuRunner {
   std::unique_ptr<Kernel> kernel_;
   std::unique_ptr<Blas> blas_;
   LaunchSpec spec_;
-  std::optional<double> first_ms_;  ///< of run(), until measure() uses it
+  std::optional<double> first_ms_;  ///< The runtime from run(), until measure() uses it.
   std::vector<Slot> slots_;
-  /// Outputs that a window may still show. They are freed here, as freeing waits for the GPU.
+  /// The outputs that a window may still show. They are freed on this thread, because freeing waits
+  /// for the GPU.
   std::vector<std::shared_ptr<DeviceBuffer>> lent_;
 };
 

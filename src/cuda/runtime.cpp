@@ -6,7 +6,7 @@ namespace warpscope::cuda {
 
 void check(cudaError_t result, const Message& doing) {
   if (result == cudaSuccess) return;
-  cudaGetLastError();  // or the next call would report it again
+  cudaGetLastError();  // Otherwise the next call would report the error again.
   const auto found = [&](FindingKind kind, const Message& remedy) {
     return Fault(
         {kind,

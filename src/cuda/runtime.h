@@ -28,9 +28,9 @@ using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 using Event = Owned<cudaEvent_t, cudaEventDestroy>;
 using PinnedMemory = Owned<void*, cudaFreeHost>;
 
-/// It does not wait for other streams, so the window and a kernel never hold each other up.
+/// The stream does not wait for other streams, so the window and a kernel never hold each other up.
 Stream make_stream();
-/// Waiting for it sleeps rather than spins.
+/// A thread that waits for the event sleeps rather than spins.
 Event make_event();
 PinnedMemory make_pinned(size_t bytes);
 

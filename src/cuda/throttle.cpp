@@ -5,7 +5,7 @@
 namespace warpscope::cuda {
 
 ThrottleWatch::ThrottleWatch(const std::string& bus_id) {
-  // It is never shut down, because starting it again is slow.
+  // The library is never shut down, because starting it again is slow.
   constexpr const char* library = "libnvidia-ml.so.1";
   const auto start = reinterpret_cast<int (*)()>(find_function(library, "nvmlInit_v2"));
   const auto find = reinterpret_cast<int (*)(const char*, void**)>(
@@ -17,7 +17,8 @@ ThrottleWatch::ThrottleWatch(const std::string& bus_id) {
 }
 
 bool ThrottleWatch::is_throttled() const {
-  // Power cap, hardware slowdown, two thermal slowdowns, power brake.
+  // The bits stand for the power cap, the hardware slowdown, the two thermal slowdowns and the
+  // power brake.
   constexpr unsigned long long slowdowns = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
   unsigned long long reasons = 0;
   return reasons_ != nullptr && reasons_(device_, &reasons) == 0 && (reasons & slowdowns) != 0;

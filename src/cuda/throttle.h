@@ -9,7 +9,7 @@ class ThrottleWatch {
  public:
   explicit ThrottleWatch(const std::string& bus_id);
 
-  /// False also where the library is missing.
+  /// It is also false if the library is missing.
   bool is_throttled() const;
 
  private:

@@ -2,9 +2,9 @@
 
 namespace warpscope::cuda {
 
-// It calls the compiler's intrinsics, as clang names them too. Inline PTX would hide from the
-// optimiser which memory is accessed, and the kernels would no longer be the ones that were
-// measured.
+// The header calls the compiler's intrinsics, under the names that clang also uses. Inline PTX
+// would hide from the optimiser which memory is accessed, and the kernels would no longer be the
+// ones that were measured.
 const char* wmma_stand_in() {
   return R"(#pragma once
 #include <cuda_fp16.h>

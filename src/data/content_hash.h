@@ -21,8 +21,8 @@ class CachedHash {
  public:
   CachedHash() = default;
   CachedHash(const CachedHash& /*other*/) noexcept {}
-  CachedHash& operator=(CachedHash /*other*/) noexcept {
-    hash_ = 0;
+  CachedHash& operator=(const CachedHash& other) noexcept {
+    if (this != &other) hash_ = 0;
     return *this;
   }
 

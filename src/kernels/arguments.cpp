@@ -9,6 +9,7 @@
 #include "data/argument.h"
 #include "kernels/file_kernel.h"
 #include "kernels/macros.h"
+#include "kernels/ptx_file.h"
 #include "kernels/source/array_uses.h"
 
 namespace warpscope {
@@ -175,6 +176,8 @@ std::vector<Message> notes_on(const LaunchConfig& config) {
     add(file->expected);
     std::ranges::copy(file->macro_notes, std::back_inserter(notes));
     std::ranges::copy(file->guesswork.notes, std::back_inserter(notes));
+  } else {
+    notes = config.recorded()->guesswork.notes;
   }
   return notes;
 }
@@ -191,6 +194,7 @@ source::Unit unit_of(const KernelText& text, const LaunchConfig& settings) {
 }
 
 SourceSummary summarise_source(const KernelText& text, const LaunchConfig& settings) {
+  if (text.is_ptx()) return summarise_ptx(text);
   const source::Unit unit = unit_of(text, settings);
   SourceSummary summary;
   for (source::Kernel& kernel : find_kernels(unit))
@@ -212,7 +216,8 @@ LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchC
   FileSource kernel{.text = request.text,
                     .entry = request.entry,
                     .function = read.title(),
-                    .headers_hash = hash_of_headers(read.unit())};
+                    .headers_hash = hash_of_headers(read.unit()),
+                    .cuda_source = read.cuda_source()};
   const std::vector<ptx::SourceVariable>& parameters = read.parameters();
   if (request.arguments.size() > parameters.size()) {
     std::vector<std::string> names;
@@ -226,7 +231,7 @@ LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchC
   kernel.argument_texts = request.arguments;
   kernel.argument_texts.resize(parameters.size());
   const auto bind = [&](size_t i, const std::string& text) {
-    return bind_argument(parameters[i], read.bytes_of_parameter(i), text, i);
+    return bind_argument(read.parameter_taking(i, text), read.bytes_of_parameter(i), text, i);
   };
   std::vector<std::optional<Argument>> given(parameters.size());
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -256,7 +261,11 @@ LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchC
           return slots[i].is_given ? kernel.arguments[i] : bind(i, text);
         });
   }
-  kernel.macro_notes = explain_macros(read, request, settings, slots, choice);
+  if (request.text.is_ptx()) {
+    kernel.macro_notes = notes_on_ptx(kernel, settings);
+  } else {
+    kernel.macro_notes = explain_macros(read, request, settings, slots, choice);
+  }
 
   settings.block = defaults.block;
   settings.grid = defaults.grid;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/ptx_file.h"
+#include "kernels/ptx_kernel.h"
 #include "launch/element_types.h"
 
 namespace warpscope {
@@ -12,8 +14,13 @@ using Kind = ptx::SourceType::Kind;
 std::shared_ptr<const Build> debug_build_of(Compiler& compiler, const FileRequest& request,
                                             const LaunchConfig& settings,
                                             const std::stop_token& stop) {
-  return compiler.build_kernel(code_of_file(request.text, settings), request.entry,
-                               settings.gpu.generation.capability, Output::debug_ptx, stop);
+  const auto build = [&](Output output) {
+    return compiler.build_kernel(code_of_file(request.text, settings), request.entry,
+                                 settings.gpu.generation.capability, output, stop);
+  };
+  // The assembler finds the mistakes in PTX that a compiler would find in CUDA source.
+  if (request.text.is_ptx()) build(Output::machine_code);
+  return build(Output::debug_ptx);
 }
 
 std::vector<ptx::SourceVariable> parameters_of(const Build& build) {
@@ -85,8 +92,36 @@ FileKernel::FileKernel(Compiler& compiler, const FileRequest& request, const Lau
     : build_(debug_build_of(compiler, request, settings, stop)),
       title_(ptx::source_name(build_->kernel->name)),
       parameters_(parameters_of(*build_)),
-      unit_(unit_of(request.text, settings)),
-      written_(kernel_in(unit_, title_)) {}
+      is_inferred_(parameters_.size()) {
+  request.text.is_ptx() ? read_ptx(request.text) : read(request.text, settings, title_);
+}
+
+void FileKernel::read(const KernelText& text, const LaunchConfig& settings,
+                      const std::string& kernel) {
+  unit_.emplace(text.file, text.content.text(), settings.include_folders, settings.defines,
+                text.access.allowed_headers);
+  written_ = kernel_in(*unit_, kernel);
+}
+
+void FileKernel::read_ptx(const KernelText& text) {
+  cuda_source_ = cuda_source_of(text);
+  if (cuda_source_) read(*cuda_source_, {}, title_);
+  const ptx::Module& module = *build_->module;
+  if (!parameters_.empty() && parameters_.front().name.starts_with('#')) {
+    const auto described = describe_parameters(module, *build_->kernel, written_.parameters);
+    std::ranges::transform(described, parameters_.begin(), &PtxParameter::variable);
+    std::ranges::transform(described, is_inferred_.begin(), &PtxParameter::is_inferred);
+  }
+  if (cuda_source_) return;
+  read({"outline.cu", outline_of(module, *build_->kernel, parameters_)}, {}, "outline");
+}
+
+ptx::SourceVariable FileKernel::parameter_taking(size_t index, const std::string& text) const {
+  ptx::SourceVariable parameter = parameters_[index];
+  if (is_inferred_[index])
+    parameter.type = type_shown_by(text, parameter.type, bytes_of_parameter(index));
+  return parameter;
+}
 
 uint64_t FileKernel::bytes_of_parameter(size_t index) const {
   return build_->module->variables[build_->kernel->parameters[index]].bytes;
@@ -106,7 +141,7 @@ std::vector<source::Slot> FileKernel::slots(
 source::Defaults FileKernel::defaults_in(const source::Unit& unit,
                                          const std::vector<source::Slot>& slots,
                                          const source::LaunchChoice& choice) const {
-  return defaults_for(unit, &unit == &unit_ ? written_ : kernel_in(unit, title_), slots, choice,
+  return defaults_for(unit, &unit == &*unit_ ? written_ : kernel_in(unit, title_), slots, choice,
                       build_->debug.type_sizes);
 }
 

@@ -19,8 +19,12 @@ class FileKernel {
   /// "add", or "scale<16>"
   const std::string& title() const { return title_; }
   const std::vector<ptx::SourceVariable>& parameters() const { return parameters_; }
+  /// The parameter with the type that it has when its argument is `text`.
+  ptx::SourceVariable parameter_taking(size_t index, const std::string& text) const;
   uint64_t bytes_of_parameter(size_t index) const;
-  const source::Unit& unit() const { return unit_; }
+  /// See FileSource::cuda_source.
+  const std::optional<KernelText>& cuda_source() const { return cuda_source_; }
+  const source::Unit& unit() const { return *unit_; }
   /// The kernel as the text has it. If a macro has generated the kernel, only its entry is set.
   const source::Kernel& written() const { return written_; }
 
@@ -29,17 +33,22 @@ class FileKernel {
   std::vector<source::Slot> slots(const std::vector<std::optional<Argument>>& given = {}) const;
   source::Defaults defaults(const std::vector<source::Slot>& slots,
                             const source::LaunchChoice& choice) const {
-    return defaults_in(unit_, slots, choice);
+    return defaults_in(*unit_, slots, choice);
   }
   /// The defaults according to `unit`, which is the same file read with other -D options.
   source::Defaults defaults_in(const source::Unit& unit, const std::vector<source::Slot>& slots,
                                const source::LaunchChoice& choice) const;
 
  private:
+  void read(const KernelText& text, const LaunchConfig& settings, const std::string& kernel);
+  void read_ptx(const KernelText& text);
+
   std::shared_ptr<const Build> build_;
   std::string title_;
   std::vector<ptx::SourceVariable> parameters_;
-  source::Unit unit_;
+  std::vector<uint8_t> is_inferred_;  ///< By parameter; see PtxParameter.
+  std::optional<KernelText> cuda_source_;
+  std::optional<source::Unit> unit_;
   source::Kernel written_;
 };
 

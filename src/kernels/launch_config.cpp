@@ -1,5 +1,7 @@
 #include "kernels/launch_config.h"
 
+#include "ptx/parser.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -66,6 +68,8 @@ LaunchConfig recorded_config(LaunchSource source, const LaunchConfig& settings) 
   config.shared_bytes = launch.shared_bytes;
   return config;
 }
+
+bool KernelText::is_ptx() const { return ptx::is_ptx_file(file.native()); }
 
 LaunchConfig saved_config(fs::path file, Launch launch) {
   const auto saved = std::make_shared<const Launch>(std::move(launch));

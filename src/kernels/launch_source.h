@@ -27,6 +27,7 @@ struct KernelText {
   bool is_edited = false;  ///< `content` differs from what `file` holds.
   FileAccess access;
 
+  bool is_ptx() const;
   bool operator==(const KernelText&) const = default;
 };
 
@@ -57,6 +58,7 @@ struct FileSource {
   std::string function;  ///< The kernel's name in host code, such as "scale<16>".
   /// A hash of the local headers as they were read, so that a changed header makes another launch.
   uint64_t headers_hash = 0;
+  std::optional<KernelText> cuda_source;  ///< For a .ptx file, the source that its lines refer to.
   std::vector<Argument> arguments;
   std::vector<std::string> argument_texts;  ///< The arguments as --arg takes them.
   std::optional<size_t> output;             ///< The argument that the `result` view shows.

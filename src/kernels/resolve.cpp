@@ -141,6 +141,10 @@ Launch launch_of(const FileSource& kernel, const LaunchConfig& config) {
                 .entry = kernel.entry};
 
   std::tie(launch.parameters, launch.allocations) = lay_out(kernel.arguments, kernel.output);
+  if (kernel.cuda_source) {
+    launch.code.file = kernel.cuda_source->file;
+    launch.code.source = kernel.cuda_source->content;
+  }
   launch.host_limits = kernel.host_limits;
   launch.title = launch.function = kernel.function;
   launch.derived.has_grid = !config.grid;
@@ -196,6 +200,8 @@ Names formula_values(const LaunchConfig& config) {
 
 DeviceCode code_of_file(const KernelText& text, const LaunchConfig& settings,
                         uint64_t headers_hash) {
+  if (text.is_ptx())
+    return {.file = text.file, .source = text.content, .form = PtxCode{text.content}};
   return {.file = text.file,
           .source = text.content,
           .defines = settings.defines,

@@ -26,6 +26,8 @@ const ptx::Function& find_kernel(const ptx::Module& module, const std::string& w
       matches.push_back(&function);
   }
   if (matches.size() == 1) return *matches.front();
+  if (names.empty() && ptx::is_ptx_file(file))
+    fail("{} has no kernel. A kernel in PTX is an .entry.", file);
   if (names.empty()) {
     fail(
         "{} has no kernel. Mark a function as __global__, or name a template's instance with "
@@ -89,6 +91,8 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
                                                           const std::stop_token& stop) {
   if (std::holds_alternative<NvccUnit>(code.form) || !toolchain_->can_compile())
     return other_compiler_->build_kernel(code, entry, capability, output, stop);
+  if (std::holds_alternative<PtxCode>(code.form))
+    return build_ptx(code, entry, capability, output, stop);
   const auto& form = std::get<CudaSource>(code.form);
   CompileRequest request{.defines = code.defines,
                          .include_folders = form.include_folders,
@@ -105,7 +109,7 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
   if (code.is_trusted) {
     request.source = code.source.text();
     request.file_name = code.file.filename().string();
-    return build_once({request, entry}, true, stop);
+    return build_once({request, entry}, [&] { return toolchain_->compile(request); }, stop);
   }
 
   const source::Unit unit(code.file, code.source.text(), form.include_folders, request.defines,
@@ -117,6 +121,24 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
     blame_any_typography(unit, error);
     throw;
   }
+}
+
+std::shared_ptr<const Build> SourceCompiler::build_ptx(const DeviceCode& code,
+                                                       const std::string& entry, int capability,
+                                                       Output output, const std::stop_token& stop) {
+  const auto& form = std::get<PtxCode>(code.form);
+  const SharedText* ptx = &form.optimised;
+  if (output == Output::debug_ptx && !form.debug.text().empty()) ptx = &form.debug;
+  if (code.is_type_probe && !form.type_probe.text().empty()) ptx = &form.type_probe;
+  CompileRequest request{.source = *ptx, .file_name = code.file.filename(), .is_ptx = true};
+  if (output != Output::machine_code) {
+    return build_once(
+        {request, entry},
+        [&] { return Compiled{.ptx = *ptx, .unset_variables = form.unset_variables}; }, stop);
+  }
+  request.capability = capability;
+  request.output = output;
+  return build_once({request, entry}, nullptr, stop);
 }
 
 std::shared_ptr<const Build> SourceCompiler::build_device_code(const source::Unit& unit,
@@ -135,14 +157,14 @@ std::shared_ptr<const Build> SourceCompiler::build_device_code(const source::Uni
   put_device_code(unit, request);
   const std::vector<std::string> missing = missing_headers(unit);
   try {
-    return build_once({request, wanted}, false, stop);
+    return build_once({request, wanted}, nullptr, stop);
   } catch (const CompileError& error) {
     if (missing.empty() || error.diagnostics().empty()) throw;
   }
   // Perhaps only other kernels need the missing headers.
   if (chosen != nullptr) put_device_code(unit, request, chosen->name);
   try {
-    return build_once({request, wanted}, false, stop);
+    return build_once({request, wanted}, nullptr, stop);
   } catch (const CompileError& error) {
     const Message advice =
         unit.is_confined()
@@ -186,14 +208,13 @@ void SourceCompiler::forget(const Key& key) {
   builds_.erase(slot);
 }
 
-std::shared_ptr<const Build> SourceCompiler::build_once(const Key& key, bool is_trusted,
-                                                        const std::stop_token& stop) {
+std::shared_ptr<const Build> SourceCompiler::build_once(
+    const Key& key, const std::function<Compiled()>& make_quickly, const std::stop_token& stop) {
   check_cancelled(stop);
   check_cancelled(closing_);
-  // A built-in kernel is known to compile in a moment.
   std::packaged_task<std::shared_ptr<const Build>()> task([&] {
-    return build_of(is_trusted ? toolchain_->compile(key.first) : compile_cancellably(key, stop),
-                    key.first, key.second);
+    return build_of(make_quickly ? make_quickly() : compile_cancellably(key, stop), key.first,
+                    key.second);
   });
   std::unique_lock lock(mutex_);
   const auto [slot, is_new] = builds_.try_emplace(key, task.get_future());
@@ -213,7 +234,8 @@ std::shared_ptr<const Build> SourceCompiler::build_once(const Key& key, bool is_
   try {
     return future.get();
   } catch (const Cancelled&) {
-    return build_once(key, is_trusted, stop);  // it may be only the other thread that lost interest
+    return build_once(key, make_quickly,
+                      stop);  // it may be only the other thread that lost interest
   }
 }
 

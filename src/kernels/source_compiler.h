@@ -62,7 +62,12 @@ class SourceCompiler final : public Compiler {
   std::shared_ptr<const Build> build_device_code(const source::Unit& unit, CompileRequest request,
                                                  const std::string& entry,
                                                  const std::stop_token& stop);
-  std::shared_ptr<const Build> build_once(const Key& key, bool is_trusted,
+  std::shared_ptr<const Build> build_ptx(const DeviceCode& code, const std::string& entry,
+                                         int capability, Output output,
+                                         const std::stop_token& stop);
+  /// Without `make_quickly`, the request is compiled in a child process, within the time limit.
+  std::shared_ptr<const Build> build_once(const Key& key,
+                                          const std::function<Compiled()>& make_quickly,
                                           const std::stop_token& stop);
   Compiled compile_cancellably(const Key& key, const std::stop_token& stop);
   void forget(const Key& key);

@@ -10,19 +10,20 @@
 
 namespace warpscope {
 
-/// One compilation of a kernel. The builds of the kernels of one compilation share their data.
+/// One compilation of a kernel: its PTX, parsed and ready for the emulator, and its machine code if
+/// that was asked for. The builds of the kernels of one compilation share their data.
 struct Build {
  private:
   std::shared_ptr<const Compiled> compiled_;
   std::shared_ptr<const ptx::DebugInfo> debug_;
 
  public:
-  /// `symbol` is a kernel of `parsed`.
+  /// `symbol` names a kernel of `parsed`.
   Build(Compiled from, std::shared_ptr<const ptx::Module> parsed, const std::string& symbol);
-  /// Another kernel of the same compilation.
+  /// Makes the build of another kernel of the same compilation.
   Build(const Build& sibling, const std::string& symbol);
 
-  /// As it runs on a device that has nothing else.
+  /// The kernel as the emulator runs it on an otherwise empty device.
   std::shared_ptr<const sim::Program> program() const;
 
   const Compiled& compiled = *compiled_;
@@ -32,7 +33,7 @@ struct Build {
   std::shared_ptr<const sim::ModuleCode> code;
 };
 
-/// Supplies the code of launches. Any thread may use it.
+/// Turns the code of a launch into builds, and remembers recent ones. Any thread may use it.
 class Compiler {
  public:
   virtual ~Compiler() = default;
@@ -40,7 +41,7 @@ class Compiler {
   virtual std::shared_ptr<const Build> build_kernel(const DeviceCode& code,
                                                     const std::string& entry, int capability,
                                                     Output output, const std::stop_token& stop) = 0;
-  /// The compute capability that code for `capability` is compiled for.
+  /// The compute capability that the compiler targets when it is asked for `capability`.
   virtual int nearest_target(int capability) const = 0;
 
   std::shared_ptr<const Build> build(const Launch& launch, Output output,

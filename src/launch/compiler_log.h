@@ -2,7 +2,7 @@
 
 #include "launch/toolchain.h"
 
-/// What NVRTC, nvcc and ptxas say as they work. `file` is named as it was given to them.
+/// Reads the logs of NVRTC, nvcc and ptxas. `file` is the name that the tool was given.
 namespace warpscope {
 
 std::map<int, std::string> unset_variables_in(std::string_view log, const std::string& file);

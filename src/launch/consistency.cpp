@@ -126,10 +126,6 @@ void check_consistency(const Launch& launch) {
   require_of_launch(launch.grid.volume() > 0 && launch.block.volume() > 0, "grid");
   check_memory(launch.parameters, launch.allocations);
   if (launch.address_space) check_address_space(launch);
-  if (const auto* const ptx = std::get_if<PtxCode>(&launch.code.form)) {
-    for (const int count : ptx->registers | std::views::values)
-      require_of_launch(count >= 1 && count <= 255, "registers");
-  }
   if (launch.reference && launch.reference->given)
     require_of_launch(is_valid(*launch.reference->given), "reference");
   check_guesses(launch);

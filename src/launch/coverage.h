@@ -5,7 +5,8 @@
 
 namespace warpscope {
 
-/// How the blocks lie over the array whose elements their threads share out.
+/// Says which elements of one array each block and each thread is responsible for. The views use
+/// it to draw the grid over that array.
 struct Coverage {
   size_t allocation = 0;
   uint64_t rows = 0;
@@ -17,8 +18,8 @@ struct Coverage {
   bool has_thread_per_element() const { return per_thread == Cell{1, 1}; }
   uint64_t block_rows() const { return (x_runs_down ? block.x : block.y) * per_thread.row; }
   uint64_t block_columns() const { return (x_runs_down ? block.y : block.x) * per_thread.column; }
-  /// It may lie outside the array. Where a thread has several elements, only the trace knows which:
-  /// this and thread_of are then right for a block's first thread alone.
+  /// The thread's element, which may lie outside the array. If a thread has several elements, only
+  /// a trace knows them, and cell_of and thread_of are right only for a block's first thread.
   Cell cell_of(Dim3 block_index, Dim3 thread) const;
   bool contains(Cell cell) const { return cell.row < rows && cell.column < columns; }
   Dim3 block_of(Cell cell) const;

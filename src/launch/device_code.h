@@ -24,14 +24,11 @@ struct CudaSource {
 };
 
 /// PTX that exists already. Only `optimised` is required, and it stands in for the other builds.
+/// If DeviceCode::file is a .ptx file, the source is the PTX itself.
 struct PtxCode {
   SharedText optimised;
   SharedText debug;
-  SharedText type_probe;  ///< See DeviceCode::is_type_probe.
-  /// The name that the `.file` directives give to DeviceCode::source. If it is empty, the source is
-  /// the PTX itself, and each instruction has its own line.
-  std::string source_name;
-  std::map<int, int> registers;                ///< The known counts, by compute capability.
+  SharedText type_probe;                       ///< See DeviceCode::is_type_probe.
   std::map<int, std::string> unset_variables;  ///< See Compiled::unset_variables.
 
   bool operator==(const PtxCode&) const = default;

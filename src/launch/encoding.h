@@ -34,8 +34,7 @@ auto members(Is<AddressSpace> auto& v) {
   return std::tie(v.variables, v.freed, v.textures, v.heap, v.holds_pointers);
 }
 auto members(Is<PtxCode> auto& v) {
-  return std::tie(v.optimised, v.debug, v.type_probe, v.source_name, v.registers,
-                  v.unset_variables);
+  return std::tie(v.optimised, v.debug, v.type_probe, v.unset_variables);
 }
 auto members(Is<HostLimits> auto& v) {
   return std::tie(v.stated_shared_bytes, v.shared_opt_in, v.stack_bytes);

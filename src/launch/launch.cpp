@@ -75,7 +75,7 @@ std::string Launch::element_name(size_t allocation, Cell cell) const {
 
 Message Launch::description() const {
   if (!problem) {
-    // The source that a picture shows may define these names otherwise.
+    // The macros are named, because the source in a picture may define them differently.
     const std::string macros = code.defines.empty() ? "" : " (" + join(code.defines, ", ") + ")";
     return tr("{}, grid of {}, blocks of {}", name + macros, extent_text(grid), extent_text(block));
   }

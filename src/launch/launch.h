@@ -46,7 +46,7 @@ struct Launch {
   std::optional<ProblemSize> problem;
   DerivedShape derived;
   std::optional<Coverage> coverage;
-  Workload work;
+  Workload work = Workload();
   std::optional<Reference> reference;
   std::optional<PublishedRegisters> published_registers;
   std::optional<OptimizationStep> step;

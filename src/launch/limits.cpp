@@ -83,7 +83,8 @@ void check_registers(Compiler& compiler, const Launch& launch, const std::stop_t
   const arch::Generation& generation = launch.gpu.generation;
   const arch::Demand worst{static_cast<int>(launch.block.volume()),
                            generation.registers_per_thread};
-  // Finding out takes a second compilation, and a count that only stands in proves nothing.
+  // Counting the registers takes a second compilation, so it is skipped if any count would fit. It
+  // is also skipped if the compiler lacks this GPU, because another GPU's count proves nothing.
   if (occupancy_of(generation, worst).blocks > 0 ||
       compiler.nearest_target(generation.capability) != generation.capability)
     return;
@@ -91,6 +92,14 @@ void check_registers(Compiler& compiler, const Launch& launch, const std::stop_t
       demand_of(launch, *compiler.build(launch, Output::machine_code, stop));
   if (occupancy_of(generation, demand).blocks == 0)
     throw Fault({FindingKind::launch_limit, {}, why_nothing_fits(launch.gpu, demand)});
+}
+
+void check_relocatable(const Launch& launch) {
+  if (!launch.is_relocatable()) {
+    fail(
+        "This launch cannot be repeated on a GPU: it needs pointers in its data, textures, a heap "
+        "or grid.sync(). Use --backend emulator.");
+  }
 }
 
 void check_block_count(const Launch& launch) {

@@ -26,8 +26,11 @@ arch::Demand demand_of(const sim::Program& program, int threads, int registers,
 /// The same for a block of the launch. The build must be of machine code.
 arch::Demand demand_of(const Launch& launch, const Build& build);
 
-/// Throws a "launch-limit" Fault if the card's real register count lets no block fit.
+/// Throws a "launch-limit" Fault if the GPU's real register count lets no block fit.
 void check_registers(Compiler& compiler, const Launch& launch, const std::stop_token& stop);
+
+/// Fails for a launch that a GPU cannot repeat; see Launch::is_relocatable.
+void check_relocatable(const Launch& launch);
 
 constexpr uint64_t most_scheduled_blocks = 1 << 22;
 void check_block_count(const Launch& launch);

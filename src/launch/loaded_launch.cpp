@@ -7,7 +7,8 @@
 namespace warpscope {
 namespace {
 
-/// Addresses, and a texture for each allocation that is used as one.
+/// Makes a texture of each allocation that is used as one, and returns the function that gives each
+/// pointer its value.
 PointerValue place_pointers(const Launch& launch, std::vector<uint64_t> addresses,
                             std::vector<sim::Texture>& textures) {
   for (size_t i = 0; launch.address_space && i < addresses.size(); ++i)
@@ -79,7 +80,7 @@ uint64_t instruction_budget(const Launch& launch) {
     return launch.instruction_budget;
   const uint64_t usual = sim::budget_for_warps(ceil_div(launch.block.volume(), warp_size));
   if (!launch.coverage) return usual;
-  // Where a manifest says how much work a thread has, even unoptimised code gets enough for it.
+  // If the work of a thread is known, the budget grows with it, so that a debug build can finish.
   constexpr double instructions_for_a_flop = 64;
   const Coverage& coverage = *launch.coverage;
   const double elements_a_thread =

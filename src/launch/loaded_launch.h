@@ -5,13 +5,13 @@
 
 namespace warpscope {
 
-/// A launch on an emulated device of its own.
+/// A launch that has been loaded into an emulated device of its own, and is ready to run.
 struct LoadedLaunch {
   sim::Device device;
   std::shared_ptr<const sim::DeviceLaunch> launch;
-  std::vector<uint64_t> addresses;  ///< by allocation
+  std::vector<uint64_t> addresses;  ///< The address of each allocation.
 
-  /// The allocation that `address` lies in, or has run out of.
+  /// The allocation that `address` lies in, or whose bounds it has overrun.
   std::optional<size_t> allocation_at(uint64_t address) const;
 };
 
@@ -26,7 +26,7 @@ std::span<uint8_t> set_parameter(sim::DeviceLaunch& running, size_t index,
 /// The initial contents of the launch's allocations.
 std::vector<std::shared_ptr<Array>> make_arrays(const Launch& launch, const std::stop_token& stop);
 
-/// With `arrays` the kernel works on those. Without, all its memory is virtual.
+/// The kernel works on `arrays` if they are given. Otherwise its memory is generated on demand.
 LoadedLaunch load_launch(const Launch& launch, const Build& build,
                          const std::vector<std::shared_ptr<Array>>* arrays = nullptr);
 

@@ -8,7 +8,8 @@
 
 namespace warpscope {
 
-/// Nanoseconds from the first block's start. In a model, a block takes Schedule::model_block_time.
+/// When and where one block ran. Times are nanoseconds from the start of the first block. In a
+/// modelled schedule, every block takes Schedule::model_block_time.
 struct BlockRun {
   uint64_t start = 0;
   uint64_t end = 0;
@@ -17,17 +18,18 @@ struct BlockRun {
   bool operator==(const BlockRun&) const = default;
 };
 
-/// When and where each block ran, by its linear index.
+/// The runs of all blocks of a launch, by linear block index.
 struct BlockLog {
   std::vector<BlockRun> runs;
-  double overhead = 0;    ///< how much longer the launch took for being logged
-  int blocks_per_sm = 0;  ///< that the runtime allows, with the logging and without
+  double overhead = 0;  ///< How much the logging has lengthened the launch.
+  /// The resident blocks that CUDA allows with the logging code. The next member is without it.
+  int blocks_per_sm = 0;
   int plain_blocks_per_sm = 0;
 
   bool operator==(const BlockLog&) const = default;
 };
 
-/// Milliseconds from the start of the trip.
+/// A span of time, in milliseconds from the start of a round trip.
 struct Interval {
   double start = 0;
   double end = 0;
@@ -37,8 +39,8 @@ struct Interval {
 };
 
 struct TripStep {
-  Interval host;    ///< from the call to its return
-  Interval device;  ///< what the GPU did for it; empty for nothing
+  Interval host;    ///< From the host's call until it returns.
+  Interval device;  ///< The GPU's work for that call. It is empty if there is none.
 
   bool operator==(const TripStep&) const = default;
 };
@@ -55,7 +57,8 @@ using Trip = std::array<TripStep, 5>;
 
 enum class HostMemory : uint8_t { pageable, pinned };
 
-/// The most that a GPU reached in a kernel that only computes, and in one that only copies.
+/// The measured roofs of a roofline: the throughput of a kernel that only computes, and the
+/// bandwidth of one that only copies.
 struct Roofs {
   double gflops = 0;
   double gb_per_s = 0;

@@ -13,10 +13,10 @@ namespace warpscope {
 /// Eight bytes of a parameter or of an allocation that hold an address. Its value is known only
 /// once a device has the allocations.
 struct Pointer {
-  uint64_t at = 0;  ///< where those bytes start
+  uint64_t at = 0;  ///< The offset of the eight bytes in the parameter or allocation.
   size_t allocation = 0;
   uint64_t offset = 0;
-  bool is_texture = false;  ///< they hold the handle of a texture of the allocation instead
+  bool is_texture = false;  ///< The bytes hold the handle of a texture over the allocation instead.
 
   bool operator==(const Pointer&) const = default;
 };
@@ -37,7 +37,7 @@ struct Allocation {
   ArraySpec content;
   bool is_output = false;
   std::vector<Pointer> pointers;
-  /// Where the kernel takes `content` as structures, such as `float4`: ".x", ".y" and so on.
+  /// The members' names, such as ".x" and ".y", if the kernel reads `content` as structures.
   std::vector<std::string> members;
 
   uint64_t address = 0;                         ///< Only in a launch that has an AddressSpace.
@@ -75,7 +75,8 @@ struct Parameter {
 
 using PointerValue = std::function<uint64_t(const Pointer&)>;
 
-/// Puts the pointers' values into `bytes`, which are their holder's from `first_byte` on.
+/// Writes the pointers' values into `bytes`, the part of a parameter or allocation that starts at
+/// `first_byte`.
 void write_pointers(std::span<const Pointer> pointers, const PointerValue& value_of,
                     std::span<uint8_t> bytes, uint64_t first_byte = 0);
 

@@ -4,8 +4,8 @@
 
 namespace warpscope {
 
-/// A live page has no compiler, and lacks the code of this launch. That says nothing about whether
-/// the launch is legal, so no view may call it one that cannot run.
+/// Thrown in a live page, which has no compiler, when it lacks the code of a launch. The launch may
+/// well be legal, so a view must not say that it cannot run.
 class NotCarried : public Error {
  public:
   NotCarried()

@@ -8,21 +8,21 @@
 
 namespace warpscope {
 
-/// A launch that its rehearsal has kept off the GPU.
+/// Thrown for a launch that is kept off the GPU, because it failed its trial run in the emulator.
 class HeldBack : public Fault {
  public:
   using Fault::Fault;
 };
 
-/// Why some work has no result, as a value.
+/// An error as a value: the reason why some background work has no result.
 struct Problem {
-  Message message;                 ///< empty for no problem
-  std::optional<Finding> finding;  ///< where the kernel or its launch is at fault
+  Message message;                 ///< Empty if there is no problem.
+  std::optional<Finding> finding;  ///< Set if the kernel or its launch is at fault.
   std::optional<std::vector<Diagnostic>> compile_errors;
   bool is_held_back = false;
 
   bool empty() const { return message.empty(); }
-  /// The compiler's, or else the message on line 0.
+  /// The compiler's diagnostics, or else the message as one diagnostic on line 0.
   std::vector<Diagnostic> diagnostics() const {
     if (compile_errors && !compile_errors->empty()) return *compile_errors;
     return empty() ? std::vector<Diagnostic>() : std::vector{Diagnostic{0, message}};

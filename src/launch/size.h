@@ -6,7 +6,8 @@
 
 namespace warpscope {
 
-/// For a product, C is M×N, A is M×K and B is K×N. A side that a kernel lacks is 1.
+/// The size of a problem. In a matrix multiplication, C is M×N, A is M×K and B is K×N. A side that
+/// a kernel does not have is 1.
 struct Size {
   uint32_t m = 1;
   uint32_t n = 1;
@@ -21,9 +22,9 @@ struct Size {
 
 /// Reads one number for all of `sides` ("MNK", "MN" or "N"), or one for each.
 Size parse_size(std::string_view text, std::string_view sides);
-/// "64" where all sides are equal, else "64×32×16".
+/// Gives "64" if all sides are equal, and otherwise "64×32×16".
 std::string size_text(Size size, std::string_view sides);
-/// 32768 for a matrix, 2^30 for a vector.
+/// The limit on each side: 32768 for a matrix, and 2^30 for a vector.
 uint32_t longest_side(std::string_view sides);
 void check_size(Size size, std::string_view sides);
 

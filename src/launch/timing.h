@@ -6,9 +6,9 @@ namespace warpscope {
 
 struct Timing {
   double median_ms = 0;
-  double spread = 0;  ///< the range of the middle half of the samples, as a share of the median
+  double spread = 0;  ///< The interquartile range of the samples, as a share of the median.
   int samples = 0;
-  bool throttled = false;  ///< the GPU lowered its clock for power or heat meanwhile
+  bool throttled = false;  ///< The GPU lowered its clock because of power or heat.
 
   bool operator==(const Timing&) const = default;
 };
@@ -18,9 +18,9 @@ class Sampler {
  public:
   explicit Sampler(double most_seconds) : most_seconds_(most_seconds) {}
 
-  /// `launch_ms` is the time of one launch, found in `spent_seconds`.
+  /// Adds a sample. `launch_ms` is one launch's runtime, and measuring it took `spent_seconds`.
   void add(double launch_ms, double spent_seconds);
-  /// When the spread is small and a fifth of the time is used, or all of it.
+  /// True once the time is used up, or once a fifth of it is used and the spread is small.
   bool has_enough() const;
   Timing timing() const;
 

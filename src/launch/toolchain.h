@@ -10,21 +10,21 @@
 namespace warpscope {
 
 enum class Output : uint8_t {
-  optimised_ptx,  ///< for results and counters in the emulator
-  debug_ptx,      ///< -G: the code as written, with the names of its variables
-  machine_code,   ///< for a GPU; the optimised PTX comes with it
+  optimised_ptx,  ///< Gives the emulator's results and counters.
+  debug_ptx,      ///< Compiled with -G, so it follows the source and names the variables.
+  machine_code,   ///< Runs on a GPU. The optimised PTX comes with it.
 };
 
 struct CompileRequest {
   std::string source;
   std::string file_name;
-  std::vector<std::string> defines;  ///< NAME=VALUE, or NAME
+  std::vector<std::string> defines;  ///< Each is NAME=VALUE or NAME.
   std::vector<std::string> include_folders;
-  std::string instantiate;  ///< a template kernel, such as "scale<16>"
-  int capability = 90;      ///< one that NVRTC lacks is replaced by the nearest that it has
+  std::string instantiate;  ///< An instance of a template kernel, such as "scale<16>".
+  int capability = 90;      ///< If NVRTC lacks this one, it takes the nearest that it has.
   Output output = Output::optimised_ptx;
-  std::map<std::string, std::string> headers;  ///< by the name that includes them
-  std::string prelude;                         ///< comes before the source, and has no lines
+  std::map<std::string, std::string> headers;  ///< The texts of headers, by their #include names.
+  std::string prelude;  ///< Code that precedes the source without shifting its line numbers.
 
   bool is_ptx = false;  ///< The source is PTX, which needs only assembling.
 
@@ -33,16 +33,17 @@ struct CompileRequest {
 
 struct Compiled {
   std::string ptx;
-  std::string cubin;         ///< empty for a GPU newer than NVRTC, whose driver then takes the PTX
-  std::string instantiated;  ///< the symbol of CompileRequest::instantiate
-  int capability = 0;        ///< the one that was really used
-  std::map<std::string, int> registers;  ///< by kernel; only for machine code
-  /// By line of the main file: a variable that the compiler has seen read before it is set.
+  /// Empty for a GPU that is newer than NVRTC. Its driver compiles the PTX instead.
+  std::string cubin;
+  std::string instantiated;              ///< The symbol of CompileRequest::instantiate.
+  int capability = 0;                    ///< The compute capability that was really targeted.
+  std::map<std::string, int> registers;  ///< By kernel. Only machine code has these counts.
+  /// The variables that the compiler has seen being read before they are set, by source line.
   std::map<int, std::string> unset_variables;
 };
 
 struct Diagnostic {
-  int line = 0;  ///< of the main file; 0 where it has none, as for an error in a header
+  int line = 0;  ///< A line of the main file, or 0, as for an error in a header.
   Message message;
 };
 
@@ -67,12 +68,12 @@ class Toolchain {
   virtual bool can_compile() const { return true; }
   /// Throws CompileError for a mistake in the code.
   virtual Compiled compile(const CompileRequest& request) = 0;
-  /// The same for code that may take long. It fails after `seconds`.
+  /// Compiles code that may take long, and fails after `seconds`.
   virtual Compiled compile_within(double seconds, const CompileRequest& request,
                                   const std::stop_token& stop) = 0;
-  /// The compute capability that code for `capability` is compiled for.
+  /// The compute capability that the compiler targets when it is asked for `capability`.
   virtual int nearest_target(int capability) const = 0;
-  /// "13.0"
+  /// The compiler's version, such as "13.0".
   virtual std::string version() const = 0;
 };
 

@@ -1,5 +1,5 @@
-// The CPU's speed between two starts: a line each for the machine, the date, the two series, and
-// whether the machine was busy.
+// Keeps the CPU's measured speed between runs of warpscope. The file has one line each for the
+// machine, the date, the two series, and whether the machine was busy.
 
 #include <chrono>
 #include <ctime>

@@ -44,7 +44,7 @@ std::optional<CpuTime> best_time(const Multiply& multiply, uint32_t side,
   return CpuTime{side, best};
 }
 
-/// Its speed is far below that of the size before.
+/// Whether the throughput is far below that of the preceding size.
 bool is_dip(const CpuTime& before, const CpuTime& time) {
   return time.gflops() < before.gflops() / 5;
 }
@@ -81,7 +81,7 @@ void plain_product(const Array& a, const Array& b, Array& c, int cores) {
 }
 
 bool library_product(const Array& a, const Array& b, Array& c) {
-  // Loaded only now, because it starts a thread for each core.
+  // OpenBLAS is loaded only when it is needed, because it starts a thread for each core.
   using Product = void (*)(int, int, int, int, int, int, float, const float*, int, const float*,
                            int, float, float*, int);
   const auto product = reinterpret_cast<Product>(find_function("libopenblas.so.0", "cblas_sgemm"));

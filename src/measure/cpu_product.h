@@ -9,9 +9,9 @@
 
 namespace warpscope {
 
-/// C = A·B in floats, as three plain scalar loops, with the rows shared among `cores`.
+/// Computes C = A·B in floats with three plain loops. The rows are shared among `cores` threads.
 void plain_product(const Array& a, const Array& b, Array& c, int cores);
-/// The same by OpenBLAS, on all cores. Returns false where that is not installed.
+/// Computes C = A·B with OpenBLAS on all cores. It returns false if OpenBLAS is not installed.
 bool library_product(const Array& a, const Array& b, Array& c);
 
 struct CpuTime {
@@ -21,22 +21,23 @@ struct CpuTime {
   double gflops() const { return 2.0 * side * side * side / milliseconds / 1e6; }
 };
 
-/// Square products of growing size on this CPU. They are always measured here.
+/// The runtimes of square matrix multiplications of growing size, measured on this CPU.
 struct CpuSpeed {
-  std::vector<CpuTime> plain;    ///< on one core
-  std::vector<CpuTime> library;  ///< empty without OpenBLAS
+  std::vector<CpuTime> plain;    ///< The plain loops, on one core.
+  std::vector<CpuTime> library;  ///< Empty if OpenBLAS is not installed.
   int cores = 0;
   std::string date;       ///< "2026-03-31"
-  bool was_busy = false;  ///< with other programs, so that the times are too long
+  bool was_busy = false;  ///< Other programs were running, so the times are too long.
 
-  /// The largest product, by the faster method.
+  /// The largest multiplication, by the faster method.
   const CpuTime& best() const { return (library.empty() ? plain : library).back(); }
 };
 
-/// Doubles the size from 16 until a product takes about a tenth of a second.
+/// Doubles the size from 16 until one multiplication takes about a tenth of a second.
 CpuSpeed measure_cpu_now(const std::stop_token& stop);
 
-/// The same, but kept in `file` for a week, so that exports are quick and show the same figures.
+/// Measures as above, but keeps the result in `file` for a week, so that exports are quick and show
+/// the same figures.
 CpuSpeed measure_cpu(const std::stop_token& stop,
                      const std::filesystem::path& file = cache_folder() / "cpu-speed.txt");
 

@@ -62,7 +62,7 @@ size_t largest_affordable(const std::vector<double>& work, double most_ms,
 Size affordable_size(GpuRun& probe, const LaunchConfig& config, double most_ms,
                      const std::stop_token& stop) {
   const auto work_of = [](Size size) { return static_cast<double>(size.m) * size.n * size.k; };
-  // No GPU needs long for this much, even with blocks of one thread.
+  // No GPU needs long for this much work, even with blocks of one thread.
   constexpr double surely_quick = 1 << 21;
   std::vector<Size> sizes{config.size()};
   std::vector<double> work{work_of(config.size())};

@@ -7,16 +7,17 @@
 
 namespace warpscope {
 
-/// What has come back from `gpu`, verified if the launch has a reference.
+/// Makes an outcome of the arrays that came back from `gpu`, and verifies it if the launch has a
+/// reference.
 Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
                    const Fetched& fetched, const VerifyOptions& options,
                    const std::stop_token& stop);
 Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing);
 
-/// The launch that `config` describes on `gpu`, whatever its own card.
+/// The launch that `config` describes, with the profile of `gpu` in the place of its own.
 std::shared_ptr<const Launch> resolve_for(const Gpu& gpu, LaunchConfig config);
 
-/// Runs trusted kernels on one GPU. For one thread at a time.
+/// Runs trusted kernels on one GPU. Only one thread may use it at a time.
 class GpuRun {
  public:
   GpuRun(Gpus& gpus, Compiler& compiler, Gpu device)
@@ -25,7 +26,7 @@ class GpuRun {
   const Gpu& device() const { return device_; }
   GpuRunner& runner() { return *runner_; }
 
-  /// Compiles for this GPU, and puts the arrays there.
+  /// Compiles the kernel for this GPU, and uploads the arrays.
   void load(const LaunchConfig& config, const std::stop_token& stop);
   /// Null unless the latest load() has worked.
   const std::shared_ptr<const Launch>& launch() const { return launch_; }
@@ -40,7 +41,7 @@ class GpuRun {
   std::shared_ptr<const Launch> launch_;
 };
 
-/// A kernel cannot be stopped, and a desktop ends one that runs for long.
+/// A running kernel cannot be cancelled, and a desktop's watchdog ends one that runs for long.
 constexpr double longest_live_launch_ms = 100;
 
 /// The launch's size, halved until a launch is expected to take at most `most_ms`.

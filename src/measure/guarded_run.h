@@ -12,7 +12,7 @@ struct GuardedResult {
   std::optional<Transfer> transfer;
 };
 
-/// For a kernel that is not trusted; see GuardedOrder.
+/// Runs an untrusted kernel in a child process, and verifies its result. See Gpus::run_guarded.
 GuardedResult run_guarded(Gpus& gpus, Compiler& compiler, const Gpu& gpu,
                           const std::shared_ptr<const Launch>& launch, const GuardedOrder& order,
                           const std::stop_token& stop);

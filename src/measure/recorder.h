@@ -11,7 +11,7 @@ namespace warpscope {
 /// A recording of `device`, made today, that holds no measurements yet.
 Recording empty_recording(const Gpu& device, std::string driver, std::string compiler);
 
-/// Takes each part of a recording as soon as it has been measured.
+/// Receives each part of a recording as soon as it has been measured.
 using RecordingSink = std::function<void(const Recording& part)>;
 
 /// A recording that grows part by part, and is saved as it does.
@@ -21,7 +21,7 @@ class GrowingRecording {
   /// Without a file, it is only kept in memory.
   explicit GrowingRecording(fs::path file);
 
-  /// Refuses a part of another GPU.
+  /// Refuses a part that was measured on another GPU.
   void add(const Recording& part);
   void save();
   const Recording& recording() const { return recording_; }

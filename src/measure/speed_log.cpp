@@ -6,7 +6,7 @@
 namespace warpscope {
 namespace {
 
-/// An output may have an element for each block, so it counts only where there is no input.
+/// The size of an output may depend on the grid, so outputs are compared only if there is no input.
 bool has_same_arrays(const Launch& a, const Launch& b) {
   const bool has_inputs = !std::ranges::all_of(a.allocations, &Allocation::is_output);
   return std::ranges::equal(a.allocations, b.allocations,
@@ -64,12 +64,12 @@ void SpeedLog::begin(SpeedEntry entry) {
     const bool is_same = old.asked->description() == launch.description() &&
                          old.asked->code.defines == launch.code.defines &&
                          solves_same_problem(*old.asked, launch);
-    // One chart never mixes tasks or cards, nor what is measured with what is not.
+    // One chart never mixes tasks or GPUs, or measured speeds with others.
     if (old.task != entry.task || old.asked->gpu != launch.gpu || old.on_gpu != entry.on_gpu)
       return true;
     if (!is_same) return false;
     entry.was_tried = true;
-    // A drag may pass on before it has its figure again.
+    // The entry keeps its old figure, because a drag may move on before a new one arrives.
     if (!entry.speed && old.asked->code.source == launch.code.source && entry.gesture)
       entry.speed = old.speed;
     return true;

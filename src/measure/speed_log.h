@@ -7,7 +7,7 @@
 
 namespace warpscope {
 
-/// The same for kernels that work out the same thing.
+/// A key that is the same for all kernels that compute the same result.
 std::string task_of(const Launch& launch);
 
 /// Whether two launches of one task do the same work, so that one of them can be called the faster.
@@ -16,21 +16,22 @@ bool solves_same_problem(const Launch& a, const Launch& b);
 /// One launch that was tried.
 struct SpeedEntry {
   std::shared_ptr<const Launch> asked;
-  std::string task;  ///< launches with the same one share a chart
+  std::string task;  ///< Launches with the same task share a chart.
   bool on_gpu = false;
-  std::optional<Speed> speed;  ///< its launch is smaller than `asked` where the size was lowered
-  std::shared_ptr<const Prediction> prediction;  ///< if a view has asked for it
+  std::optional<Speed> speed;                    ///< Its launch may have a lower size than `asked`.
+  std::shared_ptr<const Prediction> prediction;  ///< Set if a view has asked for it.
   bool is_recorded_for_other_source = false;
-  std::vector<double> rates;      ///< the latest measurements' figures, oldest first
-  double since = 0;               ///< seconds
-  std::optional<double> gesture;  ///< the same for all that one drag passes
-  bool was_tried = false;         ///< before, and stayed in the log
+  std::vector<double> rates;      ///< The latest measurements' figures, oldest first.
+  double since = 0;               ///< When the entry became current, in seconds.
+  std::optional<double> gesture;  ///< The same for all launches of one drag.
+  bool was_tried = false;         ///< The launch was in the log already.
 };
 
-/// The launches that were tried, the current one last.
+/// The launches that the user has tried, for the Speed view. The current one is last.
 class SpeedLog {
  public:
-  /// Makes `entry` current. One that was only dragged past, or has no figure, makes way.
+  /// Makes `entry` current. The previous entry is dropped if it has no figure, or if a drag only
+  /// passed it.
   void begin(SpeedEntry entry);
   void add(const Speed& speed);
   void add(std::shared_ptr<const Prediction> prediction);

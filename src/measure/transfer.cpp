@@ -10,7 +10,7 @@ namespace warpscope {
 namespace {
 
 Trip modelled_trip(const Prediction& kernel, HostMemory memory) {
-  constexpr double allocation_ms = 0.07;  // on the same host as the copies' times
+  constexpr double allocation_ms = 0.07;  // Measured on the same host as the copies.
   const Launch& launch = kernel.launch();
   double copy_in = 0;
   double copy_out = 0;

@@ -12,7 +12,8 @@ namespace warpscope {
 
 class GpuRun;
 
-/// A square product on the GPU: the kernel alone, and from the first copy to the last.
+/// The times of a square matrix multiplication on the GPU: of the kernel alone, and from the first
+/// copy to the last with each kind of host memory.
 struct SizeTimes {
   uint32_t side;
   double kernel_ms;
@@ -25,7 +26,7 @@ struct SizeTimes {
 struct TransferTimes {
   Trip pageable{};
   Trip pinned{};
-  std::vector<SizeTimes> by_size;  ///< only for a product
+  std::vector<SizeTimes> by_size;  ///< Only for a matrix multiplication.
 
   bool operator==(const TransferTimes&) const = default;
 };
@@ -36,12 +37,12 @@ struct Transfer {
   TransferTimes times;
 };
 
-/// From the start of the first copy to the end of the last.
+/// The time from the start of the first copy to the end of the last.
 double milliseconds_with_copies(const Trip& trip);
 
 Transfer measure_transfer(GpuRun& gpu, const LaunchConfig& config, const std::stop_token& stop);
 
-/// The kernel's times are predicted. The copies' follow from the card's link.
+/// Predicts the kernel's times, and derives those of the copies from the GPU's link bandwidth.
 Transfer predict_transfer(const LaunchConfig& config, const Predict& predict);
 
 /// The smallest size from which on the GPU, copies from pageable memory included, beats the CPU

@@ -89,26 +89,6 @@ void fold_arrays(Compiler& compiler, Launch& launch, const std::stop_token& stop
 
 }  // namespace
 
-std::optional<ElementType> element_type_called(std::string_view cpp_type) {
-  using enum ElementType;
-  constexpr auto types = std::to_array<std::pair<std::string_view, ElementType>>(
-      {{"float,float2,float3,float4", f32},
-       {"double,double2", f64},
-       {"half,__half", f16},
-       {"char,int8_t", i8},
-       {"short,int16_t", i16},
-       {"int,int32_t,int2,int4", i32},
-       {"long,long long,int64_t", i64},
-       {"bool,unsigned char,uint8_t,uchar3,uchar4", u8},
-       {"unsigned short,uint16_t", u16},
-       {"unsigned,unsigned int,uint,uint32_t", u32},
-       {"size_t,unsigned long,unsigned long long,uint64_t", u64}});
-  for (const auto& [names, type] : types) {
-    if (std::ranges::count(split(names, ','), cpp_type) > 0) return type;
-  }
-  return std::nullopt;
-}
-
 std::string name_of(const ProgramKernel& kernel) {
   const std::string name = ptx::source_name(kernel.symbol);
   // A library's kernel loses its template arguments, which would fill whole lines.

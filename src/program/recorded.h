@@ -28,7 +28,4 @@ void name_parameters(Launch& launch, const Build& debug_build);
 Launch open_launch(const std::shared_ptr<const ProgramRun>& run, size_t index, Compiler& compiler,
                    const arch::GpuProfile& gpu, const std::stop_token& stop);
 
-/// Returns nothing for a type that is not a number, such as a structure.
-std::optional<ElementType> element_type_called(std::string_view cpp_type);
-
 }  // namespace warpscope

@@ -41,16 +41,19 @@ const Variable* Module::find_variable(std::string_view symbol) const {
   return found == variables.end() ? nullptr : &*found;
 }
 
-std::string source_name(const std::string& symbol) {
+std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
+  const std::unique_ptr<char, decltype(&std::free)> text(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
-  if (!demangled) return symbol;
+  return text ? text.get() : symbol;
+}
+
+std::string source_name(const std::string& symbol) {
   // Keep the last name outside brackets: no return type, scope or parameter list.
   std::string name;
   int angles = 0;
   int parentheses = 0;
-  for (const char letter : std::string_view(demangled.get())) {
+  for (const char letter : demangled(symbol)) {
     if (angles == 0 && (letter == '(' || letter == ')')) {
       parentheses += letter == '(' ? 1 : -1;
     } else if (parentheses == 0) {

@@ -121,5 +121,7 @@ struct Module {
 /// Returns the name that a mangled symbol has in the source: "tile" for "_ZZ6kernelE4tile", and
 /// "scale<16>" for "_Z5scaleILi16EEvPf".
 std::string source_name(const std::string& symbol);
+/// "void scale<16>(float*)" for "_Z5scaleILi16EEvPf". A name that is not mangled stays as it is.
+std::string demangled(const std::string& symbol);
 
 }  // namespace warpscope::ptx

@@ -27,7 +27,8 @@ std::string on_one_line(std::string_view text) {
 
 class Parser {
  public:
-  Parser(std::string_view ptx, LineTable lines) : tokens_(ptx), lines_(std::move(lines)) {}
+  Parser(std::string_view ptx, LineTable lines, bool has_own_lines = false)
+      : tokens_(ptx), lines_(std::move(lines)), has_own_lines_(has_own_lines) {}
 
   Module read_module() && {
     while (!tokens_.at_end()) read_top_level();
@@ -211,7 +212,7 @@ class Parser {
 
   void read_statement(Function& function, LabelScope& scope) {
     const auto start = tokens_.peek().begin();
-    Instruction instruction{.line = lines_.line()};
+    Instruction instruction{.line = has_own_lines_ ? tokens_.line() : lines_.line()};
     if (tokens_.accept("@")) instruction.guard = read_operand(tokens_, scopes_);
     const std::string_view word = tokens_.take();
     if (tokens_.accept(":")) return read_label(function, scope, word);
@@ -252,6 +253,7 @@ class Parser {
   Tokens tokens_;
   bool forbids_unrolling_ = false;  ///< Applies to the next instruction.
   LineTable lines_;
+  bool has_own_lines_;
   Scopes scopes_;
   Module module_;
   uint64_t registers_left_ = most_registers;
@@ -260,8 +262,10 @@ class Parser {
 
 }  // namespace
 
+bool is_ptx_file(std::string_view file) { return lower_case(file).ends_with(".ptx"); }
+
 Module parse(std::string_view ptx, std::string_view main_file) {
-  return Parser(ptx, LineTable(ptx, main_file)).read_module();
+  return Parser(ptx, LineTable(ptx, main_file), is_ptx_file(main_file)).read_module();
 }
 
 Module parse_with_users_lines(std::string_view ptx,

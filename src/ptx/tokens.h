@@ -22,6 +22,8 @@ class Tokens {
   void skip_past(std::string_view token);
 
   bool next_is_number() const;
+  /// The line that the next token is on.
+  int line() const { return line_; }
   [[noreturn]] void refuse(const Message& complaint) const;
 
  private:

@@ -53,6 +53,11 @@ class Resources {
   const GpuList& devices();
   /// The GPU that `backend` and `index` choose, or nothing for the emulator.
   std::optional<Gpu> choose_device(Backend backend, int index);
+  /// The same for one launch. A launch that is bound to its addresses runs only in the emulator.
+  std::optional<Gpu> device_for(const Launch& launch, Backend backend, int index) {
+    const auto device = choose_device(backend, index);
+    return launch.is_relocatable() ? device : std::nullopt;
+  }
 
   /// A recording of `device` with today's date and no measurements yet.
   Recording empty_recording(const Gpu& device) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "launch/element_types.h"
 #include "model/copy_time.h"
 #include "program/recorded.h"
 

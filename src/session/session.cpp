@@ -51,8 +51,7 @@ void Session::show(const Scene& shown, NeedSet needs) {
   const LaunchKey pictured =
       has_same_config ? pictured_ : key_after(pictured_, resolve(shown.config));
   const std::shared_ptr<const Launch>& launch = pictured.launch();
-  auto device = resources_.choose_device(shown.backend, shown.device);
-  if (!launch->is_relocatable()) device.reset();
+  auto device = resources_.device_for(*launch, shown.backend, shown.device);
   const bool is_measured = device && is_same_card(device->profile, shown.config.gpu);
   LaunchConfig timed_config = shown.timed_config();
   // A timed size that is too large for an old GPU concerns only the views of the timed launch.

@@ -20,7 +20,7 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
       plans.push_back(resolve(grid.launches[i]));
       configs.push_back(&grid.launches[i]);
     } catch (const Error&) {
-      continue;  // no card has run what is not legal
+      continue;  // No recording has an illegal launch.
     }
     comparison.labels.push_back(grid.places[i].label);
   }
@@ -47,7 +47,7 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
     try {
       if (!speeds[i]) speeds[i] = speed_of(predict(*configs[i]));
     } catch (const Error&) {
-      continue;  // such as a block that does not fit
+      continue;  // For example, the block does not fit.
     }
   }
   if (std::ranges::none_of(speeds, [](const auto& speed) { return speed.has_value(); }))

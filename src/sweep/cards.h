@@ -4,20 +4,20 @@
 
 namespace warpscope {
 
-/// The same launches on several cards.
+/// The speeds of the same launches on several GPUs.
 struct CardComparison {
   struct Card {
     std::string device;
     std::string date;
     bool is_of_other_source = false;
-    std::vector<std::optional<Speed>> speeds;  ///< by label
+    std::vector<std::optional<Speed>> speeds;  ///< One for each label.
   };
-  std::vector<std::string> labels;  ///< as the sweep has them
-  std::vector<Card> cards;          ///< those that have any of the launches
+  std::vector<std::string> labels;  ///< The labels of the sweep's cells.
+  std::vector<Card> cards;          ///< Only GPUs that have at least one speed.
 };
 
-/// Along the sweep of `base`; of a table of blocks, along its diagonal. Where its own card has no
-/// recording, `predict` stands in, if there is one.
+/// Compares the launches of the sweep of `base`, or those on its diagonal if it is a table of
+/// blocks. If the GPU of `base` has no recording, its speeds come from `predict`, if that is given.
 CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& base,
                              SweepChoice::Over over, const Predict& predict = {});
 

@@ -12,18 +12,18 @@ inline bool uses_tensor_cores(const Manifest& rung) {
   return rung.precision == "TF32" || rung.precision == "FP16";
 }
 
-/// The rungs in single precision from the lowest up, cuBLAS, and those in double precision; then
-/// the rungs for tensor cores, and cuBLAS in half precision.
-/// Each has its own block, and the size and card of `like` if that is a product.
+/// The optimization steps of the matrix multiplication, in this order: the FP32 steps, cuBLAS, the
+/// FP64 steps, the steps for tensor cores, and cuBLAS in FP16. Each has its own block, and takes
+/// its size and GPU from `like` if that is a matrix multiplication.
 std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchConfig& like);
 
-/// `current`, then the same kernel with square blocks, then the rungs in single precision.
+/// Returns `current`, then the same kernel with square blocks, and then the FP32 steps.
 std::vector<LaunchConfig> roofline_launches(KernelLibrary& kernels, const LaunchConfig& current);
 
-/// Some launches that are shown together, and the trials that have come in.
+/// Some launches that are shown together, with the trials that have finished so far.
 struct LaunchComparison {
   std::vector<LaunchConfig> launches;
-  std::vector<std::shared_ptr<const Trial>> trials;  ///< by launch; null while it waits
+  std::vector<std::shared_ptr<const Trial>> trials;  ///< By launch. Null until finished.
 };
 
 struct Roofline {

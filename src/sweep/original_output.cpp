@@ -14,7 +14,7 @@ namespace {
 /// The elements of an array that a launch has changed.
 struct Changes {
   uint64_t count = 0;
-  uint64_t end = 0;  ///< one past the last
+  uint64_t end = 0;  ///< One past the last changed element.
 };
 
 bool has_same_bytes(const Array& a, const Array& b) {
@@ -72,7 +72,7 @@ OriginalOutput::OriginalOutput(const LaunchConfig& original, const Run& run,
       const auto launch = resolve(with_shape(original, shape));
       Arrays arrays = run(launch);
       uint64_t changed = 0;
-      double inputs = 0;  // an upper bound on the sum of their magnitudes
+      double inputs = 0;  // An upper bound on the sum of the inputs' magnitudes.
       for (size_t i = 0; i < arrays.size(); ++i) {
         const uint64_t count = changes_in(*arrays[i], launch->allocations[i], stop).count;
         changed += count;

@@ -11,7 +11,7 @@ struct OutputMatch {
   enum class Kind : uint8_t { same, different, not_compared };
 
   Kind kind = Kind::not_compared;
-  Message detail;  ///< the first difference, or why nothing was compared
+  Message detail;  ///< The first difference, or why nothing was compared.
   Dim3 original_block;
 };
 
@@ -33,7 +33,7 @@ class OriginalOutput {
   /// the file's own launch takes its place.
   OriginalOutput(const LaunchConfig& original, const Run& run, const std::stop_token& stop);
 
-  /// Nothing if the output of `launch` can be compared.
+  /// Says why the output of `launch` cannot be compared. It is nothing if it can.
   std::optional<OutputMatch> refusal_for(const Launch& launch) const;
   OutputMatch not_compared(Message reason) const;
   /// `arrays` are those that `launch` has left.
@@ -41,14 +41,14 @@ class OriginalOutput {
                       const std::stop_token& stop) const;
 
  private:
-  /// Empty if the two agree.
+  /// The message is empty if the two arrays agree.
   Message first_difference(size_t allocation, const Array& actual) const;
   /// A reduction leaves one partial sum for each block, so only their total can be compared.
   bool has_same_total(size_t allocation, const Launch& launch, const Array& actual,
                       const std::stop_token& stop) const;
 
   Dim3 block_;
-  Message problem_;  ///< why there is no output
+  Message problem_;  ///< Says why there is no output.
   std::shared_ptr<const Launch> launch_;
   Arrays arrays_;
   /// The rounding error that a sum of its inputs can gather, in whichever order it is taken.

@@ -24,7 +24,8 @@ namespace {
 
 using Modelling = SurveyOptions::Modelling;
 
-/// The launch itself if that is quick to emulate; else the same code on a few blocks, with edges.
+/// Returns the launch itself if it is quick to emulate. Otherwise it returns a launch of the same
+/// code with a few blocks, some of which are only partly inside the arrays.
 std::shared_ptr<const Launch> quick_case(LaunchConfig small,
                                          const std::shared_ptr<const Launch>& resolved,
                                          const Residency& residency) {
@@ -47,7 +48,7 @@ std::shared_ptr<const Launch> quick_case(LaunchConfig small,
   return resolve(small);
 }
 
-/// A launch that would take the emulator too long to run to its end.
+/// Thrown for a launch that would take the emulator too long to run to its end.
 class TooLong : public Error {
  public:
   TooLong()
@@ -128,7 +129,7 @@ class OutputJudge {
   }
 
  private:
-  /// Warp instructions: enough to multiply two matrices of 1024 × 1024.
+  /// This many warp instructions are enough to multiply two matrices of 1024 × 1024.
   static constexpr double most_of_any_launch = 300e6;
 
   Compiler& compiler_;
@@ -137,7 +138,7 @@ class OutputJudge {
   std::optional<OriginalOutput> original_;
 };
 
-/// A mistake that belongs to one launch is noted there, and the others go on.
+/// An error that concerns one launch is stored in its trial, so that the other launches go on.
 void attempt(Trial& trial, const std::function<void()>& work) {
   try {
     work();
@@ -158,7 +159,7 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
     trial.code_hash =
         text_hash(compiler.build(*trial.launch, Output::machine_code, stop)->compiled.ptx);
   } catch (const Error&) {
-    if (!options.device) throw;  // a GPU runs instructions that the emulator lacks
+    if (!options.device) throw;  // A GPU can run what the emulator lacks.
   }
   if (!options.device && trial.launch->reference)
     trial.verdict =
@@ -230,7 +231,7 @@ class Bench {
 
  private:
   void refuse_long_launch(const LaunchConfig& launch, const std::stop_token& stop) {
-    constexpr double longest_ms = 1000;  // a desktop's watchdog allows two seconds or more
+    constexpr double longest_ms = 1000;  // A desktop's watchdog allows two seconds or more.
     if (launch.manifest()->is_cublas ||
         (!options_.gpu_also_draws && !options_.device->has_watchdog))
       return;
@@ -258,7 +259,7 @@ Message Trial::remark_on_result() const {
 void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launches,
             const SurveyOptions& options, const std::function<void(size_t, Trial)>& report,
             const std::stop_token& stop) {
-  constexpr size_t batch = 64;  // well within what the builder remembers
+  constexpr size_t batch = 64;  // The compiler remembers far more builds than this.
   std::optional<Bench> bench;
   if (options.device) bench.emplace(gpus, compiler, options);
   const auto lacks_reference = [](const LaunchConfig& one) {

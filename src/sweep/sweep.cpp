@@ -46,7 +46,7 @@ std::vector<SweepAxis> parameter_axes(const Manifest& kernel) {
   return axes;
 }
 
-/// Round sizes, each with the next larger, which needs another row and column of tiles.
+/// Round sizes, each followed by the next larger size, which needs another row and column of tiles.
 SweepAxis size_axis(const LaunchConfig& base) {
   if (!base.has_size())
     fail("Sizes can be swept only for built-in kernels. Sweep this file's blocks, or its macros.");
@@ -70,7 +70,7 @@ void apply(const std::string& name, const std::string& value, LaunchConfig& laun
                   [&](const std::string& define) { return define.starts_with(name + "="); });
     launch.defines.push_back(name + "=" + value);
   }
-  // A grid that was given by hand goes on having at least as many threads.
+  // A grid that the user has given is adjusted, so that it keeps at least as many threads.
   if (launch.grid) launch.grid = grid_for_block(*launch.grid, before, launch.block);
 }
 
@@ -178,7 +178,7 @@ void SweepGrid::follow_macros(Compiler& compiler, const LaunchConfig& base,
     try {
       launch = with_macros(compiler, base, launch.defines, stop);
     } catch (const CompileError&) {
-      return;  // its trial meets the same error, and reports it
+      return;  // The trial meets the same error, and reports it.
     }
     for (size_t i = 0; i < axes.size(); ++i) {
       if (!axes[i].is_macro()) apply(axes[i].name, places[place].values[i], launch);

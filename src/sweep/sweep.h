@@ -4,12 +4,12 @@
 
 namespace warpscope {
 
-/// What the `sweep` view goes through, and shows of it.
+/// The user's choice of what the `sweep` view varies, and what it shows.
 struct SweepChoice {
   enum class Over : uint8_t { usual, blocks, all_blocks, parameters, sizes };
-  Over over = Over::usual;  ///< the parameters where the kernel has some to try, else blocks
-  std::string colours;      ///< the name of a fact; empty for the speed
-  std::string compared;     ///< the label of the cell beside the current one; empty for the best
+  Over over = Over::usual;  ///< The usual is the kernel's parameters, or else the blocks.
+  std::string colours;      ///< The name of a metric, or empty for the speed.
+  std::string compared;     ///< The cell to compare with, or empty for the fastest.
   bool operator==(const SweepChoice&) const = default;
 };
 
@@ -28,7 +28,8 @@ constexpr size_t most_sweep_cells = 10'000;
 SweepAxis parse_axis(const std::string& text);
 std::vector<SweepAxis> usual_axes(const LaunchConfig& base, SweepChoice::Over over);
 
-/// `base` with the first value of each axis. Two launches have the same sweep if this is the same.
+/// Returns `base` with the first value of each axis. Two configurations have the same sweep if this
+/// result is the same.
 LaunchConfig first_launch(LaunchConfig base, const std::vector<SweepAxis>& axes);
 
 /// Every combination of some axes' values. The first half of the axes runs across a table.
@@ -36,11 +37,11 @@ struct SweepGrid {
   struct Place {
     size_t column;
     size_t row;
-    std::vector<std::string> values;  ///< by axis
+    std::vector<std::string> values;  ///< One for each axis.
     std::string label;                ///< "16×8", or "ROWS=8 DEPTH=16"
   };
 
-  /// Of more than a thousand shapes of block, those that the card cannot run are left out.
+  /// If there are more than a thousand block shapes, those that the GPU cannot run are left out.
   SweepGrid(const LaunchConfig& base, std::vector<SweepAxis> varied);
 
   std::vector<SweepAxis> axes;
@@ -48,7 +49,7 @@ struct SweepGrid {
   std::vector<std::string> columns;
   std::vector<std::string> rows;
   std::vector<Place> places;
-  std::vector<LaunchConfig> launches;  ///< by place
+  std::vector<LaunchConfig> launches;  ///< One for each place.
 
   /// Lets the launches of a user's file follow their macros; see with_macros(). `base` is the one
   /// that the grid was made from. Compiles for each combination of the macros' values.
@@ -59,17 +60,17 @@ struct SweepGrid {
   std::optional<size_t> place_of(const Launch& resolved) const;
   /// Takes "16x8" as well as "16×8".
   std::optional<size_t> place_called(std::string_view label) const;
-  /// Gives `config` the values at `place`, but for a size.
+  /// Gives `config` the values at `place`, except for the problem size.
   void apply_but_size(size_t place, LaunchConfig& config) const;
 };
 
-/// A grid, and the trials that have come in.
+/// A sweep's table, with the trials that have finished so far.
 struct Sweep {
   std::shared_ptr<const SweepGrid> grid;
-  std::vector<std::shared_ptr<const Trial>> trials;  ///< by place; null while it waits
+  std::vector<std::shared_ptr<const Trial>> trials;  ///< By place. Null until finished.
 
   size_t done() const;
-  /// Of the launches that are ranked; see Trial::is_ranked().
+  /// Only ranked launches count; see Trial::is_ranked().
   std::optional<size_t> fastest() const;
   /// Names the fastest launch and those that it was chosen from, or says why none can be named.
   Message ranking() const;

@@ -6,7 +6,7 @@ namespace {
 void ask_to_open(WindowContext& window) {
   AppState& app = window.app;
   window.ask_for_file({tr("Open a kernel, a scene, a lesson or a recording"),
-                       {".cu", ".cuh", ".scene", ".lesson", ".json"},
+                       {".cu", ".cuh", ".ptx", ".launch", ".scene", ".lesson", ".json"},
                        "",
                        [&app, &overlays = window.overlays](const fs::path& file) {
                          overlays.start_page.reset();

@@ -103,7 +103,9 @@ void draw_half(Canvas& canvas, const Rect& area, const Layout& layout, const Res
       const Launch& subject = subject_of(view, results);
       panel.set_subject({subject.description(), subject.short_description(), subject.name});
     }
-    view.draw(panel);
+    const Requirement* const needed = view.requirement;
+    needed == nullptr || needed->is_met_by(*results.launch) ? view.draw(panel)
+                                                            : panel.say(needed->explanation);
     panel.finish();
   }
 }

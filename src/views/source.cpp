@@ -155,6 +155,11 @@ void draw_warp_states(Panel& panel, Rect room, const std::vector<Marker>& marker
   }
 }
 
+/// A launch that has only one build shows that one, whichever the scene asks for.
+bool is_debug_build(const BlockAnalysis& analysis) {
+  return analysis.loaded.launch->program->module->is_debug;
+}
+
 Message variables_text(const Panel& panel) {
   const Dim3 block = panel.results.analysis.value->launch->block;
   const Dim3 thread = block.nearest(panel.scene.thread);
@@ -166,7 +171,7 @@ Message variables_text(const Panel& panel) {
   }
   const Message name = tr("Thread {}", index_text(thread, block));
   if (!parts.empty()) return name + ":  " + join(parts, ",  ");
-  return panel.results.analysis.value->request.as_written
+  return is_debug_build(*panel.results.analysis.value)
              ? tr("{} has finished.", name)
              : tr("{}: the optimised code has no names.", name);
 }
@@ -296,7 +301,7 @@ void draw_code(Panel& panel, Rect room, const std::vector<Marker>& markers, int 
                                        theme.comment}[static_cast<size_t>(piece.token)];
       line.cut_left(canvas.text(line.at(0, 0.5), piece.text, {mono.size, mono.font, colour}));
     }
-    if (!shows_ptx)
+    if (!shows_ptx && analysis.launch->code.is_editable())
       offer_barrier(canvas, analysis.launch->source(), row,
                     {code_start, line.y, line.x - code_start, line.h});
   }
@@ -310,7 +315,7 @@ void draw_source(Panel& panel) {
   const int worst = line_with_most(analysis.trace, all_waste);
   const Message model =
       tr("Modelled: block {}, {}", index_text(analysis.request.block, analysis.launch->grid),
-         analysis.request.as_written ? tr("as written") : tr("optimised"));
+         is_debug_build(analysis) ? tr("as written") : tr("optimised"));
   Rect room = panel.frame(
       caption_of(panel, markers, worst),
       {tr("{}, for {}; sectors and conflicts are per request", model, analysis.launch->gpu.card),

@@ -64,12 +64,25 @@ class Panel {
   Rect body_;  ///< all that lies below the title
 };
 
+/// An optional part of a launch that a view cannot be drawn without.
+struct Requirement {
+  bool (*is_met_by)(const Launch&);
+  Phrase explanation;  ///< Is shown in the place of the view if the launch lacks that part.
+};
+
+inline constexpr Requirement compilable_source{
+    [](const Launch& launch) { return launch.code.is_editable(); },
+    phrase("This view needs CUDA source that can be compiled, and this launch has only compiled "
+           "code. Open its .cu file instead.")};
+
 struct View {
   std::string_view name;
   Phrase title;
   Phrase explanation;  ///< for someone who has never seen CUDA
   NeedSet needs;
   void (*draw)(Panel&);
+  /// Most views have none, and show less if an attachment is missing.
+  const Requirement* requirement = nullptr;
 
   /// It is about the timed launch alone.
   bool is_timed() const {

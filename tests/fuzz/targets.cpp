@@ -10,6 +10,8 @@
 #include "data/npy.h"
 #include "kernels/source/defaults.h"
 #include "kernels/source/device_code.h"
+#include "launch/launch_file.h"
+
 #include "lesson/markdown.h"
 #include "platform/encoding.h"
 #include "program/desktop/nvcc_line.h"
@@ -77,6 +79,30 @@ void read_run(std::string_view bytes) {
   }
 }
 
+/// Whatever the reader accepts must be written and read again unchanged, and be safe to use.
+void read_saved_launch(std::string bytes) {
+  // The checksum is made right, or no mutation would get past it.
+  bytes.resize(bytes.size() - std::min<size_t>(bytes.size(), 8));
+  const uint64_t checksum = content_hash(as_bytes(bytes));
+  const Launch launch =
+      parse_launch(bytes.append(reinterpret_cast<const char*>(&checksum), 8), "fuzz.launch");
+  if (parse_launch(launch_bytes(launch), "again.launch").hash() != launch.hash())
+    throw std::logic_error("the launch changed when it was saved again");
+  launch.description();
+  if (launch.allocations.size() < 100 && launch.array_bytes() < 1 << 16) {
+    Arrays arrays;
+    for (const Allocation& allocation : launch.allocations) {
+      launch.element_name(arrays.size(), {});
+      arrays.push_back(std::make_shared<const Array>(allocation.content.make()));
+    }
+    if (launch.reference) {
+      const Array& output = *arrays[launch.reference->output];
+      std::vector<Expected> row(output.columns());
+      compute_reference(launch, arrays, {output.rows() - 1, 0}, row);
+    }
+  }
+}
+
 }  // namespace
 
 bool feed_parser(std::string_view target, std::string_view bytes) try {
@@ -93,6 +119,8 @@ bool feed_parser(std::string_view target, std::string_view bytes) try {
     read_statements(bytes);
   } else if (target == "run") {
     read_run(bytes);
+  } else if (target == "launch") {
+    read_saved_launch(std::string(bytes));
   } else if (target == "markdown") {
     parse_markdown(decode_text(bytes));
   } else if (target == "npy") {

@@ -85,6 +85,19 @@ TEST_F(OwnKernel, ASavedFileReloadsAndOneThatDoesNotCompileLeavesThePicture) {
             "out-of-bounds");
 }
 
+TEST_F(OwnKernel, PtxFilesAndLaunchFilesCanBeDropped) {
+  drop(homework);
+  for (const fs::path& dropped :
+       {scratch.write("reverse.ptx", read_text(data_file("ptx/reverse.ptx"))),
+        data_file("launch-v1.launch")}) {
+    const uint64_t before = results().launch->hash();
+    open_file(app->state(), dropped);
+    wait_for([&] { return results().launch->hash() != before && is_complete(); });
+    EXPECT_HAS(text_of(app->figure()), "bar.sync");
+  }
+  EXPECT_TRUE(results().launch->reference);
+}
+
 TEST_F(OwnKernel, TheLaunchIsRememberedAndAGridRoundedDownShows) {
   drop(homework);
   editor().set_form({.grid = "1", .arguments = {{"out", "f32[128]:zeros"}}});

@@ -1,6 +1,7 @@
 #include "export/page/own_files.h"
 
 #include "base/text.h"
+#include "export/page/portable_launch.h"
 #include "kernels/arguments.h"
 #include "kernels/edits.h"
 #include "kernels/source/device_code.h"
@@ -250,6 +251,13 @@ void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, Carried& 
 OwnFiles::Carried OwnFiles::carry(const Scene& scene, ProgramExtent extent) {
   const LaunchConfig& config = scene.config;
   learn_folders(config, paths_);
+  // A page cannot read PTX's CUDA source from a folder, so it gets the launch with that source.
+  if (config.from_file() != nullptr && config.kernel_text().is_ptx()) {
+    Scene saved = scene;
+    saved.config = saved_config(fs::path(config.file()).replace_extension(".launch"),
+                                portable_launch(resources_.compiler(), *resolve(config)));
+    return carry(saved, extent);
+  }
   Carried carried{config};
   carried.config.include_folders.clear();
   carried.config.program.reset();

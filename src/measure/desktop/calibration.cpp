@@ -11,7 +11,8 @@
 namespace warpscope {
 namespace {
 
-/// Where `error`, which only rises or only falls, is nearest to 0. Nothing if it stays far from it.
+/// Finds the value at which the monotonic function `error` is nearest to 0. It returns nothing if
+/// the function stays far from 0.
 std::optional<double> root_between(double low, double high,
                                    const std::function<double(double)>& error) {
   constexpr double near_enough = 0.003;
@@ -57,7 +58,7 @@ std::vector<Probe> probes_for(const arch::GpuProfile& gpu) {
   const auto l2_floats = static_cast<uint32_t>(std::max(gpu.l2_kb, 1024.0) * 256);
   const uint32_t small = std::bit_floor(l2_floats / 8);
   const uint32_t large = std::bit_ceil(std::max(4 * l2_floats, 1U << 24));
-  const uint32_t resident = sms * gpu.generation.warps_per_sm / 4;  // blocks of 128
+  const uint32_t resident = sms * gpu.generation.warps_per_sm / 4;  // Blocks of 128 threads.
   const auto one_warp = [](const char* kernel, uint32_t elements = 4096) {
     return PlainLaunch{kernel, {1}, {32}, elements, 8192};
   };

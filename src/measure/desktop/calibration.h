@@ -11,7 +11,7 @@ struct PlainLaunch {
   std::string kernel;
   Dim3 grid;
   Dim3 block;
-  uint64_t elements = 0;  ///< of each array; `in` is all ones, and `out` all zeros
+  uint64_t elements = 0;  ///< Of each array. `in` is all ones, and `out` all zeros.
   int n = 0;
   uint32_t shared_bytes = 0;
 
@@ -23,13 +23,13 @@ struct PlainLaunch {
 struct Probe {
   std::string constant;
   PlainLaunch launch;
-  double ms = 0;  ///< once it has been measured
+  double ms = 0;  ///< The runtime, once it has been measured.
 };
 
 std::vector<Probe> probes_for(const arch::GpuProfile& gpu);
 
-/// Gives each probe's constant the value at which the model predicts that probe's time. One that no
-/// plausible value explains stays its generation's.
+/// Gives each probe's constant the value at which the model predicts that probe's time. If no
+/// plausible value explains a probe's time, its constant keeps the default of the GPU's generation.
 arch::GpuProfile calibrated(arch::GpuProfile gpu, Compiler& compiler, const DeviceCode& module,
                             std::span<const Probe> probes, const std::stop_token& stop);
 

@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-/// Blanks part words, except between quotes. Nothing else has a meaning.
+/// Splits a text into words at blanks, except between quotes. No other character is special.
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words;
   std::string word;
@@ -76,7 +76,7 @@ void measure_remotely(const std::string& place, const std::vector<std::string>& 
       has_answered = true;
     }
   } catch (...) {
-    process.end(30);  // srun takes its time to give the job back, and one that is killed leaves it
+    process.end(30);  // srun needs time to release its job, which a kill would leave running.
     throw;
   }
   const int status = process.finish(stop);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "launch/compiler_log.h"
+#include "launch/ptx_target.h"
 #include "program/desktop/unit_description.h"
 #include "program/desktop/watched_command.h"
 #include "ptx/parser.h"
@@ -109,18 +110,11 @@ Compiled UnitCode::assembled(std::string ptx, const std::string& symbol, int cap
                              const std::stop_token& stop) const {
   if (!tools_) fail("Counting a kernel's registers needs nvcc. Run 'warpscope setup' to fetch it.");
   const int target = nearest_target(capability);
-  // Code for a newer GPU will do, unless it uses something that the older one lacks.
-  const size_t at = ptx.find(".target sm_") + std::string_view(".target sm_").size();
-  std::string architecture = ptx.substr(at, ptx.find_first_of(", \n", at) - at);
-  const int stated = *parse_number<int>(architecture.substr(0, architecture.find_first_of("af")));
-  if (stated != target) {
-    ptx.replace(at, architecture.size(), std::to_string(std::min(stated, target)));
-    architecture = std::to_string(target);
-  }
+  const std::string architecture = retarget(ptx, target);
   ToolRun step{.file = unit_->file, .input_name = "unit.ptx", .input = [&] { return ptx; }};
   std::vector<std::string>& words = step.command.words;
   words = parse_nvcc_line(unit_->options).assembling;
-  words.insert(words.begin(), {tools_->nvcc.parent_path() / "ptxas", "-arch=sm_" + architecture});
+  words.insert(words.begin(), {tools_->nvcc.parent_path() / "ptxas", "-arch=" + architecture});
   if (!symbol.empty()) words.insert(words.end(), {"-e", symbol});
   words.insert(words.end(), {"-v", "-o"});
   auto [cubin, log] = output_of(*tools_, step, {ptx}, stop);

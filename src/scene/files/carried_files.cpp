@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "kernels/ptx_file.h"
 #include "platform/system.h"
 
 namespace warpscope {
@@ -63,6 +64,11 @@ std::map<std::string, fs::path> headers_of(const fs::path& file, const std::stri
   for (const std::string& folder : include_folders) roots.push_back({folder, {}});
   std::map<std::string, fs::path> found;
   collect(source, roots.front(), roots, may_read, found);
+  // The CUDA source that the lines of PTX refer to travels as a header does.
+  if (const KernelText text{file, source}; text.is_ptx()) {
+    if (const auto cuda = cuda_source_of(text); cuda && may_read(whole_path(cuda->file)))
+      found[cuda->file.filename()] = whole_path(cuda->file);
+  }
   return found;
 }
 

@@ -79,9 +79,12 @@ void draw_compiler(Panel& panel) {
 
 View compiler_view() {
   return {
-      "compiler", phrase("Compiler"),
+      "compiler",
+      phrase("Compiler"),
       phrase("A kernel's source, with the compiler's answer and what the kernel then computes."),
-      needs_outcome, draw_compiler};
+      needs_outcome,
+      draw_compiler,
+      &compilable_source};
 }
 
 }  // namespace warpscope

@@ -1,4 +1,4 @@
-#include "cli/saved_launch.h"
+#include "cli/stored_launch.h"
 #include "base/text.h"
 
 #include "base/error.h"
@@ -8,13 +8,14 @@
 #include "kernels/edits.h"
 #include "kernels/expectation.h"
 #include "kernels/macros.h"
+#include "launch/launch_file.h"
 #include "scene/programs.h"
 #include "views/all_views.h"
 
 namespace warpscope::cli {
 namespace {
 
-/// Another function, or other arguments, make another kernel of a user's file.
+/// Loads a user's file again, because --kernel, --arg or --expect asks for another launch of it.
 LaunchSource loaded_again(Resources& resources, const LaunchConfig& saved, const Options& options) {
   if (saved.saved() != nullptr)
     fail("A saved launch has its own kernel and data. Leave out --kernel, --arg and --expect.");
@@ -76,6 +77,13 @@ LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Opti
   if (has_size && options.scene.has("arguments"))
     replace_inputs(saved, options.scene.all("arguments"), options.scene.has("size"));
   return saved;
+}
+
+LaunchConfig open_launch_with(Resources& resources, const Options& options) {
+  LaunchConfig config =
+      changed_launch(resources, saved_config(options.kernel, read_launch(options.kernel)), options);
+  for (const Message& note : notes_on(config)) tell(note.english());
+  return config;
 }
 
 Arrangement open_scene_with(Resources& resources, const Options& options) {
