@@ -33,7 +33,7 @@ void complete_kernel(LaunchConfig& config, const page::CarriedKernel& carried) {
   if (kernel == nullptr || carried.output < 0) return;
   kernel->output = carried.output;
   if (!carried.expected.empty())
-    kernel->expected = read_array(TomlTable::parse(carried.expected, "page.scene", 1));
+    kernel->expected = read_array_with_data(TomlTable::parse(carried.expected, "page.scene", 1));
 }
 
 Point point_in(const Json& json) {

@@ -145,7 +145,7 @@ expected = { shape = 3, fill = "ones" })");
   EXPECT_EQ(back.config.name(), "a<b>&c.cu");
   EXPECT_EQ(back.config.from_file()->expected->value_at(2), 1);
   back = parse(scene_text(resources, {back})).scene;  // and it can be passed on
-  back.config.from_file()->expected.reset();
+  EXPECT_FALSE(emulate(back.config).verification->passed) << "the expected result is all ones";
   EXPECT_EQ(output_of(back), (std::vector<double>{-98, -96, -94}));
 }
 
@@ -242,6 +242,19 @@ TEST(Base64, AgreesWithTheStandard) {
     EXPECT_EQ(from_base64(text), bytes);
   }
   EXPECT_FALSE(from_base64("Zm!v"));
+}
+
+TEST_F(SceneFile, AnExpectedResultMayBeARecipe) {
+  scratch.write("k.cu", "__global__ void k(float* out) { out[threadIdx.x] = threadIdx.x; }");
+  const auto scene_with = [&](int elements) {
+    return parse(
+        fmt::format("version = 4\n[scene]\nkernel = 'k.cu'\ngrid = '1'\nblock = '3'\n"
+                    "arguments = ['f32[{0}]']\nexpected = {{ shape = '{0}', fill = 'iota' }}",
+                    elements));
+  };
+  EXPECT_TRUE(emulate(scene_with(3).scene.config).verification->passed);
+  EXPECT_HAS(scene_text(resources, scene_with(3)), "iota");
+  EXPECT_HAS(error_of([&] { scene_with(1 << 30); }), "A scene carries arrays of up to");
 }
 
 TEST_F(SceneFile, ASavedLaunchTravelsInsideItsScene) {

@@ -13,6 +13,12 @@ namespace {
 // These names are those of the first values of Fill, in order.
 constexpr std::string_view fills = "zeros ones iota random";
 
+void check_carried_size(const ArraySpec& array) {
+  if (array.bytes() <= most_carried_array_bytes) return;
+  fail("A scene carries arrays of up to {}, and this one has one of {}. Use a smaller input.",
+       bytes_text(most_carried_array_bytes), bytes_text(array.bytes()));
+}
+
 }  // namespace
 
 void write_array(TomlWriter& out, const ArraySpec& array) {
@@ -22,10 +28,7 @@ void write_array(TomlWriter& out, const ArraySpec& array) {
     out.choice("fill", static_cast<size_t>(array.fill), fills);
     return out.plain("seed", array.seed);
   }
-  if (array.bytes() > most_carried_array_bytes) {
-    fail("A scene carries arrays of up to {}, and this one has one of {}. Use a smaller input.",
-         bytes_text(most_carried_array_bytes), bytes_text(array.bytes()));
-  }
+  check_carried_size(array);
   std::string bytes(array.bytes(), '\0');
   array.generate(0, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()});
   constexpr size_t bytes_a_line = 72;
@@ -58,6 +61,14 @@ ArraySpec read_array(const TomlTable& table) {
   Array data(array.type, array.shape);
   std::ranges::copy(*bytes, data.bytes().begin());
   return spec_of(std::move(data));
+}
+
+ArraySpec read_array_with_data(const TomlTable& table) {
+  ArraySpec array = read_array(table);
+  if (array.data) return array;
+  table.blaming("shape", [&] { check_carried_size(array); });
+  array.data = std::make_shared<const Array>(array.make());
+  return array;
 }
 
 }  // namespace warpscope

@@ -11,5 +11,7 @@ constexpr uint64_t most_carried_array_bytes = 16 << 20;
 
 void write_array(TomlWriter& out, const ArraySpec& array);
 ArraySpec read_array(const TomlTable& table);
+/// The same, but with `data` filled in even where the table has only a recipe.
+ArraySpec read_array_with_data(const TomlTable& table);
 
 }  // namespace warpscope

@@ -126,7 +126,7 @@ LaunchConfig read_user_kernel(const TomlTable& table, SceneFolder& folder, Resou
   LaunchConfig launch =
       table.blaming("kernel", [&] { return user_config(resources.compiler(), request, settings); });
   const auto expected = table.table("expected");
-  if (expected && !expect_values(*launch.from_file(), read_array(*expected)))
+  if (expected && !expect_values(*launch.from_file(), read_array_with_data(*expected)))
     table.refuse("expected", tr("must have as many elements as the kernel's output."));
   return launch;
 }
