@@ -8,8 +8,8 @@ namespace warpscope {
 
 using Names = std::map<std::string, int64_t, std::less<>>;
 
-/// Whole-number arithmetic with + - * / %, brackets and `names`, as manifests use it. One == or <=
-/// may compare two such, and gives 1 or 0.
+/// Evaluates a manifest's formula: integer arithmetic with + - * / %, parentheses and `names`. One
+/// == or <= may compare two such expressions, and gives 1 or 0.
 int64_t evaluate(std::string_view formula, const Names& names);
 
 }  // namespace warpscope

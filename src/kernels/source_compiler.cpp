@@ -44,7 +44,8 @@ const ptx::Function& find_kernel(const ptx::Module& module, const std::string& w
        join(names, ", "));
 }
 
-/// The compiler knows best which kernels there are, but sees no template that is not instantiated.
+/// Reports a missing or unknown --kernel for a file with templates. For any other file the compiler
+/// gives the better list of kernels, but it does not see a template that is not instantiated.
 void check_choice(const source::Unit& unit, const std::vector<source::Kernel>& kernels,
                   const std::string& wanted) {
   if (wanted.starts_with("_Z") || std::ranges::none_of(kernels, &source::Kernel::is_template))
@@ -58,7 +59,8 @@ void check_choice(const source::Unit& unit, const std::vector<source::Kernel>& k
   fail("{} has no kernel '{}'. Its kernels are: {}.", file, wanted, join(entries, ", "));
 }
 
-/// The assembler refuses this, and code for the emulator never meets the assembler.
+/// Fails for too much constant memory. Only the assembler checks that limit, and code for the
+/// emulator is never assembled.
 void check_constants(const ptx::Module& module, const std::string& file) {
   constexpr uint64_t most = 64 << 10;
   uint64_t bytes = 0;
@@ -101,7 +103,7 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
   const AllowedHeaders& allowed = form.allowed_headers;
   request.include_folders.insert(request.include_folders.begin(),
                                  fs::absolute(code.file).parent_path());
-  // No folder of someone else's may stand in for CUDA's headers.
+  // A folder that someone else has named must not replace CUDA's headers.
   if (allowed || code.is_trusted) request.include_folders.clear();
   request.include_folders.push_back(cuda_headers_);
   request.include_folders.push_back(cuda_headers_ / "cccl");
@@ -234,8 +236,8 @@ std::shared_ptr<const Build> SourceCompiler::build_once(
   try {
     return future.get();
   } catch (const Cancelled&) {
-    return build_once(key, make_quickly,
-                      stop);  // it may be only the other thread that lost interest
+    // The thread that started the compilation was cancelled, but this thread may still want it.
+    return build_once(key, make_quickly, stop);
   }
 }
 

@@ -17,9 +17,9 @@ namespace source {
 class Unit;
 }
 
-/// Compiles kernels and remembers the latest builds. Any thread may use it; two that want the
-/// same build share one compilation. Of a whole program it compiles the device code, with the local
-/// headers as they are at that moment.
+/// Compiles kernels and remembers the latest builds. Any thread may use it, and two threads that
+/// want the same build share one compilation. Of a file with host code it compiles only the device
+/// code, with the local headers as they are at that moment.
 class SourceCompiler final : public Compiler {
  public:
   /// Once `closing` is requested, every compilation is cancelled. `other_compiler` builds the code
@@ -40,19 +40,20 @@ class SourceCompiler final : public Compiler {
   Toolchain& toolchain() { return *toolchain_; }
   std::string version() const { return toolchain_->version(); }
 
-  /// For one compilation of a user's text.
+  /// The limit, in seconds, for one compilation of a user's text.
   void set_time_limit(double seconds) { time_limit_ = seconds; }
   double time_limit() const { return time_limit_; }
-  /// How long the oldest such compilation that is under way has taken; nothing if there is none.
+  /// How long the oldest running compilation of a user's text has taken, or nothing if none is
+  /// running.
   std::optional<double> seconds_compiling() const;
-  /// Those that are under way fail with an Error.
+  /// Makes the running compilations fail with an Error.
   void stop_compiling();
 
   /// How many times the compiler has run.
   uint64_t compilations() const;
 
  private:
-  using Key = std::pair<CompileRequest, std::string>;  // with the kernel's name
+  using Key = std::pair<CompileRequest, std::string>;  // The string is the kernel's name.
   using Builds = std::map<Key, std::shared_future<std::shared_ptr<const Build>>>;
   struct Running {
     Stopwatch watch;

@@ -85,18 +85,18 @@ Outcome GpuWork::outcome(const Order& order, const std::stop_token& stop) {
 }
 
 ScheduledLaunch GpuWork::schedule(const Order& order, const std::stop_token& stop) {
-  const arch::GpuProfile& card = order.device.profile;
-  const Origin origin{Source::measured, card.card};
+  const arch::GpuProfile& gpu = order.device.profile;
+  const Origin origin{Source::measured, gpu.card};
   if (!order.is_trusted()) {
     GuardedResult result = guarded(order, needs_schedule, stop);
     check_block_count(*result.outcome.launch);
-    return {result.outcome.launch, Schedule(origin, std::move(*result.log), card.sms)};
+    return {result.outcome.launch, Schedule(origin, std::move(*result.log), gpu.sms)};
   }
   const std::scoped_lock turn(resources_.gpus().turn());
   GpuRun& run = runs_on(order.device).timed;
   run.load(affordable(order, stop), stop);
   BlockLog log = run.runner().log_blocks(stop);
-  return {run.launch(), Schedule(origin, std::move(log), card.sms)};
+  return {run.launch(), Schedule(origin, std::move(log), gpu.sms)};
 }
 
 Transfer GpuWork::transfer(const Order& order, const std::stop_token& stop) {
