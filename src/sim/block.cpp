@@ -90,7 +90,7 @@ void Block::start_next_warp() {
   Warp& before = started_warps_ == 0 ? warps_.back() : warps_[started_warps_ - 1];
   if (started_warps_++ == 0 || before.paths.empty()) registers.swap(before.registers);
   registers.resize(launch_->program->routines.front().rows);
-  std::memset(registers.data(), 0, registers.size() * sizeof(Row));
+  if (!registers.empty()) std::memset(registers.data(), 0, registers.size() * sizeof(Row));
 }
 
 size_t Block::memory_bytes() const {
