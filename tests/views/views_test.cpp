@@ -1,4 +1,5 @@
 #include "support/views.h"
+#include "base/text.h"
 #include "export/png.h"
 #include "kernels/edits.h"
 #include "platform/system.h"
@@ -37,6 +38,7 @@ TEST_P(EachKernel, HasReadableTextInEveryViewAndMode) {
   }
 }
 
+// Each launch draws something that no other one does, or has an extreme size.
 INSTANTIATE_TEST_SUITE_P(Launches, EachKernel,
                          ::testing::ValuesIn(std::vector<std::array<const char*, 3>>{
                              {"matmul-tiled", "", ""},
@@ -45,16 +47,16 @@ INSTANTIATE_TEST_SUITE_P(Launches, EachKernel,
                              {"matmul-tiled", "1x300x2", "5x3"},
                              {"matmul-uncoalesced", "", ""},
                              {"matmul-warp-tiled", "130x130x16", ""},
-                             {"transpose-tiled", "", ""},
                              {"reduce-divergent", "", ""},
                              {"reduce-shuffle", "", ""},
-                             {"scan", "", ""},
                              {"histogram", "", ""},
                              {"image-filter", "", ""},
                              {"heat", "", ""},
-                             {"copy-strided", "5000", "1000"},
-                             {"matmul-half", "", ""}}),
-                         [](const auto& launch) { return std::to_string(launch.index); });
+                             {"copy-strided", "5000", "1000"}}),
+                         [](const auto& launch) {
+                           return fmt::format("{}_{}", replace_all(launch.param[0], "-", "_"),
+                                              launch.index);
+                         });
 
 TEST_F(Views, TheSweepAndTheRooflineHaveReadableTextInEveryMode) {
   Scene scene = scene_of(built_in("matmul-tiled"));

@@ -5,14 +5,15 @@ import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { Exports } from "./exports.ts";
 import { assertSameFigure } from "./figures.ts";
-import { scratchFolder, serve, settled, startBrowser, Visit } from "./support.ts";
+import { exportForGpus, scratchFolder, serve, settled, startBrowser, Visit } from "./support.ts";
 
 const folder = scratchFolder();
 const exports = new Exports(folder);
 const browser = await startBrowser();
 after(() => browser.close());
 
-const tiled = await exports.page("tiled.html", "window", "matmul-tiled");
+await exportForGpus(/^(h100|h200|a100)/, join(folder, "tiled.html"), "window", "matmul-tiled");
+const tiled = exports.address("tiled.html");
 
 test("a file from disk can be stepped, changed, pointed at and saved", async () => {
   const visit = await (await Visit.begin(browser)).open(tiled);

@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertSameFigure } from "./figures.ts";
 import {
+  exportForGpus,
   type Mishap,
   scratchFolder,
   serve,
@@ -18,7 +19,9 @@ const folder = scratchFolder();
 // Without --vary, the export would compile 1,024 blocks and every kernel's sweep for every GPU, none
 // of which is visited here. PageOffers checks the list of blocks, and page.test.ts visits a sweep.
 const blocks = ["1x1", "13x7", "31x32"];
-await warpscope(folder, "export", "site", "--step", "0", "--vary", `block=${blocks}`, "-o", "site");
+const gpusOfLessons = /^(h100|h200|8800gtx|rtx5090)/;
+const siteOptions = ["--step", "0", "--vary", `block=${blocks}`];
+await exportForGpus(gpusOfLessons, join(folder, "site"), "site", ...siteOptions);
 const site = await serve(join(folder, "site"));
 const browser = await startBrowser();
 after(() => browser.close());

@@ -1,11 +1,20 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import {
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import {
   type Browser,
@@ -25,9 +34,39 @@ export function scratchFolder(): string {
 }
 
 /** Runs the desktop program with none of the user's settings. A finding is no failure. */
-export async function warpscope(cwd: string, ...words: string[]): Promise<string> {
+export function warpscope(cwd: string, ...words: string[]): Promise<string> {
+  return run(program, cwd, words);
+}
+
+/**
+ * Exports with a copy of the program that knows only the GPUs that `gpus` matches. A page carries
+ * code for every GPU, and compiling the code that no test visits would take most of a test's time.
+ * The copy's folder stays the same, because its path is part of some keys in the cache.
+ */
+export function exportForGpus(gpus: RegExp, output: string, ...words: string[]): Promise<string> {
+  const build = dirname(program);
+  const copy = join(build, "tests", `program-for-${basename(output)}`);
+  rmSync(copy, { recursive: true, force: true });
+  const mirror = (folder: string, isWanted: (name: string) => boolean): void => {
+    mkdirSync(join(copy, folder), { recursive: true });
+    for (const name of readdirSync(join(build, folder)).filter(isWanted))
+      symlinkSync(join(build, folder, name), join(copy, folder, name));
+  };
+  mirror(".", (name) => name.endsWith(".so"));
+  mirror("share/warpscope", (name) => name !== "assets" && name !== "host-compiler");
+  mirror("share/warpscope/assets", (name) => name !== "gpus");
+  mirror("share/warpscope/assets/gpus", (name) => gpus.test(name));
+  // The program follows this link only once, and starts the compiler by the name that it finds.
+  const compiler = "share/warpscope/host-compiler";
+  symlinkSync(readlinkSync(join(build, compiler)), join(copy, compiler));
+  // The program looks for its data beside its real file, so a symbolic link would not do.
+  linkSync(program, join(copy, "warpscope"));
+  return run(join(copy, "warpscope"), copy, ["export", ...words, "-o", output]);
+}
+
+async function run(file: string, cwd: string, words: string[]): Promise<string> {
   const env = { ...process.env, XDG_CONFIG_HOME: join(cwd, "config"), CUDA_VISIBLE_DEVICES: "" };
-  const done = await promisify(execFile)(program, words, { cwd, env }).catch((failure) =>
+  const done = await promisify(execFile)(file, words, { cwd, env }).catch((failure) =>
     failure.code === 1 ? failure : Promise.reject(failure),
   );
   return done.stdout;
