@@ -17,6 +17,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # the emulator is also in the runtime l
 # Most of the time goes to the same headers again, so neighbouring files are compiled as one.
 option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 32 CACHE STRING "How many")
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)  # Checkouts in different folders can then share a ccache.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -50,6 +51,7 @@ function(warpscope_library name)
   add_library(warpscope_${name} STATIC ${sources})
   target_include_directories(warpscope_${name} PUBLIC src)
   target_link_libraries(warpscope_${name} ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY warpscope_libraries ${name})
   set(like base)
   if(name IN_LIST without_hot_loops)
     set(like resources)
@@ -182,6 +184,7 @@ endforeach()
 include(packaging/install.cmake)
 
 if(WARPSCOPE_TESTS)
+  include(tests/sanitized.cmake)
   add_test(NAME ChooseCuda COMMAND ${PROJECT_SOURCE_DIR}/tests/setup/choose_cuda.sh)
   if(WARPSCOPE_BUNDLE)
     add_test(NAME InstallTree COMMAND ${PROJECT_SOURCE_DIR}/tests/setup/install_tree.sh

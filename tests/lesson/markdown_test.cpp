@@ -9,8 +9,6 @@
 namespace warpscope::test {
 namespace {
 
-using Kind = Paragraph::Kind;
-
 std::string set_in_line(const std::string& formula) {
   const std::string text = plain_text({Paragraph{.spans = parse_mathematics(formula)}});
   return replace_all(replace_all(text, "\u00a0", " "), "\u2009", "");
@@ -34,16 +32,16 @@ TEST(Markdown, ReadsListsHeadingsCodeAndPictures) {
   const Markdown read = parse_markdown(
       "# Head\nIt has\n32. So\n\n- one\n  more\n  1. inner\n- two\n\n```cuda\nif (a) {\n  b;\n```\n"
       "$$x$$\n![a cat](my cat.png)");
-  std::vector<std::tuple<Kind, int, std::string, std::string>> found;
+  std::vector<std::tuple<Paragraph::Kind, int, std::string, std::string>> found;
   for (const Paragraph& one : read.prose)
     found.emplace_back(one.kind, one.depth, one.marker, plain_text({one}));
-  EXPECT_EQ(found, (decltype(found){{Kind::heading, 0, "", "Head"},
-                                    {Kind::text, 0, "", "It has 32. So"},
-                                    {Kind::text, 1, "•", "one more"},
-                                    {Kind::text, 2, "1.", "inner"},
-                                    {Kind::text, 1, "•", "two"},
-                                    {Kind::code, 0, "", "if (a) {\n  b;\n"},
-                                    {Kind::formula, 0, "", "x"}}));
+  EXPECT_EQ(found, (decltype(found){{Paragraph::Kind::heading, 0, "", "Head"},
+                                    {Paragraph::Kind::text, 0, "", "It has 32. So"},
+                                    {Paragraph::Kind::text, 1, "•", "one more"},
+                                    {Paragraph::Kind::text, 2, "1.", "inner"},
+                                    {Paragraph::Kind::text, 1, "•", "two"},
+                                    {Paragraph::Kind::code, 0, "", "if (a) {\n  b;\n"},
+                                    {Paragraph::Kind::formula, 0, "", "x"}}));
   EXPECT_EQ(read.pictures, std::vector<std::string>{"my cat.png"});
   EXPECT_HAS(error_of([] { parse_markdown(std::string(20'001, '*')); }), "Split the step");
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "data/npy.h"
+#include "platform/cache.h"
 #include "support/pictures.h"
 #include "support/process.h"
 
@@ -14,6 +15,16 @@ using Json = nlohmann::json;
 /// Runs the program as a script does, from another folder.
 class CommandLine : public ::testing::Test {
  protected:
+  /// The test's next run has the same folder, and must not find the records of this run's programs.
+  ~CommandLine() override {
+    std::error_code ignored;
+    for (const auto& entry : fs::recursive_directory_iterator(
+             folder.path(), fs::directory_options::skip_permission_denied, ignored)) {
+      const std::string name = digest_of(fs::weakly_canonical(entry, ignored).string()) + ".run";
+      fs::remove(cache_folder() / "runs" / name, ignored);
+    }
+  }
+
   /// `line` is split at its blanks. `before` has NAME=VALUE settings, or a wrapper.
   Finished run(const std::string& line, const std::vector<std::string>& before = {}) {
     std::vector<std::string> words = before;
@@ -37,7 +48,7 @@ class CommandLine : public ::testing::Test {
   }
   Pixels picture(const std::string& name) { return read_png(read_file(folder / name, 1 << 28)); }
 
-  Scratch folder;
+  Scratch folder{identity_of_this_test()};
 };
 
 }  // namespace warpscope::test

@@ -1,11 +1,14 @@
 #include "support/lab.h"
 
 #include <random>
+#include <set>
 
+#include "base/hash.h"
 #include "cuda/gpus.h"
 #include "cuda/nvrtc.h"
 #include "kernels/arguments.h"
 #include "measure/gpu_run.h"
+#include "platform/cache.h"
 #include "platform/system.h"
 #include "sim/grid.h"
 
@@ -33,10 +36,27 @@ Finding finding_of(const std::function<void()>& action) {
   return {};
 }
 
-Scratch::Scratch()
-    : path_(fs::temp_directory_path() /
-            fmt::format("warpscope Übung {:x}", std::random_device()())) {
-  fs::create_directories(path_);
+Scratch::Scratch() : Scratch(std::to_string(std::random_device()())) {}
+
+Scratch::Scratch(std::string_view name) {
+  auto number = static_cast<uint32_t>(text_hash(name));
+  do {
+    path_ = fs::temp_directory_path() / fmt::format("warpscope Übung {:x}", number++);
+  } while (!fs::create_directories(path_));
+}
+
+std::string identity_of_this_test() {
+  const ::testing::TestInfo& test = *::testing::UnitTest::GetInstance()->current_test_info();
+  std::string identity = fmt::format("{}.{}", test.test_suite_name(), test.name());
+  const fs::path sources = fs::canonical(data_file("")) / "../../src";
+  std::set<std::string> digests;
+  for (const char* const library : {"launch", "program", "watch"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(sources / library)) {
+      if (entry.is_regular_file()) digests.insert(digest_of(read_file(entry.path(), 1 << 20)));
+    }
+  }
+  for (const std::string& digest : digests) identity += digest;
+  return identity;
 }
 
 Scratch::~Scratch() {

@@ -28,6 +28,8 @@ inline void allow_any_view(std::string_view /*name*/) {}
 class Scratch {
  public:
   Scratch();
+  /// Takes the folder that belongs to `name`, unless another process is using it.
+  explicit Scratch(std::string_view name);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
@@ -39,6 +41,11 @@ class Scratch {
  private:
   fs::path path_;
 };
+
+/// The running test's name, and a digest of the code that builds whole programs. A program's folder
+/// is part of its key in the cache. So a test whose folder is named after this text reuses the
+/// builds of its earlier runs, but never those that an older builder made.
+std::string identity_of_this_test();
 
 /// A fixture that compiles and runs kernels.
 class Lab : public ::testing::Test {

@@ -8,7 +8,7 @@
 namespace warpscope::test {
 namespace {
 
-constexpr std::string_view homework = R"(#include <stdio.h>
+constexpr std::string_view own_homework = R"(#include <stdio.h>
 __global__ void reverse(const float* in, float* out, int n) {
   __shared__ float tile[64];
   int t = threadIdx.x;
@@ -55,7 +55,7 @@ class OwnKernel : public Window {
 };
 
 TEST_F(OwnKernel, AClickTakesABarrierOutAndAnotherRewindsToTheRace) {
-  drop(homework);
+  drop(own_homework);
   EXPECT_HAS(text_of(app->figure()), "No race");
   click(place_where([](const Hover& target) {
     return std::holds_alternative<ToggleBarrier>(target.action) &&
@@ -70,23 +70,23 @@ TEST_F(OwnKernel, AClickTakesABarrierOutAndAnotherRewindsToTheRace) {
   EXPECT_GT(std::ranges::count(lines, 7), 0);
   EXPECT_HAS(text_of(app->figure()), "writes");
   EXPECT_HAS(text_of(app->figure()), "reads");
-  EXPECT_EQ(read_text(file), homework);
+  EXPECT_EQ(read_text(file), own_homework);
 }
 
 TEST_F(OwnKernel, ASavedFileReloadsAndOneThatDoesNotCompileLeavesThePicture) {
-  drop(homework);
-  scratch.write("Übung.cu", replace_all(homework, "63 - t", "63 - oops"));
+  drop(own_homework);
+  scratch.write("Übung.cu", replace_all(own_homework, "63 - t", "63 - oops"));
   wait_for([&] { return !editor().problem().empty(); });
   EXPECT_EQ(editor().problem().diagnostics().at(0).line, 7);
-  EXPECT_EQ(results().launch->source(), homework);
-  scratch.write("Übung.cu", replace_all(homework, "63 - t", "64 - t"));
+  EXPECT_EQ(results().launch->source(), own_homework);
+  scratch.write("Übung.cu", replace_all(own_homework, "63 - t", "64 - t"));
   wait_for_source("64 - t");
   EXPECT_EQ(name_of(results().check_result.value->reports.at(0).finding.kind).english(),
             "out-of-bounds");
 }
 
 TEST_F(OwnKernel, PtxFilesAndLaunchFilesCanBeDropped) {
-  drop(homework);
+  drop(own_homework);
   for (const fs::path& dropped :
        {scratch.write("reverse.ptx", read_text(data_file("ptx/reverse.ptx"))),
         data_file("launch-v1.launch")}) {
@@ -99,35 +99,35 @@ TEST_F(OwnKernel, PtxFilesAndLaunchFilesCanBeDropped) {
 }
 
 TEST_F(OwnKernel, TheLaunchIsRememberedAndAGridRoundedDownShows) {
-  drop(homework);
+  drop(own_homework);
   editor().set_form({.grid = "1", .arguments = {{"out", "f32[128]:zeros"}}});
   wait_for([&] { return results().launch->grid.x == 1 && is_complete(); });
   EXPECT_HAS(text_of(app->figure()), "64 of the 128 elements were never written");
   app.reset();
-  drop(homework);
+  drop(own_homework);
   EXPECT_EQ(results().launch->grid.x, 1U);
 }
 
 TEST_F(OwnKernel, TheCursorStaysWithinATextThatGetsShorter) {
-  drop(std::string(homework) + "// a remark that goes away");
+  drop(std::string(own_homework) + "// a remark that goes away");
   press(ImGuiKey_E, ImGuiMod_Ctrl);
   click({300, 560});
   press(ImGuiKey_End, ImGuiMod_Ctrl);
   press(ImGuiKey_LeftArrow, ImGuiMod_Shift);
   const ImGuiInputTextState& field = ImGui::GetCurrentContext()->InputTextState;
-  ASSERT_GT(field.GetCursorPos(), std::ssize(homework));
+  ASSERT_GT(field.GetCursorPos(), std::ssize(own_homework));
   ImGui::ClearActiveID();
 
-  scratch.write("Übung.cu", homework);
-  wait_for([&] { return field.TextLen == std::ssize(homework); });
-  ASSERT_EQ(field.GetCursorPos(), std::ssize(homework));
+  scratch.write("Übung.cu", own_homework);
+  wait_for([&] { return field.TextLen == std::ssize(own_homework); });
+  ASSERT_EQ(field.GetCursorPos(), std::ssize(own_homework));
   ImGui::GetIO().DisplaySize.x -= 100;
   settle();
-  EXPECT_EQ(editor().document().text(), homework);
+  EXPECT_EQ(editor().document().text(), own_homework);
 }
 
 TEST_F(OwnKernel, TypingReachesThePictureAndUnsavedTextOutlastsEverything) {
-  drop(homework);
+  drop(own_homework);
   press(ImGuiKey_E, ImGuiMod_Ctrl);
   click({300, 560});
   press(ImGuiKey_End, ImGuiMod_Ctrl);
@@ -137,7 +137,7 @@ TEST_F(OwnKernel, TypingReachesThePictureAndUnsavedTextOutlastsEverything) {
   EXPECT_TRUE(editor().document().text().ends_with("// mine"));
 
   press(ImGuiKey_E, ImGuiMod_Ctrl);
-  scratch.write("Übung.cu", std::string(homework) + "// theirs");
+  scratch.write("Übung.cu", std::string(own_homework) + "// theirs");
   wait_for([&] { return editor().document().has_conflict(); });
   press(ImGuiKey_S, ImGuiMod_Ctrl);
   EXPECT_TRUE(read_text(file).ends_with("// theirs"));
@@ -151,7 +151,7 @@ TEST_F(OwnKernel, TypingReachesThePictureAndUnsavedTextOutlastsEverything) {
 }
 
 TEST_F(OwnKernel, WhileItCompilesTheVerdictIsOldAndAClickStopsIt) {
-  drop(homework);
+  drop(own_homework);
   scratch.write("Übung.cu", read_text(data_file("slow_to_compile.cu")));
   wait_for([&] { return app->state().notice().text.english().starts_with("Compiling for"); });
   EXPECT_HAS(text_of(app->figure()), "Old verdict");
@@ -159,7 +159,7 @@ TEST_F(OwnKernel, WhileItCompilesTheVerdictIsOldAndAClickStopsIt) {
   wait_for([&] { return !editor().problem().empty(); });
   EXPECT_HAS(editor().problem().message, "was stopped");
   EXPECT_HAS(text_of(app->figure()), "Old verdict");
-  scratch.write("Übung.cu", std::string(homework) + "// again");
+  scratch.write("Übung.cu", std::string(own_homework) + "// again");
   wait_for_source("// again");
   EXPECT_HAS(text_of(app->figure()), "No race");
 }
@@ -186,7 +186,7 @@ TEST_F(OwnKernel, ABuiltInKernelIsEditedButNeverOverwritten) {
 
 TEST_F(OwnKernel, OnAGpuALaunchThatIsHeldBackCanBeRunAnyway) {
   if (resources.devices().usable.empty()) GTEST_SKIP() << resources.devices().problem;
-  drop(homework, Backend::cuda);
+  drop(own_homework, Backend::cuda);
   // With so small a budget, the rehearsal takes a sound kernel for endless.
   const auto set_budget = [&](uint64_t budget) {
     app->state().edit([&](Scene& scene) { scene.config.instruction_budget = budget; });
