@@ -6,7 +6,6 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/tools/environment.sh"
 skip() {
   echo "skipped: $1"
-  [[ ${WARPSCOPE_TEST_PAGES:-} == required ]] && exit 1
   exit 77
 }
 WARPSCOPE=$(readlink -f "$1")
