@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/error.h"
 #include "data/argument.h"
 #include "data/face_factors.h"
 

@@ -7,6 +7,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "base/error.h"
 #include "base/lanes.h"
 #include "launch/launch.h"
 #include "platform/system.h"
