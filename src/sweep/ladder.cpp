@@ -9,18 +9,18 @@ namespace {
 using Kernel = std::shared_ptr<const Manifest>;
 
 std::vector<Kernel> rungs_of(KernelLibrary& kernels) {
-  std::vector<Kernel> rungs;
+  std::vector<Kernel> steps;
   for (const std::string& name : kernels.names()) {
-    if (const Kernel kernel = kernels.find(name); !kernel->idea.empty()) rungs.push_back(kernel);
+    if (const Kernel kernel = kernels.find(name); !kernel->idea.empty()) steps.push_back(kernel);
   }
-  const size_t count = rungs.size();
-  std::ranges::stable_sort(rungs, {}, [&](Kernel rung) {
-    const int group = uses_tensor_cores(*rung) ? 2 : rung->precision != "FP32" ? 1 : 0;
+  const size_t count = steps.size();
+  std::ranges::stable_sort(steps, {}, [&](Kernel step) {
+    const int group = uses_tensor_cores(*step) ? 2 : step->precision != "FP32" ? 1 : 0;
     size_t height = 0;
-    for (; !rung->follows.empty() && height < count; ++height) rung = kernels.find(rung->follows);
+    for (; !step->follows.empty() && height < count; ++height) step = kernels.find(step->follows);
     return std::pair(group, height);
   });
-  return rungs;
+  return steps;
 }
 
 }  // namespace
@@ -34,9 +34,9 @@ LaunchConfig cublas_launch(KernelLibrary& kernels, const std::string& name, Size
 
 std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchConfig& like) {
   std::vector<LaunchConfig> launches;
-  for (const Kernel& rung : rungs_of(kernels)) {
-    LaunchConfig& launch = launches.emplace_back(default_config(rung, like.gpu));
-    launch.set_size(like.sides() == rung->sides ? like.size() : rung->timed_size);
+  for (const Kernel& step : rungs_of(kernels)) {
+    LaunchConfig& launch = launches.emplace_back(default_config(step, like.gpu));
+    launch.set_size(like.sides() == step->sides ? like.size() : step->timed_size);
   }
   const auto apart = std::ranges::find_if(
       launches, [](const LaunchConfig& launch) { return launch.manifest()->precision != "FP32"; });
@@ -53,10 +53,10 @@ std::vector<LaunchConfig> roofline_launches(KernelLibrary& kernels, const Launch
     for (const uint32_t side : {4U, 8U, 16U, 32U})
       launches.emplace_back(current).block = {side, side};
   }
-  for (LaunchConfig& rung : ladder_launches(kernels, current)) {
-    if (rung.manifest()->precision == "FP32" && !rung.manifest()->is_cublas &&
-        rung.name() != current.name())
-      launches.push_back(std::move(rung));
+  for (LaunchConfig& step : ladder_launches(kernels, current)) {
+    if (step.manifest()->precision == "FP32" && !step.manifest()->is_cublas &&
+        step.name() != current.name())
+      launches.push_back(std::move(step));
   }
   return launches;
 }

@@ -8,8 +8,8 @@ namespace warpscope {
 LaunchConfig cublas_launch(KernelLibrary& kernels, const std::string& name, Size size,
                            const arch::GpuProfile& gpu);
 
-inline bool uses_tensor_cores(const Manifest& rung) {
-  return rung.precision == "TF32" || rung.precision == "FP16";
+inline bool uses_tensor_cores(const Manifest& step) {
+  return step.precision == "TF32" || step.precision == "FP16";
 }
 
 /// The optimization steps of the matrix multiplication, in this order: the FP32 steps, cuBLAS, the
@@ -26,6 +26,7 @@ struct LaunchComparison {
   std::vector<std::shared_ptr<const Trial>> trials;  ///< By launch. Null until finished.
 };
 
+/// The data of a roofline chart: launches as points, under a GPU's peak throughput and bandwidth.
 struct Roofline {
   LaunchComparison points;
   arch::GpuProfile card;

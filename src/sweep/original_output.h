@@ -15,8 +15,8 @@ struct OutputMatch {
   Dim3 original_block;
 };
 
-/// The launch that a sweep around `base` compares its outputs with. Nothing for a built-in kernel,
-/// which always has a reference.
+/// Returns the launch with which a sweep around `base` compares its outputs. A built-in kernel needs
+/// none, because it always has a reference.
 std::optional<LaunchConfig> original_launch_of(LaunchConfig base);
 
 /// What the original launch of a sweep leaves in its arrays.
@@ -26,7 +26,7 @@ std::optional<LaunchConfig> original_launch_of(LaunchConfig base);
 /// not be right itself, so a launch can only be said to match it or to differ from it.
 class OriginalOutput {
  public:
-  /// Runs a whole launch, in the emulator or on a GPU, and gives its arrays. Fails if it cannot.
+  /// Runs a whole launch, in the emulator or on a GPU, and returns its arrays or throws an Error.
   using Run = std::function<Arrays(const std::shared_ptr<const Launch>&)>;
 
   /// Runs `original`. If that faults, or changes clearly fewer elements than the file's own launch,
@@ -36,7 +36,7 @@ class OriginalOutput {
   /// Says why the output of `launch` cannot be compared. It is nothing if it can.
   std::optional<OutputMatch> refusal_for(const Launch& launch) const;
   OutputMatch not_compared(Message reason) const;
-  /// `arrays` are those that `launch` has left.
+  /// Compares `arrays`, which `launch` has produced, with the original output.
   OutputMatch compare(const Launch& launch, const Arrays& arrays,
                       const std::stop_token& stop) const;
 
@@ -51,7 +51,7 @@ class OriginalOutput {
   Message problem_;  ///< Says why there is no output.
   std::shared_ptr<const Launch> launch_;
   Arrays arrays_;
-  /// The rounding error that a sum of its inputs can gather, in whichever order it is taken.
+  /// The largest rounding error that a sum of the launch's inputs can have, in any order.
   double long_sum_error_ = 0;
 };
 

@@ -94,9 +94,9 @@ Verdict verify_in_emulator(Compiler& compiler, const std::shared_ptr<const Launc
 }
 
 /// Compares the outputs of launches that have no reference with that of the original launch.
-class OutputJudge {
+class OutputComparer {
  public:
-  OutputJudge(Gpus& gpus, Compiler& compiler, const SurveyOptions& options,
+  OutputComparer(Gpus& gpus, Compiler& compiler, const SurveyOptions& options,
               const std::stop_token& stop)
       : compiler_(compiler) {
     LaunchConfig original = *options.original;
@@ -115,8 +115,8 @@ class OutputJudge {
     original_.emplace(original, run, stop);
   }
 
-  /// `arrays` are those that a GPU has given. Without them, the emulator runs the launch.
-  OutputMatch judge(const Launch& launch, const Arrays* arrays, const std::stop_token& stop) const
+  /// `arrays` hold the launch's result from a GPU. If they are null, the emulator runs the launch.
+  OutputMatch compare(const Launch& launch, const Arrays* arrays, const std::stop_token& stop) const
       try {
     if (auto refusal = original_->refusal_for(launch)) return std::move(*refusal);
     return original_->compare(
@@ -154,10 +154,12 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
                       Trial& trial, const std::stop_token& stop) {
   try {
     // A launch that does not fit is refused before any of it is emulated.
-    occupancy_on_card(compiler, trial.launch, std::nullopt, stop).check_fit();
-    trial.residency = residency_of(compiler, trial.launch, std::nullopt, stop);
-    trial.code_hash =
-        text_hash(compiler.build(*trial.launch, Output::machine_code, stop)->compiled.ptx);
+    Residency residency = occupancy_on_card(compiler, trial.launch, std::nullopt, stop);
+    residency.check_fit();
+    const auto build = compiler.build(*trial.launch, Output::machine_code, stop);
+    residency.block_counters = count_block(*trial.launch, *build, first_index, stop);
+    trial.residency = std::move(residency);
+    trial.code_hash = text_hash(build->compiled.ptx);
   } catch (const Error&) {
     if (!options.device) throw;  // A GPU can run what the emulator lacks.
   }
@@ -166,9 +168,9 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
         verify_in_emulator(compiler, quick_case(config, trial.launch, *trial.residency), stop);
 }
 
-/// `judge` is null where no outputs are compared.
+/// `comparer` is null where no outputs are compared.
 void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& options,
-                 const OutputJudge* judge, Trial& trial, const std::stop_token& stop) {
+                 const OutputComparer* comparer, Trial& trial, const std::stop_token& stop) {
   if (options.device) launch.gpu = options.device->profile;
   const auto resolved = trial.launch = resolve(launch);
   if (!options.device) {
@@ -181,8 +183,8 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
   if (options.device && options.gpu_also_draws && !resolved->code.is_trusted)
     rehearse(compiler, resolved, stop);
   if (options.modelling == Modelling::all) count_and_verify(compiler, launch, options, trial, stop);
-  if (judge != nullptr && !options.device && !resolved->reference)
-    trial.match = judge->judge(*resolved, nullptr, stop);
+  if (comparer != nullptr && !options.device && !resolved->reference)
+    trial.match = comparer->compare(*resolved, nullptr, stop);
   const bool lacks_speed = !options.device && !trial.speed && options.predicts_speeds;
   if (options.modelling < (lacks_speed ? Modelling::for_lack_of_a_speed : Modelling::always))
     return;
@@ -197,16 +199,16 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
   }
 }
 
-class Bench {
+class GpuTimer {
  public:
-  Bench(Gpus& gpus, Compiler& compiler, const SurveyOptions& options)
+  GpuTimer(Gpus& gpus, Compiler& compiler, const SurveyOptions& options)
       : gpus_(gpus),
         compiler_(compiler),
         options_(options),
         run_(gpus, compiler, *options.device),
         probe_(gpus, compiler, *options.device) {}
 
-  void measure(const LaunchConfig& launch, Trial& trial, const OutputJudge* judge,
+  void measure(const LaunchConfig& launch, Trial& trial, const OutputComparer* comparer,
                const std::stop_token& stop) {
     const std::scoped_lock turn(gpus_.turn());
     std::optional<Verification> verification;
@@ -221,8 +223,8 @@ class Bench {
                       {.measuring_seconds = options_.seconds_a_launch}, stop);
       verification = result.outcome.verification;
       trial.speed = result.speed;
-      if (judge != nullptr && !verification)
-        trial.match = judge->judge(*trial.launch, &result.outcome.arrays, stop);
+      if (comparer != nullptr && !verification)
+        trial.match = comparer->compare(*trial.launch, &result.outcome.arrays, stop);
     }
     if (!verification) return;
     trial.verdict = {verification->passed, verification->complaint, launch.size()};
@@ -266,8 +268,8 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
     if (const FileSource* const file = one.from_file()) return !file->expected;
     return one.recorded() != nullptr && !one.recorded()->reference;
   };
-  const auto judge = options.original && std::ranges::any_of(launches, lacks_reference)
-                         ? std::make_unique<const OutputJudge>(gpus, compiler, options, stop)
+  const auto comparer = options.original && std::ranges::any_of(launches, lacks_reference)
+                         ? std::make_unique<const OutputComparer>(gpus, compiler, options, stop)
                          : nullptr;
   std::mutex reporting;
   const auto hand_in = [&](size_t index, Trial trial) {
@@ -282,14 +284,14 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
       check_cancelled(stop);
       Trial& trial = trials[i];
       attempt(trial, [&] {
-        work_on_cpu(compiler, launches[first + i], options, judge.get(), trial, stop);
+        work_on_cpu(compiler, launches[first + i], options, comparer.get(), trial, stop);
       });
-      if (!bench || !trial.problem.empty()) hand_in(first + i, trial);
+      if (!gpu_timer || !trial.problem.empty()) hand_in(first + i, trial);
     });
-    for (size_t i = 0; bench && i < trials.size(); ++i) {
+    for (size_t i = 0; gpu_timer && i < trials.size(); ++i) {
       if (!trials[i].problem.empty()) continue;
       attempt(trials[i],
-              [&] { bench->measure(launches[first + i], trials[i], judge.get(), stop); });
+              [&] { gpu_timer->measure(launches[first + i], trials[i], comparer.get(), stop); });
       hand_in(first + i, trials[i]);
     }
   }

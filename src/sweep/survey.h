@@ -40,7 +40,8 @@ struct Trial {
   bool is_wrong() const {
     return (verdict && !verdict->passed) || has_match(OutputMatch::Kind::different);
   }
-  /// Only such a launch may be called faster than another.
+  /// Whether the launch has a time and an acceptable result, so that it may be called faster than
+  /// another.
   bool is_ranked() const { return speed && !has_match(OutputMatch::Kind::not_compared); }
   /// Says why the result is wrong or was not compared. It is empty otherwise.
   Message remark_on_result() const;
@@ -62,8 +63,8 @@ struct SurveyOptions {
   bool operator==(const SurveyOptions&) const = default;
 };
 
-/// Tries each launch, compiling on all cores. `report` gets each one's index and trial, on one
-/// thread at a time, and not always in order.
+/// Makes a trial of each launch, and compiles on all cores. `report` receives each launch's index and
+/// trial, on one thread at a time, and not always in order.
 void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launches,
             const SurveyOptions& options, const std::function<void(size_t, Trial)>& report,
             const std::stop_token& stop);

@@ -94,7 +94,7 @@ std::string label_of(const std::vector<SweepAxis>& axes, const std::vector<std::
   return join(parts, " ");
 }
 
-/// The last axis runs fastest.
+/// Lists all combinations of the axes' values. The last axis varies fastest.
 std::vector<std::vector<std::string>> combinations(std::span<const SweepAxis> axes) {
   std::vector<std::vector<std::string>> all(1);
   for (const SweepAxis& axis : axes) {

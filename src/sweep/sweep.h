@@ -2,6 +2,10 @@
 
 #include "sweep/survey.h"
 
+/// The `sweep` library compares many launches. A *sweep* varies the block, the size or macros of one
+/// configuration along its *axes*, and makes a *trial* of each combination. Its *columns* are the
+/// modelled metrics that it reports for each. The comparisons of optimization steps, of GPUs and on
+/// the roofline are made of the same trials.
 namespace warpscope {
 
 /// The user's choice of what the `sweep` view varies, and what it shows.
@@ -32,7 +36,8 @@ std::vector<SweepAxis> usual_axes(const LaunchConfig& base, SweepChoice::Over ov
 /// result is the same.
 LaunchConfig first_launch(LaunchConfig base, const std::vector<SweepAxis>& axes);
 
-/// Every combination of some axes' values. The first half of the axes runs across a table.
+/// Every combination of the axes' values, arranged as a table. The first half of the axes runs
+/// across the table, and the rest runs down.
 struct SweepGrid {
   struct Place {
     size_t column;
@@ -51,14 +56,14 @@ struct SweepGrid {
   std::vector<Place> places;
   std::vector<LaunchConfig> launches;  ///< One for each place.
 
-  /// Lets the launches of a user's file follow their macros; see with_macros(). `base` is the one
-  /// that the grid was made from. Compiles for each combination of the macros' values.
+  /// Adapts the launches of a user's file to their macros; see with_macros(). `base` is the
+  /// configuration that the grid was made from. This compiles once for each combination of macros.
   void follow_macros(Compiler& compiler, const LaunchConfig& base, const std::stop_token& stop);
 
   bool varies(std::string_view name) const;
-  /// The place whose values `launch` has.
+  /// Returns the place whose values the launch has.
   std::optional<size_t> place_of(const Launch& resolved) const;
-  /// Takes "16x8" as well as "16×8".
+  /// Finds a place by its label, and accepts "16x8" as well as "16×8".
   std::optional<size_t> place_called(std::string_view label) const;
   /// Gives `config` the values at `place`, except for the problem size.
   void apply_but_size(size_t place, LaunchConfig& config) const;
