@@ -8,7 +8,7 @@ namespace {
 
 using Kernel = std::shared_ptr<const Manifest>;
 
-std::vector<Kernel> rungs_of(KernelLibrary& kernels) {
+std::vector<Kernel> steps_of(KernelLibrary& kernels) {
   std::vector<Kernel> steps;
   for (const std::string& name : kernels.names()) {
     if (const Kernel kernel = kernels.find(name); !kernel->idea.empty()) steps.push_back(kernel);
@@ -34,7 +34,7 @@ LaunchConfig cublas_launch(KernelLibrary& kernels, const std::string& name, Size
 
 std::vector<LaunchConfig> ladder_launches(KernelLibrary& kernels, const LaunchConfig& like) {
   std::vector<LaunchConfig> launches;
-  for (const Kernel& step : rungs_of(kernels)) {
+  for (const Kernel& step : steps_of(kernels)) {
     LaunchConfig& launch = launches.emplace_back(default_config(step, like.gpu));
     launch.set_size(like.sides() == step->sides ? like.size() : step->timed_size);
   }
