@@ -16,17 +16,19 @@ class FormulaEvaluator final : private source::Evaluator {
   explicit FormulaEvaluator(const Names& names) : names_(names) {}
 
   int64_t evaluate(std::string_view formula) {
-    const std::vector<source::Token> tokens = source::tokenize(formula);
+    std::vector<source::Token> tokens = source::tokenize(formula);
+    // A formula's numbers are decimal, but C would read one with a leading zero as octal.
+    for (source::Token& token : tokens) {
+      while (token.text.size() > 1 && token.text.front() == '0') token.text.remove_prefix(1);
+    }
     if (!std::ranges::all_of(tokens, is_allowed)) throw source::NotConstant();
     reset_step_budget(tokens.size());
     return static_cast<int64_t>(exact(value_of(tokens).number));
   }
 
  private:
-  /// A number must be decimal, and C would read one with a leading zero as octal.
   static bool is_allowed(const source::Token& token) {
-    return token.is_word() || token == "0" ||
-           (parse_number<int64_t>(token.text) && !token.text.starts_with('0')) ||
+    return token.is_word() || parse_number<int64_t>(token.text) ||
            source::is_one_of(token.text, {"+", "-", "*", "/", "%", "(", ")", "=", "<"});
   }
 

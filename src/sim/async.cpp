@@ -1,7 +1,7 @@
 #include "sim/async.h"
 
+#include "sim/context.h"
 #include "sim/observer.h"
-#include "sim/ops/lanewise.h"
 
 namespace warpscope::sim {
 

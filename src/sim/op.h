@@ -17,6 +17,21 @@ struct alignas(32) Row {
   bool operator==(const Row&) const = default;
 };
 
+constexpr Row lane_bits = [] {
+  Row row{};
+  for (int lane = 0; lane < warp_size; ++lane) row.word[lane] = lane_bit(lane);
+  return row;
+}();
+
+/// The lanes for which `holds(lane)` is true. The loop has no branch, so it vectorises.
+template <class Predicate>
+LaneMask lanes_where(Predicate holds) {
+  LaneMask lanes = 0;
+  for (int lane = 0; lane < warp_size; ++lane)
+    lanes |= lane_bits.word[lane] & (holds(lane) ? ~0U : 0U);
+  return lanes;
+}
+
 /// The storage that an operand can be in. Specials are read-only registers such as %tid, and
 /// scratch rows.
 enum class Bank : uint8_t { registers, constants, specials, predicates };

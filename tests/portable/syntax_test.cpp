@@ -65,8 +65,9 @@ TEST(Formula, IsExactIntegerArithmetic) {
   EXPECT_EQ(evaluate("(N * N * N + 1) % 10", names), 1);
   EXPECT_EQ(evaluate("(0 - 7) / 2", names), -3);
   EXPECT_EQ(evaluate("N % BLOCK_X + 8 % 4 == 0", names), 1);
+  EXPECT_EQ(evaluate("010 + 00", names), 10);
   EXPECT_EQ(evaluate("80 <= BLOCK_X", names), 0);
-  for (const char* const formula : {"", "M", "N /", "N / 0", "N % (0 - 2)", "(N", "1.5", "010",
+  for (const char* const formula : {"", "M", "N /", "N / 0", "N % (0 - 2)", "(N", "1.5", "0x10",
                                     "N N", "N & 1", "N = 1", "N * N * N * N / N"})
     EXPECT_THROW(evaluate(formula, names), Error) << formula;
 }

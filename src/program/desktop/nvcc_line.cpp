@@ -248,7 +248,7 @@ NvccLine parse_nvcc_line(const std::vector<std::string>& words) {
 void check_safe_for_shell(const std::string& word) {
   if (word.find_first_of("$`\"\\\n") == std::string::npos) return;
   fail(
-      "nvcc would let a shell interpret '{}'. OptionUse a name without $, `, quotes and "
+      "nvcc would let a shell interpret '{}'. Use a name without $, `, quotes and "
       "backslashes.",
       word);
 }

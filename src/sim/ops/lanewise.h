@@ -11,21 +11,6 @@
 /// Turns a lambda over one lane's values into a handler for a whole warp.
 namespace warpscope::sim {
 
-constexpr Row lane_bits = [] {
-  Row row{};
-  for (int lane = 0; lane < warp_size; ++lane) row.word[lane] = lane_bit(lane);
-  return row;
-}();
-
-/// The lanes for which `holds(lane)` is true. The loop has no branch, so it vectorises.
-template <class Predicate>
-LaneMask lanes_where(Predicate holds) {
-  LaneMask lanes = 0;
-  for (int lane = 0; lane < warp_size; ++lane)
-    lanes |= lane_bits.word[lane] & (holds(lane) ? ~0U : 0U);
-  return lanes;
-}
-
 /// Writes the lanes of `value` that are in `lanes`.
 inline void commit(Row& target, const Row& value, LaneMask lanes) {
   if (lanes == all_lanes) {
