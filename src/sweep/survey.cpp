@@ -262,8 +262,8 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
             const SurveyOptions& options, const std::function<void(size_t, Trial)>& report,
             const std::stop_token& stop) {
   constexpr size_t batch = 64;  // The compiler remembers far more builds than this.
-  std::optional<Bench> bench;
-  if (options.device) bench.emplace(gpus, compiler, options);
+  std::optional<GpuTimer> gpu_timer;
+  if (options.device) gpu_timer.emplace(gpus, compiler, options);
   const auto lacks_reference = [](const LaunchConfig& one) {
     if (const FileSource* const file = one.from_file()) return !file->expected;
     return one.recorded() != nullptr && !one.recorded()->reference;
