@@ -38,6 +38,8 @@ keep_compiled_test_code() {
   mkdir -p "$caches/builds" build/tests/cache/warpscope
   rm -rf build/tests/cache/warpscope/builds
   ln -s "$caches/builds" build/tests/cache/warpscope/builds
+  # conda writes these anew into each environment, and a new date would outdate every program.
+  touch -r .env/bin/x86_64-conda-linux-gnu-g++ .env/lib/gcc/*/*/specs .env/bin/x86_64-conda-linux-gnu-ld
   # Thumbnails are made by the code under test.
   rm -f "$caches"/builds/*.png
 }
