@@ -13,14 +13,14 @@ constexpr size_t largest_window = 128;
 
 using ByThread = std::vector<std::optional<uint64_t>>;
 
-/// What the threads did to one array.
-struct Uses {
+/// The accesses of a block's threads to one array.
+struct ArrayAccesses {
   uint64_t count = 0;
   uint64_t element_bytes = 1;
-  std::vector<std::vector<uint64_t>>
-      reads;  ///< by thread, in order, to one past the largest window
+  /// Each thread's reads in order, up to one more than `largest_window`.
+  std::vector<std::vector<uint64_t>> reads;
   ByThread first_writes;
-  bool is_rewritten = false;  ///< after it was read
+  bool is_rewritten = false;  ///< Whether the array is written after it was read.
   bool has_atomics = false;
   ArrayPattern pattern;
 };
@@ -29,7 +29,7 @@ bool is_atomic(sim::Channel channel) {
   return channel == sim::Channel::shared_atomic || channel == sim::Channel::global_atomic;
 }
 
-/// The commonest; 0 of none.
+/// Returns the most common value, or 0 if there are no values.
 int64_t usual(const std::vector<int64_t>& values) {
   std::map<int64_t, size_t> counts;
   for (const int64_t value : values) ++counts[value];
@@ -65,7 +65,7 @@ std::vector<int64_t> offsets_of(const std::vector<uint64_t>& cells) {
   return offsets;
 }
 
-std::optional<Stencil> find_stencil(const Uses& uses, Dim3 block) {
+std::optional<Stencil> find_stencil(const ArrayAccesses& uses, Dim3 block) {
   Stencil stencil;
   size_t readers = 0;
   for (const std::vector<uint64_t>& reads : uses.reads) {
@@ -76,7 +76,7 @@ std::optional<Stencil> find_stencil(const Uses& uses, Dim3 block) {
   }
   if (stencil.window.size() < 3) return std::nullopt;
   ByThread centres(stencil.reads.size());
-  std::optional<uint64_t> whole;  // a thread that has all of the window
+  std::optional<uint64_t> whole;  // A thread that reads the complete window.
   for (size_t thread = 0; thread < centres.size(); ++thread) {
     if (offsets_of(stencil.reads[thread]) != stencil.window) continue;
     centres[thread] = middle_of(stencil.reads[thread]);
@@ -98,17 +98,19 @@ std::optional<Stencil> find_stencil(const Uses& uses, Dim3 block) {
     stencil.halo.insert(stencil.reads[thread].begin(), stencil.reads[thread].end());
     all_reads += stencil.reads[thread].size();
   }
-  if (stencil.halo.size() == all_reads) return std::nullopt;  // nothing is shared
+  // No cell is read by two threads, so this is no stencil.
+  if (stencil.halo.size() == all_reads) return std::nullopt;
   std::erase_if(stencil.halo, [&](uint64_t cell) { return stencil.interior.contains(cell); });
   return stencil;
 }
 
-bool can_fold(const Uses& uses, uint64_t columns) {
+bool can_fold(const ArrayAccesses& uses, uint64_t columns) {
   return columns > 1 && columns < uses.count && uses.count % columns == 0;
 }
 
-/// In a block of two dimensions, one index or else the loop goes from row to row.
-uint64_t width_shown(const Uses& uses, Dim3 block) {
+/// Infers an array's row width. In a two-dimensional block, either one of the thread indices or the
+/// loop steps from row to row.
+uint64_t width_shown(const ArrayAccesses& uses, Dim3 block) {
   if (block.y == 1 || uses.has_atomics) return 0;
   for (const ByThread* const cells : {&uses.pattern.first_reads, &uses.first_writes}) {
     const int64_t along_x = std::abs(usual_step(*cells, 1));
@@ -124,7 +126,7 @@ class PatternFinder {
  public:
   explicit PatternFinder(const BlockAnalysis& analysis)
       : analysis_(analysis), block_(analysis.launch->block) {
-    const auto add = [&](std::vector<Uses>& list, uint64_t count, uint64_t bytes,
+    const auto add = [&](std::vector<ArrayAccesses>& list, uint64_t count, uint64_t bytes,
                          uint64_t columns) {
       list.push_back({count, bytes, std::vector<std::vector<uint64_t>>(block_.volume()),
                       ByThread(block_.volume())});
@@ -151,29 +153,29 @@ class PatternFinder {
 
   AccessPatterns finish(const sim::Tracer& end, bool multiplies) && {
     found_.multiplies = multiplies;
-    for (std::vector<Uses>* const list : {&allocations_, &tiles_}) {
-      for (Uses& uses : *list) sum_up(uses);
+    for (std::vector<ArrayAccesses>* const list : {&allocations_, &tiles_}) {
+      for (ArrayAccesses& uses : *list) sum_up(uses);
     }
     for (size_t tile = 0; tile < tiles_.size(); ++tile) fold_by_origins(end, tile);
-    for (const std::vector<Uses>* const list : {&allocations_, &tiles_}) {
-      for (const Uses& uses : *list) {
+    for (const std::vector<ArrayAccesses>* const list : {&allocations_, &tiles_}) {
+      for (const ArrayAccesses& uses : *list) {
         if (uses.pattern.stencil && multiplies) find_mask(uses.pattern.stencil->window.size());
       }
     }
-    for (Uses& uses : allocations_) found_.allocations.push_back(std::move(uses.pattern));
-    for (Uses& uses : tiles_) found_.tiles.push_back(std::move(uses.pattern));
+    for (ArrayAccesses& uses : allocations_) found_.allocations.push_back(std::move(uses.pattern));
+    for (ArrayAccesses& uses : tiles_) found_.tiles.push_back(std::move(uses.pattern));
     return std::move(found_);
   }
 
  private:
-  /// Null for an address in no array.
-  std::pair<Uses*, uint64_t> element_at(bool in_shared, uint64_t address) {
+  /// Returns the array and the element at an address. The array is null if the address is in none.
+  std::pair<ArrayAccesses*, uint64_t> element_at(bool in_shared, uint64_t address) {
     if (const Tile* const tile = in_shared ? analysis_.tile_at(address) : nullptr)
       return {&tiles_[tile - analysis_.tiles.data()],
               (address - tile->offset) / tile->element.bytes};
     const auto allocation = in_shared ? std::nullopt : analysis_.loaded.allocation_at(address);
     if (!allocation) return {nullptr, 0};
-    Uses& uses = allocations_[*allocation];
+    ArrayAccesses& uses = allocations_[*allocation];
     return {&uses, sim::offset_in_region(address) / uses.element_bytes};
   }
 
@@ -198,7 +200,7 @@ class PatternFinder {
       pattern.column_requests.try_emplace(access.warp, access);
   }
 
-  void sum_up(Uses& uses) const {
+  void sum_up(ArrayAccesses& uses) const {
     ArrayPattern& pattern = uses.pattern;
     std::vector<int64_t> steps;
     for (const std::vector<uint64_t>& reads : uses.reads) {
@@ -210,7 +212,8 @@ class PatternFinder {
     if (pattern.columns == 0) pattern.columns = width_shown(uses, block_);
   }
 
-  /// A tile's rows are the stretches that were neighbours in global memory, a row apart there.
+  /// Infers the row widths of a tile and of its source array. A row of the tile is a run of
+  /// elements that were adjacent in global memory, and consecutive runs were one row apart there.
   void fold_by_origins(const sim::Tracer& end, size_t index) {
     const Tile& tile = analysis_.tiles[index];
     if (tile.element.bytes < 4) return;
@@ -227,12 +230,13 @@ class PatternFinder {
     }
     if (!can_fold(tiles_[index], usual(lengths)) || usual(pitches) <= usual(lengths)) return;
     if (tiles_[index].pattern.columns == 0) tiles_[index].pattern.columns = usual(lengths);
-    Uses* const source = element_at(false, origin(0)).first;
+    ArrayAccesses* const source = element_at(false, origin(0)).first;
     if (source != nullptr && source->pattern.columns == 0 && can_fold(*source, usual(pitches)))
       source->pattern.columns = usual(pitches);
   }
 
-  /// As many numbers as the window has, which every thread reads.
+  /// Looks for a stencil's mask: a set of exactly `count` numbers that the block reads from
+  /// constant memory or from one array.
   void find_mask(size_t count) {
     const auto& constants = analysis_.loaded.launch->constants;
     if (constants_read_.size() == count && constants &&
@@ -253,8 +257,8 @@ class PatternFinder {
 
   const BlockAnalysis& analysis_;
   Dim3 block_;
-  std::vector<Uses> allocations_;
-  std::vector<Uses> tiles_;
+  std::vector<ArrayAccesses> allocations_;
+  std::vector<ArrayAccesses> tiles_;
   std::set<uint32_t> constants_read_;
   AccessPatterns found_;
 };

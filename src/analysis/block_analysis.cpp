@@ -18,12 +18,12 @@ std::optional<double> loads_per_element(const sim::Counters& counters) {
          static_cast<double>(stored);
 }
 
-std::optional<LoadCount> count_rival(Compiler& compiler, const Launch& rival, Cell first_element,
-                                     const std::stop_token& stop) try {
-  const Dim3 block = rival.grid.nearest(rival.coverage->block_of(first_element));
-  const auto build = compiler.build(rival, Output::optimised_ptx, stop);
-  const auto loads = loads_per_element(count_block(rival, *build, block, stop));
-  return loads ? std::optional(LoadCount{rival.name, *loads}) : std::nullopt;
+std::optional<LoadCount> count_baseline_loads(Compiler& compiler, const Launch& baseline,
+                                              Cell first_element, const std::stop_token& stop) try {
+  const Dim3 block = baseline.grid.nearest(baseline.coverage->block_of(first_element));
+  const auto build = compiler.build(baseline, Output::optimised_ptx, stop);
+  const auto loads = loads_per_element(count_block(baseline, *build, block, stop));
+  return loads ? std::optional(LoadCount{baseline.name, *loads}) : std::nullopt;
 } catch (const NotCarried&) {
   return std::nullopt;  // A live page shows the block without the comparison.
 }
@@ -57,7 +57,8 @@ std::vector<std::optional<uint16_t>> find_owners(const BlockAnalysis& analysis,
   return owners;
 }
 
-/// A structure, such as float4, is shown as its numbers, or as words if they have different types.
+/// Returns the type in which a structure is shown. One such as float4 is shown as its members, and
+/// one with members of different types as plain words.
 ptx::SourceType numbers_in(const ptx::SourceType& structure) {
   using Kind = ptx::SourceType::Kind;
   if (!structure.is_pointer && element_type_of(structure))
@@ -132,12 +133,12 @@ Message BlockAnalysis::name_of(sim::Location location) const {
 }
 
 BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                            const BlockRequest& request, const Launch* rival,
+                            const BlockRequest& request, const Launch* baseline,
                             const std::stop_token& stop) {
   std::optional<BlockAnalysis> analysis;
   std::optional<SharedTypes> types;
-  std::optional<LoadCount> rivals_loads;
-  // The tiles' shapes and the trace come from two compilations, which can run side by side.
+  std::optional<LoadCount> baseline_loads;
+  // The tiles' shapes and the trace need different builds, which can be compiled in parallel.
   parallel_for(2, 2, [&](uint64_t part, int) {
     if (part == 0) {
       LoadedLaunch loaded = load_launch(
@@ -149,9 +150,9 @@ BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Laun
       analysis.emplace(request, launch, std::move(loaded), std::move(trace));
     } else {
       types.emplace(compiler, *launch, stop);
-      if (rival != nullptr)
-        rivals_loads = count_rival(compiler, *rival,
-                                   launch->coverage->cell_of(request.block, first_index), stop);
+      if (baseline != nullptr)
+        baseline_loads = count_baseline_loads(
+            compiler, *baseline, launch->coverage->cell_of(request.block, first_index), stop);
     }
   });
   analysis->tiles = find_tiles(*analysis->loaded.launch, *types);
@@ -159,7 +160,7 @@ BlockAnalysis analyse_block(Compiler& compiler, const std::shared_ptr<const Laun
   analysis->patterns = find_patterns(*analysis, stop);
   if (const auto loads = loads_per_element(analysis->trace.total())) {
     analysis->loads.push_back({launch->name, *loads});
-    if (rivals_loads) analysis->loads.push_back(*rivals_loads);
+    if (baseline_loads) analysis->loads.push_back(*baseline_loads);
   }
   return std::move(*analysis);
 }

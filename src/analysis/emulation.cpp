@@ -17,7 +17,8 @@
 namespace warpscope {
 namespace {
 
-/// One block from each of `count` equal parts of the grid, starting with block 0.
+/// Returns one block from part `index` of `count` equal parts of the grid. The first part always
+/// yields block 0.
 uint64_t sampled_block(uint64_t index, uint64_t count, uint64_t total) {
   if (count == total || index == 0) return index;
   const auto start_of = [&](uint64_t part) {
@@ -26,7 +27,8 @@ uint64_t sampled_block(uint64_t index, uint64_t count, uint64_t total) {
   return start_of(index) + random_bits(index) % (start_of(index + 1) - start_of(index));
 }
 
-/// Copying a large output takes time, so it is shown less often.
+/// Returns how often to show progress. Each report copies the output, so a large output is shown
+/// less often.
 uint64_t progress_reports(const Outcome& outcome) {
   uint64_t bytes = 0;
   for (const size_t output : outcome.launch->outputs())
@@ -44,7 +46,7 @@ Outcome snapshot(Outcome outcome) {
   return outcome;
 }
 
-/// Notes which elements of one buffer are written.
+/// Records which elements of one buffer are written.
 class WriteLog : public sim::Observer {
  public:
   WriteLog(uint64_t address, const ArraySpec& array)
@@ -53,13 +55,13 @@ class WriteLog : public sim::Observer {
         written_(std::make_shared<std::vector<uint8_t>>(element_count(array.shape))) {}
 
   void on_memory_access(const sim::Context& /*context*/, const sim::Op& op,
-                        const sim::MemoryAccess& group) override {
-    if (op.role == sim::Role::load || sim::region_of(group.address(0)) != sim::region_of(address_))
+                        const sim::MemoryAccess& access) override {
+    if (op.role == sim::Role::load || sim::region_of(access.address(0)) != sim::region_of(address_))
       return;
-    for (const int lane : EachLane(group.lanes)) {
-      const uint64_t offset = group.address(lane) - address_;
+    for (const int lane : EachLane(access.lanes)) {
+      const uint64_t offset = access.address(lane) - address_;
       std::fill_n(written_->begin() + offset / element_bytes_,
-                  ceil_div(group.width, element_bytes_), 1);
+                  ceil_div(access.width, element_bytes_), 1);
     }
   }
 
@@ -101,7 +103,7 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
 
   if (loaded.launch->is_cooperative()) outcome.blocks_run = outcome.blocks_planned = total;
 
-  // Each part needs enough blocks for all cores.
+  // The run is split into parts that each have enough blocks for all CPU cores.
   const uint64_t reports =
       options.show_progress ? progress_reports(outcome)
       : options.listener ? std::clamp<uint64_t>(outcome.blocks_planned / (8 * core_count()), 1, 200)
@@ -129,7 +131,8 @@ Outcome emulate_in(sim::BlockOrder order, const Build& build,
     if (!outcome.is_sample())
       outcome.outputs[i].unwritten = std::ranges::count(*logs[i].written(), 0);
   }
-  // Of a sample of blocks, only an output that shows what was written can be judged.
+  // After a sample of the blocks, the output can be verified only if its fill reveals which
+  // elements were written.
   if (const auto& reference = recorded->reference;
       reference && (!outcome.is_sample() ||
                     recorded->allocations[reference->output].content.fill == Fill::unset)) {

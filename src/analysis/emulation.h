@@ -11,30 +11,32 @@
 
 namespace warpscope {
 
-/// Runs one block in virtual memory, only to count what it does.
+/// Runs one block only to collect its counters. Its memory is generated on demand.
 sim::Counters count_block(const Launch& recorded, const Build& build, Dim3 block,
                           const std::stop_token& stop);
 
 struct EmulationOptions {
   /// A grid that needs more warp instructions than this is sampled.
   uint64_t most_instructions = UINT64_MAX;
-  /// Holds the run back, so that a class can watch the blocks arrive.
+  /// Slows the run down to at least this duration, so that a class can watch the blocks finish.
   double least_seconds = 0;
-  /// Gets the unfinished run now and then.
+  /// Receives the unfinished outcome from time to time.
   std::function<void(Outcome)> show_progress;
   ProgressListener listener;
-  /// Gets what the kernel had printed, if a Fault ends the run.
+  /// Receives what the kernel had printed, if a Fault ends the run.
   std::string* printed_before_fault = nullptr;
 };
 
-/// What a picture may cost: a few seconds on a laptop.
+/// The warp instructions that emulating a result for a picture may take, which is a few seconds on
+/// a laptop.
 constexpr uint64_t instructions_for_a_picture = 150'000'000;
 
 /// Runs the launch in the emulator, and verifies the result if the kernel has a reference.
 Outcome emulate(Compiler& compiler, const std::shared_ptr<const Launch>& recorded,
                 const EmulationOptions& options, const std::stop_token& stop);
 
-/// True of a built-in kernel with its own grid, whose blocks each have their own elements.
+/// Returns whether the blocks are known to write disjoint elements. That holds for a built-in
+/// kernel with the grid from its manifest.
 bool has_independent_blocks(const Launch& recorded);
 
 /// Fails for a grid that would take the emulator hours.

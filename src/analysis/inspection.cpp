@@ -11,7 +11,8 @@ namespace {
 
 using Part = sim::Traffic (sim::Counters::*)() const;
 
-/// The line with the most excess; without any, the one with the most requests.
+/// Returns the line with the most excess sectors or conflicts. If no line has any, it returns the
+/// line with the most requests.
 int most_telling_line(const sim::BlockTrace& trace, Part part) {
   return line_with_most(trace, [&](const sim::Counters& line) {
     const sim::Traffic traffic = (line.*part)();
@@ -19,14 +20,14 @@ int most_telling_line(const sim::BlockTrace& trace, Part part) {
   });
 }
 
-/// A line such as `sum += A[…] * B[…]` makes several requests. Of those that led up to `latest`,
-/// the one that costs most.
+/// Returns the costliest of the requests that the current line made up to `latest`. A line such as
+/// `sum += A[…] * B[…]` makes several requests.
 sim::TracedRequest costliest_of_line(const sim::Moment& moment, const sim::TracedRequest& latest) {
   constexpr int most_on_a_line = 4;
   const arch::Generation& generation = moment.state.launch().generation;
   const bool in_shared = is_shared(latest.request.channel);
   const auto cost = [&](const sim::TracedRequest& access) -> uint32_t {
-    return in_shared ? schedule_banks(generation.banks(), access.request.access).passes
+    return in_shared ? schedule_banks(generation.banks(), access.request.access).wavefronts
                      : sectors_moved(generation.coalescing(), access.request.access);
   };
   const sim::TracedRequest* costliest = &latest;
@@ -42,7 +43,7 @@ sim::TracedRequest costliest_of_line(const sim::Moment& moment, const sim::Trace
   return *costliest;
 }
 
-/// The line that idles most lanes; without any, `otherwise`.
+/// Returns the line with the most inactive lanes, or `otherwise` if no line has any.
 int most_divergent_line(const sim::BlockTrace& trace, int otherwise) {
   const int line = line_with_most(trace, [](const sim::Counters& counters) {
     return static_cast<double>(counters.instructions * warp_size - counters.active_lanes);
@@ -50,7 +51,8 @@ int most_divergent_line(const sim::BlockTrace& trace, int otherwise) {
   return line > 0 ? line : otherwise;
 }
 
-/// From the start of a run, or of a long one from `phase` on.
+/// Returns the visits to a line from the start of the trace, or from `phase` onwards if the trace
+/// is long.
 std::vector<LineVisit> visits_of(const sim::BlockTrace& trace, int line, size_t phase) {
   constexpr size_t most_visits = 10;
   constexpr uint64_t reach = 40'000;

@@ -8,30 +8,32 @@
 
 namespace warpscope {
 
-/// The lanes of each warp that run one line in one phase.
+/// The active lanes of each warp on one source line, in one phase.
 struct LineVisit {
   size_t phase = 0;
   std::vector<LaneMask> warps;
 };
 
-/// What the selected warp does at the current instruction, or on the selected line.
+/// What the selected warp does at the current instruction or on the selected line: its memory
+/// accesses, its active masks over time, and the selected thread's variables.
 struct Inspection {
   uint32_t warp = 0;
   std::optional<sim::TracedRequest> global;
   std::optional<sim::TracedRequest> shared;
   std::deque<sim::Stretch> stretches;
-  uint64_t centre = 0;  ///< the position that the stretches lie around
+  uint64_t centre = 0;  ///< The position in the trace around which the stretches lie.
   std::vector<sim::VariableValue> variables;
-  int visited_line = 0;  ///< these two only where the focus is on all warps
+  int visited_line = 0;  ///< This and `visits` are set only if Focus::all_warps is.
   std::vector<LineVisit> visits;
 };
 
-/// In place of a line: each view picks the line where it has most to show.
+/// A value for Focus::line that lets each view pick the line on which it has most to show.
 constexpr int worst_line = -1;
 
+/// The thread and the source line that an inspection is about.
 struct Focus {
   Dim3 thread = first_index;
-  int line = 0;  ///< 0 follows the current instruction
+  int line = 0;  ///< The selected line, or 0 to follow the current instruction.
   sim::Stride stride = sim::Stride::phase;
   bool all_warps = false;
 
@@ -40,15 +42,15 @@ struct Focus {
 
 Inspection inspect(const Focus& focus, const BlockAnalysis& analysis, const sim::Moment& moment);
 
-/// Who wrote a location, and who read it.
+/// The answer to the question of which thread wrote a memory location, and which threads read it.
 struct Answer {
   sim::Location location;
   Dim3 block;
   sim::ValueLifetime history;
 };
 
-/// A global location that the analysed block does not write is looked for in the other blocks,
-/// for a few seconds at most.
+/// Finds the history of a location. If the analysed block does not write a global location, the
+/// other blocks are searched for at most a few seconds.
 Answer answer(const BlockAnalysis& analysis, sim::Location location, uint64_t position,
               const std::stop_token& stop);
 

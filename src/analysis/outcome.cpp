@@ -19,7 +19,8 @@ void find_not_finite(const Array& array, OutputArray& output) {
 
 Range range_of(const Array& array) {
   Range range{INFINITY, -INFINITY};
-  const uint64_t step = (array.count() >> 20) | 1;  // odd, so that it does not keep to some columns
+  // The step is odd, so that it does not keep hitting the same columns.
+  const uint64_t step = (array.count() >> 20) | 1;
   for (uint64_t index = 0; index < array.count(); index += step) {
     if (const double value = array.at(index); std::isfinite(value)) {
       range = {std::min(range.least, value), std::max(range.most, value)};

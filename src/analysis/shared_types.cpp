@@ -56,7 +56,8 @@ SharedTypes::SharedTypes(Compiler& compiler, const Launch& launch, const std::st
   try {
     build_ = compiler.build(probe, Output::debug_ptx, stop);
   } catch (const Error&) {
-    build_ = nullptr;  // a declaration too unusual to follow: the tiles are then drawn as words
+    // A declaration was too unusual to follow, so the tiles are drawn as plain words.
+    build_ = nullptr;
   }
 }
 

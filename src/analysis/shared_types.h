@@ -12,7 +12,8 @@ class SharedTypes {
  public:
   SharedTypes(Compiler& compiler, const Launch& launch, const std::stop_token& stop);
 
-  /// Of the PTX variable `symbol`, which has `bytes`. It has Kind::other where it is not known.
+  /// Returns the type of the PTX variable `symbol`, whose size is `bytes`. An unknown type has
+  /// Kind::other.
   ptx::SourceType of(const std::string& symbol, uint64_t bytes) const;
 
   /// The build that states the types. It is null if the source has no shared memory.

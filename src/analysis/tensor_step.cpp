@@ -7,24 +7,24 @@
 namespace warpscope {
 namespace {
 
-/// How far before an instruction its ldmatrix is looked for.
+/// The search for an instruction's ldmatrix goes back this many instructions.
 constexpr uint64_t reach_for_loads = 20'000;
 
-/// By row of a warp's registers.
+/// Maps a row of a warp's registers to the matrix that was loaded into it.
 using LoadedRegisters = std::map<uint32_t, LoadedMatrix>;
 
-std::optional<uint64_t> nearest_product(const sim::BlockTrace& trace, uint32_t warp,
-                                        uint64_t position, const std::stop_token& stop) {
+std::optional<uint64_t> nearest_mma(const sim::BlockTrace& trace, uint32_t warp, uint64_t position,
+                                    const std::stop_token& stop) {
   if (trace.launch().program->products.empty()) return std::nullopt;
   const auto has_warp = [&](const sim::BlockTrace::Summary& part) {
     check_cancelled(stop);
     return has_lane(part.ran, static_cast<int>(warp));
   };
-  const auto is_product = [&](uint64_t, const sim::Event& event) {
+  const auto is_mma = [&](uint64_t, const sim::Event& event) {
     return event.warp == warp && event.effect.multiplies_matrices;
   };
-  const auto before = trace.search_backward(position, has_warp, is_product);
-  return before ? before : trace.search_forward(position, has_warp, is_product);
+  const auto before = trace.search_backward(position, has_warp, is_mma);
+  return before ? before : trace.search_forward(position, has_warp, is_mma);
 }
 
 std::optional<LoadedMatrix> load_in(const LoadedRegisters& loaded, uint32_t first_row,
@@ -42,7 +42,7 @@ void follow_loads(const sim::Tracer& block, const sim::Event& event, LoadedRegis
     content = load_in(loaded, first_row, op->source[0]);
   } else if (event.channel == sim::Channel::shared_load && op->opcode == sim::Opcode::ldmatrix) {
     content = {.first_lane = static_cast<int>(LoadedMatrix::side * op->piece),
-               .is_turned = op->instruction->has("trans"),
+               .is_transposed = op->instruction->has("trans"),
                .line = event.line};
     for (size_t row = 0; row < LoadedMatrix::side; ++row)
       content->rows[row] = block.request().access.address[4 * row];
@@ -74,14 +74,14 @@ HeldMatrix held_matrix(const sim::Fragment& fragment, uint64_t columns, const si
 
 uint64_t LoadedMatrix::address_of(int lane, int part) const {
   const int along = 2 * (lane % 4) + part;
-  return is_turned ? rows[along] + 2 * (lane / 4) : rows[lane / 4] + 2 * along;
+  return is_transposed ? rows[along] + 2 * (lane / 4) : rows[lane / 4] + 2 * along;
 }
 
 std::shared_ptr<const TensorStep> find_tensor_step(
     const std::shared_ptr<const BlockAnalysis>& analysis, uint32_t warp, uint64_t position,
     const std::stop_token& stop) {
   const sim::BlockTrace& trace = analysis->trace;
-  const auto at = nearest_product(trace, warp, position, stop);
+  const auto at = nearest_mma(trace, warp, position, stop);
   if (!at) return nullptr;
 
   LoadedRegisters loaded;
@@ -124,7 +124,7 @@ SwizzleComparison compare_swizzle(const BlockAnalysis& analysis, const LoadedMat
   }
   result.is_swizzled = straight != rows;
   if (result.is_swizzled) {
-    // Without the declaration, the first two rows only suggest a pitch.
+    // Without the tile's declaration, the pitch is only a guess from the first two rows.
     if (!has_rows) return {};
     result.other = straight;
   } else if (std::has_single_bit(pitch) && pitch > LoadedMatrix::row_bytes) {

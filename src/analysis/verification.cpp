@@ -15,7 +15,8 @@
 namespace warpscope {
 namespace {
 
-/// The first, the last, and seeded others: edges are where kernels go wrong.
+/// Returns the first index, the last index and pseudo-random others, because kernels tend to go
+/// wrong at the edges.
 std::vector<uint64_t> sample_of(uint64_t length, uint64_t count) {
   std::set<uint64_t> chosen{0, length - 1};
   for (uint64_t i = 0; chosen.size() < std::min(count, length); ++i)
@@ -63,7 +64,7 @@ class Comparison {
               : actual - expected[i].value;
       errors[i] = static_cast<float>(error);
       if (std::isnan(actual) && output_.is_unset(index))
-        continue;  // check_all_written sees to these
+        continue;  // check_all_written() reports these elements.
       if (!wrong && (whole_numbers_ != nullptr ? error != 0 : !agrees(actual, expected[i])))
         wrong = i;
       if (!std::isfinite(error)) continue;
@@ -119,7 +120,8 @@ class Comparison {
   const Array& output_;
   const VerifyOptions& options_;
   Verification& verification_;
-  const Array* whole_numbers_ = nullptr;  ///< expected ones, which a double may not hold
+  /// The expected values, if they are integers, which a double may not hold exactly.
+  const Array* whole_numbers_ = nullptr;
   std::mutex mutex_;
   uint64_t first_wrong_ = UINT64_MAX;
 };
@@ -168,7 +170,8 @@ Verification verify(const Launch& launch, const Arrays& arrays, const VerifyOpti
   choose_rows_and_columns(launch, output, options.effort, verification);
   Comparison comparison(launch, output, options, verification);
 
-  // Neighbouring jobs take the same columns of different rows, and so share B in the cache.
+  // Consecutive jobs take the same columns of different rows, so that they share B in the CPU's
+  // cache.
   const uint64_t row_count = verification.rows.size();
   parallel_for(row_count * ceil_div(verification.width, piece), core_count(),
                [&](uint64_t job, int) {

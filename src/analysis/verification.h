@@ -7,15 +7,17 @@
 
 namespace warpscope {
 
-/// A result compared with the CPU's.
+/// The comparison of a kernel's output with the reference result, which is computed on the CPU. For
+/// a large matrix multiplication, only a sample of the rows and columns is compared.
 struct Verification {
   bool passed = true;
-  Message complaint;     ///< about the first wrong element
-  uint64_t checked = 0;  ///< elements
+  Message complaint;     ///< Describes the first wrong element.
+  uint64_t checked = 0;  ///< The number of elements that were compared.
   double largest_error = 0;
-  double largest_share = 0;  ///< of an element's tolerance
+  double largest_share = 0;  ///< The largest error as a fraction of its element's tolerance.
 
-  /// These rows and columns were compared in full. For a whole comparison, all rows and no columns.
+  /// The rows and columns that were compared in full. If everything was compared, `rows` lists all
+  /// rows and `columns` is empty.
   std::vector<uint64_t> rows;
   std::vector<uint64_t> columns;
   uint64_t width = 0;
@@ -23,17 +25,17 @@ struct Verification {
   std::vector<float> column_errors;
 
   bool is_sample() const { return !columns.empty(); }
-  /// The result less the CPU's; NaN where the element was not compared.
+  /// Returns the result minus the reference, or NaN if the element was not compared.
   float error_at(Cell cell) const;
 };
 
-/// For results that come one after another, as in a sweep.
+/// A lower effort for verifying many results in a row, as a sweep does.
 constexpr uint64_t quick_effort = 60'000'000;
 
 struct VerifyOptions {
-  /// A product that takes more multiplications than this is sampled.
+  /// A matrix multiplication that takes more scalar multiplications than this is only sampled.
   uint64_t effort = 600'000'000;
-  /// For a run of only some blocks.
+  /// Accepts elements that were never written, for a run of only some blocks.
   bool skip_unset = false;
 };
 

@@ -5,11 +5,12 @@
 namespace warpscope::arch {
 namespace {
 
-/// 1.x: each pass broadcasts one word, and serves one lane from each other bank.
+/// Serves a half-warp on compute capability 1.x. Each wavefront broadcasts one word, and serves one
+/// lane from each of the other banks.
 void serve_half_warp(const WarpAccess& access, LaneMask waiting, BankSchedule& schedule) {
   ++schedule.needed;
-  for (const int first_pass = schedule.passes; waiting != 0; ++schedule.passes) {
-    if (schedule.passes > first_pass) schedule.late_lanes |= waiting;
+  for (const int first_wavefront = schedule.wavefronts; waiting != 0; ++schedule.wavefronts) {
+    if (schedule.wavefronts > first_wavefront) schedule.late_lanes |= waiting;
     const uint64_t broadcast = access.address[std::countr_zero(waiting)] / bank_bytes;
     uint32_t busy_banks = 0;
     for (const int lane : EachLane(waiting)) {
@@ -17,13 +18,14 @@ void serve_half_warp(const WarpAccess& access, LaneMask waiting, BankSchedule& s
       if (word != broadcast && has_lane(busy_banks, word % 16)) continue;
       busy_banks |= lane_bit(word % 16);
       waiting &= ~lane_bit(lane);
-      schedule.pass_of_lane[lane] = schedule.passes;
+      schedule.wavefront_of_lane[lane] = schedule.wavefronts;
     }
   }
 }
 
-/// 2.0 on: a bank serves one row in each pass, to any number of lanes. Accesses are aligned, so
-/// two wide ones collide in all their banks or in none, and the first word decides.
+/// Serves a group of lanes on compute capability 2.0 and later. In each wavefront, a bank delivers
+/// one row to any number of lanes. Accesses are aligned, so two wide accesses conflict in all of
+/// their banks or in none, and comparing their first words is enough.
 void serve_group(const WarpAccess& access, LaneMask group, int row_shift, BankSchedule& schedule) {
   std::array<uint8_t, 32> depth{};
   std::array<std::array<uint32_t, warp_size>, 32> rows;
@@ -31,18 +33,19 @@ void serve_group(const WarpAccess& access, LaneMask group, int row_shift, BankSc
   for (const int lane : EachLane(group)) {
     const auto bank = access.address[lane] / bank_bytes % 32;
     const auto row = static_cast<uint32_t>(access.address[lane] >> row_shift);
-    int pass = 0;
-    while (pass < depth[bank] && rows[bank][pass] != row) ++pass;
-    if (pass == depth[bank]) rows[bank][depth[bank]++] = row;
-    schedule.pass_of_lane[lane] = schedule.passes + pass;
-    if (pass > 0) schedule.late_lanes |= lane_bit(lane);
-    deepest = std::max(deepest, pass + 1);
+    int wavefront = 0;
+    while (wavefront < depth[bank] && rows[bank][wavefront] != row) ++wavefront;
+    if (wavefront == depth[bank]) rows[bank][depth[bank]++] = row;
+    schedule.wavefront_of_lane[lane] = schedule.wavefronts + wavefront;
+    if (wavefront > 0) schedule.late_lanes |= lane_bit(lane);
+    deepest = std::max(deepest, wavefront + 1);
   }
   ++schedule.needed;
-  schedule.passes += deepest;
+  schedule.wavefronts += deepest;
 }
 
-/// Whether every lane agrees with the lane `distance` away, wherever both are active.
+/// Returns whether every lane has the same address as the lane `distance` away, wherever both are
+/// active.
 bool pairs_agree(const WarpAccess& access, int distance) {
   for (const int lane : EachLane(access.lanes)) {
     const int partner = lane ^ distance;
@@ -53,6 +56,7 @@ bool pairs_agree(const WarpAccess& access, int distance) {
   return true;
 }
 
+/// Returns how many lanes can be served together. A warp's wide accesses are split into groups.
 int lanes_per_group(BankRule rule, const WarpAccess& access) {
   const int lanes = 128 / std::max(access.width, bank_bytes);
   if (lanes == warp_size) return lanes;
@@ -71,7 +75,7 @@ BankSchedule schedule_banks(BankRule rule, const WarpAccess& access) {
                    [&](LaneMask half) { serve_half_warp(access, half, schedule); });
     // A wide access is one request for each of its words, all with the same pattern.
     const int words = std::max(access.width / bank_bytes, 1U);
-    schedule.passes *= words;
+    schedule.wavefronts *= words;
     schedule.needed *= words;
     return schedule;
   }

@@ -13,7 +13,7 @@ void touched_pieces(const WarpAccess& access, LaneMask group, uint32_t bytes, Em
   uint64_t highest = 0;
   for (const int lane : EachLane(group)) {
     const uint64_t start = access.address[lane] & ~uint64_t{bytes - 1};
-    // Rising addresses, the usual case, need no search.
+    // Ascending addresses, which are the usual case, need no search.
     int piece = start > highest ? -1 : count - 1;
     while (piece >= 0 && pieces[piece].address != start) --piece;
     if (piece < 0) {
@@ -45,7 +45,7 @@ void in_order_half_warp(const WarpAccess& access, LaneMask half, Emit emit) {
   }
 }
 
-/// Halves a segment while only one half is used.
+/// Halves a segment for as long as the lanes use only one half of it.
 Transaction shrunk(const WarpAccess& access, Transaction segment) {
   uint64_t differing = 0;
   const uint64_t first = access.address[std::countr_zero(segment.lanes)];
@@ -69,7 +69,7 @@ void for_each_transaction(CoalescingRule rule, const WarpAccess& access, Emit em
       });
       break;
     case CoalescingRule::lines:
-      // Stores pass L1 by, and reach L2 in sectors.
+      // Stores bypass L1, and reach L2 in sectors.
       for_each_group(access.lanes, line_bytes / std::max(access.width, 4U), [&](LaneMask group) {
         touched_pieces(access, group, access.store ? sector_bytes : line_bytes, emit);
       });

@@ -39,7 +39,8 @@ constexpr auto keys = std::to_array<ConstantKey>({
     {"float_atomic_cycles", &Constants::float_atomic_cycles, 0.01, 1e4},
 });
 
-/// From kernels/probes/timing.cu on an H100, but for the lanes and sizes in the programming guide.
+/// These values were measured on an H100 with kernels/probes/timing.cu, except for the numbers of
+/// units and the sizes, which come from the programming guide.
 constexpr Constants hopper{.launch_us = 0.931,
                            .block_start_cycles = 1.19,
                            .block_turnaround = 278,
@@ -72,12 +73,13 @@ constexpr Constants hopper{.launch_us = 0.931,
                            .atomic_cycles = 1.45,
                            .float_atomic_cycles = 3.48};
 
-/// What is published of a generation; docs/prediction.md has the sources. The rest is Hopper's.
+/// The published figures of one generation; docs/prediction.md lists the sources. All other
+/// constants take Hopper's values.
 struct Published {
   int capability;
-  double arithmetic, shared, l1, l2, dram;                    // latencies
-  double issue, integer, multiply, fp64, special, tensor;     // lanes
-  double l1_kb, pass_cycles, l2_sectors, dram_share, atomic;  // memory
+  double arithmetic, shared, l1, l2, dram;                    // Latencies.
+  double issue, integer, multiply, fp64, special, tensor;     // Execution units.
+  double l1_kb, pass_cycles, l2_sectors, dram_share, atomic;  // The memory system.
 };
 
 // clang-format off
@@ -103,7 +105,7 @@ Constants constants_from(const Published& row) {
   Constants constants = hopper;
   const double slower = row.arithmetic / 4;
   constants.arithmetic_latency = row.arithmetic;
-  // Before 1.3 the compiler turned doubles into floats.
+  // Before compute capability 1.3, the compiler turned doubles into floats.
   constants.fp64_latency = row.capability < 13 ? row.arithmetic
                            : row.fp64 >= 32    ? 2 * row.arithmetic
                                                : 48;
@@ -127,13 +129,13 @@ Constants constants_from(const Published& row) {
   constants.pass_cycles = row.pass_cycles;
   constants.l2_sectors = row.l2_sectors;
   constants.l2_requests = row.l2_sectors;
-  // The A100's L2 has two halves that each keep a copy, as Hopper's has.
+  // Like Hopper's, the A100's L2 has two halves that each keep their own copy of a line.
   constants.l2_share = row.capability == 80 ? hopper.l2_share : 0.9;
   constants.dram_share = row.dram_share;
   constants.dram_granule = row.capability >= 70 ? 64 : 32;
   constants.atomic_cycles = row.atomic;
   constants.float_atomic_cycles = row.atomic + 2 * slower;
-  // Before graphs, a launch came from the host.
+  // These generations predate CUDA graphs, so each launch has to come from the host.
   if (row.capability < 70) constants.launch_us = 4;
   return constants;
 }
@@ -143,7 +145,7 @@ Constants constants_from(const Published& row) {
 std::span<const ConstantKey> constant_keys() { return keys; }
 
 Constants generation_constants(int capability) {
-  // The later consumer chips are built like 8.9.
+  // Consumer GPUs from compute capability 12.0 onwards are modelled like 8.9.
   if (capability >= 90 && capability < 120) return hopper;
   const Published* nearest = published.data();
   for (const Published& row : published) {

@@ -5,8 +5,9 @@
 
 namespace warpscope::arch {
 
-/// What the time model knows of a card besides its data sheet. Latencies are in cycles, and rates
-/// are for one multiprocessor in one cycle. docs/file-formats.md explains each.
+/// The parameters of the time model that a GPU's data sheet does not give. Latencies are in cycles,
+/// and rates are per SM and cycle. docs/prediction.md explains each constant under its key in a
+/// profile.
 struct Constants {
   double launch_us;
   double block_start_cycles;
@@ -44,8 +45,9 @@ struct Constants {
   double float_atomic_cycles;
 };
 
+/// The key of one constant in a GPU profile, and the range of values that a profile may give it.
 struct ConstantKey {
-  std::string_view name;  ///< in a profile
+  std::string_view name;
   double Constants::* value;
   double least;
   double most;
@@ -53,7 +55,7 @@ struct ConstantKey {
 
 std::span<const ConstantKey> constant_keys();
 
-/// Those of the latest generation up to `capability`.
+/// Returns the constants of the latest known generation that is not newer than `capability`.
 Constants generation_constants(int capability);
 
 }  // namespace warpscope::arch

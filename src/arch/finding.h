@@ -35,7 +35,7 @@ enum class FindingKind : uint8_t {
   stale_error
 };
 
-/// In English, it is the kind's name in JSON.
+/// Returns the kind's name. The English text is also its name in JSON.
 inline Message name_of(FindingKind kind) {
   constexpr std::array names{phrase("race"),
                              phrase("out-of-bounds"),
@@ -65,15 +65,17 @@ inline Message name_of(FindingKind kind) {
   return names[static_cast<size_t>(kind)];
 }
 
-/// A mistake in a kernel or its launch.
+/// A bug in a kernel or in a program's use of CUDA, with the source lines involved and a message
+/// that explains it to the user.
 struct Finding {
   FindingKind kind{};
   std::vector<int> lines;
   Message message;
-  bool guessed = false;  ///< it rests on a size or on data that warpscope made up
+  /// Whether the finding depends on a size or on data that warpscope guessed.
+  bool guessed = false;
 };
 
-/// A finding that stops the kernel.
+/// The exception for a finding that stops the kernel.
 class Fault : public Error {
  public:
   explicit Fault(Finding finding) : Error(finding.message), finding_(std::move(finding)) {}

@@ -7,7 +7,8 @@
 namespace warpscope::arch {
 namespace {
 
-// From NVIDIA's CUDA programming guides, cuda_occupancy.h and arch_traits.h in NVIDIA/cccl.
+// The figures come from NVIDIA's CUDA programming guides, from cuda_occupancy.h, and from
+// arch_traits.h in NVIDIA/cccl.
 // clang-format off
 constexpr auto all_generations = std::to_array<Generation>({
   //   block  warps blocks regs  thread unit gran lanes KB  unit reserved schedulers

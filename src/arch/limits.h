@@ -6,7 +6,7 @@
 
 namespace warpscope::arch {
 
-/// Throws a "launch-limit" Fault that names the limit, if `gpu` could not run this launch.
+/// Throws a "launch-limit" Fault that names the exceeded limit, if `gpu` cannot run this launch.
 void check_launch(const GpuProfile& gpu, Dim3 grid, Dim3 block, uint64_t shared_bytes);
 
 }  // namespace warpscope::arch

@@ -14,7 +14,8 @@ namespace {
 
 int up(int value, int step) { return static_cast<int>(round_up(value, step)); }
 
-/// Sets what a block takes, and returns how many fit.
+/// Sets the registers that one block is allocated, and returns how many blocks the register file
+/// holds.
 int by_registers(const Generation& generation, int registers, Occupancy& occupancy) {
   const int warps = occupancy.block_warps;
   if (registers == 0) return INT_MAX;
@@ -29,7 +30,8 @@ int by_registers(const Generation& generation, int registers, Occupancy& occupan
   const auto blocks = [&](int granularity) {
     return generation.registers_per_sm / per_warp / granularity * granularity / warps;
   };
-  // 6.0 refuses what 6.1 could not run, so that programs move between the two.
+  // Compute capability 6.0 refuses what 6.1 could not run, so that programs are portable between
+  // the two.
   return generation.capability == 60 && blocks(4) == 0 ? 0 : blocks(generation.warp_granularity);
 }
 

@@ -32,8 +32,8 @@ Constants GpuProfile::constants() const {
   return all;
 }
 
-void read_optional_tables(const TomlTable& card, GpuProfile& gpu) {
-  if (const auto table = card.table("reported")) {
+void read_optional_tables(const TomlTable& profile, GpuProfile& gpu) {
+  if (const auto table = profile.table("reported")) {
     gpu.reported = {
         .name = table->text("name").value_or(""),
         .memory_bytes = table->integer("memory_bytes", 0, int64_t{1} << 42).value_or(0),
@@ -43,14 +43,14 @@ void read_optional_tables(const TomlTable& card, GpuProfile& gpu) {
         .has_ecc = table->flag("ecc").value_or(false)};
     table->refuse_others();
   }
-  if (const auto timing = card.table("timing")) {
+  if (const auto timing = profile.table("timing")) {
     for (const ConstantKey& key : constant_keys()) {
       const std::string name(key.name);
       if (const auto value = timing->number(name, key.least, key.most)) gpu.timing[name] = *value;
     }
     timing->refuse_others();
   }
-  if (const auto table = card.table("validation")) {
+  if (const auto table = profile.table("validation")) {
     table->allow_only("launches median_error usual_factor");
     gpu.validation = {static_cast<int>(table->required_integer("launches", 1, 1'000'000)),
                       table->required_number("median_error", 0, 100),

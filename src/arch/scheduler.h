@@ -4,8 +4,9 @@
 
 namespace warpscope::arch {
 
-/// A toy model of one warp scheduler. Every warp issues for `work` cycles, then waits `latency`
-/// cycles for a load, again and again; the scheduler takes the next warp that is ready.
+/// A simplified model of one warp scheduler, which illustrates latency hiding. Every warp
+/// repeatedly issues instructions for `work` cycles, and then stalls for `latency` cycles on a
+/// load. The scheduler always picks the warp that has been ready longest.
 struct SchedulerModel {
   int warps = 1;
   int work = 1;
@@ -16,11 +17,12 @@ struct SchedulerModel {
     int start;
   };
 
-  /// The turns that start within `cycles`.
+  /// Returns the turns that start within the first `cycles` cycles.
   std::vector<Turn> turns(int cycles) const;
-  /// The share of cycles in which the scheduler issues, in the long run.
+  /// Returns the fraction of cycles in which the scheduler issues an instruction, in the steady
+  /// state.
   double busy_share() const;
-  /// How many warps it takes never to idle.
+  /// Returns the smallest number of warps that keeps the scheduler busy in every cycle.
   int warps_to_hide_latency() const;
 };
 

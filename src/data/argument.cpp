@@ -31,7 +31,7 @@ ArraySpec parse_recipe(const std::string& text, uint64_t seed) {
   const size_t open = text.find('[');
   const size_t close = text.find(']', open);
   const auto type = find_element_type(text.substr(0, open));
-  // In the order of the enumeration.
+  // These names are in the order of the enumerators of Fill.
   constexpr std::array<std::string_view, 4> fills{":zeros", ":ones", ":iota", ":random"};
   const std::string fill = close == std::string::npos ? "?" : text.substr(close + 1);
   const auto found = std::ranges::find(fills, fill.empty() ? fills.front() : fill);
@@ -64,7 +64,7 @@ std::optional<ArraySpec> parse_array_argument(const std::string& text,
         text, wanted && wanted != array.type() ? array.converted(*wanted, text) : std::move(array));
   }
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
-    Table table =
+    CsvTable table =
         parse_csv(read_text(text, largest_csv_bytes), text, wanted.value_or(ElementType::f32));
     return spec_of_file(text, std::move(table.numbers), table.caveats);
   }

@@ -13,6 +13,7 @@
 namespace warpscope {
 namespace {
 
+/// The properties of one element type, and the functions that convert it to and from a double.
 struct TypeRow {
   std::string_view name;
   int bytes;
@@ -106,7 +107,8 @@ void encode_exactly(ElementType type, Exact value, uint8_t* bytes) {
 
 std::optional<Exact> parse_exactly(std::string_view text, ElementType type) {
   if (is_real(type) || bytes_of(type) < 8) return parse_number<double>(text);
-  if (const auto whole = parse_number<int64_t>(text)) return *whole;  // much quicker
+  // Parsing an integer is much faster than parsing a long double.
+  if (const auto whole = parse_number<int64_t>(text)) return *whole;
   return parse_number<Exact>(text);
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 uint64_t bits_at(uint64_t seed, uint64_t index) { return random_bits((seed << 48) + index); }
 
-/// A multiple of 2^-23, so that it is exact as a float.
+/// Returns a value from -1 to 1. It is a multiple of 2^-23, so a float represents it exactly.
 float random_real(uint64_t bits) {
   return static_cast<float>(static_cast<int32_t>(bits >> 40)) * 0x1p-23F - 1;
 }
@@ -83,7 +83,7 @@ void ArraySpec::generate(uint64_t offset, std::span<uint8_t> out) const {
     std::array<uint8_t, 8> element{};
     std::optional<FaceFactorRow> face;
     for (uint64_t index = offset / size, skip = offset % size; !out.empty(); ++index, skip = 0) {
-      // An integer iota wraps round, as a counter of that type would.
+      // An integer iota wraps around, as a counter of that type would.
       if (fill == Fill::iota && !is_real(type)) {
         std::memcpy(element.data(), &index, sizeof index);
       } else if (fill == Fill::face_factor) {

@@ -13,6 +13,7 @@ namespace {
 using namespace csv;
 constexpr auto nowhere = std::string_view::npos;
 
+/// One line of the file, with the range of its columns that are not empty.
 struct Line {
   size_t number = 0;
   std::string_view text;
@@ -24,19 +25,20 @@ struct Line {
   bool is_blank() const { return trim(text).empty() && cells <= 1; }
 };
 
-/// Such as "1.234,5" or "12%".
-bool is_spoilt_number(std::string_view cell) {
+/// Returns whether a cell has digits but no letters, as "1.234,5" and "12%" do. Such a cell is a
+/// badly formatted number, and must not be mistaken for a heading.
+bool is_malformed_number(std::string_view cell) {
   return cell.find_first_of("0123456789") != nowhere &&
          std::ranges::none_of(cell, [](unsigned char letter) { return std::isalpha(letter) != 0; });
 }
 
-/// Goes through the text several times, so that nothing but the numbers needs memory.
+/// Reads one table. It makes several passes over the text, so that only the numbers need memory.
 class Reader {
  public:
   Reader(std::string_view text, const std::string& name)
       : text_(text), name_(name), separator_(find_separator(text)) {}
 
-  Table read(ElementType type) && {
+  CsvTable read(ElementType type) && {
     find_first_row();
     if (separator_ == ',' && !text_.starts_with("sep=") && has_decimal_commas()) {
       separator_ = ';';
@@ -72,7 +74,8 @@ class Reader {
     return found;
   }
 
-  /// Whether it has 0, 1, 2, … from column `first` on, as pandas calls columns that have no name.
+  /// Returns whether the line has 0, 1, 2, … from column `first` onwards, which is the heading that
+  /// pandas writes for unnamed columns.
   bool counts_columns(const Line& line, size_t first) const {
     bool counts = line.first_filled == first;
     for_each_cell(line.text, separator_, [&](size_t column, std::string_view cell) {
@@ -81,7 +84,7 @@ class Reader {
     return counts;
   }
 
-  /// From the first row on, without the comments.
+  /// Visits each line from the first row of numbers onwards, and skips comments.
   template <class Visit>
   void for_each_line(Visit visit) const {
     std::string_view rest = text_.substr(first_row_.text.data() - text_.data());
@@ -91,7 +94,8 @@ class Reader {
     }
   }
 
-  /// In a table of one column, it would be a number that did not fit its cell.
+  /// Returns whether the line consists only of '#'. That is a separating rule, except in a table of
+  /// one column, where it is a number that did not fit its spreadsheet cell.
   static bool is_rule(std::string_view line) {
     return line.starts_with('#') && trim(line).find_first_not_of('#') == nowhere;
   }
@@ -110,7 +114,7 @@ class Reader {
         return;
       }
       const bool has_words = has_cell(line, [](std::string_view cell) {
-        return !stands_for_missing_value(cell) && !is_spoilt_number(cell) && !is_rule(cell);
+        return !stands_for_missing_value(cell) && !is_malformed_number(cell) && !is_rule(cell);
       });
       const bool is_labelled_row = has_index_ && line.first_filled == 0 &&
                                    (line.filled() == 1 || has_cell(line, stands_for_missing_value));
@@ -125,7 +129,8 @@ class Reader {
     fail("{} has no numbers. Give a table with a row of the matrix on each line.", name_);
   }
 
-  /// "1,5" on each line is one column in German, and two in English.
+  /// Decides whether commas are decimal marks. "1,5" on each line is one column in German, but two
+  /// columns in English.
   bool has_decimal_commas() {
     bool fits = true;
     bool has_comma = false;
@@ -161,14 +166,15 @@ class Reader {
   }
 
   void find_extent() {
-    std::optional<Line> gap;          // the first empty line since the last row
-    std::optional<Line> inner_gap;    // the first of all that a row follows
-    std::optional<Line> inner_cells;  // the same, of those that have separators
+    std::optional<Line> gap;          // The first empty line since the last row.
+    std::optional<Line> inner_gap;    // The first empty line that has a row after it.
+    std::optional<Line> inner_cells;  // The first such line that contains separators.
     size_t rows_before_blank = 0;
     size_t last_row = 0;
     for_each_line([&](const Line& line) {
       if (line.filled() == 0) {
-        if (line.cells == 1 && !line.is_blank()) refuse_empty(line);  // pandas's ""
+        // pandas writes a missing value in a table of one column as "".
+        if (line.cells == 1 && !line.is_blank()) refuse_empty(line);
         if (line.number == last_row + 1) ++rows_before_blank;
         if (!gap || (gap->is_blank() && !line.is_blank())) gap = line;
         return;
@@ -192,7 +198,7 @@ class Reader {
       caveats_ += " " + tr("Its rows from line {} on are empty, and were left out.", gap->number);
   }
 
-  /// What stands above the numbers must not be a row of them that has lost its values.
+  /// Refuses a line above the numbers that is really a row whose values are missing.
   void check_head() {
     if (heading_ && heading_->filled() > 1 && heading_->end_of_filled <= first_row_.cells) {
       first_column_ = std::min(first_column_, heading_->first_filled);
@@ -234,7 +240,8 @@ class Reader {
   }
 
   Array read_numbers(ElementType type) const {
-    // First, so that one long row among many short ones cannot ask for much memory.
+    // The rows' lengths are checked before the array is allocated, so that one long row among many
+    // short ones cannot demand a lot of memory.
     for_each_line([&](const Line& line) {
       if (line.filled() == 0) return;
       check_length(line);
@@ -244,7 +251,7 @@ class Reader {
     uint8_t* next = array.bytes().data();
     std::optional<std::pair<size_t, std::string_view>> first_comma;
     bool has_point = false;
-    bool is_certain = false;  // that commas mark decimals
+    bool is_certain = false;  // Whether some comma can only be a decimal mark.
     std::optional<Message> misfit;
     for_each_line([&](const Line& line) {
       if (line.filled() == 0) return;
@@ -289,8 +296,8 @@ class Reader {
   std::string_view text_;
   const std::string& name_;
   char separator_;
-  std::optional<Line> heading_;   ///< the last line of words above the numbers
-  std::optional<Line> doubtful_;  ///< below that: a line with neither words nor numbers
+  std::optional<Line> heading_;   ///< The last line of words above the numbers.
+  std::optional<Line> doubtful_;  ///< A line below the heading that has neither words nor numbers.
   bool has_index_ = false;
   bool is_wide_ = false;
   Line first_row_;
@@ -302,7 +309,7 @@ class Reader {
 
 }  // namespace
 
-Table parse_csv(std::string_view text, const std::string& name, ElementType type) {
+CsvTable parse_csv(std::string_view text, const std::string& name, ElementType type) {
   return Reader(text, name).read(type);
 }
 

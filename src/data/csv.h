@@ -7,14 +7,16 @@
 
 namespace warpscope {
 
-struct Table {
+/// The numbers that were read from a CSV file.
+struct CsvTable {
   Array numbers;
-  /// Sentences on what was left out, or could be read otherwise. Each starts with a blank.
+  /// Sentences that tell the user what was left out, or what could be read in another way. Each
+  /// sentence starts with a space.
   Message caveats;
 };
 
-/// A matrix from a table as spreadsheets save it; docs/file-formats.md has the rules.
-/// `text` has been through decode_text, and `name` is for messages.
-Table parse_csv(std::string_view text, const std::string& name, ElementType type);
+/// Reads a matrix from a table as spreadsheets save it; docs/file-formats.md has the rules. `text`
+/// must already have been converted by decode_text(). Error messages call the file `name`.
+CsvTable parse_csv(std::string_view text, const std::string& name, ElementType type);
 
 }  // namespace warpscope

@@ -64,7 +64,7 @@ bool is_comment(std::string_view line) {
   if (!line.starts_with('#')) return false;
   const std::string_view first = line.substr(0, line.find_first_of(",;|\t\" "));
   if (!is_sheet_error(first)) return true;
-  // "## Results" is a comment, and "######## 1.5" a row.
+  // "## Results" is a comment, but "######## 1.5" is a row.
   const std::string_view rest = line.substr(first.size());
   return rest.starts_with(' ') && !number_in(rest.substr(rest.rfind(' ') + 1));
 }
@@ -77,11 +77,11 @@ char find_separator(std::string_view text) {
     last = text.substr(end + 1);
     text = text.substr(0, end == nowhere ? 0 : end);
   }
-  // A tab at the end may only be a stray one.
+  // The line is trimmed first, because a tab at its end may be accidental.
   for (const char separator : {'\t', ';', '|'}) {
     if (trim(last).find(separator) != nowhere) return separator;
   }
-  // In "1,5 2,5" the commas are decimal ones, unlike in "1, 5".
+  // The commas in "1,5 2,5" are decimal marks, but the comma in "1, 5" is a separator.
   bool has_loose_comma = false;
   const size_t cells = for_each_cell(trim(last), ' ', [&](size_t, std::string_view cell) {
     has_loose_comma = has_loose_comma || cell.starts_with(',') || cell.ends_with(',') ||

@@ -5,13 +5,14 @@
 
 #include "data/array.h"
 
-/// The lines and cells of a table. Nothing is copied, so a large one takes no more memory.
+/// These functions split a table into lines and cells. They copy nothing, so a large table needs no
+/// extra memory.
 namespace warpscope::csv {
 
-/// Takes the first line off `text`.
+/// Removes the first line from `text`, and returns it.
 std::string_view take_line(std::string_view& text);
 
-/// Without the quotes and blanks around it.
+/// Returns the cell without the quotes and spaces around it.
 std::string_view bare(std::string_view cell);
 
 /// Calls `visit(column, cell)` for each cell, and returns how many there are.
@@ -29,21 +30,23 @@ size_t for_each_cell(std::string_view line, char separator, Visit visit) {
   return column;
 }
 
-/// Its decimal mark may be a comma.
+/// Parses the cell as a number, whose decimal mark may be a point or a comma.
 std::optional<Exact> number_in(std::string_view cell, ElementType type = ElementType::f64);
 
-/// Such as #DIV/0!, or the ######## of a narrow column. It must not pass for a comment.
+/// Recognizes a spreadsheet's error, such as #DIV/0! or the ######## of a narrow column, so that it
+/// is not mistaken for a comment.
 bool is_sheet_error(std::string_view cell);
 
-/// Such as NA or null. It must not pass for a heading.
+/// Recognizes words such as NA and null, so that they are not mistaken for a heading.
 bool stands_for_missing_value(std::string_view cell);
 
-/// "1,234" might mean a thousand and more.
+/// Returns whether the cell's comma could be a thousands separator, as in "1,234".
 bool could_be_grouped(std::string_view cell);
 
 bool is_comment(std::string_view line);
 
-/// The last row of numbers decides, for a title or a comment may contain anything.
+/// Guesses the separator from the last row of numbers, because a title or a comment may contain
+/// anything.
 char find_separator(std::string_view text);
 
 }  // namespace warpscope::csv

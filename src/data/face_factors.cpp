@@ -11,7 +11,8 @@
 namespace warpscope {
 namespace {
 
-/// From 1 to 10, on a square from -1 to 1 with y running down.
+/// Returns the face's brightness, from 1 to 10. The coordinates run from -1 to 1, with y pointing
+/// down.
 double face_at(double x, double y) {
   const double radius = std::hypot(x, y);
   if (radius > 0.88) return 4.2 + 0.7 * (x + y);
@@ -20,11 +21,11 @@ double face_at(double x, double y) {
   return radius > 0.8 || is_eye || is_mouth ? 1 : 10;
 }
 
-/// How many columns of the face a sum of `terms` can tell apart.
+/// Returns how many different columns of the face a dot product with `terms` terms can encode.
 uint64_t resolution(uint64_t terms) { return std::min<uint64_t>(std::bit_floor(terms), 64); }
 
-/// A Hadamard matrix, whose columns are orthogonal. Their random signs spread the face over all
-/// rows.
+/// Returns an element of a Hadamard matrix, whose columns are orthogonal. Each column gets a random
+/// sign, which spreads the face over all rows.
 double basis(uint64_t row, uint64_t column) {
   return (std::popcount(row & column) + random_bits(column)) % 2 == 0 ? 1 : -1;
 }

@@ -2,14 +2,16 @@
 
 #include "data/array.h"
 
-/// Two matrices that look like noise, and whose product is a smiling face. Every term of a sum
-/// counts about as much as any other, so a missing or wrong tile shows.
+/// This file generates two matrices that look like noise, but whose product is a picture of a
+/// smiling face. All terms of a dot product contribute about equally, so a missing or wrong tile is
+/// visible in the result.
 namespace warpscope {
 
-/// Past this side, making them would take a while.
+/// The largest dimension for which these matrices are used. Larger ones take too long to generate.
 constexpr uint64_t longest_face_side = 512;
 
-/// A row of the left one, whose shape is M×K. Its elements share most of their work.
+/// One row of the left matrix, whose shape is M×K. The constructor does the work that all elements
+/// of the row share.
 class FaceFactorRow {
  public:
   FaceFactorRow(const Shape& shape, uint64_t row);
@@ -20,7 +22,7 @@ class FaceFactorRow {
   std::vector<double> signed_face_;
 };
 
-/// An element of the right one, whose shape is K×N.
+/// Returns an element of the right matrix, whose shape is K×N.
 double face_basis_at(const Shape& shape, Cell cell);
 
 }  // namespace warpscope

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 
-/// What follows `'key':` in the header's Python dictionary, up to and without `end`.
+/// Returns the text that follows `'key':` in the header's Python dictionary, up to but excluding
+/// the character `end`.
 std::string_view value_of(std::string_view header, std::string_view key, char end) {
   const size_t colon = header.find(':', header.find(key));
   if (colon == std::string_view::npos) return {};
@@ -19,7 +20,7 @@ std::string_view value_of(std::string_view header, std::string_view key, char en
   return trim(header.substr(0, header.find(end)));
 }
 
-/// Column-major to row-major.
+/// Converts an array from column-major to row-major order.
 Array reordered(const Array& stored) {
   const Shape& shape = stored.shape();
   const size_t size = bytes_of(stored.type());
@@ -52,7 +53,8 @@ Array parse_npy(std::string_view bytes, const std::string& name) {
   const std::string_view header = bytes.substr(0, header_length);
   bytes.remove_prefix(header_length);
 
-  const std::string_view code = value_of(header, "descr", ',');  // such as '<f4', with the quotes
+  // An example is '<f4', including the quotes.
+  const std::string_view code = value_of(header, "descr", ',');
   std::optional<ElementType> type;
   if (code.size() == 5) type = find_element_type(code[2] == 'b' ? 'u' : code[2], code[3] - '0');
   if (!type)

@@ -5,7 +5,8 @@
 
 namespace warpscope {
 
-/// NumPy's format, in either element order and either byte order. `name` is for messages.
+/// Reads NumPy's format, in row-major or column-major order and in either byte order. Error
+/// messages call the file `name`.
 Array parse_npy(std::string_view bytes, const std::string& name);
 void write_npy(const fs::path& path, const Array& array);
 

@@ -24,8 +24,8 @@ FontFace make_font_face(const std::string& bytes) {
   return face;
 }
 
-/// Cairo wants colours multiplied by their opacity.
-uint32_t multiplied(uint32_t pixel) {
+/// Premultiplies a pixel's colour by its alpha, as Cairo requires.
+uint32_t premultiplied(uint32_t pixel) {
   uint32_t product = pixel & 0xff000000U;
   for (const int shift : {0, 8, 16})
     product |= ((pixel >> shift) & 0xff) * (pixel >> 24) / 255 << shift;
@@ -77,7 +77,7 @@ class Painter {
 
   void operator()(const Image& image) {
     Bitmap bitmap = *image.bitmap;
-    std::ranges::transform(bitmap.pixels, bitmap.pixels.begin(), multiplied);
+    std::ranges::transform(bitmap.pixels, bitmap.pixels.begin(), premultiplied);
     fill_with(image.rect, std::move(bitmap), CAIRO_FILTER_GOOD);
   }
 

@@ -7,7 +7,7 @@
 
 #include "export/shapes.h"
 
-/// Paints figures for PNG and PDF.
+/// These functions paint figures with Cairo, for PNG and PDF files.
 namespace warpscope {
 
 template <class Handle, void (*destroy)(Handle*)>
@@ -15,9 +15,10 @@ using Owned = std::unique_ptr<Handle, std::integral_constant<void (*)(Handle*), 
 using Surface = Owned<cairo_surface_t, cairo_surface_destroy>;
 using FontFace = Owned<cairo_font_face_t, cairo_font_face_destroy>;
 
-/// `bitmap` must outlive it.
+/// Returns a surface that draws into `bitmap`, which must outlive the surface.
 Surface surface_over(Bitmap& bitmap);
-/// By Font. Pages that share them share their embedded fonts.
+/// Returns one face for each Font. The pages of a PDF that use the same faces share their embedded
+/// fonts.
 std::vector<FontFace> make_font_faces(const Fonts& fonts);
 void paint(const Surface& surface, const Figure& figure, const std::vector<FontFace>& faces,
            double scale);

@@ -20,7 +20,7 @@ void time_usual_blocks(Session& session, Scene scene) {
     try {
       session.show(scene, needs_speed);
     } catch (const Error&) {
-      continue;  // the kernel or the card cannot have this block
+      continue;  // The kernel or the GPU does not allow this block size.
     }
     session.finish();
   }
@@ -28,9 +28,11 @@ void time_usual_blocks(Session& session, Scene scene) {
 
 /// Returns a fault that a page of several views can show, and fails for any other problem.
 std::optional<Finding> require_complete(const Results& results, const Layout& layout) {
-  if (layout.only == "compiler") return std::nullopt;  // its errors are what it is there to show
+  // The purpose of this view is to show the compiler's errors.
+  if (layout.only == "compiler") return std::nullopt;
   NeedSet required = ~NeedSet{};
-  // Beside the findings, the result's view says itself why it has nothing. So do the chip's views.
+  // Next to the findings, the result view explains by itself why it is empty. The chip's views do
+  // the same.
   if ((needs_of(layout) & needs_check) != 0) required &= ~needs_outcome;
   if (layout.only != "timeline") required &= ~needs_schedule;
   if (std::ranges::count(view_names(layout), "limits") == 0) required &= ~needs_prediction;
@@ -42,14 +44,14 @@ std::optional<Finding> require_complete(const Results& results, const Layout& la
   return std::nullopt;
 }
 
-void check_moment(const Results& results, const ExportOrder& order) {
+void check_moment(const Results& results, const ExportOrder& request) {
   if (results.scene.finding && results.report() == nullptr)
     fail("There is no finding {}. They count from 0, as 'warpscope check' lists them.",
          *results.scene.finding);
   if (!results.analysis.value) return;
   const sim::BlockTrace& trace = results.analysis.value->trace;
-  if (order.steps && order.steps->second >= trace.phases().size()) {
-    fail("Step {} is past the end. This block has steps 0 to {}.", order.steps->second,
+  if (request.steps && request.steps->second >= trace.phases().size()) {
+    fail("Step {} is past the end. This block has steps 0 to {}.", request.steps->second,
          trace.phases().size() - 1);
   }
   if (results.scene.instruction > trace.length()) {
@@ -58,8 +60,8 @@ void check_moment(const Results& results, const ExportOrder& order) {
   }
 }
 
-void check_format(const ExportOrder& order) {
-  if (order.format.transparent && is_film(kind_of(order.file)))
+void check_format(const ExportOrder& request) {
+  if (request.format.transparent && is_film(kind_of(request.file)))
     fail("A film cannot be transparent. Give it a background, or export PNG files.");
 }
 
@@ -83,42 +85,43 @@ Results work_out(Session& session, const Scene& scene, const Layout& layout, Nee
 }
 
 Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                         const ExportOrder& order, const std::stop_token& stop) {
-  if (is_page_file(order.file)) return export_page(resources, fonts, shown, order, stop);
-  const auto [first, last] = order.steps.value_or(std::pair<size_t, size_t>());
+                         const ExportOrder& request, const std::stop_token& stop) {
+  if (is_page_file(request.file)) return export_page(resources, fonts, shown, request, stop);
+  const auto [first, last] = request.steps.value_or(std::pair<size_t, size_t>());
   if (last - first >= most_pictures) {
     fail("Steps {} to {} would make more than {} pictures. Give a shorter range.", first, last,
          most_pictures);
   }
-  check_format(order);
+  check_format(request);
   PictureFiles files(fonts,
-                     {order.file, first, last, order.seconds_a_step,
-                      resolve(shown.scene.config)->description().english(), order.moves},
+                     {request.file, first, last, request.seconds_a_step,
+                      resolve(shown.scene.config)->description().english(), request.moves},
                      stop);
   const Layout& layout = shown.layout;
-  const Session::Options options{.listener = last == first ? order.listener : nullptr,
+  const Session::Options options{.listener = last == first ? request.listener : nullptr,
                                  .stop = stop};
   Session session(resources, options);
   Session pinned_session(resources, options);
   Exported result;
   for (size_t index = 0; index <= last - first; ++index) {
-    if (order.listener && last > first) order.listener("pictures", index, last - first + 1);
+    if (request.listener && last > first) request.listener("pictures", index, last - first + 1);
     const auto results_of = [&](Session& in, Scene scene, bool has_speeds) {
-      if (order.steps) scene.phase = first + index;
+      if (request.steps) scene.phase = first + index;
       if (last > first) scene.instruction.reset();
-      scene.asked.reset();  // its answer would move the scene
+      // Answering the scene's question would move the scene to another position.
+      scene.asked.reset();
       if (has_speeds) in.show(scene, needs_of(layout));
       Results results = work_out(in, scene, layout, needs_of(layout));
-      if (has_speeds) results.speeds = *order.speeds;
+      if (has_speeds) results.speeds = *request.speeds;
       if (const auto fault = require_complete(results, layout)) result.fault = fault;
       return results;
     };
     const Results results =
-        results_of(session, shown.scene, order.speeds && !order.speeds->entries().empty());
-    check_moment(results, order);
+        results_of(session, shown.scene, request.speeds && !request.speeds->entries().empty());
+    check_moment(results, request);
     std::optional<Results> pinned;
     if (shown.pinned) pinned = results_of(pinned_session, *shown.pinned, false);
-    files.add(make_picture(fonts, order.format, layout, results, pinned ? &*pinned : nullptr));
+    files.add(make_picture(fonts, request.format, layout, results, pinned ? &*pinned : nullptr));
     if (const auto& outcome = results.outcome.value; outcome && outcome->verification)
       result.is_right = outcome->verification->passed;
     if (results.check_result.value && !results.check_result.value->reports.empty())
@@ -140,21 +143,22 @@ StepResults work_out(Resources& resources, const LessonStep& step, const std::st
 }
 
 Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
-                       const ExportOrder& order, const std::stop_token& stop) {
-  if (is_page_file(order.file))
-    return export_page(resources, fonts, std::vector{lesson}, order, stop);
-  check_format(order);
-  const PictureFormat& format = order.format;
+                       const ExportOrder& request, const std::stop_token& stop) {
+  if (is_page_file(request.file))
+    return export_page(resources, fonts, std::vector{lesson}, request, stop);
+  check_format(request);
+  const PictureFormat& format = request.format;
   std::vector<Slide> slides = slides_of(lesson);
   if (format.is_bare)
     std::erase_if(slides,
                   [&](Slide one) { return one.is_question || !lesson.steps[one.step].shown; });
   if (slides.empty()) fail("This lesson has no scene, and so no bare figure. Export it whole.");
   PictureFiles files(
-      fonts, {order.file, 1, slides.size(), order.seconds_a_step, lesson.title, order.moves}, stop);
+      fonts, {request.file, 1, slides.size(), request.seconds_a_step, lesson.title, request.moves},
+      stop);
   StepResults results;
   for (size_t index = 0; index < slides.size(); ++index) {
-    if (order.listener) order.listener("slides", index, slides.size());
+    if (request.listener) request.listener("slides", index, slides.size());
     const LessonStep& step = lesson.steps[slides[index].step];
     const bool starts_step = index == 0 || slides[index - 1].step != slides[index].step;
     if (starts_step) results = work_out(resources, step, stop);
@@ -162,8 +166,8 @@ Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& l
     if (format.is_bare) {
       files.add(make_picture(fonts, format, step.shown->layout, results.own, results.pinned()),
                 bookmark);
-    } else if (order.drawn_on.contains(index)) {
-      files.add(order.drawn_on.at(index), format, bookmark);
+    } else if (request.drawn_on.contains(index)) {
+      files.add(request.drawn_on.at(index), format, bookmark);
     } else {
       files.add(make_slide(fonts, format, lesson, slides[index], results.own, results.pinned()),
                 format, bookmark);

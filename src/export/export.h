@@ -7,45 +7,58 @@
 #include "session/session.h"
 #include "views/page.h"
 
-/// Whole exports. Each works out its own results, so any thread may call one.
+/// The `export` library writes pictures, slide decks, films and live pages to files. An
+/// ExportRequest names the file and its format. An export computes the results of a scene or a
+/// lesson, lets the views draw them as Figures, and passes the figures to the writer for that file
+/// type. A live page is an HTML file that carries the scene itself, and draws it in the browser.
+///
+/// Each export computes its own results, so any thread may call these functions.
 namespace warpscope {
 
+/// The file that an export writes, and the options that decide what goes into it.
 struct ExportOrder {
-  fs::path file;  ///< its extension picks the format
+  fs::path file;  ///< The file's extension selects the file type.
   PictureFormat format;
-  /// The first and the last phase, instead of the scene's own moment.
+  /// The first and last phase of the traced block to export. If this is not set, the scene's own
+  /// position is exported.
   std::optional<std::pair<size_t, size_t>> steps;
-  double seconds_a_step = 1;  ///< in a film
-  /// What the window has timed, instead of timing the usual blocks.
+  double seconds_a_step = 1;  ///< How long a film shows each step.
+  /// The timings that the window has collected. If this is not set, the export times the usual
+  /// block sizes itself.
   std::optional<SpeedLog> speeds;
   ProgressListener listener;
-  bool moves = true;  ///< a film blends its steps
-  /// Stand in for a lesson's slides, by their places.
+  bool moves = true;  ///< Whether a film animates the transitions between its steps.
+  /// Slides that the user has drawn on, by index. They replace the lesson's own slides.
   std::map<size_t, SlidePage> drawn_on;
-  /// A live page of a program's calls carries all its launches, and not only the scene's.
+  /// Whether a live page of a program includes all of its launches, instead of only the scene's
+  /// launch.
   bool wants_all_launches = false;
-  /// A live page carries the launches along these instead of those of the usual sweeps.
+  /// A live page includes the launches along these axes. If there are none, it includes those of
+  /// the usual sweeps.
   std::vector<SweepAxis> varied;
 };
 
-/// "3", or a range such as "0..3".
+/// Parses a step such as "3", or a range such as "0..3".
 std::pair<size_t, size_t> parse_steps(const std::string& text);
 
+/// What an export wrote, and whether the results that it shows were correct.
 struct Exported {
   std::vector<fs::path> files;
-  bool is_right = true;          ///< no result that it shows failed its verification
-  std::optional<Finding> fault;  ///< that ended the run, and that the pictures show
-  page::Inventory inventory;     ///< It is empty but for a live page.
+  bool is_right = true;          ///< False if a result failed its verification or its check.
+  std::optional<Finding> fault;  ///< The fault that ended the run, which the pictures show.
+  page::Inventory inventory;     ///< The contents of a live page. It is empty for other files.
 };
 
 Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                         const ExportOrder& order, const std::stop_token& stop = {});
+                         const ExportOrder& request, const std::stop_token& stop = {});
 
-/// A page for each step, and one more before it for a question. `steps` and `speeds` do not apply.
-/// In a bare format, each step that has a scene gives its figure alone.
+/// Exports a page for each step of a lesson, preceded by another page if the step has a question.
+/// The request's `steps` and `speeds` are ignored. In a bare format, each step that has a scene
+/// yields only its figure.
 Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
-                       const ExportOrder& order, const std::stop_token& stop = {});
+                       const ExportOrder& request, const std::stop_token& stop = {});
 
+/// The results of a lesson step's scene, and of the scene that is pinned beside it.
 struct StepResults {
   Results own;
   std::optional<Results> beside;
@@ -53,11 +66,11 @@ struct StepResults {
   const Results* pinned() const { return beside ? &*beside : nullptr; }
 };
 
-/// Waits for all that the step's slides show.
+/// Computes everything that the step's slides show, and waits for it.
 StepResults work_out(Resources& resources, const LessonStep& step, const std::stop_token& stop);
 
-/// Shows `scene` and waits for all that `needs` asks for. Where `layout` has the chart of speeds,
-/// the usual blocks are timed first, since one bar alone says little.
+/// Shows `scene` in the session, and waits for every result in `needs`. If `layout` includes the
+/// performance chart, the usual block sizes are timed first, because a single bar says little.
 Results work_out(Session& session, const Scene& scene, const Layout& layout, NeedSet needs);
 
 }  // namespace warpscope

@@ -18,7 +18,7 @@ using Parts = std::map<std::string, std::string>;
 
 constexpr uint64_t largest_part = 256 << 20;
 
-/// A browser unpacks this itself, and quickly.
+/// Compresses with deflate, which a browser decompresses natively and quickly.
 std::string deflated(std::string_view bytes) {
   uLongf size = compressBound(bytes.size());
   std::string result(size, '\0');
@@ -30,7 +30,8 @@ std::string deflated(std::string_view bytes) {
   return result;
 }
 
-/// For code, which repeats itself over distances that deflate cannot see.
+/// Compresses with Zstandard. This suits code, which repeats itself over longer distances than
+/// deflate can see.
 std::string in_zstd(std::string_view bytes) {
   constexpr int level = 15;
   std::string result(ZSTD_compressBound(bytes.size()), '\0');
@@ -43,12 +44,12 @@ std::string in_zstd(std::string_view bytes) {
 
 class PageWriter {
  public:
-  PageWriter(Resources& resources, const Fonts& fonts, const ExportOrder& order,
+  PageWriter(Resources& resources, const Fonts& fonts, const ExportOrder& request,
              const std::stop_token& stop)
-      : collector(resources, to_png, order.varied.empty(), order.listener, stop),
+      : collector(resources, to_png, request.varied.empty(), request.listener, stop),
         engine_(resources.data_folder() / "web"),
         fonts_(fonts),
-        order_(order) {
+        request_(request) {
     if (!fs::exists(engine_ / "engine.wasm"))
       fail(
           "A live page needs its engine, which has not been built. Run './run web' once, or use "
@@ -62,21 +63,21 @@ class PageWriter {
     for (const auto& [name, bytes] : parts())
       inside += fmt::format("<script type=\"application/octet-stream\" id=\"{}\">{}</script>\n",
                             name, to_base64(bytes));
-    replace_file(order_.file, {html(title, inside)});
-    return {.files = {order_.file}, .inventory = collector.inventory()};
+    replace_file(request_.file, {html(title, inside)});
+    return {.files = {request_.file}, .inventory = collector.inventory()};
   }
 
-  /// Parts lie in a folder that is named after their content, so a browser's cache or a failed
-  /// export cannot mix two sites.
+  /// The parts are written to a folder that is named after a hash of their content, so that neither
+  /// a browser's cache nor a failed export can mix two versions of a site.
   Exported write_site() {
     const Parts all = parts();
     uint64_t hash = 0;
     for (const auto& [name, bytes] : all) hash = random_bits(hash ^ text_hash(bytes));
     const std::string folder = fmt::format("parts-{:016x}", hash);
-    fs::create_directories(order_.file / folder);
+    fs::create_directories(request_.file / folder);
     for (const auto& [name, bytes] : all)
-      replace_file(order_.file / folder / (name + ".bin"), {bytes});
-    const fs::path index = order_.file / "index.html";
+      replace_file(request_.file / folder / (name + ".bin"), {bytes});
+    const fs::path index = request_.file / "index.html";
     replace_file(index, {html("warpscope",
                               fmt::format("<a id=\"parts\" href=\"{}/\" hidden></a>\n", folder))});
     return {.files = {index}, .inventory = collector.inventory()};
@@ -87,8 +88,8 @@ class PageWriter {
     page::Content content = collector.finish();
     content.faces = fonts_.faces();
     content.language = language();
-    content.dark = order_.format.dark;
-    content.projector = order_.format.projector;
+    content.dark = request_.format.dark;
+    content.projector = request_.format.projector;
     const Parts code = collector.code().files();
     Parts all = code;
     all["content"] = page::bytes_of(content);
@@ -107,14 +108,14 @@ class PageWriter {
 
   std::string language() const {
     // TRANSLATORS: Your language's code, which is the name of this file.
-    return tr("en").in(order_.format.translator.get());
+    return tr("en").in(request_.format.translator.get());
   }
 
   std::string html(const std::string& title, const std::string& inside) const {
     const auto words = [&](const Message& message) {
-      return xml_escaped(message.in(order_.format.translator.get()));
+      return xml_escaped(message.in(request_.format.translator.get()));
     };
-    // What the page may have to say without its engine.
+    // These are the messages that the page may have to show while its engine is not running.
     std::string messages;
     for (const auto& [id, message] :
          {std::pair{"loading", tr("Loading…")},
@@ -140,7 +141,7 @@ class PageWriter {
 
   fs::path engine_;
   const Fonts& fonts_;
-  const ExportOrder& order_;
+  const ExportOrder& request_;
 };
 
 }  // namespace
@@ -148,36 +149,37 @@ class PageWriter {
 bool is_page_file(const fs::path& file) { return lower_case(file.extension().string()) == ".html"; }
 
 Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& order, const std::stop_token& stop) {
-  if (order.steps && order.steps->first != order.steps->second)
+                     const ExportOrder& request, const std::stop_token& stop) {
+  if (request.steps && request.steps->first != request.steps->second)
     fail("A live page has all steps, and opens at one. Give that one.");
-  check_writable(order.file);
-  PageWriter writer(resources, fonts, order, stop);
+  check_writable(request.file);
+  PageWriter writer(resources, fonts, request, stop);
   Arrangement first = shown;
-  if (order.steps) first.scene.phase = order.steps->first;
-  writer.collector.add_scene(first, order.wants_all_launches);
-  writer.collector.offer(page::offers_along(first.scene, order.varied));
+  if (request.steps) first.scene.phase = request.steps->first;
+  writer.collector.add_scene(first, request.wants_all_launches);
+  writer.collector.offer(page::offers_along(first.scene, request.varied));
   return writer.write_file(shown.scene.config.name());
 }
 
 Exported export_page(Resources& resources, const Fonts& fonts, const std::vector<Lesson>& lesson,
-                     const ExportOrder& order, const std::stop_token& stop) {
-  check_writable(order.file);
-  PageWriter writer(resources, fonts, order, stop);
+                     const ExportOrder& request, const std::stop_token& stop) {
+  check_writable(request.file);
+  PageWriter writer(resources, fonts, request, stop);
   for (const Lesson& in_one_language : lesson) writer.collector.add_lesson(in_one_language);
   return writer.write_file(lesson.front().title);
 }
 
 Exported export_site(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& order, const std::stop_token& stop) {
-  PageWriter writer(resources, fonts, order, stop);
+                     const ExportOrder& request, const std::stop_token& stop) {
+  PageWriter writer(resources, fonts, request, stop);
   std::error_code problem;
-  fs::create_directories(order.file, problem);
+  fs::create_directories(request.file, problem);
   if (problem)
-    fail("Cannot make the folder {}: {}. Choose another.", order.file.string(), problem.message());
-  check_writable(order.file / "index.html");
-  writer.collector.add_scene(shown, order.wants_all_launches);
-  writer.collector.offer(page::offers_of_site(shown.scene, order.varied));
+    fail("Cannot make the folder {}: {}. Choose another.", request.file.string(),
+         problem.message());
+  check_writable(request.file / "index.html");
+  writer.collector.add_scene(shown, request.wants_all_launches);
+  writer.collector.offer(page::offers_of_site(shown.scene, request.varied));
   writer.collector.add_all_kernels();
   for (const LessonEntry& entry : list_lessons(resources, page::user_folder, "en")) {
     for (const std::string& language : languages_in(resources.data_folder()))

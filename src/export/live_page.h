@@ -2,21 +2,21 @@
 
 #include "export/export.h"
 
-/// Pages in which the emulator, the model and the views run as WebAssembly. Of the order, they use
-/// the file, the theme, the language, the listener and the choice of launches.
+/// These functions export live pages, in which the emulator, the model and the views run as
+/// WebAssembly. They use only the request's file, theme, language, listener and choice of launches.
 namespace warpscope {
 
 bool is_page_file(const fs::path& file);
 
 Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& order, const std::stop_token& stop);
-/// With the lesson in each language.
+                     const ExportOrder& request, const std::stop_token& stop);
+/// Exports a lesson. The vector holds the same lesson in each language.
 Exported export_page(Resources& resources, const Fonts& fonts, const std::vector<Lesson>& lesson,
-                     const ExportOrder& order, const std::stop_token& stop);
-/// All built-in kernels and lessons. It opens on `shown`, whose kernel has every block up to 32×32,
-/// or else the launches that the order varies.
-/// The order's file is a folder, in which only the site's own files are replaced.
+                     const ExportOrder& request, const std::stop_token& stop);
+/// Exports a site with all built-in kernels and lessons. The site opens on `shown`, for whose
+/// kernel it includes every block size up to 32×32, or else the launches that the request varies.
+/// The request's file is a folder, in which only the site's own files are replaced.
 Exported export_site(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& order, const std::stop_token& stop);
+                     const ExportOrder& request, const std::stop_token& stop);
 
 }  // namespace warpscope

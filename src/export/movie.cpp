@@ -12,9 +12,10 @@
 namespace warpscope {
 namespace {
 
-constexpr int frames_a_second = 30;
+constexpr int frames_per_second = 30;
 
-/// ffmpeg ends with 0 even where it could not write the end of its file.
+/// Returns whether a film was written completely. ffmpeg exits with 0 even if it could not write
+/// the end of its file.
 bool is_whole(const fs::path& film, bool is_gif) {
   std::ifstream file(film, std::ios::binary);
   if (is_gif) file.seekg(-2, std::ios::end);
@@ -43,17 +44,17 @@ void MovieWriter::start(const Figure& first) {
   const std::string input = fmt::format(
       "-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i -", first.width,
       first.height,
-      options_.moves ? std::to_string(frames_a_second)
+      options_.moves ? std::to_string(frames_per_second)
                      : fmt::format("1000/{}", std::lround(1000 * options_.seconds_a_step)));
   if (options_.is_gif) {
     return run(fmt::format(
         "{} -c:v qtrle -g 100000 -pix_fmt rgb24 -f mov {} -vf palettegen -c:v png -f image2pipe {}",
         input, frames_.path().string(), palette_.path().string()));
   }
-  // Players need even sides, this colour format and an ordinary frame rate.
+  // Video players require an even width and height, this pixel format and an ordinary frame rate.
   run(fmt::format(
       "{} -vf pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p,fps={} -movflags +faststart -f mp4 {}",
-      input, options_.moves ? frames_a_second : 10, film_.path().string()));
+      input, options_.moves ? frames_per_second : 10, film_.path().string()));
 }
 
 void MovieWriter::give_up() const {
@@ -80,10 +81,10 @@ void MovieWriter::add_frames(const Figure& figure, int count) {
 
 void MovieWriter::add_step(const Figure& figure) {
   if (!last_) start(figure);
-  const auto frames =
-      static_cast<int>(options_.moves ? std::lround(frames_a_second * options_.seconds_a_step) : 1);
+  const auto frames = static_cast<int>(
+      options_.moves ? std::lround(frames_per_second * options_.seconds_a_step) : 1);
   const int moving =
-      last_ && can_blend(*last_, figure) ? std::min(frames * 3 / 5, frames_a_second) : 0;
+      last_ && can_blend(*last_, figure) ? std::min(frames * 3 / 5, frames_per_second) : 0;
   for (int frame = 1; frame <= moving; ++frame) {
     const double share = frame / (moving + 1.0);
     add_frames(blend(*last_, figure, share * share * (3 - 2 * share)), 1);

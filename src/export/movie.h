@@ -10,21 +10,21 @@
 
 namespace warpscope {
 
-/// A GIF or MP4 file, made by the ffmpeg on PATH. Its frames go to files with no name beside it, so
-/// that a longer film takes no more memory.
+/// Writes a GIF or MP4 file, using the ffmpeg on PATH. The frames go to unnamed temporary files
+/// beside the output, so that a longer film needs no more memory.
 class MovieWriter {
  public:
   struct Options {
     fs::path file;
     bool is_gif = false;
     double seconds_a_step = 1;
-    bool moves = true;  ///< else each step is one frame
+    bool moves = true;  ///< Whether to animate transitions. If not, each step is one frame.
   };
 
   MovieWriter(const Fonts& fonts, Options options, std::stop_token stop);
 
   void add_step(const Figure& figure);
-  /// Replaces the file atomically.
+  /// Completes the film, and replaces the output file atomically.
   void finish();
 
  private:
@@ -38,7 +38,7 @@ class MovieWriter {
   Options options_;
   std::stop_token stop_;
   OpenFile film_;
-  // A GIF's colours are known only after its last frame.
+  // A GIF takes two passes, because its palette is known only after the last frame.
   OpenFile frames_;
   OpenFile palette_ = OpenFile::in_memory();
   std::optional<Process> ffmpeg_;

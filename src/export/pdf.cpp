@@ -29,7 +29,8 @@ PdfWriter::PdfWriter(const Fonts& fonts, const std::string& title)
   state_->surface.reset(
       cairo_pdf_surface_create_for_stream(append, &state_->bytes, page_points, page_points));
   cairo_surface_t* const surface = state_->surface.get();
-  cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5);  // pdflatex's newest
+  // This is the newest version that pdflatex can include.
+  cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5);
   cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, printable(title).c_str());
   cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "warpscope");
 }

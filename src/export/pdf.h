@@ -7,15 +7,16 @@
 
 namespace warpscope {
 
-/// A PDF file with real text and embedded fonts. A page is as wide as a slide, 13⅓ inches.
+/// Writes a PDF file with real text and embedded fonts. A page is as wide as a slide, which is 13⅓
+/// inches.
 class PdfWriter {
  public:
   PdfWriter(const Fonts& fonts, const std::string& title);
   ~PdfWriter();
 
-  /// A page with a `bookmark` is listed in the reader's outline.
+  /// Adds a page. If it has a `bookmark`, the page is listed in the document's outline.
   void add_page(const Figure& figure, const std::string& bookmark = {});
-  /// The file's bytes. No page can follow.
+  /// Returns the file's bytes. No page can be added afterwards.
   std::string finish();
 
  private:

@@ -7,8 +7,8 @@
 namespace warpscope {
 namespace {
 
-/// Cairo's colours are multiplied by their opacity, and PNG's are not.
-uint32_t straightened(uint32_t pixel) {
+/// Undoes the premultiplication by alpha, which Cairo uses and PNG does not.
+uint32_t unpremultiplied(uint32_t pixel) {
   const uint32_t alpha = pixel >> 24;
   if (alpha == 0 || alpha == 255) return pixel;
   uint32_t straight = alpha << 24;
@@ -26,7 +26,7 @@ Bitmap to_bitmap(const Figure& figure, const Fonts& fonts) {
 
 std::string to_png(const Figure& figure, const Fonts& fonts) {
   Bitmap bitmap = to_bitmap(figure, fonts);
-  std::ranges::transform(bitmap.pixels, bitmap.pixels.begin(), straightened);
+  std::ranges::transform(bitmap.pixels, bitmap.pixels.begin(), unpremultiplied);
   return to_png(bitmap);
 }
 

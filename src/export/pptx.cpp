@@ -29,7 +29,7 @@ std::string office_type(std::string_view name) {
   return fmt::format("application/vnd.openxmlformats-officedocument.{}+xml", name);
 }
 
-/// PowerPoint wants three of each style, though nothing here uses them.
+/// PowerPoint requires three of each style in a theme, although no slide here uses them.
 std::string theme_xml(const Theme& theme) {
   const std::array<std::pair<const char*, Colour>, 12> named{{{"dk1", theme.ink},
                                                               {"lt1", theme.panel},

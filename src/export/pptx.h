@@ -5,21 +5,22 @@
 
 namespace warpscope {
 
-/// A PowerPoint file, whose titles, text, tables and notes can be edited. Each figure is in it as
-/// SVG, and as PNG for programs that do not read that.
+/// Writes a PowerPoint file whose titles, text, tables and notes can be edited. Each figure is
+/// embedded as SVG, and also as PNG for programs that cannot read SVG.
 class PptxWriter {
  public:
   PptxWriter(const Fonts& fonts, std::string title) : fonts_(fonts), title_(std::move(title)) {}
 
   void add_slide(const SlidePage& page);
-  /// The file's bytes. No slide can follow.
+  /// Returns the file's bytes. No slide can be added afterwards.
   std::string finish();
 
  private:
-  /// The kind of each part that a part refers to, and its path from there.
+  /// The relationships of one part of the package: the kind and relative path of each part that it
+  /// refers to.
   using Links = std::vector<std::pair<std::string, std::string>>;
 
-  /// `path` starts from the package's root.
+  /// `path` is relative to the package's root.
   void add_part(const std::string& path, std::string_view type, const std::string& xml,
                 const Links& links = {});
   void add_links(const fs::path& part, const Links& links);

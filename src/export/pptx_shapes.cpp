@@ -11,19 +11,20 @@ namespace {
 
 using Kind = Paragraph::Kind;
 
-constexpr double units_a_point = 12'700;
+constexpr double units_per_point = 12'700;
 
 std::string fill_of(Colour colour) {
   return fmt::format(R"(<a:solidFill><a:srgbClr val="{:02X}{:02X}{:02X}"/></a:solidFill>)",
                      colour.r, colour.g, colour.b);
 }
 
-/// A list's numbers run on by themselves from the number that its first item has.
 Align align_of(const Paragraph& paragraph, const Pen& pen) {
   if (paragraph.kind == Kind::code) return Align::left;
   return paragraph.kind == Kind::formula ? Align::centre : pen.align;
 }
 
+/// Returns a paragraph's bullet. PowerPoint numbers a list automatically, so every item states the
+/// number of the list's first item.
 std::string bullet_of(const Prose& prose, size_t index) {
   const Paragraph& item = prose[index];
   const auto number_of = [](const Paragraph& one) {
@@ -59,7 +60,7 @@ std::string PptxShapes::run(const Span& span, std::string_view text, const Pen& 
   const Colour usual = is_code && pen.font != Font::mono ? theme_.keyword : theme_.ink;
   return fmt::format(
       R"(<a:r><a:rPr sz="{}" b="{:d}" i="{:d}" baseline="{}">{}{}</a:rPr><a:t>{}</a:t></a:r>)",
-      std::max(std::lround(100 * pen.size * placement_.scale() / units_a_point), 100L),
+      std::max(std::lround(100 * pen.size * placement_.scale() / units_per_point), 100L),
       span.font == Font::bold, span.font == Font::italic, std::lround(80'000 * span.rise),
       fill_of(pen.colour.a > 0 ? pen.colour : usual),
       is_code ? R"(<a:latin typeface="Courier New"/>)" : "", xml_escaped(text));
@@ -78,7 +79,7 @@ std::string PptxShapes::paragraphs(const Prose& prose, const Pen& pen) const {
         std::lround(list_indent * em * depth),
         paragraph.marker.empty() ? 0 : -std::lround(1.2 * em), std::max(depth - 1, 0),
         alignments[static_cast<size_t>(align_of(paragraph, pen))],
-        index == 0 ? 0 : std::lround(100 * paragraph_gap * em / units_a_point),
+        index == 0 ? 0 : std::lround(100 * paragraph_gap * em / units_per_point),
         bullet_of(prose, index));
     for (const Span& span : paragraph.spans) {
       std::vector<std::string> lines;
@@ -119,7 +120,7 @@ void PptxShapes::add_text(const TextBlock& block, std::string_view name,
 void PptxShapes::add_table(const SlideParts& parts) {
   const auto& rows = parts.table;
   const Rect place = placement_.of(parts.table_place);
-  // A column's share of the width follows its longest cell.
+  // A column's width is proportional to its longest cell, up to a limit.
   std::vector<double> weights(rows.front().size());
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i)

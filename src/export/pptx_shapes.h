@@ -5,25 +5,26 @@
 
 namespace warpscope {
 
-/// A slide is 13⅓ by 7½ inches, of 914,400 units each.
+/// A slide measures 13⅓ by 7½ inches, and an inch has 914,400 of PowerPoint's units.
 constexpr Rect pptx_slide{0, 0, 12'192'000, 6'858'000};
 
-/// Writes what is on one PowerPoint slide, as DrawingML.
+/// Writes the shapes of one PowerPoint slide as DrawingML.
 class PptxShapes {
  public:
   /// `area` is the part of a figure that fills the slide.
   PptxShapes(const Rect& area, const Theme& theme) : placement_(area, pptx_slide), theme_(theme) {}
 
   void add_card(const Rect& place);
-  /// `placeholder` is the attributes of one, such as type="title"; or empty for a text box.
+  /// `placeholder` holds the attributes of a placeholder, such as type="title". If it is empty, the
+  /// text goes into a plain text box.
   void add_text(const TextBlock& block, std::string_view name, std::string_view placeholder = {});
   void add_table(const SlideParts& parts);
-  /// The two files are named by their relationships.
+  /// `png` and `svg` are the IDs of the slide's relationships to the two image files.
   void add_figure(const Rect& place, const std::string& description, const std::string& png,
                   const std::string& svg);
   void add_line(const Line& line);
 
-  /// The whole <p:cSld>.
+  /// Returns the complete <p:cSld> element.
   std::string result() const;
 
  private:

@@ -60,7 +60,7 @@ std::vector<Box> colour_bar_boxes(const HeatMap& map) {
   for (int row = 0; row < map.rows; ++row) {
     const double share = share_at(map, 0, row);
     if (std::isnan(share)) return {};
-    // Each runs on under the next, which leaves no seam.
+    // Each box extends under the next one, so that no seam appears between them.
     const double top = map.rect.h * row / map.rows;
     const double height = std::min(map.rect.h / map.rows + 2, map.rect.h - top);
     boxes.push_back(

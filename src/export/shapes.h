@@ -6,18 +6,20 @@
 
 #include "draw/figure.h"
 
-/// What all writers do to a shape before they write it.
+/// These functions prepare shapes and text in ways that all file writers share.
 namespace warpscope {
 
-/// With `enlarged`, a sample takes as many pixels as it covers, since other programs blur a
-/// bitmap that they stretch.
+/// Converts a heat map to a bitmap. If `enlarged` is set, each sample becomes as many pixels as it
+/// covers in the figure, because other programs blur a bitmap that they stretch.
 Bitmap bitmap_of(const HeatMap& map, bool enlarged);
-/// A colour bar shows no data, and need not be a bitmap. Empty for any other heat map.
+/// Returns a colour bar as vector boxes, since it shows no data and need not be a bitmap. The
+/// result is empty for any other heat map.
 std::vector<Box> colour_bar_boxes(const HeatMap& map);
 
-/// Valid UTF-8 with no control characters, which a file's name or a source need not be.
+/// Returns the text as valid UTF-8 without control characters. File names and source code may
+/// contain anything.
 std::string printable(std::string_view text);
-/// The same as an XML element's content.
+/// Returns printable(text), escaped for use as the content of an XML element.
 std::string xml_escaped(std::string_view text);
 
 }  // namespace warpscope

@@ -13,7 +13,7 @@ namespace warpscope {
 namespace {
 
 constexpr std::string_view sans = "Inter, Arial, Helvetica, 'Liberation Sans', sans-serif";
-// LibreOffice tries only the first name, and comes with this font.
+// LibreOffice tries only the first font in the list, so that font is one that it ships with.
 constexpr std::string_view mono =
     "'DejaVu Sans Mono', 'Source Code Pro', Menlo, 'Courier New', monospace";
 
@@ -67,7 +67,7 @@ class Writer {
 
   void operator()(const Text& text) { write_line({&text}); }
 
-  /// As one element, so that it can be edited as a whole.
+  /// Writes the parts of a line of text as one element, so that the line can be edited as a whole.
   void write_line(const std::vector<const Text*>& parts) {
     const Text& first = *parts.front();
     std::string content = xml_escaped(first.text);
@@ -78,8 +78,9 @@ class Writer {
                              paint("fill", part->colour), xml_escaped(part->text));
       length += fonts_.width(part->text, part->font, part->size);
     }
-    // Office programs take neither style sheets nor inherited fonts reliably. The length keeps
-    // a stand-in font from running into its neighbours.
+    // Office programs do not reliably support style sheets or inherited fonts, so each element
+    // names its font. The explicit length keeps text in a substitute font from running into its
+    // neighbours.
     out_ += fmt::format(
         R"(<text x="{}" y="{}" font-family="{}" font-size="{}"{} {} )"
         R"(textLength="{}" lengthAdjust="spacingAndGlyphs" xml:space="preserve">{}</text>)"

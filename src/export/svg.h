@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-/// An SVG file whose text can be edited. The same figure gives the same bytes.
+/// Returns an SVG file whose text can be edited. The same figure always gives the same bytes.
 std::string to_svg(const Figure& figure, const Fonts& fonts);
 
 }  // namespace warpscope

@@ -17,7 +17,8 @@ std::string to_zip(const ZipEntries& entries) {
   std::unique_ptr<zip_t, void (*)(zip_t*)> archive(
       zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr), zip_discard);
   require(archive != nullptr);
-  zip_source_keep(memory.get());  // closing the archive lets go of it once
+  // Closing the archive releases one reference, so this takes another.
+  zip_source_keep(memory.get());
   for (const auto& [name, content] : entries) {
     zip_source_t* const source =
         zip_source_buffer(archive.get(), content.data(), content.size(), 0);

@@ -6,10 +6,10 @@
 
 namespace warpscope {
 
-/// Each file's name and content.
+/// The name and the content of each file in an archive.
 using ZipEntries = std::vector<std::pair<std::string, std::string>>;
 
-/// The bytes of a ZIP archive.
+/// Returns the bytes of a ZIP archive.
 std::string to_zip(const ZipEntries& entries);
 
 }  // namespace warpscope

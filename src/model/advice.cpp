@@ -1,5 +1,5 @@
-// What would make a launch faster. Each piece of advice rests on something that the kernel was seen
-// to do.
+// This file chooses the advice on how to make a launch faster. Each piece of advice is based on
+// something that the sampled blocks were seen to do.
 
 #include <utility>
 
@@ -35,8 +35,8 @@ Message advice_on_waste(const WastefulAccess& waste, Dim3 block) {
          " " + tr("Let neighbouring threads access neighbouring elements.");
 }
 
-/// Loads that are scattered, but whose sectors a cache keeps until all of their bytes are used,
-/// cost nothing beyond that cache.
+/// Returns whether uncoalesced accesses contribute to the bottleneck. Scattered loads cost nothing
+/// beyond a cache that keeps their sectors until all of their bytes have been used.
 bool does_waste_reach_limit(const Prediction& prediction) {
   const AdviceFacts& facts = prediction.advice_facts;
   const MemoryTraffic& traffic = prediction.traffic;
@@ -146,7 +146,7 @@ Message advice_on_instructions(const Prediction& prediction) {
                   "more elements.");
 }
 
-/// `own_remedy` is what one thread can do, which is all that is left at full occupancy.
+/// `own_remedy` is the advice for a single thread, which is all that remains at full occupancy.
 Message advice_on_latency(const Prediction& prediction, const Message& own_remedy) {
   const double occupancy = prediction.residency.occupancy.share;
   if (prediction.residency.waves() < 0.75)
@@ -170,8 +170,7 @@ Message Prediction::advice() const {
   const uint64_t blocks = launch().grid.volume();
   const uint64_t threads = launch().block.volume();
   const int sms = launch().gpu.sms;
-  // Neither the number of blocks nor their size changes what the units of the whole chip have to
-  // do.
+  // The number and size of the blocks do not change the work of the units that all SMs share.
   const bool is_within_sm =
       limit != Limit::launch && limit != Limit::dram && limit != Limit::atomics;
   if (is_within_sm && std::cmp_less(2 * blocks, sms))

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "model/time/dataflow.h"
+#include "model/time/register_analysis.h"
 
 namespace warpscope {
 
 bool time_can_depend_on_data(const sim::Program& program) {
   using sim::Role;
-  // Values are not followed through calls.
+  // This analysis does not follow values through calls or textures, so it assumes the worst.
   if (program.routines.size() > 1 || program.uses_textures) return true;
-  const model::Dataflow flow(program);
+  const model::RegisterAnalysis flow(program);
   std::vector<bool> carries_data(program.ops.size());
   std::vector<uint32_t> unvisited;
   const auto mark = [&](uint32_t pc) {

@@ -8,16 +8,17 @@ namespace warpscope {
 
 enum class Source : uint8_t { measured, recorded, modelled };
 
-/// Where a number comes from. Every figure that the program shows has one.
+/// Where a number comes from: a measurement on this machine, a recording, or the model. Every
+/// performance figure that warpscope shows has an origin.
 struct Origin {
   Source source;
   std::string device;
 
-  /// "measured", as JSON has it.
+  /// Returns "measured", "recorded" or "modelled", as in JSON.
   Message word() const;
-  /// "Measured here on NVIDIA H100", "Recorded on NVIDIA H100", "Modelled for H100 SXM"
+  /// Returns a text such as "Recorded on NVIDIA H100" or "Modelled for H100 SXM".
   Message text() const;
-  /// Without the maker's name.
+  /// Returns text() without the word "NVIDIA".
   Message short_text() const;
 
   bool operator==(const Origin&) const = default;

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "launch/loaded_launch.h"
-#include "model/time/blame.h"
+#include "model/time/cost_breakdown.h"
 #include "model/time/long_blocks.h"
 #include "model/time/replay.h"
 
@@ -14,6 +14,7 @@ namespace {
 
 using namespace model;
 
+/// Adds the cost and the miss probabilities of each memory request to the stage that issues it.
 void add_memory_to_stages(Samples& samples, const MemoryModel& memory) {
   for (BlockRecord& block : samples.blocks) {
     if (std::ranges::count(samples.spread, &block) == 0) continue;
@@ -29,12 +30,15 @@ void add_memory_to_stages(Samples& samples, const MemoryModel& memory) {
   }
 }
 
-/// A busier DRAM answers later, which leaves it less busy. This finds where the two agree.
-Replayed replay_at_own_load(const SmLoad& load, const arch::GpuProfile& gpu, double dram_cycles,
-                            const std::stop_token& stop) {
-  constexpr double fullest = 0.93;  // beyond this its bandwidth binds, whatever its latency
+/// Replays the blocks at the DRAM utilization that they cause. A busier DRAM has a longer latency,
+/// which slows the kernel and so lowers the utilization. This function searches for the fixed
+/// point.
+ReplayResult replay_at_own_load(const SmLoad& load, const arch::GpuProfile& gpu, double dram_cycles,
+                                const std::stop_token& stop) {
+  // Above this utilization, DRAM's bandwidth is the bottleneck whatever its latency is.
+  constexpr double fullest = 0.93;
   double low = 0;
-  Replayed replayed = replay(load, gpu, low, stop);
+  ReplayResult replayed = replay(load, gpu, low, stop);
   double high = std::min(dram_cycles / replayed.cycles, fullest);
   double excess_at_low = dram_cycles / replayed.cycles;
   for (double tried = high; high - low > 0.02;) {
@@ -49,18 +53,21 @@ Replayed replay_at_own_load(const SmLoad& load, const arch::GpuProfile& gpu, dou
   return replayed;
 }
 
-Limit binding_limit(const Prediction& prediction) {
+/// Chooses the bottleneck: the busiest resource if it is saturated, and otherwise the longest
+/// stall.
+Limit bottleneck_of(const Prediction& prediction) {
   constexpr double saturated = 0.7;
   const auto& busy = prediction.busy_ms;
   const auto limit_at = [&](auto place) { return static_cast<Limit>(place - busy.begin()); };
   Limit busiest = limit_at(std::max_element(busy.begin(), busy.begin() + resource_count));
-  // Instructions fill the slots on their way to a pipe, so a pipe that is nearly as busy says more.
+  // Every FP32 instruction also takes an issue slot, so if the FP32 units are nearly as busy as the
+  // issue slots, they are the more informative answer.
   if (busiest == Limit::issue &&
       prediction.share_of(Limit::fp32) > 0.85 * prediction.share_of(busiest))
     busiest = Limit::fp32;
   const double launching = prediction.share_of(Limit::launch);
   if (launching > 0.5) return Limit::launch;
-  // Shared memory and L1 are one unit.
+  // Shared memory and L1 are one hardware unit, so their times add up.
   const bool is_banked = busiest == Limit::shared || busiest == Limit::l1;
   const double banks = prediction.share_of(Limit::shared) + prediction.share_of(Limit::l1);
   if (banks > std::max(prediction.share_of(busiest), saturated * (1 - launching)) && !is_banked)
@@ -70,7 +77,7 @@ Limit binding_limit(const Prediction& prediction) {
   return limit_at(std::max_element(busy.begin() + resource_count + 1, busy.end()));
 }
 
-/// The time of the sampled part of the grid, as if it were launched alone.
+/// Predicts the time of the sampled part of the grid, as if that part were launched alone.
 Prediction predict_from(const Residency& residency, const SampledLaunch& sampled, Samples& samples,
                         const std::stop_token& stop) {
   const arch::GpuProfile& gpu = sampled.gpu;
@@ -82,18 +89,19 @@ Prediction predict_from(const Residency& residency, const SampledLaunch& sampled
   const SmLoad load{samples.spread, blocks,
                     static_cast<int>(std::min<uint64_t>(residency.occupancy.blocks, blocks)),
                     sampled.constants.block_start_cycles * gpu.sms};
-  const Blame blame = blame_of(sampled, samples, memory, blocks);
-  const Replayed replayed =
-      replay_at_own_load(load, gpu, blame.cycles[static_cast<size_t>(Limit::dram)], stop);
+  const CostBreakdown costs = cost_breakdown_of(sampled, samples, memory, blocks);
+  const ReplayResult replayed =
+      replay_at_own_load(load, gpu, costs.cycles[static_cast<size_t>(Limit::dram)], stop);
 
-  const double ms_a_cycle = 1e-3 / gpu.clock_mhz;
+  const double ms_per_cycle = 1e-3 / gpu.clock_mhz;
   const auto busy = [&](Limit limit) -> double& {
     return prediction.busy_ms[static_cast<size_t>(limit)];
   };
-  for (size_t i = 0; i < resource_count; ++i) prediction.busy_ms[i] = blame.cycles[i] * ms_a_cycle;
-  busy(Limit::block_starts) = static_cast<double>(blocks - 1) * load.start_interval * ms_a_cycle;
+  for (size_t i = 0; i < resource_count; ++i)
+    prediction.busy_ms[i] = costs.cycles[i] * ms_per_cycle;
+  busy(Limit::block_starts) = static_cast<double>(blocks - 1) * load.start_interval * ms_per_cycle;
   const double running =
-      std::max({replayed.cycles * ms_a_cycle, std::ranges::max(prediction.busy_ms),
+      std::max({replayed.cycles * ms_per_cycle, std::ranges::max(prediction.busy_ms),
                 busy(Limit::shared) + busy(Limit::l1)});
   busy(Limit::launch) = sampled.constants.launch_us / 1e3;
   busy(Limit::memory_latency) = replayed.memory_waits * running;
@@ -101,13 +109,13 @@ Prediction predict_from(const Residency& residency, const SampledLaunch& sampled
   busy(Limit::instruction_latency) = (1 - replayed.memory_waits - replayed.barrier_waits) * running;
   prediction.ms = busy(Limit::launch) + running;
   prediction.flops =
-      blame.flops * static_cast<double>(sampled.part.size.volume()) / static_cast<double>(blocks);
-  prediction.conflict_share = blame.conflict_share;
-  prediction.advice_facts = blame.advice_facts;
-  prediction.lines = blame.lines;
-  prediction.limit = binding_limit(prediction);
+      costs.flops * static_cast<double>(sampled.part.size.volume()) / static_cast<double>(blocks);
+  prediction.conflict_share = costs.conflict_share;
+  prediction.advice_facts = costs.advice_facts;
+  prediction.lines = costs.lines;
+  prediction.limit = bottleneck_of(prediction);
   prediction.traffic = memory.traffic();
-  prediction.unknown_instructions = blame.unknown_instructions;
+  prediction.unknown_instructions = costs.unknown_instructions;
   prediction.is_extrapolated = samples.is_extrapolated();
   return prediction;
 }
@@ -166,7 +174,7 @@ Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& laun
       Samples own = sample_blocks(part, residency.occupancy.blocks, stop);
       add_long_blocks(prediction, predict_from(residency, part, own, stop), found);
     } catch (const Error&) {
-      continue;  // These blocks wait for others, which a sample runs without.
+      continue;  // These blocks wait for other blocks, which do not run in a sample.
     }
   }
   return prediction;

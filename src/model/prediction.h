@@ -7,52 +7,67 @@
 #include "model/time/limit.h"
 #include "model/time/traffic.h"
 
+// The `model` library predicts how a launch performs on a GPU, without needing that GPU. A
+// Residency says how many blocks fit on one streaming multiprocessor (SM). The blocks that are
+// resident on all SMs at one time form a wave, and a Schedule says when and where each block runs.
+// A Prediction gives the runtime, the memory traffic and the bottleneck.
+//
+// predict() estimates the machine code that ptxas would generate (time/machine_code.h), runs a
+// sample of the blocks in the emulator (time/sampling.h), and sorts each warp's instructions into
+// stages (time/warp_trace.h). It then models the caches (time/memory_model.h), and replays the
+// stages on one simulated SM (time/replay.h). docs/maintainers-guide.md has the equations.
+
 namespace warpscope {
 
-/// How long a launch takes on its card when it is repeated, and why. All of it is modelled.
+/// The predicted runtime of a launch on its GPU, with the reasons for that time. The prediction is
+/// for a launch that is repeated, so the caches are warm. Nothing in it is measured.
 struct Prediction {
   Residency residency;
   double ms = 0;
-  /// By Limit. For a resource, how long it is busy; for a wait, its share of the warps' time, times
-  /// the launch's.
+  /// Indexed by Limit. For a hardware resource, this is how long the resource is busy. For a stall,
+  /// it is the fraction of the warps' time that the stall takes, multiplied by the kernel's running
+  /// time.
   std::array<double, limit_count> busy_ms{};
-  std::array<int, limit_count> lines{};  ///< that costs each the most; 0 for none
+  std::array<int, limit_count> lines{};  ///< The costliest source line for each Limit, or 0.
+  /// The bottleneck.
   Limit limit = Limit::launch;
   MemoryTraffic traffic;
-  double flops = 0;           ///< that the kernel executes, apart from tensor cores
-  double conflict_share = 0;  ///< of the time that shared memory is busy
+  double flops = 0;           ///< The operations executed, not counting tensor cores.
+  double conflict_share = 0;  ///< The fraction of shared memory's busy time lost to bank conflicts.
   AdviceFacts advice_facts;
   std::vector<std::string> unknown_instructions;
-  bool is_extrapolated = false;  ///< from the start of a long block
+  bool is_extrapolated = false;  ///< Whether a long block's time was extrapolated from its start.
 
   const Launch& launch() const { return *residency.launch; }
   double ms_of(Limit one) const { return busy_ms[static_cast<size_t>(one)]; }
   double share_of(Limit one) const { return ms_of(one) / ms; }
-  /// Shared memory and L1 are one unit: for either, these two are about both.
+  /// Shared memory and L1 are one hardware unit. For either of them, these two functions describe
+  /// both together.
   double unit_ms(Limit one) const;
   Message unit_title(Limit one) const;
   int line() const { return lines[static_cast<size_t>(limit)]; }
-  /// How far to trust it, from its card's validation.
+  /// Tells the user how accurate predictions for this GPU have been.
   Message accuracy() const;
-  /// Names what binds, and the line that costs most there.
+  /// Names the bottleneck, and the source line that contributes most to it.
   Message verdict() const;
-  /// What would help.
+  /// Suggests a change that would make the launch faster.
   Message advice() const;
-  /// What makes it less certain than usual.
+  /// Lists the reasons why this prediction is less certain than usual.
   std::vector<Message> caveats() const;
 };
 
 /// Predicted times that differ by a smaller factor count as equal.
 constexpr double noticeable_factor = 1.03;
 
-/// Why the slower of the two is slower.
+/// Explains why the slower of two launches is slower.
 Message what_changed(const Prediction& one, const Message& name, const Prediction& other,
                      const Message& other_name);
 
 [[noreturn]] void refuse_to_predict_cublas();
 
-/// Without `registers`, the compiler says how many a thread has. A caller that has run the whole
-/// grid can name its `longest_block`, which a sample might miss.
+/// Predicts a launch's runtime. If `registers` is not given, the compiler's count of registers per
+/// thread is used. A caller that has run the whole grid can pass its `longest_block`, which a
+/// sample might miss.
 Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                    std::optional<int> registers, const std::stop_token& stop,
                    std::optional<Dim3> longest_block = std::nullopt);

@@ -1,4 +1,4 @@
-// What a prediction says in words.
+// This file puts a prediction into words.
 
 #include "base/text.h"
 #include "model/prediction.h"

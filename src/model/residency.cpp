@@ -33,17 +33,19 @@ Message Residency::register_note() const {
 }
 
 arch::SchedulerModel Residency::scheduler() const {
-  constexpr int latency = 400;  // cycles: the low end of what the programming guides give
+  // In cycles. This is the low end of the range in the programming guides.
+  constexpr int latency = 400;
   const arch::Generation& generation = launch->gpu.generation;
   const uint64_t loads = block_counters[sim::Channel::global_load].requests +
                          block_counters[sim::Channel::texture].requests;
-  const int cycles_an_instruction =
+  const int cycles_per_instruction =
       std::max(1, warp_size * generation.schedulers / generation.fp32_lanes);
   const uint64_t between = block_counters.instructions / std::max<uint64_t>(loads, 1);
-  return {.warps = static_cast<int>(
-              ceil_div(occupancy.blocks * occupancy.block_warps, generation.schedulers)),
-          .work = static_cast<int>(std::clamp<uint64_t>(between, 1, 10000)) * cycles_an_instruction,
-          .latency = latency};
+  return {
+      .warps = static_cast<int>(
+          ceil_div(occupancy.blocks * occupancy.block_warps, generation.schedulers)),
+      .work = static_cast<int>(std::clamp<uint64_t>(between, 1, 10000)) * cycles_per_instruction,
+      .latency = latency};
 }
 
 Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,

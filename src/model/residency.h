@@ -12,16 +12,19 @@
 
 namespace warpscope {
 
-/// How a launch sits on its card.
+/// How many blocks of a launch are resident on one SM of its GPU, and the resource demands from
+/// which that follows.
 struct Residency {
+  /// Where the count of registers per thread comes from: the user, the compiler, a publication, a
+  /// build for another compute capability, or such a count lowered until a block fits.
   enum class Registers : uint8_t { set, compiled, published, stand_in, lowered };
 
   std::shared_ptr<const Launch> launch;
   arch::Demand demand;
   arch::Occupancy occupancy;
   Registers registers = Registers::compiled;
-  int compiled_for = 0;          ///< a compute capability
-  sim::Counters block_counters;  ///< of the first block, in the emulator
+  int compiled_for = 0;          ///< The compute capability of the build.
+  sim::Counters block_counters;  ///< The emulator's counters for the first block.
 
   /// The size of the grid, divided by the number of blocks that the GPU holds at once.
   double waves() const {
@@ -29,17 +32,19 @@ struct Residency {
   }
   /// Throws a "launch-limit" Fault if no block fits.
   void check_fit() const;
-  /// Where the register count comes from.
+  /// Tells the user where the register count comes from.
   Message register_note() const;
-  /// With the instructions between two global loads of this kernel.
+  /// Returns a scheduler model in which a warp works for as long as this kernel does between two
+  /// global loads, on average.
   arch::SchedulerModel scheduler() const;
 };
 
-/// What a block asks for. Without `registers`, the compiler says how many. For a card that it has
-/// no code for, a published count is used, or else a stand-in, which never rules the launch out.
+/// Computes a block's demands and the theoretical occupancy. If `registers` is not given, the
+/// compiler's count is used. For a GPU that the compiler cannot target, a published count is used,
+/// or else the count from another build, which is lowered if no block would fit.
 Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                             std::optional<int> registers, const std::stop_token& stop = {});
-/// The same, with the counters.
+/// Computes the occupancy as above, and also emulates the first block to fill in `block_counters`.
 Residency residency_of(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        std::optional<int> registers, const std::stop_token& stop);
 

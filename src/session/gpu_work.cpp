@@ -1,6 +1,6 @@
 #include "session/gpu_work.h"
 
-#include "analysis/check/rehearsal.h"
+#include "analysis/check/trial_run.h"
 #include "analysis/emulation.h"
 #include "launch/limits.h"
 

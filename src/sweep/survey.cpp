@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include "analysis/check/rehearsal.h"
+#include "analysis/check/trial_run.h"
 #include "analysis/emulation.h"
 #include "base/error.h"
 #include "base/hash.h"

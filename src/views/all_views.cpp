@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-// A row for each view. Its file defines `View NAME_view()`.
+// These lists have one row for each view. The view's file defines the function `View NAME_view()`.
 // clang-format off
 #define WARPSCOPE_VIEWS(ROW) \
   ROW(grid) \

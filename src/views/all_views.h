@@ -6,9 +6,10 @@
 
 namespace warpscope {
 
-/// Those that the layouts have.
+/// Returns the views that appear in the window's layouts.
 std::vector<View> all_views();
-/// Those that lessons use to explain an idea. No layout has them, and each can be exported.
+/// Returns the views with which lessons explain a concept. They appear in no layout, but each can
+/// be exported.
 std::vector<View> topic_views();
 
 View find_view(std::string_view name);

@@ -1,4 +1,5 @@
-// One line of the source, as all of a block's warps run it.
+// This file draws the `divergence` view for a whole block: the active lanes of every warp on one
+// source line, in each phase.
 
 #include "base/text.h"
 #include "draw/chart.h"

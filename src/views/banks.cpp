@@ -1,4 +1,5 @@
-// One request to shared memory: its lanes, joined to their banks, and the passes that serve them.
+// The `banks` view shows one request to shared memory. Lines join its lanes to their banks, and a
+// table shows the wavefronts that serve them.
 
 #include "arch/banks.h"
 
@@ -11,18 +12,20 @@
 namespace warpscope {
 namespace {
 
-/// The lanes that each bank serves in each pass.
-using Service = std::map<std::pair<uint64_t, uint64_t>, LaneMask>;  // by pass and bank
+/// The lanes that each bank serves in each wavefront.
+// The key is the wavefront and the bank.
+using LanesByWavefrontAndBank = std::map<std::pair<uint64_t, uint64_t>, LaneMask>;
 
-Service service_of(const arch::WarpAccess& access, const arch::BankSchedule& schedule,
-                   arch::BankRule rule) {
+LanesByWavefrontAndBank service_of(const arch::WarpAccess& access,
+                                   const arch::BankSchedule& schedule, arch::BankRule rule) {
   const uint32_t words = std::max(access.width / arch::bank_bytes, 1U);
-  // On 1.x each word of a wide access is a request of its own.
-  const uint64_t passes_a_word = rule == arch::BankRule::sixteen ? schedule.passes / words : 0;
-  Service service;
+  // On compute capability 1.x, each word of a wide access is a separate request.
+  const uint64_t wavefronts_per_word =
+      rule == arch::BankRule::sixteen ? schedule.wavefronts / words : 0;
+  LanesByWavefrontAndBank service;
   for (const int lane : EachLane(access.lanes)) {
     for (uint32_t word = 0; word < words; ++word) {
-      service[{schedule.pass_of_lane[lane] + word * passes_a_word,
+      service[{schedule.wavefront_of_lane[lane] + word * wavefronts_per_word,
                (access.address[lane] / arch::bank_bytes + word) % bank_count(rule)}] |=
           lane_bit(lane);
     }
@@ -31,20 +34,20 @@ Service service_of(const arch::WarpAccess& access, const arch::BankSchedule& sch
 }
 
 Message caption_of(const BlockAnalysis& analysis, const sim::TracedRequest& access,
-                   const arch::BankSchedule& schedule, const Service& service) {
+                   const arch::BankSchedule& schedule, const LanesByWavefrontAndBank& service) {
   const Message start = access_text(analysis, access);
   if (schedule.conflicts() > 0) {
     return tr("{}: lanes want different words of one bank, so it takes {} passes, not {}.", start,
-              schedule.passes, schedule.needed);
+              schedule.wavefronts, schedule.needed);
   }
   int most_sharing = 0;
   for (const auto& [place, lanes] : service)
     most_sharing = std::max(most_sharing, std::popcount(lanes));
-  const Message passes = counted(schedule.passes, "{} pass", "{} passes");
+  const Message wavefronts = counted(schedule.wavefronts, "{} pass", "{} passes");
   if (most_sharing > 1 && !access.request.access.store)
-    return tr("{}: {}, no conflict. One word is broadcast to {} lanes.", start, passes,
+    return tr("{}: {}, no conflict. One word is broadcast to {} lanes.", start, wavefronts,
               most_sharing);
-  return tr("{}: {}, and no conflict.", start, passes);
+  return tr("{}: {}, and no conflict.", start, wavefronts);
 }
 
 void draw_banks(Panel& panel) {
@@ -62,7 +65,7 @@ void draw_banks(Panel& panel) {
   const arch::WarpAccess& lanes = access.request.access;
   const arch::BankRule rule = analysis->launch->gpu.generation.banks();
   const arch::BankSchedule schedule = schedule_banks(rule, lanes);
-  const Service service = service_of(lanes, schedule, rule);
+  const LanesByWavefrontAndBank service = service_of(lanes, schedule, rule);
   Rect room = modelled_frame(
       panel, caption_of(*analysis, access, schedule, service),
       tr("{} banks. A GPU may merge neighbouring loads, and need fewer passes", bank_count(rule)));
@@ -71,7 +74,7 @@ void draw_banks(Panel& panel) {
   if (room.h > canvas.ems(9))
     draw_legend(canvas, room, {{tr("served"), colour}, {tr("served late: a conflict"), conflict}});
   room = room.inset(2 * canvas.style().stroke);
-  room = room.centred(room.w, std::min(room.h, (14 + 2.0 * schedule.passes) * canvas.em()));
+  room = room.centred(room.w, std::min(room.h, (14 + 2.0 * schedule.wavefronts) * canvas.em()));
 
   Rect names = room.cut_left(canvas.width(tr("passes")), canvas.space(Space::medium));
   const auto name = [&](const Rect& beside, const Message& text) {
@@ -83,15 +86,15 @@ void draw_banks(Panel& panel) {
       std::clamp(0.13 * room.h, std::min(canvas.row(), 0.2 * room.h), canvas.ems(2));
   const Rect top = room.cut_top(strip);
   room.cut_top(room.h - strip -
-               std::min(0.62 * (room.h - strip), 2.0 * schedule.passes * canvas.em()));
+               std::min(0.62 * (room.h - strip), 2.0 * schedule.wavefronts * canvas.em()));
   const Lattice banks(room.cut_top(strip, canvas.space(Space::hair)), 1, bank_count(rule));
-  const Lattice passes(room, schedule.passes, banks.columns);
+  const Lattice wavefronts(room, schedule.wavefronts, banks.columns);
   const Lattice row =
       draw_lanes(panel, top, access.warp, lanes.lanes,
                  [analysis, access](int lane) { return lane_hover(*analysis, access, lane); });
   name(top, tr("lanes"));
   name(banks.area, tr("banks"));
-  name(passes.area, schedule.passes == 1 ? tr("pass") : tr("passes"));
+  name(wavefronts.area, schedule.wavefronts == 1 ? tr("pass") : tr("passes"));
 
   const auto focus = focused_lane(panel, access.warp);
   for (const int lane : EachLane(lanes.lanes)) {
@@ -109,18 +112,18 @@ void draw_banks(Panel& panel) {
   if (panel.pointed.bank && std::cmp_less(*panel.pointed.bank, banks.columns))
     canvas.highlight(banks.rect_of({0, static_cast<uint64_t>(*panel.pointed.bank)}));
 
-  canvas.fill(passes.area, theme.well);
+  canvas.fill(wavefronts.area, theme.well);
   for (const auto& [place, served] : service) {
-    const Rect rect = passes.rect_of({place.first, place.second});
+    const Rect rect = wavefronts.rect_of({place.first, place.second});
     const Colour fill = (served & schedule.late_lanes) != 0 ? conflict : colour;
     canvas.fill(rect, fill);
     if (std::popcount(served) > 1)
       canvas.try_squeeze(rect, {compose("×{}", std::popcount(served))},
                          {.colour = ink_on(fill), .align = Align::centre});
   }
-  passes.draw_rules(canvas, theme.panel, 1, 1, 0.7);
-  canvas.outline(passes.area, theme.rule, 0.8);
-  canvas.hit({banks.area.x, banks.area.y, banks.area.w, passes.area.bottom() - banks.area.y},
+  wavefronts.draw_rules(canvas, theme.panel, 1, 1, 0.7);
+  canvas.outline(wavefronts.area, theme.rule, 0.8);
+  canvas.hit({banks.area.x, banks.area.y, banks.area.w, wavefronts.area.bottom() - banks.area.y},
              [banks, service](Point point) {
                const uint64_t bank = banks.cell_at(point).column;
                const auto turns = std::ranges::count_if(

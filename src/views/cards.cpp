@@ -1,4 +1,5 @@
-// Several cards, laid over each other.
+// The `cards` view compares the performance of the same launches on several GPUs, with one curve
+// for each GPU.
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +11,7 @@
 namespace warpscope {
 namespace {
 
-struct CardCurve {
+struct GpuCurve {
   std::string name;
   Message origin;
   bool is_of_other_source;
@@ -22,8 +23,8 @@ struct CardCurve {
   }
 };
 
-/// A kernel that is not built in may give a wrong result with another block. Only its sweep can
-/// tell which of its launches count.
+/// Returns whether a launch counts in the comparison. A kernel that is not built in may give a
+/// wrong result with another block size, and only its sweep can tell which launches are correct.
 bool is_ranked(const Results& results, const std::string& label) {
   if (results.launch->code.is_trusted) return true;
   const Sweep* const sweep = results.sweep.current();
@@ -35,14 +36,14 @@ bool has_speed(const std::vector<std::optional<Speed>>& speeds) {
   return std::ranges::any_of(speeds, [](const auto& speed) { return speed.has_value(); });
 }
 
-std::vector<CardCurve> curves_of(const Results& results) {
+std::vector<GpuCurve> curves_of(const Results& results) {
   const CardComparison& comparison = *results.cards.value;
   const auto short_name = [](const std::string& device) {
     return replace_all(device, "NVIDIA ", "");
   };
-  std::vector<CardCurve> curves;
+  std::vector<GpuCurve> curves;
   if (results.is_measured && results.sweep.is_current) {
-    CardCurve own{short_name(results.device->profile.card), tr("measured here"), false, {}};
+    GpuCurve own{short_name(results.device->profile.card), tr("measured here"), false, {}};
     for (const std::string& label : comparison.labels) {
       const auto place = results.sweep.value->grid->place_called(label);
       const auto trial = place ? results.sweep.value->trials[*place] : nullptr;
@@ -56,34 +57,35 @@ std::vector<CardCurve> curves_of(const Results& results) {
       if (!is_ranked(results, comparison.labels[i])) speeds[i].reset();
     }
     if (!has_speed(speeds)) continue;
-    CardCurve& curve = curves.emplace_back(short_name(card.device), tr("recorded {}", card.date),
-                                           card.is_of_other_source, std::move(speeds));
+    GpuCurve& curve = curves.emplace_back(short_name(card.device), tr("recorded {}", card.date),
+                                          card.is_of_other_source, std::move(speeds));
     if (card.is_of_other_source) curve.origin = tr("other source code");
     if (card.date.empty() && curve.best().is_predicted()) curve.origin = tr("modelled");
   }
   return curves;
 }
 
-/// A sweep that is under way, or a partial recording, lacks launches that may be the best.
-bool keep_common_launches(std::vector<CardCurve>& curves) {
+/// Removes the launches that some curve lacks, and returns whether any remain. Without this, an
+/// unfinished sweep or a partial recording could lack its best launch, and compare unfairly.
+bool keep_common_launches(std::vector<GpuCurve>& curves) {
   bool has_any = false;
   for (size_t i = 0; i < curves.front().speeds.size(); ++i) {
     if (std::ranges::all_of(curves,
-                            [&](const CardCurve& curve) { return curve.speeds[i].has_value(); })) {
+                            [&](const GpuCurve& curve) { return curve.speeds[i].has_value(); })) {
       has_any = true;
       continue;
     }
-    for (CardCurve& curve : curves) curve.speeds[i].reset();
+    for (GpuCurve& curve : curves) curve.speeds[i].reset();
   }
   return has_any;
 }
 
-Message caption_of(const std::vector<CardCurve>& curves) {
-  std::vector<CardCurve> current;
+Message caption_of(const std::vector<GpuCurve>& curves) {
+  std::vector<GpuCurve> current;
   for (size_t i = 0; i < curves.size(); ++i) {
     if (curves[i].is_of_other_source) continue;
-    CardCurve& curve = current.emplace_back(curves[i]);
-    if (std::ranges::count(curves, curve.name, &CardCurve::name) > 1)
+    GpuCurve& curve = current.emplace_back(curves[i]);
+    if (std::ranges::count(curves, curve.name, &GpuCurve::name) > 1)
       curve.name += fmt::format(" ({})", i + 1);
   }
   if (current.empty())
@@ -93,7 +95,7 @@ Message caption_of(const std::vector<CardCurve>& curves) {
               speed_text(current.front().best()));
   if (!keep_common_launches(current)) return tr("These cards have no launch in common.");
   const auto [slowest, fastest] = std::ranges::minmax_element(
-      current, {}, [](const CardCurve& curve) { return curve.best().pace(); });
+      current, {}, [](const GpuCurve& curve) { return curve.best().pace(); });
   const double factor = fastest->best().pace() / slowest->best().pace();
   const bool is_predicted = fastest->best().is_predicted() || slowest->best().is_predicted();
   if (factor < 1.01 && !is_predicted)
@@ -103,10 +105,10 @@ Message caption_of(const std::vector<CardCurve>& curves) {
             is_predicted ? "≈" + ratio : ratio, slowest->name);
 }
 
-std::vector<Message> sources_of(const std::vector<CardCurve>& curves) {
+std::vector<Message> sources_of(const std::vector<GpuCurve>& curves) {
   if (curves.front().best().origin.source == Source::measured)
     return {tr("Measured here, and recorded on the cards named")};
-  for (const CardCurve& curve : curves) {
+  for (const GpuCurve& curve : curves) {
     for (const auto& speed : curve.speeds) {
       if (!speed || !speed->is_predicted()) continue;
       std::vector<Message> sources = origins_of({&*speed});
@@ -125,7 +127,7 @@ void draw_cards(Panel& panel) {
   if (!panel.has(panel.results.cards)) return;
   Canvas& canvas = panel.canvas;
   const std::vector<std::string>& labels = panel.results.cards.value->labels;
-  const std::vector<CardCurve> curves = curves_of(panel.results);
+  const std::vector<GpuCurve> curves = curves_of(panel.results);
   if (curves.empty() && !panel.results.launch->code.is_trusted) {
     const Sweep* const sweep = panel.results.sweep.current();
     const bool is_finished = sweep != nullptr && sweep->done() == sweep->trials.size();
@@ -137,12 +139,12 @@ void draw_cards(Panel& panel) {
     return panel.say(tr("No recording has these launches. 'warpscope record' makes one on a GPU."));
   Rect room = panel.frame(caption_of(curves), sources_of(curves));
 
-  // Each curve ends in its number, so that colour is not the only signal.
+  // Each curve is labelled with its number, so that colour is not the only signal.
   std::vector<LegendEntry> legend;
   double most = 0;
   double least = INFINITY;
   double least_best = INFINITY;
-  for (const CardCurve& curve : curves) {
+  for (const GpuCurve& curve : curves) {
     const Message number = curves.size() > 1 ? compose("{}: ", legend.size() + 1) : "";
     legend.push_back({compose("{}{} ({})", number, curve.name, curve.origin),
                       colour_of(legend.size()), curve.is_of_other_source});
@@ -154,7 +156,7 @@ void draw_cards(Panel& panel) {
     least_best = std::min(least_best, curve.best().figure());
   }
   draw_legend(canvas, room, legend);
-  // In a low chart, a title would take the last launch's place.
+  // In a low chart, the axis title would take the place of the last launch's label.
   const Message title = room.h < 8 * canvas.row() ? " " : tr("launch");
   Axis across{-0.5, static_cast<double>(labels.size()) - 0.5, false, title, [&](double tick) {
                 std::vector<std::string> values;
@@ -164,13 +166,14 @@ void draw_cards(Panel& panel) {
               }};
   for (size_t i = 0; i < labels.size(); ++i) across.ticks.push_back(static_cast<double>(i));
   const Rect numbers = room.cut_right(curves.size() > 1 ? canvas.em() : 0);
-  const bool is_logarithmic = most > 15 * least_best;  // or the slowest card would lie on the axis
+  // On a linear axis, the slowest GPU's curve would lie on the zero line.
+  const bool is_logarithmic = most > 15 * least_best;
   const Chart chart(canvas, room, across,
                     {is_logarithmic ? least / 1.5 : 0, (is_logarithmic ? 1.5 : 1.05) * most,
                      is_logarithmic, speed_unit_of(curves.front().best())});
   std::vector<double> numbered;
   for (size_t index = 0; index < curves.size(); ++index) {
-    const CardCurve& curve = curves[index];
+    const GpuCurve& curve = curves[index];
     std::vector<Point> points;
     for (size_t i = 0; i < labels.size(); ++i) {
       if (!curve.speeds[i]) continue;

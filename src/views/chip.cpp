@@ -1,4 +1,5 @@
-// The card from the host down to its multiprocessors, with the launch's blocks on them.
+// The `chip` view shows the GPU, from the host link down to the SMs, with the launch's resident
+// blocks on them.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -25,7 +26,7 @@ Message caption_of(const Panel& panel, const ChipState& state) {
             state.residency.occupancy.blocks);
 }
 
-/// Each multiprocessor is a box whose height stands for its warp slots.
+/// Draws each SM as a box whose height represents its warp slots.
 void draw_sms(Panel& panel, const ChipState& state, const Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
@@ -37,7 +38,8 @@ void draw_sms(Panel& panel, const ChipState& state, const Rect& room) {
   const double block_share = static_cast<double>(state.residency.occupancy.block_warps) /
                              state.gpu.generation.warps_per_sm;
   const bool has_names = lattice.cell_height() > 3 * canvas.row();
-  // In more waves than this, a block is gone before it could land.
+  // Blocks are animated only up to this many waves. With more, a block would finish before its
+  // animation does.
   constexpr uint64_t most_waves = 64;
   const bool blocks_drop =
       state.launch &&

@@ -3,31 +3,33 @@
 #include "base/message.h"
 #include "views/view.h"
 
-/// The parts of the `chip` view.
+/// This header declares the parts of the `chip` view.
 namespace warpscope {
 
-/// The launch on the chip, at the scene's time.
+/// Where the launch's blocks are on the GPU at the scene's current time.
 struct ChipState {
   explicit ChipState(const Panel& panel);
 
   const Residency& residency;
   const arch::GpuProfile& gpu;
-  std::shared_ptr<const ScheduledLaunch> launch;  ///< null where no block fits
+  std::shared_ptr<const ScheduledLaunch> launch;  ///< Null if no block fits on an SM.
   double time = 0;
   int selected_sm = 0;
   uint64_t selected_block = 0;
 
-  /// The blocks on one multiprocessor, by slot.
+  /// Returns the block in each slot of one SM.
   std::vector<std::optional<uint32_t>> blocks_on(int sm) const;
-  /// Bytes of the whole launch on one channel, from the first block's.
+  /// Estimates the bytes that the whole launch moves on one channel, by scaling up the first
+  /// block's count.
   double bytes_on(sim::Channel channel) const;
 };
 
-/// From the host to the lanes, with the bytes that pass between each two.
+/// Draws the memory hierarchy from the host to the SMs, with the bytes that move between adjacent
+/// levels.
 void draw_memory_levels(Panel& panel, const ChipState& state, const Rect& room);
 void draw_one_sm(Panel& panel, const ChipState& state);
 
-/// A box with a name, and a smaller second line where that fits.
+/// Draws a box with a name, and with a second line of details if there is room.
 void draw_part(Canvas& canvas, const Rect& rect, Colour colour, const std::vector<Message>& names,
                const std::vector<Message>& details);
 

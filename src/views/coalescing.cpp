@@ -1,4 +1,5 @@
-// One request to global memory: its lanes, joined to their places on the lines that they touch.
+// The `coalescing` view shows one request to global memory. Lines join its lanes to their bytes in
+// the cache lines that the request touches.
 
 #include "arch/coalescing.h"
 
@@ -12,10 +13,11 @@ namespace {
 using arch::line_bytes;
 using arch::sector_bytes;
 
-/// The cache lines that a request touches, side by side, with a gap where lines are left out.
-class Strip {
+/// Lays out the cache lines that a request touches side by side, with a gap wherever lines are left
+/// out.
+class CacheLineStrip {
  public:
-  Strip(const Rect& room, const arch::WarpAccess& access, double gap) : room_(room) {
+  CacheLineStrip(const Rect& room, const arch::WarpAccess& access, double gap) : room_(room) {
     for (const int lane : EachLane(access.lanes)) lefts_[access.address[lane] / line_bytes];
     double gaps = 0;
     for (const auto& [line, left] : lefts_)
@@ -60,7 +62,8 @@ void draw_bytes(Canvas& canvas, Rect room, Colour colour, uint32_t used, uint32_
   canvas.hatch(bar, canvas.theme().warning);
 }
 
-/// The part of the array around the lanes' elements, in rows and columns if it has those.
+/// Draws the part of the array around the lanes' elements, as a matrix if the array has rows and
+/// columns.
 void draw_on_array(Panel& panel, const sim::TracedRequest& access, size_t allocation, Rect room) {
   Canvas& canvas = panel.canvas;
   const auto analysis = panel.results.analysis.value;
@@ -163,7 +166,8 @@ void draw_coalescing(Panel& panel) {
                    {.colour = theme.muted});
   const Rect names = room.cut_bottom(has_names ? 1.1 * canvas.row() : 0);
   const Rect top = room.cut_top(std::min(0.2 * room.h, canvas.ems(2)));
-  const Strip strip(room.cut_bottom(std::min(0.35 * room.h, canvas.ems(3))), lanes, canvas.em());
+  const CacheLineStrip strip(room.cut_bottom(std::min(0.35 * room.h, canvas.ems(3))), lanes,
+                             canvas.em());
   const Lattice row =
       draw_lanes(panel, top, access.warp, lanes.lanes,
                  [analysis, access](int lane) { return lane_hover(*analysis, access, lane); });

@@ -1,4 +1,4 @@
-// One warp's active mask over time.
+// The `divergence` view shows one warp's active mask over time.
 
 #include <utility>
 
@@ -12,7 +12,7 @@ namespace {
 
 using sim::Stretch;
 
-/// As many stretches as fit, with the one at `centre` a little above the middle.
+/// Returns as many stretches as fit, with the one at position `centre` a little above the middle.
 std::vector<Stretch> visible_part(const std::deque<Stretch>& all, uint64_t centre, size_t most) {
   const auto after = std::ranges::upper_bound(all, centre, {}, &Stretch::position) - all.begin();
   const size_t count = std::min(most, all.size());
@@ -24,7 +24,8 @@ std::vector<Stretch> visible_part(const std::deque<Stretch>& all, uint64_t centr
 Message caption_of(const std::vector<Stretch>& stretches, uint32_t warp, LaneMask whole,
                    uint64_t centre) {
   const auto is_partial = [&](const Stretch& stretch) { return stretch.lanes != whole; };
-  // The first divergence from the current place on, else any.
+  // The caption describes the first divergence from the current position onwards, or else the first
+  // one shown.
   const auto here = std::ranges::upper_bound(stretches, centre, {}, &Stretch::position);
   auto partial =
       std::find_if(here == stretches.begin() ? here : here - 1, stretches.end(), is_partial);

@@ -1,4 +1,5 @@
-// What the check found, and the two accesses of the selected finding.
+// The `findings` view lists what the check found, and shows the accesses involved in the selected
+// finding.
 
 #include <algorithm>
 
@@ -48,7 +49,8 @@ void draw_involved_thread(Panel& panel, const InvolvedThread& involved, const Re
   canvas.hit(box, {.block = involved.block, .thread = thread});
 }
 
-/// The threads on either side of the element, with an arrow in the direction that the value goes.
+/// Draws the threads on either side of the element, with arrows in the direction in which the value
+/// moves.
 void draw_accesses(Panel& panel, const Report& report, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
@@ -91,7 +93,7 @@ void draw_list(Panel& panel, const CheckResult& check_result, size_t selected, R
                static_cast<double>(canvas.wrap(text_of(index), room.w - indent, {}).size()) +
            canvas.space(Space::medium);
   };
-  // The list starts as early as leaves the selected one in sight.
+  // The list starts at the earliest entry that still leaves the selected finding visible.
   size_t first = selected;
   for (double used = height_of(selected) + canvas.row();
        first > 0 && (used += height_of(first - 1)) <= room.h;)
@@ -116,7 +118,7 @@ void draw_list(Panel& panel, const CheckResult& check_result, size_t selected, R
   }
 }
 
-/// The warnings, and what the check has left out or scaled.
+/// Draws the warnings, and the notes on what the check left out or scaled down.
 void draw_notes(Panel& panel, const CheckResult& check_result, Rect& room) {
   Canvas& canvas = panel.canvas;
   const auto draw = [&](const Message& text, Colour colour) {
@@ -139,8 +141,8 @@ void draw_findings(Panel& panel) {
   Rect room = panel.frame(
       caption_of(panel, check_result),
       {tr("Modelled: the emulator's check of the code as written"), tr("Modelled: as written")});
-  if (check_result.reports.empty())
-    canvas.figure().views.back().picture.reset();  // the caption says all
+  // Without findings there is no picture, because the caption says everything.
+  if (check_result.reports.empty()) canvas.figure().views.back().picture.reset();
   if (!check_result.reports.empty()) {
     const size_t selected =
         std::min(panel.scene.finding.value_or(0), check_result.reports.size() - 1);

@@ -1,4 +1,5 @@
-// The speed of the timed launch, beside that of the launches before it.
+// The `gflops` view shows the performance of the timed launch, beside that of the launches before
+// it.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -9,7 +10,7 @@ namespace {
 
 std::string size_of(const Launch& recorded) { return recorded.size_text(); }
 
-/// What sets `recorded` apart from the current one, besides its block.
+/// Describes how a launch differs from the current one, apart from its block size.
 Message difference(const Launch& recorded, const Launch& current) {
   const std::string& name = recorded.name;
   if (name != current.name) return name.substr(name.rfind('-') + 1);
@@ -56,7 +57,7 @@ Message caption_of(const Panel& panel, const std::vector<SpeedEntry>& entries) {
                     : tr("{}: {}× slower than {}.", time, times, other);
 }
 
-/// How far the figure can be trusted, the longest wording first.
+/// Returns texts that say how reliable the figure is, from the longest to the shortest.
 std::vector<Message> certainty_of(const Speed& speed) {
   if (speed.is_predicted()) {
     if (!speed.launch->gpu.validation) return {tr("predicted; not validated"), tr("predicted")};
@@ -87,7 +88,8 @@ void draw_figure(Canvas& canvas, const SpeedEntry& current, bool has_failed, Rec
                large);
   room = room.centred(room.w, 1.85 * canvas.row());
   const std::string& precision = speed.launch->work.precision;
-  const bool has_peak = has_rate && precision == "FP32";  // the only peak that a profile has
+  // A GPU profile gives the peak throughput only for FP32.
+  const bool has_peak = has_rate && precision == "FP32";
   const Message unit = precision == "FP32" ? Message(speed_unit_of(speed))
                                            : tr("{} in {}", speed_unit_of(speed), precision);
   const Message share = has_rate ? percent(speed.rate() / speed.peak()) : "";
@@ -98,7 +100,8 @@ void draw_figure(Canvas& canvas, const SpeedEntry& current, bool has_failed, Rec
   canvas.squeeze(room, certainty_of(speed), {.colour = theme.muted});
 }
 
-/// Each in turn, across the bar. A recording has only one.
+/// Returns the successive measurements as points across the bar. A recording has only one
+/// measurement, which gives a flat line.
 std::vector<Point> measurements_of(const SpeedEntry& entry, const Chart& chart, const Rect& bar) {
   if (entry.rates.size() < 2) return {bar.at(0, 0), bar.at(1, 0)};
   std::vector<Point> points;
@@ -199,7 +202,8 @@ void draw_gflops(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
   if (entries.empty()) return panel.say(tr("Working…"));
-  // The log has only this task's launches, but the editor may be ahead of it.
+  // The log holds only launches of the current task, but the editor's text may be newer than they
+  // are.
   panel.note_lag({.is_current = true});
   const SpeedEntry& current = entries.back();
   std::vector<const Speed*> speeds;

@@ -1,4 +1,4 @@
-// The blocks of the launch, over the array that they cover.
+// The `grid` view shows the launch's blocks over the array that they cover.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -30,7 +30,8 @@ Message caption_of(const Launch& launch) {
   return tr("{}: {} of the threads lie outside {}, and idle.", blocks, share, name);
 }
 
-/// All labels take the form and size that the last, which is the widest, has room for.
+/// Labels one block. All labels use the format and size that fit the last block's label, which is
+/// the widest.
 void label_block(Canvas& canvas, const Rect& rect, Dim3 index, Dim3 last, Dim3 grid, double room) {
   const auto bare = [](const std::string& text) {
     return replace_all(replace_all(replace_all(text, " ", ""), "(", ""), ")", "");
@@ -104,7 +105,8 @@ void draw_over_matrix(Panel& panel, const Rect& room) {
                           canvas.space(Space::small)),
                theme.ink);
   }
-  // Only the first block's corner stays under the pointer as the block grows.
+  // The handle for resizing is on the first block, because only that block's corner stays under the
+  // pointer as the block size grows.
   if (const Point corner = lattice.rect_of({}, rows, columns).at(1, 1);
       lattice.area.inset(-1).contains(corner)) {
     canvas.figure().views.back().handle = {
@@ -125,7 +127,8 @@ void draw_over_matrix(Panel& panel, const Rect& room) {
   });
 }
 
-/// For a line of blocks, or a kernel of which nothing says what it covers.
+/// Draws the blocks as a plain table. This is used for a one-dimensional problem, and when it is
+/// unknown which array the blocks cover.
 void draw_as_list(Panel& panel, const Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();

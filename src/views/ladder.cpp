@@ -1,4 +1,5 @@
-// The products from the simplest to the fastest, beside cuBLAS.
+// The `ladder` view compares the optimization steps of matrix multiplication, from the simplest
+// kernel to the fastest, with cuBLAS.
 
 #include <algorithm>
 #include <utility>
@@ -10,14 +11,15 @@
 namespace warpscope {
 namespace {
 
-constexpr double heading_gap = 0.25;  // of a row
+constexpr double heading_gap = 0.25;  // This is a fraction of a row's height.
 
-struct Rung {
+/// One kernel in the sequence of optimization steps, with its performance.
+struct OptimizationStep {
   const Manifest& kernel;
-  const Speed* speed;  ///< null for none
-  Message missing;     ///< why
+  const Speed* speed;  ///< Null if there is no figure.
+  Message missing;     ///< The reason why there is no figure.
   Message problem;
-  const Speed* library = nullptr;  ///< that of cuBLAS in the same precision
+  const Speed* library = nullptr;  ///< The performance of cuBLAS in the same precision.
 
   bool is_apart() const { return kernel.precision != "FP32" && kernel.precision != "FP16"; }
   std::string name() const {
@@ -25,12 +27,12 @@ struct Rung {
   }
 };
 
-std::vector<Rung> rungs_of(const LaunchComparison& ladder) {
-  std::vector<Rung> rungs;
+std::vector<OptimizationStep> steps_of(const LaunchComparison& ladder) {
+  std::vector<OptimizationStep> steps;
   for (size_t i = 0; i < ladder.launches.size(); ++i) {
     const Trial* const trial = ladder.trials[i].get();
     const Speed* const speed = trial != nullptr && trial->speed ? &*trial->speed : nullptr;
-    rungs.push_back({*ladder.launches[i].manifest(), speed,
+    steps.push_back({*ladder.launches[i].manifest(), speed,
                      trial == nullptr        ? "…"
                      : trial->is_not_carried ? tr("not in this page")
                      : !trial->problem.empty() || !trial->why_not_predicted.empty()
@@ -40,75 +42,77 @@ std::vector<Rung> rungs_of(const LaunchComparison& ladder) {
                                                            : tr("not recorded"),
                      trial == nullptr ? "" : trial->problem + trial->why_not_predicted});
   }
-  for (Rung& rung : rungs) {
-    for (const Rung& other : rungs) {
-      if (other.kernel.is_cublas && other.kernel.precision == rung.kernel.precision)
-        rung.library = other.speed;
+  for (OptimizationStep& step : steps) {
+    for (const OptimizationStep& other : steps) {
+      if (other.kernel.is_cublas && other.kernel.precision == step.kernel.precision)
+        step.library = other.speed;
     }
   }
-  return rungs;
+  return steps;
 }
 
-Message caption_of(const std::vector<Rung>& rungs, const Message& current) {
-  const auto has_figure = [](const Rung& rung) {
-    return rung.speed != nullptr && !rung.kernel.is_cublas;
+Message caption_of(const std::vector<OptimizationStep>& steps, const Message& current) {
+  const auto has_figure = [](const OptimizationStep& step) {
+    return step.speed != nullptr && !step.kernel.is_cublas;
   };
-  if (std::ranges::none_of(rungs, has_figure)) return tr("No rung has a figure at this size yet.");
-  auto rung = std::ranges::find_if(
-      rungs, [&](const Rung& one) { return has_figure(one) && one.kernel.name == current; });
-  if (rung == rungs.end()) {
-    rung = std::ranges::max_element(rungs, {}, [&](const Rung& one) {
+  if (std::ranges::none_of(steps, has_figure)) return tr("No rung has a figure at this size yet.");
+  auto step = std::ranges::find_if(steps, [&](const OptimizationStep& one) {
+    return has_figure(one) && one.kernel.name == current;
+  });
+  if (step == steps.end()) {
+    step = std::ranges::max_element(steps, {}, [&](const OptimizationStep& one) {
       return has_figure(one) ? (one.kernel.precision != "FP32" ? 0 : one.speed->gflops()) : -1;
     });
   }
   std::vector<Message> sentences;
-  if (const Speed* const library = rung->library) {
-    sentences.push_back(tr("{} reaches {} of cuBLAS.", rung->kernel.name,
-                           percent(rung->speed->gflops() / library->gflops())));
+  if (const Speed* const library = step->library) {
+    sentences.push_back(tr("{} reaches {} of cuBLAS.", step->kernel.name,
+                           percent(step->speed->gflops() / library->gflops())));
   } else {
-    sentences.push_back(tr("{} reaches {} GFLOPS.", rung->kernel.name, figure_text(*rung->speed)));
+    sentences.push_back(tr("{} reaches {} GFLOPS.", step->kernel.name, figure_text(*step->speed)));
   }
-  const auto below = std::ranges::find_if(rungs, [&](const Rung& one) {
-    return has_figure(one) && one.kernel.name == rung->kernel.follows;
+  const auto below = std::ranges::find_if(steps, [&](const OptimizationStep& one) {
+    return has_figure(one) && one.kernel.name == step->kernel.follows;
   });
-  if (below != rungs.end()) {
-    const Message ratio = rounded(rung->speed->gflops() / below->speed->gflops());
-    const bool is_predicted = rung->speed->is_predicted() || below->speed->is_predicted();
-    sentences.push_back(tr("With {}, it is {}× as fast as {}.", looked_up(rung->kernel.idea),
+  if (below != steps.end()) {
+    const Message ratio = rounded(step->speed->gflops() / below->speed->gflops());
+    const bool is_predicted = step->speed->is_predicted() || below->speed->is_predicted();
+    sentences.push_back(tr("With {}, it is {}× as fast as {}.", looked_up(step->kernel.idea),
                            is_predicted ? "≈" + ratio : ratio, below->kernel.name));
   }
   return join(sentences, " ");
 }
 
-void draw_figure(Canvas& canvas, const Rung& rung, const Rect& room, const Pen& pen) {
-  const Message figure = figure_text(*rung.speed);
-  if (!rung.is_apart() && !rung.kernel.is_cublas) {
+void draw_figure(Canvas& canvas, const OptimizationStep& step, const Rect& room, const Pen& pen) {
+  const Message figure = figure_text(*step.speed);
+  if (!step.is_apart() && !step.kernel.is_cublas) {
     const Message share =
-        rung.library == nullptr
+        step.library == nullptr
             ? figure
-            : compose("{}  ({})", figure, percent(rung.speed->gflops() / rung.library->gflops()));
+            : compose("{}  ({})", figure, percent(step.speed->gflops() / step.library->gflops()));
     return canvas.label(room, {share, figure}, pen);
   }
-  const Message precise = figure + "  " + rung.kernel.precision;
-  // The error of FP16 leaves out the rounding of its inputs, and would look better than TF32's.
-  const auto error = rung.kernel.precision == "FP16" ? std::nullopt : rung.speed->largest_error;
+  const Message precise = figure + "  " + step.kernel.precision;
+  // No error is shown for FP16. It would exclude the rounding of the inputs, and so look better
+  // than TF32's.
+  const auto error = step.kernel.precision == "FP16" ? std::nullopt : step.speed->largest_error;
   canvas.label(room, {error ? tr("{}, error {:.1g}", precise, *error) : precise, precise, figure},
                pen);
 }
 
-/// The rungs that share a scale.
-struct Ladder {
-  std::span<const Rung> rungs;
+/// A group of optimization steps whose bars share a scale.
+struct StepGroup {
+  std::span<const OptimizationStep> steps;
   double most = 0;
 
-  explicit Ladder(std::span<const Rung> all) : rungs(all) {
-    for (const Rung& rung : rungs) {
-      if (rung.speed != nullptr) most = std::max(most, band_of(*rung.speed).second);
+  explicit StepGroup(std::span<const OptimizationStep> all) : steps(all) {
+    for (const OptimizationStep& step : steps) {
+      if (step.speed != nullptr) most = std::max(most, band_of(*step.speed).second);
     }
   }
 };
 
-/// What the rows of both ladders have in common.
+/// The dimensions that the rows of both groups have in common.
 struct RowShape {
   double height = 0;
   double text = 0;
@@ -117,14 +121,15 @@ struct RowShape {
   double figures = 0;
 };
 
-RowShape row_shape(const Canvas& canvas, std::span<const Rung> rungs, double width, double height) {
+RowShape row_shape(const Canvas& canvas, std::span<const OptimizationStep> steps, double width,
+                   double height) {
   RowShape row{
       .height = height,
       .text = height >= 1.05 * canvas.style().small ? canvas.style().small : canvas.style().tiny};
   const Pen plain{row.text};
-  for (const Rung& rung : rungs) {
-    row.names = std::max(row.names, canvas.width(rung.name(), {row.text, Font::bold}));
-    row.ideas = std::max(row.ideas, canvas.width(looked_up(rung.kernel.idea), plain));
+  for (const OptimizationStep& step : steps) {
+    row.names = std::max(row.names, canvas.width(step.name(), {row.text, Font::bold}));
+    row.ideas = std::max(row.ideas, canvas.width(looked_up(step.kernel.idea), plain));
   }
   row.figures = canvas.width(tr("{}, error {:.1g}", verbatim("000,000  TF32"), 8e-08), plain);
   if (width < row.names + row.ideas + row.figures + canvas.ems(9)) row.ideas = 0;
@@ -133,70 +138,72 @@ RowShape row_shape(const Canvas& canvas, std::span<const Rung> rungs, double wid
   return row;
 }
 
-void draw_rung(Panel& panel, const Rung& rung, double most, const RowShape& row, Rect line) {
+void draw_step(Panel& panel, const OptimizationStep& step, double most, const RowShape& row,
+               Rect line) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const bool is_current = rung.kernel.name == panel.results.launch->name;
+  const bool is_current = step.kernel.name == panel.results.launch->name;
   const Pen pen{row.text, is_current ? Font::bold : Font::regular};
   const Pen muted{row.text, Font::regular, theme.muted};
-  canvas.hit(line, {.tooltip = looked_up(rung.kernel.title) +
-                               (rung.problem.empty() ? "" : "\n" + rung.problem),
-                    .action = rung.kernel.is_cublas ? Action() : UseKernel{rung.kernel.name}});
-  canvas.label(line.cut_left(row.names, canvas.space(Space::large)), {rung.name()}, pen);
+  canvas.hit(line, {.tooltip = looked_up(step.kernel.title) +
+                               (step.problem.empty() ? "" : "\n" + step.problem),
+                    .action = step.kernel.is_cublas ? Action() : UseKernel{step.kernel.name}});
+  canvas.label(line.cut_left(row.names, canvas.space(Space::large)), {step.name()}, pen);
   if (row.ideas > 0)
     canvas.label(line.cut_left(row.ideas, canvas.space(Space::large)),
-                 {looked_up(rung.kernel.idea)}, muted);
-  if (rung.speed == nullptr) return canvas.label(line, {rung.missing, "–"}, muted);
+                 {looked_up(step.kernel.idea)}, muted);
+  if (step.speed == nullptr) return canvas.label(line, {step.missing, "–"}, muted);
 
   const double longest = std::max(line.w - row.figures - canvas.space(Space::medium), 0.2 * line.w);
-  const auto [low, high] = band_of(*rung.speed);
+  const auto [low, high] = band_of(*step.speed);
   const Rect bar =
-      Rect{line.x, line.y, std::max(longest * rung.speed->gflops() / most, 2.0), row.height}.inset(
+      Rect{line.x, line.y, std::max(longest * step.speed->gflops() / most, 2.0), row.height}.inset(
           0, 0.14 * row.height);
-  const Colour colour = rung.kernel.is_cublas ? output_colour() : theme.accent;
-  const bool is_strong = is_current || rung.kernel.is_cublas;
-  if (rung.speed->is_predicted()) {
+  const Colour colour = step.kernel.is_cublas ? output_colour() : theme.accent;
+  const bool is_strong = is_current || step.kernel.is_cublas;
+  if (step.speed->is_predicted()) {
     draw_modelled_bar(canvas, bar, theme.tint(colour, is_strong ? 1 : 0.7));
     draw_band(canvas, {line.x + longest * low / most, line.centre().y},
               {line.x + longest * high / most, line.centre().y});
   } else {
-    canvas.fill(bar, theme.tint(colour, is_strong ? 1 : rung.is_apart() ? 0.25 : 0.45));
+    canvas.fill(bar, theme.tint(colour, is_strong ? 1 : step.is_apart() ? 0.25 : 0.45));
   }
   line.cut_left(std::max(longest * high / most, 2.0), canvas.space(Space::medium));
-  draw_figure(canvas, rung, line, pen);
+  draw_figure(canvas, step, line, pen);
 }
 
-void draw_rungs(Panel& panel, const Ladder& ladder, const std::vector<Message>& heading,
+void draw_steps(Panel& panel, const StepGroup& group, const std::vector<Message>& heading,
                 const RowShape& row, Rect room) {
   Canvas& canvas = panel.canvas;
   const Rect top = room.cut_top(row.height, heading_gap * row.height);
   canvas.label(top, heading, {row.text, Font::bold, canvas.theme().muted});
   const double rule = top.bottom() + heading_gap * row.height / 2;
   canvas.line({{top.x, rule}, {top.right(), rule}}, canvas.theme().rule);
-  for (const Rung& rung : ladder.rungs)
-    draw_rung(panel, rung, ladder.most, row, room.cut_top(row.height));
+  for (const OptimizationStep& step : group.steps)
+    draw_step(panel, step, group.most, row, room.cut_top(row.height));
 }
 
 void draw_ladder(Panel& panel) {
   if (!panel.has(panel.results.ladder)) return;
   Canvas& canvas = panel.canvas;
   const LaunchComparison& comparison = *panel.results.ladder.value;
-  const std::vector<Rung> rungs = rungs_of(comparison);
+  const std::vector<OptimizationStep> steps = steps_of(comparison);
   const std::string size = size_text(comparison.launches.front().size(), "MNK");
   panel.set_subject({tr("size {}", size), size});
   const std::vector<Message> origins = origins_of(comparison.trials);
   std::vector<Message> sources{compose("GFLOPS. {}", origins.front()),
                                compose("GFLOPS. {}", origins.back()), origins.back()};
-  if (std::ranges::any_of(rungs, [](const Rung& rung) { return rung.library != nullptr; }))
+  if (std::ranges::any_of(steps,
+                          [](const OptimizationStep& step) { return step.library != nullptr; }))
     sources.insert(sources.begin(), tr("GFLOPS, and the share of cuBLAS. {}", origins.front()));
-  Rect room = panel.frame(caption_of(rungs, panel.results.launch->name), sources);
+  Rect room = panel.frame(caption_of(steps, panel.results.launch->name), sources);
 
-  const auto first_tensor =
-      std::ranges::find_if(rungs, [](const Rung& rung) { return uses_tensor_cores(rung.kernel); });
-  const Ladder plain({rungs.begin(), first_tensor});
-  const Ladder tensor({first_tensor, rungs.end()});
-  const auto lines_of = [](const Ladder& ladder) {
-    return static_cast<double>(ladder.rungs.size()) + 1 + heading_gap;
+  const auto first_tensor = std::ranges::find_if(
+      steps, [](const OptimizationStep& step) { return uses_tensor_cores(step.kernel); });
+  const StepGroup plain({steps.begin(), first_tensor});
+  const StepGroup tensor({first_tensor, steps.end()});
+  const auto lines_of = [](const StepGroup& group) {
+    return static_cast<double>(group.steps.size()) + 1 + heading_gap;
   };
   const double stacked = lines_of(plain) + heading_gap + lines_of(tensor);
   const bool is_beside = room.h / stacked < 1.1 * canvas.style().tiny && room.w > room.h;
@@ -205,13 +212,13 @@ void draw_ladder(Panel& panel) {
   const double gap = canvas.space(Space::large);
   const Rect first = is_beside ? room.cut_left((room.w - gap) / 2, gap)
                                : room.cut_top(lines_of(plain) * height, heading_gap * height);
-  const RowShape row = row_shape(canvas, rungs, room.w, height);
-  draw_rungs(panel, plain, {tr("Ordinary cores")}, row, first);
+  const RowShape row = row_shape(canvas, steps, room.w, height);
+  draw_steps(panel, plain, {tr("Ordinary cores")}, row, first);
   std::vector heading{tr("Tensor cores, on their own scale"), tr("Tensor cores")};
   if (plain.most > 0 && tensor.most > 2 * plain.most)
     heading.insert(heading.begin(), tr("Tensor cores, on a scale that reaches {:.0f}× as far",
                                        tensor.most / plain.most));
-  draw_rungs(panel, tensor, heading, row, room);
+  draw_steps(panel, tensor, heading, row, room);
 }
 
 }  // namespace

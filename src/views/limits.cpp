@@ -1,4 +1,5 @@
-// How long each part of the card is busy, which one binds, and what would help.
+// The `limits` view shows how long each unit of the GPU is busy, which unit is the bottleneck, and
+// what would help.
 
 #include <algorithm>
 
@@ -9,27 +10,29 @@
 namespace warpscope {
 namespace {
 
-/// The prediction that `own` is compared with: the other half's, or else that of the launch before.
-/// Null unless it is for the same problem.
-const Prediction* rival_of(const Panel& panel, const Prediction& own) {
+/// Returns the prediction with which `own` is compared: that of the other half of a split window,
+/// or else that of the previous launch. Returns null unless both launches solve the same problem.
+const Prediction* baseline_of(const Panel& panel, const Prediction& own) {
   const std::vector<SpeedEntry>& entries = panel.results.speeds.entries();
-  const Prediction* rival = nullptr;
+  const Prediction* baseline = nullptr;
   if (const Results* const beside = panel.beside) {
     if (task_of(*beside->launch) == task_of(*panel.results.launch))
-      rival = beside->prediction.current();
+      baseline = beside->prediction.current();
   } else if (entries.size() > 1 && panel.results.prediction.is_current) {
-    rival = entries.end()[-2].prediction.get();
+    baseline = entries.end()[-2].prediction.get();
   }
-  return rival != nullptr && solves_same_problem(rival->launch(), own.launch()) ? rival : nullptr;
+  return baseline != nullptr && solves_same_problem(baseline->launch(), own.launch()) ? baseline
+                                                                                      : nullptr;
 }
 
-/// By what sets it apart from `other`.
+/// Names a launch by what distinguishes it from `other`.
 Message name_of(const Launch& launch, const Launch& other) {
   if (launch.gpu != other.gpu) return launch.gpu.card;
   return launch.name != other.name ? launch.name : extent_text(launch.block);
 }
 
-/// The limits that get a bar: the busiest `most`, in their usual order.
+/// Chooses the limits that get a bar. They are the `most` busiest ones, in the order of the
+/// enumeration.
 std::vector<Limit> shown_limits(const Prediction& own, const Prediction* other, size_t most) {
   const auto weight = [&](Limit limit) {
     if (limit == own.limit) return 3.0;
@@ -42,8 +45,8 @@ std::vector<Limit> shown_limits(const Prediction& own, const Prediction* other, 
       own.ms_of(Limit::shared) > own.ms_of(Limit::l1) ? Limit::l1 : Limit::shared;
   std::vector<Limit> limits;
   for (const Limit limit : all_limits()) {
-    const bool is_usual =
-        limit == Limit::fp32 || limit == Limit::dram;  // an idle one says something
+    // These two are informative even when they are idle.
+    const bool is_usual = limit == Limit::fp32 || limit == Limit::dram;
     if (limit != lesser_bank && (is_usual || weight(limit) >= 0.02)) limits.push_back(limit);
   }
   std::ranges::stable_sort(limits, std::greater(), weight);
@@ -57,7 +60,7 @@ double text_size(const Canvas& canvas, const Rect& room) {
                                                             : canvas.style().small;
 }
 
-/// Rows of a name, a bar on one scale of milliseconds, and a figure.
+/// Draws rows that each have a name, a bar and a figure. All bars share one scale of milliseconds.
 class Bars {
  public:
   Bars(Canvas& canvas, const Rect& room, double names, double most_ms, size_t rows)
@@ -73,7 +76,8 @@ class Bars {
   double x(double ms) const { return left_ + scale_ * ms; }
   void skip_half_a_row() { rest_.cut_top(height_ / 2); }
 
-  /// Returns its bar. The figure starts after `end_ms`.
+  /// Adds a row, and returns the rectangle of its bar. The figure is placed to the right of
+  /// `end_ms`.
   Rect add(const Message& name, double ms, double end_ms, const Message& figure, bool is_stressed,
            const Hover& hover) {
     const Rect row = rest_.cut_top(height_);
@@ -86,7 +90,7 @@ class Bars {
     canvas_.hit(row, hover);
     return Rect{left_, row.y, std::max(scale_ * ms, 2.0), row.h}.inset(0, 0.14 * row.h);
   }
-  /// Takes the room for the other launch's thin bar off `bar`.
+  /// Draws the other launch's thin bar, in space that it takes from `bar`.
   void add_other(Rect& bar, double ms) {
     Rect thin = bar.cut_bottom(0.25 * bar.h, 0.05 * bar.h);
     thin.w = scale_ * ms;
@@ -168,7 +172,7 @@ void draw_costliest_line(Canvas& canvas, const Prediction& prediction, Rect stri
   canvas.label(strip, {whole, start + " …"}, mono);
 }
 
-/// Takes what it needs off the bottom of `room`.
+/// Draws a paragraph, in space that it takes from the bottom of `room`.
 void draw_words(Canvas& canvas, Rect& room, const Message& words, Pen pen, bool is_silent = false) {
   if (room.h < 14 * canvas.row()) pen.size = canvas.style().small;
   const auto lines = static_cast<double>(canvas.wrap(words, room.w, pen).size());
@@ -209,7 +213,7 @@ void draw_limits(Panel& panel) {
       {is_wait(own.limit) ? tr("warps wait") : tr("the limit"), canvas.theme().warning},
       {tr("busy"), canvas.theme().tint(canvas.theme().accent, 0.45)},
       {tr("idle"), canvas.theme().well}};
-  const Prediction* const compared = rival_of(panel, own);
+  const Prediction* const compared = baseline_of(panel, own);
   if (compared != nullptr) {
     Message name = name_of(launch, compared->launch());
     Message other_name = name_of(compared->launch(), launch);
@@ -217,7 +221,8 @@ void draw_limits(Panel& panel) {
       name = tr("this version");
       other_name = tr("the other version");
     }
-    // Of two halves, the right one says it. The left keeps the room, so that their bars line up.
+    // In a split window, only the right half shows this text. The left half reserves the same
+    // space, so that the bars of both halves line up.
     const bool is_silent = canvas.figure().views.back().is_pinned;
     draw_words(canvas, room, what_changed(own, name, *compared, other_name), {canvas.em()},
                is_silent);

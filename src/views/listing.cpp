@@ -42,7 +42,8 @@ void append_letters(std::string_view text, Token token, std::vector<Letter>& let
   }
 }
 
-/// Breaks at a blank where there is one, and indents what follows.
+/// Wraps one line into rows. It breaks at a space if there is one, and indents the continuation
+/// rows.
 void append_rows(const std::vector<Letter>& letters, ListingRow row, size_t columns,
                  std::vector<ListingRow>& rows) {
   const auto is_blank = [](const Letter& letter) { return letter.bytes == " "; };

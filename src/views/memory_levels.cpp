@@ -6,10 +6,11 @@ namespace warpscope {
 namespace {
 
 struct Bytes {
-  double inwards;  ///< towards the lanes
+  double inwards;  ///< The bytes that move towards the SMs.
   double outwards;
 };
 
+/// One level of the memory hierarchy, with its traffic to and from the next level towards the SMs.
 struct Level {
   std::vector<Message> names;
   std::vector<Message> details;
@@ -29,7 +30,7 @@ Bytes copied_bytes(const Launch& launch) {
   return copied;
 }
 
-/// `traffic` is null while it is not known.
+/// `traffic` is null until the prediction is available.
 std::vector<Level> levels_of(const Launch& launch, const MemoryTraffic* traffic) {
   const arch::GpuProfile& gpu = launch.gpu;
   const double l1_kb = gpu.constants().l1_kb;

@@ -1,5 +1,5 @@
-// How many blocks fit on a multiprocessor, and how that changes with each thing that a block asks
-// for.
+// The `occupancy` view shows how many blocks fit on an SM, and how the theoretical occupancy
+// changes with a block's threads, registers and shared memory.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -33,7 +33,7 @@ Message caption_of(const Residency& residency) {
             percent(occupancy.share));
 }
 
-/// The blocks that each resource would allow on its own.
+/// Draws how many blocks each resource would allow by itself.
 void draw_limits(Canvas& canvas, const arch::Occupancy& occupancy, Rect room) {
   const Theme& theme = canvas.theme();
   const double width = room.w / arch::all_resources.size();

@@ -1,4 +1,5 @@
-// Inside one multiprocessor: its parts, what the resident blocks take, and a toy scheduler.
+// This file draws the inside of one SM for the `chip` view: its units, the resources that the
+// resident blocks take, and a simplified warp scheduler.
 
 #include "arch/coalescing.h"
 #include "base/text.h"
@@ -12,7 +13,7 @@ namespace {
 
 using sim::Channel;
 
-/// One resource, with each resident block's part to scale.
+/// Draws one resource as a bar, in which each resident block's share is to scale.
 void draw_resource(Panel& panel, const ChipState& state, Rect room, const Message& name,
                    const Message& total, double block_share) {
   Canvas& canvas = panel.canvas;
@@ -41,7 +42,7 @@ void draw_resource(Panel& panel, const ChipState& state, Rect room, const Messag
   canvas.outline(bar, theme.rule, 0.8);
 }
 
-/// The schedulers, and the units that the card's multiprocessors have.
+/// Draws the warp schedulers and the execution units that this GPU's SMs have.
 void draw_units(Canvas& canvas, const ChipState& state, Rect room) {
   const Theme& theme = canvas.theme();
   const arch::Generation& generation = state.gpu.generation;
@@ -81,7 +82,8 @@ double global_bytes(const ChipState& state) {
          state.bytes_on(Channel::global_atomic) + state.bytes_on(Channel::local);
 }
 
-/// Those on the chip, each with an arrow to the lanes that carries this launch's bytes.
+/// Draws the on-chip memories, each with an arrow to the execution units that shows this launch's
+/// traffic.
 void draw_memories(Canvas& canvas, const ChipState& state, Rect room) {
   struct Memory {
     std::vector<Message> names;
@@ -107,7 +109,7 @@ void draw_memories(Canvas& canvas, const ChipState& state, Rect room) {
   }
 }
 
-/// Beside the multiprocessor, with the bytes that get past its L1.
+/// Draws global memory beside the SM, with the bytes that pass between L1 and L2.
 void draw_global_memory(Panel& panel, const ChipState& state, Rect room) {
   Canvas& canvas = panel.canvas;
   const Rect gap = room.cut_left(canvas.ems(2));

@@ -3,7 +3,7 @@
 namespace warpscope {
 namespace {
 
-/// A view's place, in fractions of the page.
+/// The position of one view, in fractions of the page.
 struct Slot {
   std::string_view view;
   Rect place;
@@ -66,8 +66,8 @@ std::vector<Slot> slots_of(const Layout& layout, bool is_halved) {
           {"transfer", {0.5, 0.5, 0.5, 0.5}}};
 }
 
-/// In the overview, the tiles give way to the flow or the fragments where they say more, and with
-/// no arrays to the code.
+/// Returns the view that fills a slot. In the overview, `flow` or `fragments` replaces `tiles` if
+/// it says more about the kernel, and `code` does if the kernel has no arrays.
 std::string_view view_in(const Slot& slot, const Layout& layout, const Results& results) {
   if (slot.view != "tiles" || layout != Layout()) return slot.view;
   if (const auto& traced = results.analysis.value;

@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-/// As many of the first lines of a kernel's output as fit, and how many more there are.
+/// Draws as many of the first lines of a kernel's output as fit, and says how many more there are.
 void draw_printed(Canvas& canvas, std::string_view printed, Rect room);
 
 }  // namespace warpscope

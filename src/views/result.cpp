@@ -1,4 +1,4 @@
-// The kernel's output, or its error.
+// The `result` view shows the kernel's output, or its difference from the reference result.
 
 #include <cmath>
 
@@ -11,24 +11,26 @@
 namespace warpscope {
 namespace {
 
-/// The numbers that are drawn, by their index in the output.
-struct Field {
+/// The values that the view draws, which are either the elements of one output array or their
+/// errors.
+struct ShownValues {
   std::shared_ptr<const Outcome> outcome;
   const OutputArray* output;
   const Array* array;
-  const Verification* verification;  ///< null unless it is of this output
+  const Verification* verification;  ///< Null unless this output was verified.
   uint64_t columns;
   bool is_error;
   double least;
   double most;
-  uint64_t count = 0;  ///< of the elements that are drawn
+  uint64_t count = 0;  ///< The number of elements that are drawn.
 
   Cell cell_of(uint64_t index) const { return {index / columns, index % columns}; }
   double at(uint64_t index) const {
     if (index >= count || !output->is_written(index)) return NAN;
     return is_error ? verification->error_at(cell_of(index)) : array->at(index);
   }
-  /// A wrong histogram may also have empty bins, which are right as they are.
+  /// Returns whether elements are missing that should have been written. Even a wrong histogram may
+  /// have empty bins that are correct without being written.
   bool lacks_values() const {
     constexpr uint64_t most_looked_at = 1 << 16;
     if (output->unwritten == 0 || verification == nullptr || count > most_looked_at)
@@ -44,7 +46,8 @@ struct Field {
   }
 };
 
-/// The output that has the element that was asked about, or else the last array.
+/// Returns the output that contains the element the user asked about, or else the last output
+/// array.
 const OutputArray& chosen_output(const Panel& panel) {
   const std::vector<OutputArray>& outputs = panel.results.outcome.value->outputs;
   const auto& asked = panel.scene.asked;
@@ -56,7 +59,7 @@ const OutputArray& chosen_output(const Panel& panel) {
     return element && output.allocation == element->allocation;
   });
   if (found != outputs.end()) return *found;
-  // A flag or a counter beside an array says less than the array.
+  // A single flag or counter says less than an array does, so arrays are preferred.
   const auto last_array =
       std::find_if(outputs.rbegin(), outputs.rend(), [&](const OutputArray& output) {
         return element_count(panel.results.outcome.value->launch->allocations[output.allocation]
@@ -65,8 +68,8 @@ const OutputArray& chosen_output(const Panel& panel) {
   return last_array != outputs.rend() ? *last_array : outputs.back();
 }
 
-/// All elements, unless the kernel writes only the first few: at most one for each warp, as a
-/// reduction does.
+/// Returns how many elements to draw. That is all of them, unless the kernel writes only the first
+/// few and at most one per warp, as a reduction does.
 uint64_t used_count(const Outcome& outcome, const OutputArray& output) {
   const uint64_t count = outcome.arrays[output.allocation]->count();
   const uint64_t written = count - output.unwritten;
@@ -76,7 +79,7 @@ uint64_t used_count(const Outcome& outcome, const OutputArray& output) {
   return std::ranges::count(std::span(*output.written).first(written), 0) == 0 ? written : count;
 }
 
-Field field_of(const Panel& panel) {
+ShownValues shown_values_of(const Panel& panel) {
   const auto& outcome = panel.results.outcome.value;
   const OutputArray& output = chosen_output(panel);
   const Array* const array = outcome->arrays[output.allocation].get();
@@ -105,10 +108,10 @@ Message not_finite_text(const OutputArray& output) {
   return parts.empty() ? "" : tr("{}, in purple.", join_with_and(parts));
 }
 
-Message caption_of(const Panel& panel, const Field& field) {
-  const Outcome& outcome = *field.outcome;
+Message caption_of(const Panel& panel, const ShownValues& values) {
+  const Outcome& outcome = *values.outcome;
   const Launch& launch = *outcome.launch;
-  const std::string& array = launch.allocations[field.output->allocation].name;
+  const std::string& array = launch.allocations[values.output->allocation].name;
   const Message name = code_name(array);
   if (!outcome.is_finished())
     return tr("{} fills in block by block: {} of {}.", name, grouped(outcome.blocks_run),
@@ -121,25 +124,25 @@ Message caption_of(const Panel& panel, const Field& field) {
                grouped(launch.grid.volume())) +
             " ";
   }
-  if (const Message text = not_finite_text(*field.output); !text.empty()) return start + text;
-  if (field.count < field.array->count()) {
-    return tr("The kernel writes the first {} of the {} elements of {}.", grouped(field.count),
-              grouped(field.array->count()), name);
+  if (const Message text = not_finite_text(*values.output); !text.empty()) return start + text;
+  if (values.count < values.array->count()) {
+    return tr("The kernel writes the first {} of the {} elements of {}.", grouped(values.count),
+              grouped(values.array->count()), name);
   }
-  if (field.lacks_values()) {
+  if (values.lacks_values()) {
     const auto [some, all] =
-        std::pair(grouped(field.output->unwritten), grouped(field.array->count()));
+        std::pair(grouped(values.output->unwritten), grouped(values.array->count()));
     // Other launches in the same address space may well write them.
     return panel.results.launch->address_space
                ? tr("This launch leaves out {} of the {} elements, which are hatched.", some, all)
                : tr("{} of the {} elements were never written, and are hatched.", some, all);
   }
-  if (field.verification == nullptr && field.count == 1)
-    return start + tr("{} is {}. It is not verified.", name, rounded(field.at(0)));
-  if (field.verification == nullptr)
+  if (values.verification == nullptr && values.count == 1)
+    return start + tr("{} is {}. It is not verified.", name, rounded(values.at(0)));
+  if (values.verification == nullptr)
     return start + tr("{} runs from {} to {}. It is not verified.", name,
-                      rounded(field.output->range.least), rounded(field.output->range.most));
-  const Verification& verification = *field.verification;
+                      rounded(values.output->range.least), rounded(values.output->range.most));
+  const Verification& verification = *values.verification;
   if (!verification.passed) return start + tr("Wrong: {}", verification.complaint);
   const Message subject = verification.is_sample()
                               ? tr("In {} rows and {} columns, {}", verification.rows.size(),
@@ -148,23 +151,23 @@ Message caption_of(const Panel& panel, const Field& field) {
   const Message reference =
       launch.reference->given ? tr("the expected result") : tr("the CPU's result");
   if (verification.largest_error == 0) return start + tr("{} equals {}.", subject, reference);
-  return start + (field.is_error ? tr("{} differs from {} by up to {:.2g}.", subject, reference,
-                                      verification.largest_error)
-                                 : tr("{} agrees with {} to within {:.2g}.", subject, reference,
-                                      verification.largest_error));
+  return start + (values.is_error ? tr("{} differs from {} by up to {:.2g}.", subject, reference,
+                                       verification.largest_error)
+                                  : tr("{} agrees with {} to within {:.2g}.", subject, reference,
+                                       verification.largest_error));
 }
 
-Hover hover_of(const Field& field, const std::shared_ptr<const BlockAnalysis>& analysis,
+Hover hover_of(const ShownValues& values, const std::shared_ptr<const BlockAnalysis>& analysis,
                uint64_t index) {
-  if (index >= field.count) return {};
-  const Launch& launch = *field.outcome->launch;
-  const size_t allocation = field.output->allocation;
-  const Cell cell = field.cell_of(index);
+  if (index >= values.count) return {};
+  const Launch& launch = *values.outcome->launch;
+  const size_t allocation = values.output->allocation;
+  const Cell cell = values.cell_of(index);
   Hover hover{.tooltip = launch.element_name(allocation, cell)};
-  hover.tooltip = field.array->is_unset(index) || !field.output->is_written(index)
+  hover.tooltip = values.array->is_unset(index) || !values.output->is_written(index)
                       ? tr("{} has not been written", hover.tooltip)
-                      : compose("{} = {:.7g}", hover.tooltip, field.array->at(index));
-  if (const Verification* const verification = field.verification;
+                      : compose("{} = {:.7g}", hover.tooltip, values.array->at(index));
+  if (const Verification* const verification = values.verification;
       verification != nullptr && !std::isnan(verification->error_at(cell))) {
     hover.tooltip += "\n" + tr("error {}", rounded(verification->error_at(cell)));
   }
@@ -180,13 +183,14 @@ Hover hover_of(const Field& field, const std::shared_ptr<const BlockAnalysis>& a
   return hover;
 }
 
-/// Of the cells from `first` to `end` that one pixel covers: one that was compared, if any was.
+/// Chooses one of the cells from `first` to `end`, which one pixel covers. It prefers a cell that
+/// was compared with the reference.
 uint64_t representative(const std::vector<uint64_t>& compared, uint64_t first, uint64_t end) {
   const auto found = std::ranges::lower_bound(compared, first);
   return found != compared.end() && *found < end ? *found : first;
 }
 
-HeatMap heat_map_of(const Field& field, const Lattice& lattice) {
+HeatMap heat_map_of(const ShownValues& values, const Lattice& lattice) {
   const Cell first = lattice.first_shown();
   const Cell count{lattice.end_shown().row - first.row, lattice.end_shown().column - first.column};
   const Rect rect = lattice.rect_of(first, count.row, count.column);
@@ -198,38 +202,38 @@ HeatMap heat_map_of(const Field& field, const Lattice& lattice) {
   HeatMap map{.rect = rect,
               .columns = samples(count.column, rect.w),
               .rows = samples(count.row, rect.h),
-              .data = field.outcome,
+              .data = values.outcome,
               .key = {window.x, window.y, window.w, window.h, static_cast<double>(lattice.columns),
-                      field.is_error ? 1.0 : 0.0},
-              .map = field.map(),
-              .least = field.least,
-              .most = field.most};
-  map.sample = [field, first, count, width = lattice.columns, columns = map.columns,
+                      values.is_error ? 1.0 : 0.0},
+              .map = values.map(),
+              .least = values.least,
+              .most = values.most};
+  map.sample = [values, first, count, width = lattice.columns, columns = map.columns,
                 rows = map.rows](int column, int row) {
     const auto cell_at = [&](int x, int y) {
       return Cell{first.row + y * count.row / rows, first.column + x * count.column / columns};
     };
     Cell cell = cell_at(column, row);
-    if (field.is_error && field.verification->is_sample()) {
+    if (values.is_error && values.verification->is_sample()) {
       const Cell end = cell_at(column + 1, row + 1);
-      cell = {representative(field.verification->rows, cell.row, end.row),
-              representative(field.verification->columns, cell.column, end.column)};
+      cell = {representative(values.verification->rows, cell.row, end.row),
+              representative(values.verification->columns, cell.column, end.column)};
     }
-    return static_cast<float>(field.at(cell.row * width + cell.column));
+    return static_cast<float>(values.at(cell.row * width + cell.column));
   };
-  if (field.output->on_device && !field.is_error && field.array->type() == ElementType::f32 &&
-      lattice.rows * lattice.columns == field.array->count() && !field.output->written) {
-    map.on_device = {field.output->on_device, static_cast<uint32_t>(lattice.columns),
+  if (values.output->on_device && !values.is_error && values.array->type() == ElementType::f32 &&
+      lattice.rows * lattice.columns == values.array->count() && !values.output->written) {
+    map.on_device = {values.output->on_device, static_cast<uint32_t>(lattice.columns),
                      static_cast<uint32_t>(lattice.rows), window};
   }
   return map;
 }
 
-void mark_selection(Panel& panel, const Field& field, const Lattice& lattice) {
+void mark_selection(Panel& panel, const ShownValues& values, const Lattice& lattice) {
   const Launch& launch = *panel.results.launch;
   const auto& coverage = launch.coverage;
-  if (!coverage || coverage->allocation != field.output->allocation ||
-      coverage->rows != lattice.rows || coverage->columns != field.columns)
+  if (!coverage || coverage->allocation != values.output->allocation ||
+      coverage->rows != lattice.rows || coverage->columns != values.columns)
     return;
   const Dim3 block = panel.block_in(launch.grid);
   const Rect rect = lattice
@@ -244,14 +248,15 @@ void mark_selection(Panel& panel, const Field& field, const Lattice& lattice) {
 
 constexpr Colour not_finite_colour = rgb(0xe020e0);
 
-bool is_not_finite(const Field& field, uint64_t index) {
-  return index < field.count && field.output->is_written(index) && !field.array->is_unset(index) &&
-         !std::isfinite(field.array->at(index));
+bool is_not_finite(const ShownValues& values, uint64_t index) {
+  return index < values.count && values.output->is_written(index) &&
+         !values.array->is_unset(index) && !std::isfinite(values.array->at(index));
 }
 
-/// Areas of them from a coarse sample, and the first few so that none is too small to see.
-void mark_not_finite(Canvas& canvas, const Field& field, const Lattice& lattice) {
-  if (field.output->first_not_finite.empty()) return;
+/// Marks NaNs and infinities. Whole areas of them are found by a coarse sample, and the first few
+/// are also marked individually, at a size that is visible.
+void mark_not_finite(Canvas& canvas, const ShownValues& values, const Lattice& lattice) {
+  if (values.output->first_not_finite.empty()) return;
   const auto samples = [](double cells) {
     return static_cast<uint64_t>(std::min(std::ceil(cells), 96.0));
   };
@@ -259,86 +264,86 @@ void mark_not_finite(Canvas& canvas, const Field& field, const Lattice& lattice)
   const bool shows_all = lattice.window.w < 96 && lattice.window.h < 96;
   (shows_all ? lattice : coarse).for_each_shown([&](Cell /*cell*/, const Rect& rect) {
     const Cell cell = lattice.cell_at(rect.centre());
-    if (is_not_finite(field, cell.row * lattice.columns + cell.column))
+    if (is_not_finite(values, cell.row * lattice.columns + cell.column))
       canvas.fill(rect.within(lattice.area), not_finite_colour);
   });
-  for (const uint64_t index : field.output->first_not_finite) {
+  for (const uint64_t index : values.output->first_not_finite) {
     if (const Rect rect = lattice.shown_part({index / lattice.columns, index % lattice.columns});
         !rect.is_empty())
       canvas.fill(rect.at_least(canvas.space(Space::small)), not_finite_colour);
   }
 }
 
-void draw_matrix(Panel& panel, const Field& field, Rect room) {
+void draw_matrix(Panel& panel, const ShownValues& values, Rect room) {
   Canvas& canvas = panel.canvas;
-  const uint64_t count = field.count;
-  // The bar stands right beside the matrix, and both in the middle.
-  const uint64_t columns = count > field.columns ? field.columns : best_columns(count, room);
+  const uint64_t count = values.count;
+  // The colour bar stands directly beside the matrix, and the two are centred together.
+  const uint64_t columns = count > values.columns ? values.columns : best_columns(count, room);
   const double bar =
-      canvas.space(Space::wide) + canvas.width(verbatim(field.is_error ? "-0.00e-00" : "-0.000"));
+      canvas.space(Space::wide) + canvas.width(verbatim(values.is_error ? "-0.00e-00" : "-0.000"));
   const Rect fitted = Lattice::fitted({0, 0, room.w - bar, room.h}, ceil_div(count, columns),
                                       columns, canvas.ems(6))
                           .area;
   room = room.centred(std::min(fitted.w + bar, room.w), room.h);
-  draw_colour_bar(canvas, room, field.map(), field.least, field.most);
+  draw_colour_bar(canvas, room, values.map(), values.least, values.most);
   const Lattice lattice =
       Lattice::fitted(room.inset(2 * canvas.style().stroke), ceil_div(count, columns), columns,
                       canvas.ems(6), panel.zoom());
   if (lattice.area.is_empty()) return;
 
-  const Outcome& outcome = *field.outcome;
-  if (!outcome.is_finished() || outcome.is_sample() || field.output->unwritten > 0 ||
-      (field.verification != nullptr &&
-       (!field.verification->passed || (field.is_error && field.verification->is_sample())))) {
-    canvas.hatch(lattice.area, field.output->unwritten > 0
+  const Outcome& outcome = *values.outcome;
+  if (!outcome.is_finished() || outcome.is_sample() || values.output->unwritten > 0 ||
+      (values.verification != nullptr &&
+       (!values.verification->passed || (values.is_error && values.verification->is_sample())))) {
+    canvas.hatch(lattice.area, values.output->unwritten > 0
                                    ? canvas.theme().tint(canvas.theme().warning, 0.6)
                                    : canvas.theme().tint(canvas.theme().rule, 0.6));
   }
   canvas.clip(lattice.area);
-  canvas.heat_map(heat_map_of(field, lattice));
+  canvas.heat_map(heat_map_of(values, lattice));
   canvas.clip(std::nullopt);
-  mark_not_finite(canvas, field, lattice);
+  mark_not_finite(canvas, values, lattice);
   if (lattice.cell_size() > canvas.em())
     lattice.draw_rules(canvas, canvas.theme().panel, 1, 1, 0.7);
   if (canvas.fits_value(lattice.cell_width(), lattice.cell_height())) {
     lattice.for_each_shown([&](Cell cell, const Rect& rect) {
       const uint64_t index = cell.row * columns + cell.column;
       if (!lattice.shows_all_of(cell)) return;
-      if (is_not_finite(field, index)) {
-        canvas.value(rect, field.array->at(index), ink_on(not_finite_colour));
-      } else if (const double value = field.at(index); !std::isnan(value)) {
-        canvas.value(rect, value, ink_on(field.colour_of(value)));
+      if (is_not_finite(values, index)) {
+        canvas.value(rect, values.array->at(index), ink_on(not_finite_colour));
+      } else if (const double value = values.at(index); !std::isnan(value)) {
+        canvas.value(rect, value, ink_on(values.colour_of(value)));
       }
     });
   }
   canvas.outline(lattice.area, output_colour());
-  mark_selection(panel, field, lattice);
+  mark_selection(panel, values, lattice);
   lattice.allow_zoom(canvas);
-  canvas.hit(lattice.area, [field, lattice, analysis = panel.results.analysis.value](Point point) {
+  canvas.hit(lattice.area, [values, lattice, analysis = panel.results.analysis.value](Point point) {
     const Cell cell = lattice.cell_at(point);
-    return hover_of(field, analysis, cell.row * lattice.columns + cell.column);
+    return hover_of(values, analysis, cell.row * lattice.columns + cell.column);
   });
 }
 
-void draw_bars(Panel& panel, const Field& field, const Rect& room) {
+void draw_bars(Panel& panel, const ShownValues& values, const Rect& room) {
   Canvas& canvas = panel.canvas;
-  const uint64_t count = field.count;
-  const std::string& name = field.outcome->launch->allocations[field.output->allocation].name;
+  const uint64_t count = values.count;
+  const std::string& name = values.outcome->launch->allocations[values.output->allocation].name;
   const auto whole = [](double tick) { return tick == std::trunc(tick) ? rounded(tick) : ""; };
   const Chart chart(canvas, room,
                     {-0.5, static_cast<double>(count) - 0.5, false, tr("index"), whole},
-                    {std::min(field.least, 0.0), std::max(field.most, 0.0), false,
-                     field.is_error ? tr("error") : name});
+                    {std::min(values.least, 0.0), std::max(values.most, 0.0), false,
+                     values.is_error ? tr("error") : name});
   const Lattice lattice(chart.area(), 1, count);
   for (uint64_t index = 0; index < count; ++index) {
-    const double value = field.at(index);
+    const double value = values.at(index);
     const Rect all = lattice.rect_of({0, index});
-    if (!field.output->is_written(index) ||
-        (field.outcome->is_sample() && field.array->is_unset(index)))
-      canvas.hatch(all, field.outcome->is_sample() ? canvas.theme().rule : canvas.theme().warning);
-    if (is_not_finite(field, index)) {
+    if (!values.output->is_written(index) ||
+        (values.outcome->is_sample() && values.array->is_unset(index)))
+      canvas.hatch(all, values.outcome->is_sample() ? canvas.theme().rule : canvas.theme().warning);
+    if (is_not_finite(values, index)) {
       canvas.fill(all.at_least(2 * canvas.style().stroke), not_finite_colour);
-      canvas.value(all.centred(all.w, canvas.row()), field.array->at(index),
+      canvas.value(all.centred(all.w, canvas.row()), values.array->at(index),
                    ink_on(not_finite_colour));
     }
     if (!std::isfinite(value)) continue;
@@ -348,8 +353,8 @@ void draw_bars(Panel& panel, const Field& field, const Rect& room) {
                  std::abs(chart.y(value) - chart.y(0))},
                 output_colour());
   }
-  canvas.hit(chart.area(), [field, lattice, analysis = panel.results.analysis.value](Point point) {
-    return hover_of(field, analysis, lattice.cell_at(point).column);
+  canvas.hit(chart.area(), [values, lattice, analysis = panel.results.analysis.value](Point point) {
+    return hover_of(values, analysis, lattice.cell_at(point).column);
   });
 }
 
@@ -364,20 +369,20 @@ void draw_result(Panel& panel) {
     return draw_printed(panel.canvas, outcome.printed,
                         panel.frame(tr("The kernel printed:"), {where}));
   }
-  const Field field = field_of(panel);
+  const ShownValues values = shown_values_of(panel);
   const Message route =
       panel.results.texture_route.empty() ? "" : "; " + panel.results.texture_route;
   Rect room = outcome.device.empty()
-                  ? panel.frame(caption_of(panel, field), {tr("Computed here by the emulator")})
-                  : panel.frame(caption_of(panel, field),
+                  ? panel.frame(caption_of(panel, values), {tr("Computed here by the emulator")})
+                  : panel.frame(caption_of(panel, values),
                                 {tr("Computed here on {}", outcome.device) + route,
                                  tr("On the GPU") + route, tr("Computed here on the GPU")});
   if (outcome.is_sample() &&
-      (field.output->written ||
-       outcome.launch->allocations[field.output->allocation].content.fill == Fill::unset))
+      (values.output->written ||
+       outcome.launch->allocations[values.output->allocation].content.fill == Fill::unset))
     draw_legend(panel.canvas, room, {{tr("not in the sample"), panel.canvas.theme().rule, true}});
-  field.count == field.columns&& field.columns <= 1024 ? draw_bars(panel, field, room)
-                                                       : draw_matrix(panel, field, room);
+  values.count == values.columns&& values.columns <= 1024 ? draw_bars(panel, values, room)
+                                                          : draw_matrix(panel, values, room);
 }
 
 }  // namespace

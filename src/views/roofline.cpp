@@ -1,4 +1,5 @@
-// Each kernel's speed against its arithmetic for each byte, under what the card can do.
+// The `roofline` view plots each kernel's throughput against its arithmetic intensity, under the
+// roofs of the GPU's peak throughput and bandwidth.
 
 #include <algorithm>
 #include <cmath>
@@ -11,11 +12,12 @@
 namespace warpscope {
 namespace {
 
-struct Spot {
+/// One launch's point in the roofline chart.
+struct RooflinePoint {
   std::string name;
-  double intensity;  ///< infinite where nothing goes to DRAM
+  double intensity;  ///< In FLOP/byte. It is infinite if there is no DRAM traffic.
   double gflops;
-  double most_gflops;  ///< the flat roof that it lies under
+  double most_gflops;  ///< The compute roof that applies to this launch.
   bool is_predicted;
   bool is_same_kernel;
   Hover hover;
@@ -29,7 +31,7 @@ double roof_at(Roofs roofs, double intensity) {
   return std::min(roofs.gflops, intensity * roofs.gb_per_s);
 }
 
-std::optional<Spot> spot_of(const Roofline& roofline, size_t index) {
+std::optional<RooflinePoint> spot_of(const Roofline& roofline, size_t index) {
   const auto& trial = roofline.points.trials[index];
   if (!trial || !trial->prediction || !trial->speed) return std::nullopt;
   const Prediction& prediction = *trial->prediction;
@@ -41,18 +43,19 @@ std::optional<Spot> spot_of(const Roofline& roofline, size_t index) {
       roofline.points.launches[index].has_same_kernel(roofline.points.launches.front());
   const Roofs roofs = profile_roofs(roofline);
   const double ms = trial->speed->timing.median_ms;
-  // A launch that was faster than the model expects cannot have moved all that it expects.
+  // If a launch was faster than predicted, its traffic is limited to what DRAM can deliver in the
+  // measured time.
   const double bytes =
       std::min(prediction.traffic.dram_read_bytes + prediction.traffic.dram_write_bytes,
                roofs.gb_per_s * 1e6 * ms);
   const double tensor_ms = prediction.ms_of(Limit::tensor);
-  Spot spot{is_same ? extent_text(launch.block) : kernel.substr(kernel.find('-') + 1),
-            flops / bytes,
-            flops / ms / 1e6,
-            tensor_ms > 0 ? std::max(roofs.gflops, flops / tensor_ms / 1e6) : roofs.gflops,
-            trial->speed->is_predicted(),
-            is_same,
-            {}};
+  RooflinePoint spot{is_same ? extent_text(launch.block) : kernel.substr(kernel.find('-') + 1),
+                     flops / bytes,
+                     flops / ms / 1e6,
+                     tensor_ms > 0 ? std::max(roofs.gflops, flops / tensor_ms / 1e6) : roofs.gflops,
+                     trial->speed->is_predicted(),
+                     is_same,
+                     {}};
   spot.hover.tooltip = compose("{}\n{} GFLOPS", launch.description(), rounded(spot.gflops));
   if (bytes > 0) spot.hover.tooltip += "\n" + tr("{} operations a byte", rounded(spot.intensity));
   spot.hover.action = is_same ? Action(UseBlock{launch.block}) : UseKernel{kernel};
@@ -75,7 +78,7 @@ Message caption_of(const Roofline& roofline) {
   return join({start, limit, tr("It reaches {} of that.", percent(spot->gflops / roof))}, " ");
 }
 
-/// Puts each name at the first side of its spot that is free, or leaves it out.
+/// Places each label on the first free side of its point, or leaves it out if no side is free.
 class Labels {
  public:
   Labels(Canvas& canvas, const Rect& area) : canvas_(canvas), area_(area) {}
@@ -118,20 +121,22 @@ class Labels {
   std::vector<Rect> taken_;
 };
 
-void draw_spots(Canvas& canvas, const Chart& chart, Labels& labels, const std::vector<Spot>& spots,
-                bool first_is_current) {
+void draw_spots(Canvas& canvas, const Chart& chart, Labels& labels,
+                const std::vector<RooflinePoint>& spots, bool first_is_current) {
   const Theme& theme = canvas.theme();
-  const auto place = [&](const Spot& spot) { return chart.at(spot.intensity, spot.gflops); };
-  const auto is_current = [&](const Spot& spot) {
+  const auto place = [&](const RooflinePoint& spot) {
+    return chart.at(spot.intensity, spot.gflops);
+  };
+  const auto is_current = [&](const RooflinePoint& spot) {
     return first_is_current && &spot == spots.data();
   };
   std::vector<Point> trail;
-  for (const Spot& spot : spots) {
+  for (const RooflinePoint& spot : spots) {
     if (spot.is_same_kernel && !is_current(spot)) trail.push_back(place(spot));
   }
   canvas.line(trail, theme.tint(input_colour(1), 0.6));
   labels.keep_free(trail);
-  for (const Spot& spot : spots | std::views::reverse) {
+  for (const RooflinePoint& spot : spots | std::views::reverse) {
     const Point at = place(spot);
     const double radius = (is_current(spot) ? 0.36 : 0.24) * canvas.em();
     const Rect rect = Rect{at.x, at.y}.at_least(2 * radius);
@@ -142,7 +147,7 @@ void draw_spots(Canvas& canvas, const Chart& chart, Labels& labels, const std::v
     canvas.hit(rect.at_least(canvas.em()), spot.hover);
     labels.keep_free(rect);
   }
-  for (const Spot& spot : spots) {
+  for (const RooflinePoint& spot : spots) {
     if (!is_current(spot) && first_is_current && spot.name == spots.front().name) continue;
     labels.put(place(spot), spot.name,
                {.font = is_current(spot) ? Font::bold : Font::regular,
@@ -156,7 +161,7 @@ void draw_roofline(Panel& panel) {
   const Theme& theme = canvas.theme();
   const Roofline& roofline = *panel.results.roofline.value;
   const Roofs peak = profile_roofs(roofline);
-  std::vector<Spot> spots;
+  std::vector<RooflinePoint> spots;
   double highest = peak.gflops;
   double slowest = peak.gflops / 100;
   double leanest = peak.gflops / peak.gb_per_s / 20;
@@ -171,7 +176,7 @@ void draw_roofline(Panel& panel) {
     if (!std::isinf(spot->intensity)) richest = std::max(richest, spot->intensity * 4);
   }
   richest = std::max(richest, 3 * highest / peak.gb_per_s);
-  for (Spot& spot : spots) spot.intensity = std::min(spot.intensity, richest / 1.5);
+  for (RooflinePoint& spot : spots) spot.intensity = std::min(spot.intensity, richest / 1.5);
   const std::vector<Message> origins = origins_of(roofline.points.trials);
   Rect room =
       panel.frame(caption_of(roofline), {tr("{}; bytes modelled", origins.front()),
@@ -182,7 +187,7 @@ void draw_roofline(Panel& panel) {
                                                                        : tr("recorded roofs"),
                       output_colour()});
   if (highest > peak.gflops) legend.push_back({tr("mma on tensor cores"), theme.muted});
-  if (std::ranges::any_of(spots, &Spot::is_predicted))
+  if (std::ranges::any_of(spots, &RooflinePoint::is_predicted))
     legend.push_back({tr("hollow: predicted"), theme.panel});
   if (room.h > 9 * canvas.row()) draw_legend(canvas, room, legend);
 

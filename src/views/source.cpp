@@ -1,4 +1,5 @@
-// The kernel's code, with where each warp stands, what each line costs, and a thread's variables.
+// The `source` view shows the kernel's code, with the position of each warp, the cost of each line,
+// and the variables of one thread.
 
 #include <utility>
 
@@ -17,7 +18,8 @@ struct Marker {
   bool waits;
 };
 
-/// One for each path of each warp, its running one first. A warp waits only once all its paths do.
+/// Returns a marker for each path of each warp, with the running path first. A warp is shown as
+/// waiting only once all of its paths wait.
 std::vector<Marker> markers_of(const sim::Tracer& state) {
   std::vector<Marker> markers;
   for (uint32_t index = 0; index < state.block().warps().size(); ++index) {
@@ -31,6 +33,8 @@ std::vector<Marker> markers_of(const sim::Tracer& state) {
   return markers;
 }
 
+/// The figures beside one source line: sectors per request, bank conflicts per request, and active
+/// lanes.
 struct Margin {
   std::array<Message, 3> texts;
   std::array<bool, 3> is_bad{};
@@ -82,7 +86,7 @@ Message caption_of(const Panel& panel, const std::vector<Marker>& markers, int w
                       : tr("Line {} wastes most: only {} of 32 lanes are active.", worst, figure));
 }
 
-/// A warp that waits is a bar, and one that can run an arrow.
+/// Draws a waiting warp as a pause sign, and a warp that can run as an arrowhead.
 void draw_marker(Canvas& canvas, const Rect& mark, const Marker& shown) {
   const double size = mark.h;
   const Colour colour = warp_colour(shown.warp);
@@ -100,7 +104,8 @@ void draw_marker(Canvas& canvas, const Rect& mark, const Marker& shown) {
   }
 }
 
-/// The selected warp's kind, with how many warps are so; and left of it the other, if any is.
+/// Draws the markers on one line. The main marker shows the selected warp's state and how many
+/// warps share that state. A smaller one to its left appears if some warp is in the other state.
 void draw_markers(Canvas& canvas, Rect room, const std::vector<Marker>& here, uint32_t own_warp) {
   const double size = 0.8 * room.h;
   const auto own = std::ranges::find(here, own_warp, &Marker::warp);
@@ -136,7 +141,7 @@ void draw_warp_states(Panel& panel, Rect room, const std::vector<Marker>& marker
     canvas.fill(chip, colour);
     if (!is_done && marker->waits) canvas.hatch(chip, warp_colour(warp));
     const Message state = is_done ? tr("done") : marker->waits ? tr("waits") : tr("runs");
-    // All chips get the same kind of label, or none.
+    // All warps get the same kind of label, so the widest label decides.
     const auto fits = [&](const Message& widest) {
       return canvas.width(widest, {canvas.style().tiny}) <= chip.w;
     };
@@ -165,7 +170,7 @@ Message variables_text(const Panel& panel) {
   const Dim3 thread = block.nearest(panel.scene.thread);
   std::vector<Message> parts;
   for (const sim::VariableValue& variable : panel.results.inspection->variables) {
-    // No-break spaces keep a name with its value.
+    // No-break spaces keep each name on the same line as its value.
     parts.push_back(
         compose("{}\u00a0=\u00a0{}", variable.name, variable.value.value_or(Message("?"))));
   }
@@ -210,7 +215,7 @@ void draw_code(Panel& panel, Rect room, const std::vector<Marker>& markers, int 
     columns[i] = heading.cut_right(canvas.width(headings[i], note) + canvas.space(Space::medium));
     canvas.label(columns[i], {headings[i]}, note);
   }
-  // A line's code reaches up to its first figure in the margin.
+  // A line's code may extend up to its first figure in the margin.
   const auto letters_on = [&](int line) {
     const std::vector<sim::Counters>& lines = analysis.trace.by_line();
     const Margin margin = std::cmp_less(line, lines.size()) ? margin_of(lines[line]) : Margin{};
@@ -238,7 +243,7 @@ void draw_code(Panel& panel, Rect room, const std::vector<Marker>& markers, int 
   const auto centre = std::ranges::find_if(rows, [&](const ListingRow& row) {
     return shows_ptx ? row.pc == focus.pc : row.line == centre_line;
   });
-  // It moves by half pages, so that the text stands still while a marker goes down it.
+  // The listing scrolls by half pages, so that the text stands still while a marker moves down it.
   const ptrdiff_t half = std::max<ptrdiff_t>(fitting / 2, 1);
   const ptrdiff_t last_first = std::max<ptrdiff_t>(std::ssize(rows) - fitting, 0);
   const ptrdiff_t followed =

@@ -8,7 +8,8 @@ inline bool follows_source(const Layout& layout) {
   return (needs_of(layout) & needs_inspection) != 0;
 }
 
-/// The stepping views follow the code as written, line by line; the others its phases.
+/// Adapts the scene to a layout. Layouts that follow the source step through the unoptimized code
+/// line by line, and the others step through the optimized code phase by phase.
 inline void suit_layout(Scene& scene, const Layout& layout) {
   scene.as_written = follows_source(layout);
   scene.stride = scene.as_written ? sim::Stride::line : sim::Stride::phase;

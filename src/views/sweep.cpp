@@ -1,4 +1,4 @@
-// Many launches as a table of colours, and why two of them differ.
+// The `sweep` view shows many launches as a table of colours, and explains why two of them differ.
 
 #include <algorithm>
 #include <cmath>
@@ -11,13 +11,13 @@
 namespace warpscope {
 namespace {
 
-Message summary_of(const SweepStory& story) {
-  const Sweep& sweep = *story.sweep;
+Message summary_of(const SweepState& state) {
+  const Sweep& sweep = *state.sweep;
   const auto wrong = std::ranges::find_if(sweep.trials, [](const auto& trial) {
     return trial && trial->verdict && !trial->verdict->passed;
   });
   if (wrong != sweep.trials.end()) {
-    return tr("{} gives a wrong result: {}", story.label(wrong - sweep.trials.begin()),
+    return tr("{} gives a wrong result: {}", state.label(wrong - sweep.trials.begin()),
               (*wrong)->verdict->complaint);
   }
   const auto fastest = sweep.fastest();
@@ -28,46 +28,46 @@ Message summary_of(const SweepStory& story) {
     return unpredicted == sweep.trials.end() ? tr("No launch of this sweep can run.")
                                              : (*unpredicted)->why_not_predicted;
   }
-  const Trial* const current = story.trial(story.current);
-  if (!fastest || current == nullptr || !current->is_ranked() || story.current == fastest)
+  const Trial* const current = state.trial(state.current);
+  if (!fastest || current == nullptr || !current->is_ranked() || state.current == fastest)
     return start;
   const Speed& best = *sweep.trials[*fastest]->speed;
   return start + " " +
          tr("This launch reaches {} of that.", percent(current->speed->pace() / best.pace()));
 }
 
-Message caption_of(const Panel& panel, const SweepStory& story) {
-  const size_t done = story.sweep->done();
-  const size_t all = story.sweep->trials.size();
-  if (done == all) return summary_of(story);
+Message caption_of(const Panel& panel, const SweepState& state) {
+  const size_t done = state.sweep->done();
+  const size_t all = state.sweep->trials.size();
+  if (done == all) return summary_of(state);
   if (panel.results.sweep.is_stopped)
     return tr("Stopped after {} of {} launches.", grouped(done), grouped(all));
   return tr("Trying {} of {} launches…", grouped(done + 1), grouped(all));
 }
 
-Message explanation_of(const SweepStory& story, bool is_live) {
-  const Trial* const other = story.trial(story.other);
-  const Trial* const current = story.trial(story.current);
+Message explanation_of(const SweepState& state, bool is_live) {
+  const Trial* const other = state.trial(state.other);
+  const Trial* const current = state.trial(state.current);
   if (other != nullptr && !other->problem.empty()) return other->problem;
   if (other != nullptr && other->is_not_carried && !other->speed) return other->why_not_predicted;
-  for (const auto& place : {story.other, story.current}) {
-    const Trial* const one = story.trial(place);
-    if (one != nullptr && !one->remark_on_result().empty() && story.sweep->fastest())
-      return compose("{}: {}", story.label(*place), one->remark_on_result());
+  for (const auto& place : {state.other, state.current}) {
+    const Trial* const one = state.trial(place);
+    if (one != nullptr && !one->remark_on_result().empty() && state.sweep->fastest())
+      return compose("{}: {}", state.label(*place), one->remark_on_result());
   }
   if (other == nullptr || current == nullptr)
     return is_live ? tr("Click a cell to use it, and point at another to compare the two.") : "";
-  return explain_difference(*current, story.label(*story.current), *other,
-                            story.label(*story.other));
+  return explain_difference(*current, state.label(*state.current), *other,
+                            state.label(*state.other));
 }
 
-void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
+void draw_facts(Canvas& canvas, const SweepState& state, Rect room) {
   const Theme& theme = canvas.theme();
   const auto kinds = sweep_columns();
   const double height =
       std::min(room.h / static_cast<double>(kinds.size() + 2), 1.5 * canvas.row());
   room = room.centred(room.w, height * static_cast<double>(kinds.size() + 2));
-  const std::array trials{story.trial(story.current), story.trial(story.other)};
+  const std::array trials{state.trial(state.current), state.trial(state.other)};
   const auto row = [&](const Message& title, const std::function<Message(size_t)>& text) {
     Rect line = room.cut_top(height);
     canvas.line({line.at(0, 1), line.at(1, 1)}, theme.tint(theme.rule, 0.5), 0.8);
@@ -80,8 +80,8 @@ void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
     }
     canvas.squeeze(line, {title}, {.colour = theme.muted});
   };
-  row("", [&](size_t side) { return story.label(side == 0 ? *story.current : *story.other); });
-  row(story.speed_unit,
+  row("", [&](size_t side) { return state.label(side == 0 ? *state.current : *state.other); });
+  row(state.speed_unit,
       [&](size_t side) { return trials[side]->speed ? figure_text(*trials[side]->speed) : "–"; });
   for (const SweepColumn& kind : kinds) {
     row(kind.title, [&](size_t side) {
@@ -92,7 +92,7 @@ void draw_facts(Canvas& canvas, const SweepStory& story, Rect room) {
 
 }  // namespace
 
-SweepStory::SweepStory(const Panel& panel) : sweep(panel.results.sweep.value), grid(*sweep->grid) {
+SweepState::SweepState(const Panel& panel) : sweep(panel.results.sweep.value), grid(*sweep->grid) {
   const auto fastest = sweep->fastest();
   const auto timed =
       std::ranges::find_if(sweep->trials, [](const auto& one) { return one && one->speed; });
@@ -111,11 +111,11 @@ SweepStory::SweepStory(const Panel& panel) : sweep(panel.results.sweep.value), g
   if (!other || other == current) other = fastest == current ? std::nullopt : fastest;
 }
 
-const Trial* SweepStory::trial(std::optional<size_t> place) const {
+const Trial* SweepState::trial(std::optional<size_t> place) const {
   return place ? sweep->trials[*place].get() : nullptr;
 }
 
-size_t SweepStory::not_carried() const {
+size_t SweepState::not_carried() const {
   size_t count = 0;
   for (size_t place = 0; place < sweep->trials.size(); ++place) {
     if (trial(place) != nullptr && trial(place)->is_not_carried && !value(place)) ++count;
@@ -123,7 +123,7 @@ size_t SweepStory::not_carried() const {
   return count;
 }
 
-std::optional<double> SweepStory::value(size_t place) const {
+std::optional<double> SweepState::value(size_t place) const {
   const Trial* const one = trial(place);
   if (one == nullptr) return std::nullopt;
   if (fact != nullptr)
@@ -131,7 +131,7 @@ std::optional<double> SweepStory::value(size_t place) const {
   return one->speed ? std::optional(one->speed->figure()) : std::nullopt;
 }
 
-Hover SweepStory::hover(size_t place) const {
+Hover SweepState::hover(size_t place) const {
   Hover found{.tooltip = label(place), .action = UseSweepCell{place}};
   const Trial* const one = trial(place);
   if (one == nullptr) return found;
@@ -153,14 +153,14 @@ namespace {
 void draw_sweep(Panel& panel) {
   if (!panel.has(panel.results.sweep)) return;
   Canvas& canvas = panel.canvas;
-  const SweepStory story(panel);
-  const Sweep& sweep = *story.sweep;
+  const SweepState state(panel);
+  const Sweep& sweep = *state.sweep;
   const std::vector<Message> origins = origins_of(sweep.trials);
   std::vector<Message> sources{
       origins.front() + "; " + tr("facts modelled for {}", panel.results.timed_launch->gpu.card),
       origins.front() + "; " + tr("facts modelled")};
   sources.insert(sources.end(), origins.begin(), origins.end());
-  Rect room = panel.frame(caption_of(panel, story), sources);
+  Rect room = panel.frame(caption_of(panel, state), sources);
   if (sweep.done() < sweep.trials.size()) {
     Rect bar{room.x, room.y - canvas.space(Space::small), room.w, canvas.space(Space::tight)};
     canvas.fill(bar, canvas.theme().well);
@@ -168,7 +168,7 @@ void draw_sweep(Panel& panel) {
                              static_cast<double>(sweep.trials.size())),
                 canvas.theme().accent);
   }
-  const Message explanation = explanation_of(story, panel.results.is_live);
+  const Message explanation = explanation_of(state, panel.results.is_live);
   const size_t kept_lines = room.w > canvas.ems(50) ? 2 : 3;
   const auto lines =
       static_cast<double>(std::max(canvas.wrap(explanation, room.w, {}).size(), kept_lines));
@@ -176,11 +176,11 @@ void draw_sweep(Panel& panel) {
     Rect below = room.cut_bottom(lines * canvas.row(), canvas.space(Space::small));
     canvas.paragraph(below, explanation);
   }
-  if (room.w > canvas.ems(48) && story.current)
-    draw_facts(canvas, story,
+  if (room.w > canvas.ems(48) && state.current)
+    draw_facts(canvas, state,
                room.cut_right(std::min(0.42 * room.w, canvas.ems(24)), canvas.space(Space::wide)));
-  story.grid.axes.size() == 1 ? draw_sweep_curve(canvas, story, room)
-                              : draw_sweep_table(canvas, story, room);
+  state.grid.axes.size() == 1 ? draw_sweep_curve(canvas, state, room)
+                              : draw_sweep_table(canvas, state, room);
 }
 
 }  // namespace

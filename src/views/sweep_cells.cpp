@@ -10,7 +10,8 @@
 namespace warpscope {
 namespace {
 
-/// The columns or the rows of the table. Of very many, the later ones get less and less room.
+/// The positions of the table's columns or rows. If there are very many, they are spaced
+/// logarithmically.
 struct Bands {
   double start;
   double length;
@@ -46,7 +47,8 @@ Message axis_title(const SweepGrid& grid, size_t first, size_t end) {
   return join(names, ", ");
 }
 
-/// How a launch is marked that failed, or whose speed does not count. Nothing for any other.
+/// Returns the mark for a launch that failed or whose performance does not count. Returns nothing
+/// for any other launch.
 std::optional<LegendEntry> mark_of(const Theme& theme, const Trial* trial) {
   if (trial == nullptr) return std::nullopt;
   if (!trial->problem.empty()) return LegendEntry{tr("cannot run"), theme.rule, true};
@@ -58,11 +60,11 @@ std::optional<LegendEntry> mark_of(const Theme& theme, const Trial* trial) {
   return std::nullopt;
 }
 
-/// Takes the legend of the marks off the bottom of `room`.
-void draw_marks_legend(Canvas& canvas, const SweepStory& story, Rect& room) {
+/// Draws the legend of those marks, in space that it takes from the bottom of `room`.
+void draw_marks_legend(Canvas& canvas, const SweepState& state, Rect& room) {
   std::vector<LegendEntry> legend;
-  if (story.not_carried() > 0) legend.push_back({tr("not in this page"), canvas.theme().well});
-  for (const auto& trial : story.sweep->trials) {
+  if (state.not_carried() > 0) legend.push_back({tr("not in this page"), canvas.theme().well});
+  for (const auto& trial : state.sweep->trials) {
     const auto mark = mark_of(canvas.theme(), trial.get());
     const auto is_listed = [&](const LegendEntry& entry) {
       return entry.text.text() == mark->text.text();
@@ -72,15 +74,15 @@ void draw_marks_legend(Canvas& canvas, const SweepStory& story, Rect& room) {
   draw_legend(canvas, room, legend);
 }
 
-double largest_value(const SweepStory& story) {
+double largest_value(const SweepState& state) {
   double most = 0;
-  for (size_t place = 0; place < story.grid.places.size(); ++place)
-    most = std::max(most, story.value(place).value_or(0));
-  return story.fact != nullptr && story.fact->is_share() ? 1 : most > 0 ? most : 1;
+  for (size_t place = 0; place < state.grid.places.size(); ++place)
+    most = std::max(most, state.value(place).value_or(0));
+  return state.fact != nullptr && state.fact->is_share() ? 1 : most > 0 ? most : 1;
 }
 
-Message value_text(const SweepStory& story, double value) {
-  return story.fact != nullptr && story.fact->is_share() ? percent(value) : rounded(value);
+Message value_text(const SweepState& state, double value) {
+  return state.fact != nullptr && state.fact->is_share() ? percent(value) : rounded(value);
 }
 
 void draw_headings(Canvas& canvas, const SweepGrid& grid, const Bands& across, const Bands& down) {
@@ -104,12 +106,12 @@ void draw_headings(Canvas& canvas, const SweepGrid& grid, const Bands& across, c
   }
 }
 
-void draw_cell(Canvas& canvas, const SweepStory& story, size_t place, const Rect& rect,
+void draw_cell(Canvas& canvas, const SweepState& state, size_t place, const Rect& rect,
                double most) {
   const Theme& theme = canvas.theme();
-  const auto value = story.value(place);
+  const auto value = state.value(place);
   const Rect inner = rect.inset(std::min(rect.w, rect.h) > 8 ? canvas.style().stroke / 2 : 0);
-  const auto flaw = mark_of(theme, story.trial(place));
+  const auto flaw = mark_of(theme, state.trial(place));
   if (flaw && flaw->is_hatched) return canvas.hatch(inner, flaw->colour);
   const Colour colour = flaw    ? flaw->colour
                         : value ? colour_at(ColourMap::viridis, *value / most)
@@ -117,29 +119,29 @@ void draw_cell(Canvas& canvas, const SweepStory& story, size_t place, const Rect
   canvas.fill(inner, colour);
   if (!value) return;
   const Message thousands =
-      *value >= 1000 ? rounded(*value / 1000) + "k" : value_text(story, *value);
-  const bool is_predicted = story.fact == nullptr && story.trial(place)->speed->is_predicted();
+      *value >= 1000 ? rounded(*value / 1000) + "k" : value_text(state, *value);
+  const bool is_predicted = state.fact == nullptr && state.trial(place)->speed->is_predicted();
   const Message mark = is_predicted ? verbatim("≈") : "";
   if (is_predicted) {
-    // For cells with no room for the sign.
+    // A cut corner also marks a prediction, because a small cell has no room for the ≈ sign.
     const double side = 0.3 * std::min(inner.w, inner.h);
     canvas.figure().shapes.emplace_back(Line{
         {inner.at(0, 0), {inner.x + side, inner.y}, {inner.x, inner.y + side}}, theme.panel, 0});
   }
-  canvas.squeeze(inner.inset(1, 0), {mark + value_text(story, *value), mark + thousands, thousands},
+  canvas.squeeze(inner.inset(1, 0), {mark + value_text(state, *value), mark + thousands, thousands},
                  {.colour = ink_on(colour), .align = Align::centre});
 }
 
 }  // namespace
 
-void draw_sweep_table(Canvas& canvas, const SweepStory& story, Rect room) {
+void draw_sweep_table(Canvas& canvas, const SweepState& state, Rect room) {
   const Theme& theme = canvas.theme();
-  const SweepGrid& grid = story.grid;
-  const double most = largest_value(story);
-  draw_marks_legend(canvas, story, room);
+  const SweepGrid& grid = state.grid;
+  const double most = largest_value(state);
+  draw_marks_legend(canvas, state, room);
 
   Rect titles = room.cut_top(canvas.row());
-  const Message name = story.value_name();
+  const Message name = state.value_name();
   canvas.label(titles.cut_right(std::min(canvas.width(name, {.font = Font::bold}), 0.5 * titles.w),
                                 canvas.space(Space::medium)),
                {name}, {.font = Font::bold, .align = Align::right});
@@ -167,40 +169,40 @@ void draw_sweep_table(Canvas& canvas, const SweepStory& story, Rect room) {
   };
   draw_headings(canvas, grid, across, down);
   for (size_t place = 0; place < grid.places.size(); ++place)
-    draw_cell(canvas, story, place, rect_of(place).snapped(), most);
-  if (story.other)
-    canvas.outline(rect_of(*story.other).at_least(canvas.space(Space::medium)), theme.warning, 2);
-  if (story.current) canvas.highlight(rect_of(*story.current));
-  canvas.hit(room, [story, across, down](Point point) {
+    draw_cell(canvas, state, place, rect_of(place).snapped(), most);
+  if (state.other)
+    canvas.outline(rect_of(*state.other).at_least(canvas.space(Space::medium)), theme.warning, 2);
+  if (state.current) canvas.highlight(rect_of(*state.current));
+  canvas.hit(room, [state, across, down](Point point) {
     const std::pair cell(down.index_at(point.y), across.index_at(point.x));
-    const auto& places = story.grid.places;
+    const auto& places = state.grid.places;
     const auto position = [](const SweepGrid::Place& at) { return std::pair(at.row, at.column); };
     const auto found = std::ranges::lower_bound(places, cell, {}, position);
     if (found == places.end() || position(*found) != cell)
       return Hover{.tooltip = tr("This block has more threads than the card allows.")};
-    return story.hover(found - places.begin());
+    return state.hover(found - places.begin());
   });
 }
 
-void draw_sweep_curve(Canvas& canvas, const SweepStory& story, Rect room) {
+void draw_sweep_curve(Canvas& canvas, const SweepState& state, Rect room) {
   const Theme& theme = canvas.theme();
-  const SweepGrid& grid = story.grid;
+  const SweepGrid& grid = state.grid;
   std::vector<double> along;
   along.reserve(grid.columns.size());
   for (const std::string& column : grid.columns)
     along.push_back(parse_number<double>(column).value_or(static_cast<double>(along.size())));
-  draw_marks_legend(canvas, story, room);
+  draw_marks_legend(canvas, state, room);
   const Chart chart(canvas, room,
                     {0, 1.02 * std::ranges::max(along), false, axis_title(grid, 0, 1)},
-                    {0, 1.05 * largest_value(story), false, story.value_name(),
-                     [&](double tick) { return value_text(story, tick); }});
+                    {0, 1.05 * largest_value(state), false, state.value_name(),
+                     [&](double tick) { return value_text(state, tick); }});
   std::vector<Point> points;
   for (size_t place = 0; place < along.size(); ++place) {
-    const auto flaw = mark_of(theme, story.trial(place));
-    const auto value = story.value(place);
+    const auto flaw = mark_of(theme, state.trial(place));
+    const auto value = state.value(place);
     if (value && !flaw) points.push_back(chart.at(along[place], *value));
     if (!flaw || !flaw->is_hatched) continue;
-    // A launch that has failed has no height, and is marked on the axis.
+    // A launch that failed has no value, so it is marked on the axis.
     const double side = 0.8 * canvas.style().small;
     const Rect mark{std::max(chart.x(along[place]) - side / 2, chart.area().x),
                     chart.area().bottom() - side, side, side};
@@ -209,31 +211,31 @@ void draw_sweep_curve(Canvas& canvas, const SweepStory& story, Rect room) {
   }
   canvas.line(points, theme.accent, 1.3);
   for (size_t place = 0; points.size() <= 100 && place < along.size(); ++place) {
-    const auto flaw = mark_of(theme, story.trial(place));
-    if (!story.value(place) || (flaw && flaw->is_hatched)) continue;
-    const Point at = chart.at(along[place], *story.value(place));
+    const auto flaw = mark_of(theme, state.trial(place));
+    if (!state.value(place) || (flaw && flaw->is_hatched)) continue;
+    const Point at = chart.at(along[place], *state.value(place));
     canvas.dot(at, canvas.space(Space::tight) + canvas.style().stroke,
                flaw ? flaw->colour : theme.accent);
-    if (story.fact == nullptr && story.trial(place)->speed->is_predicted())
+    if (state.fact == nullptr && state.trial(place)->speed->is_predicted())
       canvas.dot(at, canvas.space(Space::tight), theme.panel);
   }
   for (const auto& [place, colour] :
-       {std::pair(story.other, theme.warning), {story.current, theme.ink}}) {
-    if (!place || !story.value(*place)) continue;
-    const Point at = chart.at(along[*place], *story.value(*place));
+       {std::pair(state.other, theme.warning), {state.current, theme.ink}}) {
+    if (!place || !state.value(*place)) continue;
+    const Point at = chart.at(along[*place], *state.value(*place));
     canvas.outline(Rect{at.x, at.y}.at_least(canvas.space(Space::full)), colour, 2,
                    canvas.space(Space::medium));
   }
-  canvas.hit(chart.area(), [story, chart, along](Point point) {
+  canvas.hit(chart.area(), [state, chart, along](Point point) {
     const auto distance = [&](size_t place) {
-      const Point at = chart.at(along[place], story.value(place).value_or(0));
+      const Point at = chart.at(along[place], state.value(place).value_or(0));
       return std::abs(at.x - point.x) + 0.1 * std::abs(at.y - point.y);
     };
     size_t nearest = 0;
     for (size_t place = 1; place < along.size(); ++place) {
       if (distance(place) < distance(nearest)) nearest = place;
     }
-    return story.hover(nearest);
+    return state.hover(nearest);
   });
 }
 

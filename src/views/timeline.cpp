@@ -1,4 +1,5 @@
-// Which block ran on which multiprocessor and when, and the result filling in that order.
+// The `timeline` view shows when and on which SM each block ran, and how the result fills in over
+// that time.
 
 #include <cmath>
 
@@ -16,7 +17,7 @@ int slots_of(const Schedule& schedule) {
   return std::max(schedule.most_at_once(), schedule.log().blocks_per_sm);
 }
 
-/// The blocks in one wave.
+/// Returns the number of blocks in one wave.
 int places_of(const Schedule& schedule) {
   return schedule.sms() * std::max(schedule.log().blocks_per_sm, 1);
 }
@@ -64,13 +65,14 @@ Hover hover_of(const SharedSchedule& launch, uint32_t block) {
               go_to_time((start + length / 2) / static_cast<double>(launch->schedule.duration()))};
 }
 
-/// A block's colour says in which wave it started. Neighbouring waves lie far apart on the map.
+/// Returns the colour of a block's wave, as a position on the colour map. Consecutive waves are far
+/// apart on the map, so that they are easy to tell apart.
 float shade_of(const Schedule& schedule, uint32_t block) {
   const uint32_t wave = block / places_of(schedule);
   return static_cast<float>(std::fmod(0.25 + 0.382 * wave, 1.0));
 }
 
-void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& room) {
+void draw_block_slots(Panel& panel, const SharedSchedule& launch, const Rect& room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const Schedule& schedule = launch->schedule;
@@ -78,9 +80,9 @@ void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& 
   const auto duration = static_cast<double>(schedule.duration());
   const double unit = is_untimed ? Schedule::model_block_time : duration > 5e6 ? 1e6 : 1e3;
   const int slots = slots_of(schedule);
-  const uint64_t lanes = schedule.sms() * slots;
-  // The wheel zooms time and multiprocessors together.
-  const Rect window = Lattice({}, lanes, schedule.duration(), panel.zoom()).window;
+  const uint64_t slot_rows = schedule.sms() * slots;
+  // The mouse wheel zooms the time axis and the SM axis together.
+  const Rect window = Lattice({}, slot_rows, schedule.duration(), panel.zoom()).window;
   const auto whole = [](double tick) {
     return tick == std::trunc(tick) ? rounded(-tick + 0.0) : "";
   };
@@ -88,7 +90,7 @@ void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& 
                     {window.x / unit, window.right() / unit, false,
                      is_untimed ? tr("block times") : verbatim(unit == 1e6 ? "ms" : "µs")},
                     {-window.bottom() / slots, -window.y / slots, false, "SM", whole});
-  const Lattice lattice(chart.area(), lanes, schedule.duration(), panel.zoom());
+  const Lattice lattice(chart.area(), slot_rows, schedule.duration(), panel.zoom());
   if (lattice.area.is_empty()) return;
 
   const auto block_at = [launch, lattice, slots](Point point) {
@@ -102,13 +104,14 @@ void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& 
               .rows = static_cast<int>(std::ceil(std::min(lattice.area.h, 1200.0))),
               .data = launch,
               .key = {window.x, window.y, window.w, window.h}};
-  // Samples are taken along a row, where the last block found is often still running.
+  // Samples are taken along a row, so the block that was found last is often still running and need
+  // not be looked up again.
   map.sample = [launch, window, slots, columns = map.columns, rows = map.rows, last_row = -1,
                 until = 0.0, from = 0.0, shade = 0.0F](int column, int row) mutable {
     const double time = window.x + (column + 0.5) / columns * window.w;
     if (row == last_row && time >= from && time < until) return shade;
-    const auto lane = static_cast<int>(window.y + (row + 0.5) / rows * window.h);
-    const auto block = launch->schedule.block_at(lane / slots, lane % slots, time);
+    const auto slot_row = static_cast<int>(window.y + (row + 0.5) / rows * window.h);
+    const auto block = launch->schedule.block_at(slot_row / slots, slot_row % slots, time);
     if (!block) return NAN;
     last_row = row;
     from = time;
@@ -116,11 +119,11 @@ void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& 
     return shade = shade_of(launch->schedule, *block);
   };
   canvas.fill(lattice.area, theme.well);
-  canvas.hatch(
-      lattice
-          .rect_of({0, schedule.tail_start()}, lanes, schedule.duration() - schedule.tail_start())
-          .within(lattice.area),
-      theme.warning);
+  canvas.hatch(lattice
+                   .rect_of({0, schedule.tail_start()}, slot_rows,
+                            schedule.duration() - schedule.tail_start())
+                   .within(lattice.area),
+               theme.warning);
   canvas.heat_map(map);
   lattice.draw_rules(canvas, theme.panel, slots, schedule.duration(), 0.8);
 
@@ -148,17 +151,17 @@ void draw_lanes_of_time(Panel& panel, const SharedSchedule& launch, const Rect& 
   });
 }
 
-/// The grid, with the blocks that have ended by now.
+/// Draws the grid, with the blocks that have finished by the current time filled in.
 void draw_filling(Panel& panel, const SharedSchedule& launch, Rect room) {
   Canvas& canvas = panel.canvas;
   const Launch& recorded = *launch->launch;
   const uint64_t count = recorded.grid.volume();
-  const bool is_turned = recorded.coverage && recorded.coverage->x_runs_down;
+  const bool is_transposed = recorded.coverage && recorded.coverage->x_runs_down;
   const uint64_t across = recorded.grid.y > 1 ? recorded.grid.x : best_columns(count, room);
   const uint64_t down = ceil_div(count, across);
   room.cut_top(canvas.row(), canvas.space(Space::tight));
-  const Lattice lattice =
-      Lattice::fitted(room, is_turned ? across : down, is_turned ? down : across, canvas.ems(3));
+  const Lattice lattice = Lattice::fitted(room, is_transposed ? across : down,
+                                          is_transposed ? down : across, canvas.ems(3));
   if (lattice.area.is_empty()) return;
   const Message name =
       recorded.coverage ? recorded.allocations[recorded.coverage->allocation].name : tr("the grid");
@@ -167,7 +170,7 @@ void draw_filling(Panel& panel, const SharedSchedule& launch, Rect room) {
       {tr("{}, as blocks finish", name), name}, {.font = Font::bold, .align = Align::centre});
   const auto block_at = [=](Point point) {
     const Cell cell = lattice.cell_at(point);
-    return is_turned ? cell.column * across + cell.row : cell.row * across + cell.column;
+    return is_transposed ? cell.column * across + cell.row : cell.row * across + cell.column;
   };
   const double now = panel.scene.launch_time * static_cast<double>(launch->schedule.duration());
   const auto samples = [](uint64_t cells, double pixels) {
@@ -188,8 +191,8 @@ void draw_filling(Panel& panel, const SharedSchedule& launch, Rect room) {
   canvas.heat_map(map);
   canvas.outline(lattice.area, output_colour());
   const uint64_t own = recorded.grid.linear_of(panel.block_in(recorded.grid));
-  canvas.highlight(lattice.rect_of(is_turned ? Cell{own % across, own / across}
-                                             : Cell{own / across, own % across}));
+  canvas.highlight(lattice.rect_of(is_transposed ? Cell{own % across, own / across}
+                                                 : Cell{own / across, own % across}));
   canvas.hit(lattice.area,
              [=](Point point) { return hover_of(launch, std::min(block_at(point), count - 1)); });
 }
@@ -212,7 +215,7 @@ void draw_timeline(Panel& panel) {
               {{tr("blocks, a colour for each wave"), colour_at(ColourMap::viridis, 0.25)},
                {tr("idle in the tail"), canvas.theme().warning, true}});
   draw_filling(panel, launch, room.cut_right(std::min(0.26 * room.w, room.h), canvas.em()));
-  draw_lanes_of_time(panel, launch, room);
+  draw_block_slots(panel, launch, room);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The host's and the device's timelines of a whole small program, and the GPU against this CPU.
+// The `transfer` view shows the host's and the device's timelines of a small program that copies,
+// launches and copies back. It also compares the GPU with this computer's CPU.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -59,7 +60,8 @@ void draw_trips(Canvas& canvas, const Transfer& transfer, Rect room) {
                  std::max(chart.x(span.end) - chart.x(span.start), 2 * canvas.style().stroke),
                  row.h}
                 .inset(0, 0.06 * row.h);
-        // The wait starts within the launch's least width, and would hide it.
+        // The launch's bar is widened to be visible, and the bar of the wait that follows must not
+        // cover it.
         const Rect shown =
             step == synchronise_step
                 ? bar.within({bar.x + 2 * canvas.style().stroke, bar.y, bar.w, bar.h})
@@ -74,7 +76,7 @@ void draw_trips(Canvas& canvas, const Transfer& transfer, Rect room) {
   }
 }
 
-void draw_race(Canvas& canvas, const Transfer& transfer, const CpuSpeed& cpu, Rect room) {
+void draw_cpu_comparison(Canvas& canvas, const Transfer& transfer, const CpuSpeed& cpu, Rect room) {
   const Theme& theme = canvas.theme();
   const std::vector<SizeTimes>& sizes = transfer.times.by_size;
   struct Series {
@@ -112,7 +114,7 @@ void draw_race(Canvas& canvas, const Transfer& transfer, const CpuSpeed& cpu, Re
   const Pen pen{room.h < canvas.ems(12) ? canvas.style().tiny : canvas.style().small, Font::regular,
                 cpu.was_busy ? theme.warning : theme.ink};
   const auto lines = static_cast<double>(canvas.wrap(verdict, room.w, pen).size());
-  // The curves say it too, and come first.
+  // The curves show the same verdict, so they get the space first.
   if (cpu.was_busy || room.h - lines * line_pitch * pen.size > 4.5 * canvas.row())
     canvas.paragraph(room, verdict, pen);
   if (room.h < 3.5 * canvas.row()) return;
@@ -143,20 +145,20 @@ void draw_transfer(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Transfer& transfer = *latest.value;
   const Launch& recorded = *transfer.launch;
-  const bool has_race = !transfer.times.by_size.empty() && panel.results.cpu.value;
+  const bool has_cpu_comparison = !transfer.times.by_size.empty() && panel.results.cpu.value;
   const auto with_launch = [&, size = recorded.size_text()](const Message& origin) {
     return size.empty() ? origin
                         : tr("{} with {} at size {}", origin, extent_text(recorded.block), size);
   };
   const Message origin = transfer.origin.short_text();
-  const Message cpu = has_race ? "; " + tr("CPU measured here") : "";
+  const Message cpu = has_cpu_comparison ? "; " + tr("CPU measured here") : "";
   const Message dated =
-      has_race ? "; " + tr("CPU measured here on {}", panel.results.cpu.value->date) : "";
+      has_cpu_comparison ? "; " + tr("CPU measured here on {}", panel.results.cpu.value->date) : "";
   Rect room = panel.frame(caption_of(transfer), {with_launch(transfer.origin.text()) + dated,
                                                  with_launch(origin) + cpu, origin + cpu});
-  if (has_race)
-    draw_race(canvas, transfer, *panel.results.cpu.value,
-              room.cut_right(0.42 * room.w, canvas.em()));
+  if (has_cpu_comparison)
+    draw_cpu_comparison(canvas, transfer, *panel.results.cpu.value,
+                        room.cut_right(0.42 * room.w, canvas.em()));
   draw_trips(canvas, transfer, room.centred(room.w, std::min(room.h, canvas.ems(17))));
 }
 

@@ -32,7 +32,8 @@ Rect Panel::frame(const Message& caption, const std::vector<Message>& sources) {
     canvas.squeeze(room.cut_bottom(canvas.row(), canvas.space(Space::tight)), sources,
                    {.colour = canvas.theme().muted});
   }
-  // Two lines are kept for it in any case, so that the picture below does not jump.
+  // The caption gets a fixed number of lines, so that the picture below does not jump as it
+  // changes.
   const size_t lines = room.w > canvas.ems(60) ? 1 : 2;
   Pen pen{canvas.em()};
   if (canvas.wrap(caption, room.w, pen).size() > lines) pen.size = canvas.style().small;

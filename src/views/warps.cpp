@@ -1,4 +1,4 @@
-// The selected block's threads, and the warps that they form.
+// The `warps` view shows the selected block's threads, and the warps that they form.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -8,17 +8,18 @@
 namespace warpscope {
 namespace {
 
-/// One line of arithmetic: with CUDA's names, and with numbers alone.
-struct Sum {
+/// One line of index arithmetic, in a long form with CUDA's names and in a short form with only the
+/// numbers.
+struct IndexFormula {
   Message in_full;
   Message in_short;
 };
 
-std::vector<Sum> arithmetic_of(const Launch& launch, Dim3 block_index, Dim3 thread) {
+std::vector<IndexFormula> arithmetic_of(const Launch& launch, Dim3 block_index, Dim3 thread) {
   const Dim3 block = launch.block;
   const uint64_t number = block.linear_of(thread);
   const Message place = tr("warp {}, lane {}", number / warp_size, number % warp_size);
-  std::vector<Sum> sums;
+  std::vector<IndexFormula> sums;
   if (block.y == 1 || block.z > 1) {
     const Message text = tr("thread {} → {}", index_text(thread, block), place);
     sums.push_back({compose("threadIdx = {} → {}", index_text(thread, block), place), text});
@@ -66,7 +67,8 @@ Message caption_of(const Launch& launch, Dim3 block_index) {
             idle);
 }
 
-/// Both pictures are lattices whose cells are the threads in order.
+/// Draws one of the view's two pictures. Both are lattices whose cells are the threads in linear
+/// order.
 void draw_threads(Panel& panel, std::string_view picture, const Lattice& lattice, Dim3 block_index,
                   bool numbers_fit) {
   Canvas& canvas = panel.canvas;
@@ -82,7 +84,8 @@ void draw_threads(Panel& panel, std::string_view picture, const Lattice& lattice
                launch->coverage->cell_of(block_index, block.index_of(thread)));
   };
   canvas.fill(lattice.area, theme.well);
-  // Threads that are too small to tell apart are drawn in runs. The others glide to a new block.
+  // Threads that are too small to tell apart are drawn in runs. Larger ones are drawn individually,
+  // so that they can be animated when the block size changes.
   const bool are_apart = lattice.cell_size() > 4;
   for (uint64_t first = 0, end = 1; first < block.volume(); first = end++) {
     while (!are_apart && end < block.volume() && end % lattice.columns != 0 &&
@@ -114,7 +117,7 @@ void draw_threads(Panel& panel, std::string_view picture, const Lattice& lattice
       return Hover{.tooltip = tr("An unused lane: the block has no thread for it.")};
     Hover hover{.tooltip = "threadIdx = " + index_text(block.index_of(number), block),
                 .thread = block.index_of(number)};
-    for (const Sum& sum : arithmetic_of(*launch, block_index, *hover.thread))
+    for (const IndexFormula& sum : arithmetic_of(*launch, block_index, *hover.thread))
       hover.tooltip += "\n" + sum.in_full;
     return hover;
   });
@@ -136,12 +139,12 @@ void draw_warps(Panel& panel) {
                  {tr("unused lanes"), theme.rule, true}});
   }
 
-  const std::vector<Sum> sums = arithmetic_of(launch, block_index, panel.thread_in(block));
+  const std::vector<IndexFormula> sums = arithmetic_of(launch, block_index, panel.thread_in(block));
   Rect lines =
       room.cut_bottom(canvas.row() * static_cast<double>(sums.size()), canvas.space(Space::medium));
   const bool names_fit = std::ranges::all_of(
-      sums, [&](const Sum& sum) { return canvas.width(sum.in_full) <= lines.w; });
-  for (const Sum& sum : sums)
+      sums, [&](const IndexFormula& sum) { return canvas.width(sum.in_full) <= lines.w; });
+  for (const IndexFormula& sum : sums)
     canvas.squeeze(lines.cut_top(canvas.row()), {names_fit ? sum.in_full : sum.in_short});
 
   const auto numbers_fit = [&](const Lattice& lattice) {
@@ -149,7 +152,7 @@ void draw_warps(Panel& panel) {
            1.2 * canvas.width(std::string(std::to_string(block.volume() - 1).size(), '0'),
                               {canvas.style().tiny});
   };
-  // Headings stay close to their pictures.
+  // The height is limited, so that the headings stay close to their pictures.
   const double tallest = std::max(0.4 * room.w * std::min(1.0 * block.y * block.z / block.x, 3.0),
                                   1.6 * canvas.row() * static_cast<double>(warps));
   room = room.centred(room.w, std::min(room.h, tallest + 2 * canvas.row()));

@@ -79,7 +79,7 @@ TEST_F(TensorSteps, TheOtherArrangementIsWhatTheOtherKernelReallyDoes) {
   const TensorStep plain = step_of("matmul-half-mma", 0);
   const TensorStep swizzled = step_of("matmul-half-swizzled", 0);
   const auto passes = [](const LoadedMatrix::Rows& rows) {
-    return schedule_banks(arch::BankRule::modern, access_to(rows)).passes;
+    return schedule_banks(arch::BankRule::modern, access_to(rows)).wavefronts;
   };
   for (const auto& [matrix, conflicted] : {std::pair{&TensorStep::a, 4}, {&TensorStep::b, 8}}) {
     for (size_t reg = 0; reg < (plain.*matrix).loads.size(); ++reg) {

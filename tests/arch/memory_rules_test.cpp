@@ -68,9 +68,9 @@ TEST(Banks, FollowEachGenerationsRule) {
                                       {16, std::identity(), 32, 4}};
   for (const Example& example : examples) {
     const WarpAccess access = access_of(example.width, example.index);
-    EXPECT_EQ(schedule_banks(find_generation(10)->banks(), access).passes, example.passes_on_1x)
+    EXPECT_EQ(schedule_banks(find_generation(10)->banks(), access).wavefronts, example.passes_on_1x)
         << example.width << " " << example.index(9);
-    EXPECT_EQ(schedule_banks(find_generation(50)->banks(), access).passes, example.passes_today)
+    EXPECT_EQ(schedule_banks(find_generation(50)->banks(), access).wavefronts, example.passes_today)
         << example.width << " " << example.index(9);
   }
 }

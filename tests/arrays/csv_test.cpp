@@ -12,7 +12,7 @@ namespace {
 
 using Values = std::vector<double>;
 
-Table parse(std::string_view text, ElementType type = ElementType::f64) {
+CsvTable parse(std::string_view text, ElementType type = ElementType::f64) {
   return parse_csv(text, "a.csv", type);
 }
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "analysis/check/rehearsal.h"
+#include "analysis/check/trial_run.h"
 #include "cuda/assembler.h"
 #include "cuda/block_logging.h"
 #include "cuda/guarded_run.h"

@@ -7,7 +7,7 @@
 namespace warpscope {
 namespace {
 
-/// The statement directly within `outer` that is or contains `inner`.
+/// Returns the direct child of `outer` that is or contains `inner`.
 const Statement* child_towards(const Statement& outer, const Statement* inner) {
   while (inner->parent != &outer) inner = inner->parent;
   return inner;
@@ -19,14 +19,15 @@ const Statement* loop_around(const Statement* statement) {
   return statement;
 }
 
-/// Such as `if (threadIdx.x < 32)`, which takes or leaves each warp as a whole.
+/// Guesses whether a branch is taken by whole warps only, as `if (threadIdx.x < 32)` is.
 bool chooses_whole_warps(const Statement& branch) {
   return std::ranges::any_of(branch.head, [](const source::Token& token) {
     return token == "32" || lower_case(token.text).find("warp") != std::string::npos;
   });
 }
 
-/// Builds a plan, in which the barriers that it has added count like those of the source.
+/// Builds a plan one race condition at a time. The barriers that it has already added count like
+/// those in the source.
 class BarrierPlacer {
  public:
   BarrierPlacer(BarrierPlan& plan, std::set<const Statement*> barriers)
@@ -60,7 +61,7 @@ class BarrierPlacer {
       if (!has_barrier_around(*loop, statement, statement, true)) plan_.loop_ends.push_back(loop);
       return;
     }
-    // Only a plain assignment can be split by a rule that fits into a sentence.
+    // Only for a plain assignment can the advice say in one sentence how to split it.
     if (statement.kind != Statement::Kind::simple || !source::has(statement.tokens, "=") ||
         source::has(statement.tokens, "{") || shares_its_line(statement))
       plan_.is_complete = false;
@@ -70,7 +71,8 @@ class BarrierPlacer {
   void separate_in_block(const Statement& block, const Statement& first, const Statement& second) {
     const Statement* const loop = loop_around(&block);
     const bool lacks_loop_end = loop != nullptr && !has_barrier_around(*loop, first, second, false);
-    // If the source seems to have both barriers, then one of them was not on the threads' way.
+    // If the source seems to have both barriers already, then the racing threads did not pass one
+    // of them.
     const bool trusts_source = lacks_loop_end;
     if (!has_barrier_between(block, first, second, trusts_source)) {
       const Statement* const place = child_towards(block, &second);
@@ -89,12 +91,13 @@ class BarrierPlacer {
 
   bool is_split(const Statement& statement) const { return lists(plan_.splits, &statement); }
 
-  /// Whether a statement of a block has a barrier in it.
+  /// Returns whether a statement of a block contains a barrier.
   bool holds_barrier(const Statement& statement, bool in_source, bool in_plan) const {
     return (in_source && barriers_.contains(&statement)) || (in_plan && is_split(statement));
   }
 
-  /// On the way from `inner` to the end of `outer`, or from the start of `outer` to `inner`.
+  /// Returns whether a barrier lies between `inner` and the end of `outer`, or, unless `is_after`
+  /// is set, between the start of `outer` and `inner`.
   bool has_barrier_beside(const Statement& outer, const Statement& inner, bool is_after,
                           bool in_source, bool in_plan) const {
     if (in_plan && is_after && is_split(inner)) return true;
@@ -113,7 +116,8 @@ class BarrierPlacer {
     return false;
   }
 
-  /// On the way from `second` through the end of the loop to `first` in the next iteration.
+  /// Returns whether a barrier lies on the way from `second`, through the end of the loop, to
+  /// `first` in the next iteration.
   bool has_barrier_around(const Statement& loop, const Statement& first, const Statement& second,
                           bool in_plan) const {
     return has_barrier_beside(loop, second, true, true, in_plan) ||
@@ -132,7 +136,8 @@ class BarrierPlacer {
   }
 
   BarrierPlan& plan_;
-  std::set<const Statement*> barriers_;  ///< and the blocks, loops and calls that have one in them
+  /// The barriers, and the blocks, loops and calls that contain one.
+  std::set<const Statement*> barriers_;
 };
 
 }  // namespace
@@ -156,7 +161,8 @@ BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mis
         barriers.insert(outer);
     }
   }
-  // A barrier for two lines that are close together also serves the pairs around them.
+  // The closest pairs of lines come first, because a barrier between them also separates the pairs
+  // around them.
   std::ranges::sort(races, {}, [](const sim::Mistake& race) {
     const auto [first, second] = std::minmax(race.parties[0].mark.line, race.parties[1].mark.line);
     return std::tuple(!race.race.is_within_one_execution, first == second, second, -first);
@@ -183,7 +189,7 @@ BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mis
       // The two accesses may be in the arms of one branch, or in its condition and its body.
       if (places == &plan.splits && !place->children.empty()) place = place->children.front();
       if (plan.obstacle == nullptr) plan.obstacle = obstacle_before(*place, scope);
-      // A jump in the last statement would pass by the end of the loop.
+      // A `continue` in the last statement would skip a barrier at the end of the loop.
       if (places == &plan.loop_ends && source::has(place->tokens, "continue"))
         plan.is_complete = false;
     }
@@ -193,7 +199,7 @@ BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mis
 
 const Statement* BarrierPlanner::obstacle_before(const Statement& place,
                                                  sim::RaceScope scope) const {
-  const Divergence& divergence = scope == sim::RaceScope::grid ? in_grid_ : in_block_;
+  const DivergenceAnalysis& divergence = scope == sim::RaceScope::grid ? in_grid_ : in_block_;
   const auto takes_whole_warps = [&](const Statement* branch) {
     return branch->kind == Statement::Kind::branch && chooses_whole_warps(*branch) &&
            !seen_.divergent_branches.contains(branch->first_line());

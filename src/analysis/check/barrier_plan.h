@@ -5,33 +5,42 @@
 
 namespace warpscope {
 
-/// The barriers that would order some race conditions, and whether all threads would reach them.
+/// The barriers that would remove a set of race conditions, and whether all threads would reach
+/// them.
 struct BarrierPlan {
-  /// Statements, in the order of the source.
+  /// A list of statements in source order.
   using Places = std::vector<const Statement*>;
 
-  sim::RaceScope scope = sim::RaceScope::block;  ///< which barrier
+  /// Whether the barriers synchronize a warp, a block or the grid.
+  sim::RaceScope scope = sim::RaceScope::block;
+  /// The statements that need a barrier before them.
   Places before;
+  /// The loops that need a barrier at the end of their body.
   Places loop_ends;
-  Places splits;  ///< each needs a barrier between its reading and its writing, and one after it
-  /// What would keep some threads from one of the places. The plan must not be followed then.
+  /// The assignments that need a barrier between their read and their write, and another after the
+  /// write.
+  Places splits;
+  /// A statement that would keep some threads from reaching one of the barriers. If there is one,
+  /// the plan must not be followed.
   const Statement* obstacle = nullptr;
-  bool is_complete = true;  ///< it has found a place for each race condition
+  bool is_complete = true;  ///< Whether a place was found for every race condition.
 
   size_t size() const { return before.size() + loop_ends.size() + splits.size(); }
   bool is_safe() const { return is_complete && obstacle == nullptr; }
 };
 
+/// Works out where barriers have to go in the source to remove race conditions.
 class BarrierPlanner {
  public:
-  /// Both must outlive it.
+  /// Both arguments must outlive the planner.
   BarrierPlanner(const Statements& statements, const sim::SeenLines& seen)
       : statements_(statements),
         seen_(seen),
         in_block_(statements, false),
         in_grid_(statements, true) {}
 
-  /// Prefers __syncthreads() to __syncwarp(), since it stays right when the block grows.
+  /// Plans the barriers for `races`. It prefers __syncthreads() to __syncwarp(), because that stays
+  /// correct when the block grows.
   BarrierPlan plan_for(const std::vector<sim::Mistake>& races) const;
 
  private:
@@ -40,8 +49,8 @@ class BarrierPlanner {
 
   const Statements& statements_;
   const sim::SeenLines& seen_;
-  Divergence in_block_;
-  Divergence in_grid_;
+  DivergenceAnalysis in_block_;
+  DivergenceAnalysis in_grid_;
 };
 
 }  // namespace warpscope

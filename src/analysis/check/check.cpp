@@ -15,7 +15,9 @@
 namespace warpscope {
 namespace {
 
-/// One check of a launch. It starts again whenever its checker has missed reads.
+/// One check of a launch. Most buffers are only read or only written, so sim::Checker saves work by
+/// not tracking their reads. If a buffer turns out to be both read and written, the check starts
+/// again and tracks that buffer.
 class GridCheck {
  public:
   GridCheck(Compiler& compiler, const Launch& launch, const CheckOptions& options,
@@ -32,17 +34,17 @@ class GridCheck {
     }
   }
 
-  /// Whether a block has taken a path that a sample cannot judge, as it depends on all other blocks
-  /// or may race with any of them.
+  /// Returns whether some block took a path that a sample cannot judge, because that block depends
+  /// on all other blocks or may race with any of them.
   bool needs_all_blocks() const { return needs_all_blocks_; }
-  bool has_surveyed() const { return survey_ && survey_->is_complete; }
-  uint64_t surveyed_instructions() const { return survey_ ? survey_->instructions : 0; }
+  bool has_searched_all() const { return search_ && search_->is_complete; }
+  uint64_t surveyed_instructions() const { return search_ ? search_->instructions : 0; }
 
  private:
   uint64_t work_left() const { return options_.work_limit - std::min(options_.work_limit, work_); }
 
   CheckResult attempt() {
-    // Larger arrays are generated on demand where only a sample of the blocks may run.
+    // If only a sample of the blocks may run, larger arrays than this are generated on demand.
     constexpr uint64_t most_bytes_made_for_a_sample = 64 << 20;
     const auto build = compiler_.build(launch_, options_.code, stop_);
     check_compiled_launch(launch_, *build, build->program()->static_shared_bytes);
@@ -82,21 +84,21 @@ class GridCheck {
     return check_result;
   }
 
-  /// The blocks of a grid of which only about `count` can be checked.
+  /// Chooses the blocks to check, for a grid of which only about `count` blocks can be checked.
   std::vector<uint64_t> choose_sample(uint64_t count, bool blocks_communicate) {
-    if (!survey_ && options_.surveyed_instructions > 0 && !launch_.code.is_trusted) {
-      survey_ = survey_paths(launch_, *compiler_.build(launch_, Output::optimised_ptx, stop_),
+    if (!search_ && options_.surveyed_instructions > 0 && !launch_.code.is_trusted) {
+      search_ = search_paths(launch_, *compiler_.build(launch_, Output::optimised_ptx, stop_),
                              options_.surveyed_instructions, stop_);
     }
     std::vector<uint64_t> unusual = options_.wanted_blocks;
-    if (survey_) {
+    if (search_) {
       const auto usual = sample_of_blocks(launch_.grid, count, blocks_communicate, {});
-      const std::span found(survey_->unusual_blocks);
+      const std::span found(search_->unusual_blocks);
       needs_all_blocks_ =
-          std::ranges::any_of(found.first(survey_->new_decisions), [&](uint64_t block) {
+          std::ranges::any_of(found.first(search_->new_decisions), [&](uint64_t block) {
             return blocks_communicate || !std::ranges::binary_search(usual, block);
           });
-      // Each comes with up to four neighbours.
+      // Each unusual block brings up to four neighbours into the sample.
       std::ranges::copy(found.first(std::min<uint64_t>(found.size(), count / 5 + 2)),
                         std::back_inserter(unusual));
     }
@@ -117,9 +119,9 @@ class GridCheck {
     }
     check_result.is_sample = count < total;
     check_result.has_every_path =
-        has_surveyed() &&
+        has_searched_all() &&
         std::ranges::all_of(
-            std::span(survey_->unusual_blocks).first(survey_->new_decisions),
+            std::span(search_->unusual_blocks).first(search_->new_decisions),
             [&](uint64_t block) { return std::ranges::binary_search(sample, block); });
     for (; goes_on && check_result.blocks_checked < count; ++check_result.blocks_checked) {
       if (options_.listener) options_.listener("blocks", check_result.blocks_checked, count);
@@ -136,25 +138,25 @@ class GridCheck {
     }
   }
 
-  // See sim::Checker::work.
+  // These costs are in the units of sim::Checker::work.
   static constexpr uint64_t bytes_copied_for_a_unit_of_work = 32;
-  static constexpr uint64_t work_of_an_op =
-      16;  ///< for each instruction of the code, to prepare it
+  // The work of preparing one instruction of the code.
+  static constexpr uint64_t work_of_an_op = 16;
 
   Compiler& compiler_;
   const Launch& launch_;
   const CheckOptions& options_;
   const std::stop_token& stop_;
   std::set<uint32_t> mixed_buffers_;
-  std::optional<PathSurvey> survey_;
-  uint64_t work_ = 0;  ///< besides that of the present checker
+  std::optional<PathSearch> search_;
+  uint64_t work_ = 0;  ///< The work done so far, excluding that of the current checker.
   uint64_t free_bytes_ = 0;
   bool has_skipped_blocks_ = false;
   bool needs_all_blocks_ = false;
 };
 
-/// Checks all blocks in the optimised code, which is several times shorter, and then those with a
-/// finding as they are written.
+/// Checks all blocks in the optimized build, which executes several times fewer instructions. The
+/// blocks that have a finding are then checked again in the unoptimized build.
 void add_findings_of_all_blocks(CheckResult& check_result, Compiler& compiler, const Launch& launch,
                                 CheckOptions options, const std::stop_token& stop) try {
   const CheckResult whole =
@@ -172,14 +174,14 @@ void add_findings_of_all_blocks(CheckResult& check_result, Compiler& compiler, c
   if (check_result.warnings.empty()) check_result.warnings = std::move(as_written.warnings);
   check_result.reports = std::move(as_written.reports);
   if (!check_result.reports.empty()) return;
-  // A race condition in the block that comes last shows only if all the others have run.
+  // A race condition in the last block to finish appears only if all other blocks have run.
   std::ranges::copy_if(whole.reports, std::back_inserter(check_result.reports),
                        [](const Report& report) {
                          return report.finding.kind == FindingKind::race &&
                                 !report.involved_threads.front().location->in_shared;
                        });
 } catch (const Error&) {
-  return;  // it needs too much memory, and the sample's verdict stands
+  return;  // The full check needs too much memory, so the sample's verdict stands.
 }
 
 CheckResult check_launch_in_emulator(Compiler& compiler, const Launch& launch,
@@ -189,7 +191,7 @@ CheckResult check_launch_in_emulator(Compiler& compiler, const Launch& launch,
   GridCheck grid_check(compiler, launch, options, stop);
   CheckResult check_result = grid_check.run();
   check_result.surveyed_instructions = grid_check.surveyed_instructions();
-  const bool is_affordable = grid_check.has_surveyed() &&
+  const bool is_affordable = grid_check.has_searched_all() &&
                              check_result.surveyed_instructions <
                                  options.surveyed_instructions / work_of_a_checked_instruction;
   // Data that other launches have left can be wrong in one place without changing any block's path.
@@ -213,10 +215,10 @@ CheckResult check(Compiler& compiler, const std::shared_ptr<const Launch>& launc
   if (options.checks_registers) check_registers(compiler, *launch, stop);
   return check_launch_in_emulator(compiler, *launch, options, stop);
 } catch (const Fault& fault) {
-  const auto doubt = doubt_about_refusal(compiler, *launch, stop);
-  return {
-      .reports = {Report{
-          .finding = as_question(fault.finding(), doubt), .doubt = doubt, .stops_kernel = true}}};
+  const auto caveat = caveat_for_refusal(compiler, *launch, stop);
+  return {.reports = {Report{.finding = as_question(fault.finding(), caveat),
+                             .caveat = caveat,
+                             .stops_kernel = true}}};
 }
 
 std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid) {
@@ -238,15 +240,15 @@ Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& 
     check_result =
         check(compiler, launch, {.most_instructions = instructions_for_a_quick_check}, stop);
   } catch (const Error&) {
-    return finding;  // a GPU runs what the emulator cannot
+    return finding;  // The emulator cannot run this kernel, although a GPU did.
   }
-  std::optional<Doubt> doubt;
+  std::optional<GuessCaveat> caveat;
   for (const Report& report : check_result.reports) {
     if (report.finding.kind != finding.kind) continue;
-    if (!report.doubt) return finding;
-    if (!doubt) doubt = report.doubt;
+    if (!report.caveat) return finding;
+    if (!caveat) caveat = report.caveat;
   }
-  return as_question(std::move(finding), doubt);
+  return as_question(std::move(finding), caveat);
 }
 
 uint64_t position_of(const InvolvedThread& involved, const sim::BlockTrace& trace,
@@ -255,7 +257,8 @@ uint64_t position_of(const InvolvedThread& involved, const sim::BlockTrace& trac
   if (involved.ends_run) return position;
   const uint32_t warp = involved.thread / warp_size;
   const int lane = static_cast<int>(involved.thread % warp_size);
-  // A warp that spins, or depends on a race, takes another number of steps in another order.
+  // The step count alone is not enough, because a warp that spins or depends on a race condition
+  // takes a different number of steps when the warps run in another order.
   for (sim::Tracer tracer = trace.state_at(0); tracer.position() < trace.length();) {
     check_cancelled(stop);
     const sim::Event event = tracer.step();

@@ -4,97 +4,116 @@
 #include <stop_token>
 #include <vector>
 
-#include "analysis/check/doubts.h"
+#include "analysis/check/guess_caveats.h"
 #include "arch/finding.h"
 #include "base/progress.h"
 #include "launch/compiler.h"
 #include "sim/trace/history.h"
 
-/// Looks for bugs in a kernel as it is written, in the emulator.
+/// The checker looks for bugs in a kernel by running its unoptimized build in the emulator.
+/// sim::Checker detects each violation, such as a race condition or an out-of-bounds access. The
+/// files in this folder choose the blocks to check, group the violations into bugs, and write a
+/// Report on each bug that names its source lines and says what to change.
 namespace warpscope {
 
-/// One thread's part in a finding.
+/// One thread that is involved in a finding, and the access that it made.
 struct InvolvedThread {
   Dim3 block;
-  uint32_t thread = 0;  ///< linear, within its block
+  uint32_t thread = 0;  ///< The thread's linear index within its block.
   int line = 0;
   bool writes = false;
-  /// None for a barrier, and for local or constant memory. It may lie outside its array.
+  /// The accessed location, which may lie outside its array. There is none for a barrier, or for
+  /// local or constant memory.
   std::optional<sim::Location> location;
-  uint64_t step = 0;      ///< how many instructions its warp had executed
-  bool ends_run = false;  ///< a trace of its block stops here, or at an earlier such place
+  uint64_t step = 0;  ///< The number of instructions that the thread's warp had executed.
+  /// Whether a trace of the block stops here, if it has not stopped earlier.
+  bool ends_run = false;
 };
 
+/// One bug that the check found: the finding that the user reads, the threads involved, and how
+/// serious and how certain it is.
 struct Report {
   Finding finding;
-  std::vector<InvolvedThread>
-      involved_threads;              ///< at most two; none for a launch that cannot start
-  bool endangers_gpu = false;        ///< there it could fault or hang, and not just go wrong
-  std::optional<size_t> allocation;  ///< that is overrun, or read where nothing wrote it
-  std::optional<Doubt> doubt;        ///< already in the words of `finding`
-  bool stops_kernel = false;         ///< a plain run of the launch reports it too
-  bool needs_confirmation =
-      false;  ///< found in optimised code, where it may be the compiler's doing
+  /// At most two threads. There are none if the launch cannot start.
+  std::vector<InvolvedThread> involved_threads;
+  /// Whether the bug could make a GPU fault or hang, instead of only giving a wrong result.
+  bool endangers_gpu = false;
+  /// The array that is overrun, or that is read before it is written.
+  std::optional<size_t> allocation;
+  /// The guess on which the finding may depend. The text of `finding` already mentions it.
+  std::optional<GuessCaveat> caveat;
+  bool stops_kernel = false;  ///< Whether a plain run of the launch reports this bug too.
+  /// Whether the bug was found in optimized code, where the compiler may have caused it.
+  bool needs_confirmation = false;
 };
 
+/// The bugs that a check found, and how much of the launch it covered.
 struct CheckResult {
-  std::vector<Report> reports;   ///< in the order of their lines
-  std::vector<Report> warnings;  ///< what may be harmless, or may not come true on a GPU
+  std::vector<Report> reports;   ///< Sorted by their source lines.
+  std::vector<Report> warnings;  ///< Findings that may be harmless, or may not occur on a GPU.
   uint64_t blocks_checked = 0;
-  uint64_t work = 0;  ///< see sim::Checker::work
+  uint64_t work = 0;  ///< See sim::Checker::work.
   uint64_t surveyed_instructions = 0;
-  bool is_sample = false;  ///< blocks were left out to keep within CheckOptions
-  bool has_every_path =
-      false;                  ///< the sample has a block for each way that a condition was decided
-  bool is_cut_short = false;  ///< it stopped within a block
-  bool has_intended_race = false;  ///< which the source marks as such, and is not reported
-  uint64_t budget = 0;             ///< instructions that each warp was allowed
-  std::string printed;             ///< the start of it
+  bool is_sample = false;  ///< Whether blocks were left out to stay within the CheckOptions.
+  /// Whether the sample has a block for every outcome of every condition.
+  bool has_every_path = false;
+  bool is_cut_short = false;  ///< Whether the check stopped in the middle of a block.
+  /// Whether a race condition went unreported because the source marks it as intended.
+  bool has_intended_race = false;
+  uint64_t budget = 0;  ///< The instructions that each warp was allowed to execute.
+  std::string printed;  ///< The start of the kernel's printed output.
 };
 
-/// A few seconds.
+/// The default limit for the search for unusual blocks, which amounts to a few seconds.
 constexpr uint64_t instructions_for_a_survey = 200'000'000;
 
 struct CheckOptions {
-  /// Of a grid that needs more work than this, in units of a plain warp instruction, the first
-  /// blocks, the last ones, some in between and those that take unusual paths are checked. A
-  /// cooperative launch is never sampled.
+  /// A grid that needs more work than this, in units of a plain warp instruction, is sampled. The
+  /// sample has the first blocks, the last blocks, some in between, and those that take unusual
+  /// paths. A cooperative launch is never sampled.
   uint64_t most_instructions = UINT64_MAX;
-  /// The most that the search for those unusual blocks may execute; see PathSurvey.
+  /// The most instructions that the search for those unusual blocks may execute; see PathSearch.
   uint64_t surveyed_instructions = instructions_for_a_survey;
-  std::vector<uint64_t> wanted_blocks;  ///< linear indices that a sample must have
-  /// The check stops at this much work, even within a block.
+  /// The linear indices of blocks that a sample must include.
+  std::vector<uint64_t> wanted_blocks;
+  /// The check stops after this much work, even in the middle of a block.
   uint64_t work_limit = UINT64_MAX;
   Output code = Output::debug_ptx;
-  /// Only the lines of the launch's source are the user's, as where Thrust calls a functor.
+  /// Whether the kernel belongs to a library, so that only the lines of the launch's source are the
+  /// user's code. An example is Thrust calling a functor.
   bool is_of_library = false;
-  bool names_shared_elements = true;  ///< by their types, which takes a compilation
-  /// For a launch that warpscope itself is about to make: with its guesses, and no host code.
-  bool is_rehearsal = false;
+  /// Whether to name the elements of shared arrays, which takes another compilation to find their
+  /// types.
+  bool names_shared_elements = true;
+  /// Whether the check guards a launch that warpscope itself is about to make on a GPU. Its guesses
+  /// then count as real, and no host code runs.
+  bool is_trial_run = false;
   bool checks_registers = true;  ///< Whether a block's registers fit, which may need a compilation.
   ProgressListener listener;
 };
 
-/// What a check in the window may cost, in the units of sim::Checker::work: about a second.
+/// The work that a check in the window may take, in the units of sim::Checker::work. It is about a
+/// second.
 constexpr uint64_t instructions_for_a_quick_check = 80'000'000;
 
 inline Message intended_race_note() {
   return tr("A race condition that the source marks as intended was not reported.");
 }
 
-/// Compile errors and unsupported instructions are thrown as Error.
+/// Checks a launch for bugs. Compile errors and unsupported instructions are thrown as Error.
 CheckResult check(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                   const CheckOptions& options, const std::stop_token& stop);
 
-/// The linear indices of the blocks that its findings and warnings name.
+/// Returns the linear indices of the blocks that the check's findings and warnings name.
 std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid);
 
-/// `finding`, which has stopped a run, as a question if the check finds that it rests on a guess.
+/// Takes a finding that has stopped a run, and rewords it as a question if the check shows that it
+/// depends on a guess.
 Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        Finding finding, const std::stop_token& stop);
 
-/// The position just after the involved's instruction, in a timeline of its block's -G build. It is
-/// the timeline's end if that stops first.
+/// Returns the position just after the involved thread's instruction, in a trace of its block in
+/// the debug build. If the trace stops before that instruction, the result is its end.
 uint64_t position_of(const InvolvedThread& involved, const sim::BlockTrace& trace,
                      const std::stop_token& stop);
 

@@ -8,7 +8,7 @@ namespace {
 using source::is_one_of;
 using source::text_at;
 
-/// Its result is the same for all threads that give it the same arguments.
+/// Returns whether a function gives the same result to all threads that pass the same arguments.
 bool is_uniform_function(std::string_view name) {
   return name.starts_with("__syncthreads_") || name.ends_with("_cast") ||
          is_one_of(name, {"sizeof",      "min",         "max",        "abs",
@@ -20,7 +20,8 @@ bool is_uniform_function(std::string_view name) {
                           "group_index", "block_rank",  "this_grid",  "this_thread_block"});
 }
 
-/// The variable that the `=` at `index` assigns to; empty for a comparison or an array's element.
+/// Returns the variable to which the `=` at `index` assigns. The result is empty for a comparison
+/// or an array element.
 std::string_view assigned_at(source::Tokens tokens, size_t index) {
   const std::string_view before = text_at(tokens, index - 1);
   const bool is_shift = is_one_of(before, {"<", ">"}) && text_at(tokens, index - 2) == before;
@@ -34,7 +35,7 @@ std::string_view assigned_at(source::Tokens tokens, size_t index) {
 
 }  // namespace
 
-Divergence::Divergence(const Statements& statements, bool across_blocks)
+DivergenceAnalysis::DivergenceAnalysis(const Statements& statements, bool across_blocks)
     : statements_(statements), across_blocks_(across_blocks) {
   for (const auto& macro : statements.macros()) macros_.insert(macro.front().text);
   for (const Statement& statement : statements.all()) {
@@ -55,7 +56,7 @@ Divergence::Divergence(const Statements& statements, bool across_blocks)
   }
 }
 
-bool Divergence::varies(source::Tokens expression, const Statement* function) const {
+bool DivergenceAnalysis::varies(source::Tokens expression, const Statement* function) const {
   for (size_t i = 0; i < expression.size(); ++i) {
     const std::string_view name = expression[i].text;
     if (!expression[i].is_word()) continue;
@@ -72,12 +73,12 @@ bool Divergence::varies(source::Tokens expression, const Statement* function) co
   return false;
 }
 
-bool Divergence::is_divergent(const Statement& statement) const {
+bool DivergenceAnalysis::is_divergent(const Statement& statement) const {
   return (statement.kind == Statement::Kind::branch || statement.kind == Statement::Kind::loop) &&
          varies(statement.head, &statement.function());
 }
 
-bool Divergence::is_conditional(const Statement& statement) const {
+bool DivergenceAnalysis::is_conditional(const Statement& statement) const {
   for (const Statement* outer = statement.parent; outer->kind != Statement::Kind::function;
        outer = outer->parent) {
     if (is_divergent(*outer)) return true;
@@ -85,7 +86,7 @@ bool Divergence::is_conditional(const Statement& statement) const {
   return false;
 }
 
-void Divergence::follow_assignments(const Statement& statement) {
+void DivergenceAnalysis::follow_assignments(const Statement& statement) {
   const source::Tokens tokens = statement.head;
   const Statement* const function = &statement.function();
   for (size_t i = 0; i < tokens.size(); ++i) {
@@ -100,7 +101,8 @@ void Divergence::follow_assignments(const Statement& statement) {
       name = i > 0 && tokens[i - 1].is_word() ? tokens[i - 1].text : text_at(tokens, i + 2);
     }
     if (name.empty() || shared_.contains(name)) continue;
-    // A variable that is declared here is seen only by the threads that come here.
+    // A variable that is declared inside a divergent branch is visible only to the threads that
+    // take the branch, so it can still be uniform among them.
     const bool is_declared_here = statement.kind == Statement::Kind::loop ||
                                   (tokens.size() > 1 && tokens[0].is_word() && tokens[1].is_word());
     if (varies(value, function) || (!is_declared_here && is_conditional(statement)))
@@ -108,7 +110,7 @@ void Divergence::follow_assignments(const Statement& statement) {
   }
 }
 
-void Divergence::follow_calls(const Statement& statement) {
+void DivergenceAnalysis::follow_calls(const Statement& statement) {
   const source::Tokens tokens = statement.head;
   const Statement* const caller = &statement.function();
   for (size_t i = 0; i < tokens.size(); ++i) {
@@ -129,7 +131,7 @@ void Divergence::follow_calls(const Statement& statement) {
   }
 }
 
-bool Divergence::jumps_past(const Statement& jump, const Statement& statement) const {
+bool DivergenceAnalysis::jumps_past(const Statement& jump, const Statement& statement) const {
   const std::string_view word = jump.tokens.front().text;
   if (!is_one_of(word, {"return", "break", "continue", "goto"}) ||
       &jump.function() != &statement.function() || !is_conditional(jump))
@@ -146,7 +148,8 @@ bool Divergence::jumps_past(const Statement& jump, const Statement& statement) c
   return is_earlier;
 }
 
-std::vector<const Statement*> Divergence::obstacles_before(const Statement& statement) const {
+std::vector<const Statement*> DivergenceAnalysis::obstacles_before(
+    const Statement& statement) const {
   std::vector<const Statement*> found;
   for (const Statement* inner = &statement; inner != nullptr; inner = inner->function().parent) {
     const Statement& function = inner->function();

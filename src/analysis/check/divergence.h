@@ -6,22 +6,25 @@
 
 namespace warpscope {
 
-/// Tells from the source which statements may be executed by only some threads of a block or grid.
-/// It does not rely on one launch, because a barrier under `if (i < n)` is reached by all threads
-/// for some sizes and not for others. Where it is unsure, it takes a condition to be divergent.
-class Divergence {
+/// A static divergence analysis, which finds the statements that only some threads of a block or
+/// grid may execute. It reads the source instead of observing one launch, because all threads reach
+/// a barrier under `if (i < n)` for some sizes but not for others. If it is unsure, it treats a
+/// condition as divergent.
+class DivergenceAnalysis {
  public:
-  /// `statements` must outlive it. With `across_blocks`, what depends on blockIdx diverges too.
-  Divergence(const Statements& statements, bool across_blocks);
+  /// `statements` must outlive the analysis. If `across_blocks` is set, conditions that depend on
+  /// blockIdx also count as divergent.
+  DivergenceAnalysis(const Statements& statements, bool across_blocks);
 
-  /// All that may keep threads from `statement`, the outermost first: branches and loops around it,
-  /// and statements such as `return` and `break` that only some threads execute.
+  /// Returns everything that may keep some threads from reaching `statement`, in source order. That
+  /// is the divergent branches and loops around it, and statements such as `return` and `break`
+  /// that only some threads execute.
   std::vector<const Statement*> obstacles_before(const Statement& statement) const;
 
  private:
   bool varies(source::Tokens expression, const Statement* function) const;
   bool is_divergent(const Statement& statement) const;
-  /// Whether a divergent statement of its function lies around it.
+  /// Returns whether `statement` lies inside a divergent branch or loop of its own function.
   bool is_conditional(const Statement& statement) const;
   bool jumps_past(const Statement& jump, const Statement& statement) const;
   void follow_assignments(const Statement& statement);
@@ -29,11 +32,13 @@ class Divergence {
 
   const Statements& statements_;
   bool across_blocks_;
-  /// The variables that differ between threads, by their function. Macros have none.
+  /// The variables whose values differ between threads, each with its function. For a macro, the
+  /// function is null.
   std::set<std::pair<const Statement*, std::string_view>> varying_;
   std::set<std::string_view> macros_;
-  std::set<std::string_view> shared_;  ///< all threads of a block see the same value
-  /// For functions with several callers: one call that only some threads make.
+  std::set<std::string_view> shared_;  ///< The shared variables, which have one value per block.
+  /// Pairs of a function that has several callers and an obstacle that keeps some threads from one
+  /// of its calls.
   std::set<std::pair<const Statement*, const Statement*>> conditional_calls_;
 };
 

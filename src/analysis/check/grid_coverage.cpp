@@ -8,10 +8,10 @@
 namespace warpscope {
 namespace {
 
-/// The global memory that one instruction accesses in one block.
+/// The range of global addresses that one instruction accesses in one block.
 struct AddressRange {
   uint64_t first = UINT64_MAX;
-  uint64_t last = 0;  ///< the start of the last element
+  uint64_t last = 0;  ///< The address of the last element.
   int line = 0;
   bool is_bad = false;
 
@@ -21,17 +21,17 @@ struct AddressRange {
 class BlockRanges : public sim::Observer {
  public:
   void on_memory_access(const sim::Context& context, const sim::Op& op,
-                        const sim::MemoryAccess& group) override {
-    if (group.space != ptx::Space::global) return;
-    const uint64_t high = uint64_t{group.high} << 32;
+                        const sim::MemoryAccess& access) override {
+    if (access.space != ptx::Space::global) return;
+    const uint64_t high = uint64_t{access.high} << 32;
     AddressRange& range = by_pc[op.pc];
-    range.first = std::min(range.first, high | group.least);
-    range.last = std::max(range.last, (high | group.most) + group.width - op.element_bytes);
+    range.first = std::min(range.first, high | access.least);
+    range.last = std::max(range.last, (high | access.most) + access.width - op.element_bytes);
     range.line = context.line_of(op);
     for (const uint64_t address : wanted) {
       if ((op.role != sim::Role::load) != wants_writes) break;
-      for (const int lane : EachLane(group.lanes))
-        has_wanted = has_wanted || address - group.address(lane) < group.width;
+      for (const int lane : EachLane(access.lanes))
+        has_wanted = has_wanted || address - access.address(lane) < access.width;
     }
   }
   bool on_bad_access(const sim::Context& /*context*/, const sim::Op& op,
@@ -43,7 +43,8 @@ class BlockRanges : public sim::Observer {
   }
 
   std::map<uint32_t, AddressRange> by_pc;
-  bool is_unguarded = false;  ///< it reads outside an array, so no size check protects it
+  /// Whether the block reads outside an array, so no bounds check protects it.
+  bool is_unguarded = false;
   std::vector<uint64_t> wanted;
   bool wants_writes = false;
   bool has_wanted = false;
@@ -94,28 +95,29 @@ class GridProber {
   }
 
  private:
-  /// Throws Fault once the instructions are used up.
+  /// Runs one block. It throws Fault once the instruction limit is used up.
   BlockRanges run(Dim3 index, BlockRanges ranges = {}, uint32_t thread_shift = 0) {
     constexpr uint64_t cost_of_a_warp = 32;
     counters_.instructions += cost_of_a_warp * launch_.warp_count();
     launch_.instruction_budget =
         (most_ - std::min(most_, instructions())) / launch_.warp_count() + 1;
     sim::GlobalMemory memory = loaded_.device.memory();
-    sim::BlockGroup group(launch_, index);
-    group.blocks().front().shift_threads(thread_shift);
-    group.run(memory, {.counters = &counters_, .observer = &ranges}, {});
+    sim::BlockGroup access(launch_, index);
+    access.blocks().front().shift_threads(thread_shift);
+    access.run(memory, {.counters = &counters_, .observer = &ranges}, {});
     return ranges;
   }
 
-  /// The block at `position` along the side, which may lie beyond the grid.
+  /// Runs the block at `position` along the current axis, which may lie beyond the grid.
   BlockRanges run_at(uint64_t position, Dim3 index = first_index) {
     if (shifts_threads_) return run(index, {}, position * launch_.block.x);
     index.*side_ = position;
     return run(index);
   }
 
-  /// Whether a real block reads or writes one of `addresses`. Where the grid is large, its corners
-  /// tell: the first block of a grid-stride loop does what the block behind the last would do.
+  /// Returns whether a real block reads or writes one of `addresses`. For a large grid, only the
+  /// corners are tried. They suffice for a grid-stride loop, whose first block does what the block
+  /// after the last would do.
   bool is_reached(std::vector<uint64_t> addresses, bool writes) {
     BlockRanges search;
     search.wanted = std::move(addresses);
@@ -135,7 +137,8 @@ class GridProber {
     return false;
   }
 
-  /// The last block that executes the access `pc`, if a size check ends it within its array.
+  /// Returns the last block that executes the access at `pc`, provided that a bounds check stops
+  /// the access within its array.
   std::optional<std::pair<uint64_t, AddressRange>> find_end(uint32_t pc, uint64_t busy,
                                                             AddressRange range) {
     const uint64_t furthest = INT32_MAX / launch_.block.*side_;
@@ -165,7 +168,8 @@ class GridProber {
     const auto is_store = [&](const auto& entry) {
       return ops[entry.first].role == sim::Role::store;
     };
-    // If the results have a size check of their own and are complete, spare inputs do not matter.
+    // If the results have their own bounds check and are complete, then unread inputs do not
+    // matter.
     if (std::ranges::any_of(last.by_pc, is_store) && std::ranges::none_of(next.by_pc, is_store))
       return std::nullopt;
     for (const sim::Role role : {sim::Role::store, sim::Role::load}) {
@@ -181,7 +185,8 @@ class GridProber {
           if (role == sim::Role::store) return std::nullopt;
           continue;
         }
-        // Where the grid has further sides, their last block has the very last element.
+        // If the grid has other axes too, the very last element belongs to the last block along
+        // those axes.
         const BlockRanges corner =
             run_at(end->first, launch_.grid.index_of(launch_.grid.volume() - 1));
         const auto furthest = corner.by_pc.find(pc);
@@ -221,7 +226,8 @@ GridCoverage find_grid_coverage(const Launch& launch, const Build& build, bool w
     if (wants_reach || coverage.missed) coverage.reached = prober.find_reach();
     coverage.is_known = true;
   } catch (const Error&) {
-    coverage = {};  // a block that the program never launches may do anything
+    // A block that the program never launches may fail in any way, so nothing is known.
+    coverage = {};
   }
   coverage.instructions = prober.instructions();
   return coverage;

@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::string_view intended_mark = "warpscope: intended race";
 
-/// Those that come first take in the race conditions on their lines that no barrier would cure.
-enum class Cure : uint8_t {
+/// The kinds of change that fix a race condition. When groups are merged, an earlier kind absorbs
+/// the race conditions on its lines that no barrier would fix.
+enum class RaceFix : uint8_t {
   fence,
   device_scope,
   acquire,
@@ -22,7 +23,7 @@ enum class Cure : uint8_t {
 };
 
 struct RaceGroup {
-  Cure cure;
+  RaceFix fix;
   std::vector<sim::Mistake> races;
 };
 
@@ -41,12 +42,13 @@ Message lines_of_places(const BarrierPlan::Places& places) {
   return lines_text(lines);
 }
 
-/// As the source has it.
+/// Returns the tokens' text exactly as it appears in the source.
 std::string_view spelling_of(source::Tokens tokens) {
   return {tokens.front().text.begin(), tokens.back().text.end()};
 }
 
-/// "atomicAdd(&sum[i], x)" for "sum[i] += x;" or "sum[i]++;". Empty for any other statement.
+/// Returns "atomicAdd(&sum[i], x)" for "sum[i] += x;", and likewise for "sum[i]++;". The result is
+/// empty for any other statement.
 std::string as_atomic_add(const Statement* statement) {
   if (statement == nullptr || statement->kind != Statement::Kind::simple ||
       statement->tokens.size() < 4 || statement->first_line() != statement->last_line())
@@ -140,17 +142,17 @@ Message advice_from(const BarrierPlan& plan) {
 
 class RaceAdviser {
  public:
-  explicit RaceAdviser(const RaceSetting& setting)
-      : setting_(setting), statements_(setting.source), planner_(statements_, setting.seen) {}
+  explicit RaceAdviser(const RaceContext& context)
+      : context_(context), statements_(context.source), planner_(statements_, context.seen) {}
 
   std::vector<RaceBug> bugs_of(const std::vector<sim::Mistake>& races) const {
     std::vector<RaceGroup> groups;
     groups.reserve(races.size());
-    for (const sim::Mistake& race : races) groups.push_back({cure_of(race), {race}});
-    std::ranges::stable_sort(groups, {}, &RaceGroup::cure);
+    for (const sim::Mistake& race : races) groups.push_back({fix_for(race), {race}});
+    std::ranges::stable_sort(groups, {}, &RaceGroup::fix);
     merge(groups, [&](const RaceGroup& one, const RaceGroup& other) {
-      return one.cure == other.cure && share_array(one, other) &&
-             (one.cure != Cure::barrier || lacks_barrier(one) == lacks_barrier(other));
+      return one.fix == other.fix && share_array(one, other) &&
+             (one.fix != RaceFix::barrier || lacks_barrier(one) == lacks_barrier(other));
     });
     merge(groups, [&](const RaceGroup& one, const RaceGroup& other) { return covers(one, other); });
     std::vector<RaceBug> bugs;
@@ -173,19 +175,19 @@ class RaceAdviser {
   }
 
   bool share_array(const RaceGroup& one, const RaceGroup& other) const {
-    return setting_.array_of(one.races.front()) == setting_.array_of(other.races.front());
+    return context_.array_of(one.races.front()) == context_.array_of(other.races.front());
   }
 
-  /// No barrier exists that the threads of its race conditions could share.
+  /// Returns whether no kind of barrier exists that the racing threads could share.
   bool lacks_barrier(const RaceGroup& group) const {
-    return setting_.is_of_library ||
-           (!setting_.is_cooperative && group.races.front().race.scope == sim::RaceScope::grid);
+    return context_.is_of_library ||
+           (!context_.is_cooperative && group.races.front().race.scope == sim::RaceScope::grid);
   }
 
-  /// Whether the change that cures `one` is also the one for `other`.
+  /// Returns whether the change that fixes `one` also fixes `other`.
   bool covers(const RaceGroup& one, const RaceGroup& other) const {
     const auto has_plan = [&](const RaceGroup& group) {
-      return group.cure == Cure::barrier && !lacks_barrier(group) &&
+      return group.fix == RaceFix::barrier && !lacks_barrier(group) &&
              planner_.plan_for(group.races).is_safe();
     };
     std::vector<sim::Mistake> both = one.races;
@@ -194,23 +196,23 @@ class RaceAdviser {
       return planner_.plan_for(both).size() <
              planner_.plan_for(one.races).size() + planner_.plan_for(other.races).size();
     }
-    if (one.cure == Cure::fence && other.cure == Cure::fence)
+    if (one.fix == RaceFix::fence && other.fix == RaceFix::fence)
       return fence_line(one.races.front()) == fence_line(other.races.front());
     const bool share_line =
         lines_in(both).size() < lines_in(one.races).size() + lines_in(other.races).size();
-    // Once the blocks have elements of their own, or a second array, a barrier may not be needed.
-    if (one.cure == Cure::barrier && other.cure == Cure::barrier)
+    // Once the blocks have their own elements or a second array, a barrier may be unnecessary.
+    if (one.fix == RaceFix::barrier && other.fix == RaceFix::barrier)
       return share_line && (share_array(one, other) || has_plan(one) == has_plan(other));
-    return share_line && (one.cure == other.cure || (share_array(one, other) && !has_plan(other)));
+    return share_line && (one.fix == other.fix || (share_array(one, other) && !has_plan(other)));
   }
 
-  /// The line before which a fence belongs; 0 where none is missing.
+  /// Returns the line before which a fence belongs, or 0 if no fence is missing.
   int fence_line(const sim::Mistake& race) const {
     const auto& handover = race.race.unfenced_flag_sync;
     if (!handover) return 0;
     const Statement* const reader = statements_.at(handover->reading_line);
     const Statement* setter = statements_.at(handover->setting_line);
-    // An atomic whose result is dropped only counts; nothing waits for it.
+    // An atomic whose result is discarded only counts, and is not waiting for a flag.
     if (reader == nullptr || setter == nullptr || reader->tokens.front().text.starts_with("atomic"))
       return 0;
     while (setter->kind != Statement::Kind::function && !setter->starts_line)
@@ -219,24 +221,25 @@ class RaceAdviser {
            setter->parent->kind != Statement::Kind::block)
       setter = setter->parent;
     const Statement* const access = statements_.at(race.parties[0].mark.line);
-    // The fence must come after the access, so in a function such as unlock(), before its call.
+    // The fence must come after the access. If the flag is set in a function such as unlock(), the
+    // fence goes before the call of that function.
     if (setter->kind == Statement::Kind::function) setter = setter->parent;
     return setter == nullptr || (access != nullptr && setter->contains(*access))
                ? handover->setting_line
                : setter->first_line();
   }
 
-  Cure cure_of(const sim::Mistake& race) const {
+  RaceFix fix_for(const sim::Mistake& race) const {
     const sim::Mark& first = race.parties[0].mark;
     const sim::Mark& second = race.parties[1].mark;
-    if (first.kind == sim::MarkKind::async_write) return Cure::await_copy;
-    if (race.race.cause == sim::RaceCause::block_scope) return Cure::device_scope;
-    if (race.race.cause == sim::RaceCause::relaxed_flag) return Cure::acquire;
-    if (fence_line(race) != 0) return Cure::fence;
-    if (race.race.cause == sim::RaceCause::update) return Cure::atomic;
+    if (first.kind == sim::MarkKind::async_write) return RaceFix::await_copy;
+    if (race.race.cause == sim::RaceCause::block_scope) return RaceFix::device_scope;
+    if (race.race.cause == sim::RaceCause::relaxed_flag) return RaceFix::acquire;
+    if (fence_line(race) != 0) return RaceFix::fence;
+    if (race.race.cause == sim::RaceCause::update) return RaceFix::atomic;
     return first.line == second.line && is_write(first.kind) && is_write(second.kind)
-               ? Cure::own_element
-               : Cure::barrier;
+               ? RaceFix::own_element
+               : RaceFix::barrier;
   }
 
   Message advice_for_updates(const RaceGroup& group) const {
@@ -254,8 +257,8 @@ class RaceAdviser {
 
   Message advice_without_plan(const RaceGroup& group, const sim::Mistake& example) const {
     const bool is_across_blocks = example.race.scope == sim::RaceScope::grid;
-    switch (group.cure) {
-      case Cure::fence: {
+    switch (group.fix) {
+      case RaceFix::fence: {
         std::set<int> lines;
         for (const sim::Mistake& race : group.races) lines.insert(fence_line(race));
         lines.erase(0);
@@ -265,30 +268,30 @@ class RaceAdviser {
             "__threadfence() before {}.",
             example.race.unfenced_flag_sync->setting_line, lines_text(lines));
       }
-      case Cure::device_scope:
+      case RaceFix::device_scope:
         return tr(
             "An atomic of block scope is atomic only within its block: leave out the _block, or "
             "use "
             "thread_scope_device.");
-      case Cure::acquire:
+      case RaceFix::acquire:
         return tr(
             "The flag between the two is read with memory_order_relaxed, which orders nothing "
             "else: "
             "use memory_order_acquire.");
-      case Cure::await_copy:
+      case RaceFix::await_copy:
         return tr("Wait for the copy first, and then at a barrier that all threads reach.");
-      case Cure::atomic:
+      case RaceFix::atomic:
         return advice_for_updates(group);
-      case Cure::own_element:
-        return (is_across_blocks && !setting_.is_of_library
+      case RaceFix::own_element:
+        return (is_across_blocks && !context_.is_of_library
                     ? tr("Blocks run in any order: give each its own elements, or let only one "
                          "write.")
                     : tr("Give each thread its own element, or let only one write.")) +
                " " + how_to_mark();
-      case Cure::barrier:
+      case RaceFix::barrier:
         break;
     }
-    return (setting_.is_of_library
+    return (context_.is_of_library
                 ? tr("The library runs this code for many elements at once, in any order. Write "
                      "the results to a second array.")
                 : tr("Blocks run in any order, and no barrier holds back another block. Write the "
@@ -298,11 +301,11 @@ class RaceAdviser {
 
   RaceBug bug_of(const RaceGroup& group) const {
     RaceBug bug{*std::ranges::max_element(group.races, {}, [&](const sim::Mistake& race) {
-      return std::pair(cure_of(race) == group.cure, race.race.scope);
+      return std::pair(fix_for(race) == group.fix, race.race.scope);
     })};
     const std::set<int> lines = lines_in(group.races);
     bug.example.further_lines.assign(lines.begin(), lines.end());
-    if (group.cure != Cure::barrier || lacks_barrier({group.cure, {bug.example}})) {
+    if (group.fix != RaceFix::barrier || lacks_barrier({group.fix, {bug.example}})) {
       bug.advice = advice_without_plan(group, bug.example);
       return bug;
     }
@@ -325,7 +328,7 @@ class RaceAdviser {
     return bug;
   }
 
-  const RaceSetting& setting_;
+  const RaceContext& context_;
   Statements statements_;
   BarrierPlanner planner_;
 };
@@ -333,8 +336,8 @@ class RaceAdviser {
 }  // namespace
 
 std::vector<RaceBug> find_race_bugs(const std::vector<sim::Mistake>& races,
-                                    const RaceSetting& setting) {
-  return races.empty() ? std::vector<RaceBug>() : RaceAdviser(setting).bugs_of(races);
+                                    const RaceContext& context) {
+  return races.empty() ? std::vector<RaceBug>() : RaceAdviser(context).bugs_of(races);
 }
 
 bool is_intended(const sim::Mistake& race, std::string_view source) {

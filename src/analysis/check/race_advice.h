@@ -7,32 +7,34 @@
 
 namespace warpscope {
 
-/// The race conditions that one bug causes, and what to change.
+/// One bug, which may cause several race conditions, with advice on how to fix it.
 struct RaceBug {
-  sim::Mistake example;  ///< its further lines are those of the others
+  sim::Mistake example;  ///< One of the race conditions. Its further lines are those of the others.
   Message advice;
-  bool is_between_iterations = false;  ///< only the barrier at the end of a loop is missing
+  bool is_between_iterations = false;  ///< Whether only a barrier at the end of a loop is missing.
 };
 
-struct RaceSetting {
+/// What the advice needs to know about the kernel in which the race conditions occur.
+struct RaceContext {
   std::string_view source;
   sim::SeenLines seen;
   bool is_cooperative = false;
-  bool is_of_library = false;  ///< the user's code is a functor, which cannot hold a barrier
-  /// The same for all addresses in one array.
+  /// Whether the user's code is a functor, which cannot have a barrier.
+  bool is_of_library = false;
+  /// Returns a number that is the same for all addresses in one array.
   std::function<uint64_t(const sim::Mistake&)> array_of;
 };
 
-/// Groups the pairs of lines that race by the change that cures them. No advice puts a barrier
-/// where only some threads would reach it.
+/// Groups race conditions by the change that fixes them. The advice never puts a barrier where only
+/// some threads would reach it.
 std::vector<RaceBug> find_race_bugs(const std::vector<sim::Mistake>& races,
-                                    const RaceSetting& setting);
+                                    const RaceContext& context);
 
-/// Whether one of its two lines has the comment "warpscope: intended race", at its end or alone on
-/// the line above.
+/// Returns whether one of the two racing lines has the comment "warpscope: intended race", either
+/// at its end or alone on the line above.
 bool is_intended(const sim::Mistake& race, std::string_view source);
 
-/// "line 3", or "lines 3, 5 and 8"
+/// Returns a text such as "line 3" or "lines 3, 5 and 8".
 Message lines_text(const std::set<int>& lines);
 
 }  // namespace warpscope

@@ -2,63 +2,68 @@
 
 #include <algorithm>
 
-#include "analysis/check/wording.h"
+#include "analysis/check/finding_writer.h"
 
 namespace warpscope {
 namespace {
 
 using Kind = sim::Mistake::Kind;
 
-InvolvedThread involved_thread_of(const sim::Mistake& mistake, const sim::Mistake::Party& party,
+InvolvedThread involved_thread_of(const sim::Mistake& violation, const sim::Mistake::Party& party,
                                   Dim3 grid) {
   InvolvedThread involved{.block = grid.index_of(party.block),
                           .thread = party.mark.thread,
                           .line = party.mark.line,
                           .writes = is_write(party.mark.kind),
                           .step = party.mark.step,
-                          .ends_run = mistake.kind == Kind::out_of_bounds ||
-                                      mistake.kind == Kind::misaligned ||
-                                      mistake.kind == Kind::fault};
-  if (mistake.space == ptx::Space::shared || mistake.space == ptx::Space::global)
-    involved.location = {mistake.space == ptx::Space::shared, mistake.address};
+                          .ends_run = violation.kind == Kind::out_of_bounds ||
+                                      violation.kind == Kind::misaligned ||
+                                      violation.kind == Kind::fault};
+  if (violation.space == ptx::Space::shared || violation.space == ptx::Space::global)
+    involved.location = {violation.space == ptx::Space::shared, violation.address};
   return involved;
 }
 
-bool endangers_gpu(const sim::Mistake& mistake) {
-  // What is 0 here can be any address there, or any number of rounds.
-  if (mistake.kind == Kind::undefined_value)
-    return mistake.use != sim::UndefinedUse::stored && mistake.use != sim::UndefinedUse::printed;
-  return mistake.kind != Kind::race && mistake.kind != Kind::uninitialized_read &&
-         mistake.kind != Kind::shared_alias;
+bool endangers_gpu(const sim::Mistake& violation) {
+  // An undefined value is 0 in the emulator, but on a GPU it can be any address or any number of
+  // iterations.
+  if (violation.kind == Kind::undefined_value)
+    return violation.use != sim::UndefinedUse::stored &&
+           violation.use != sim::UndefinedUse::printed;
+  return violation.kind != Kind::race && violation.kind != Kind::uninitialized_read &&
+         violation.kind != Kind::shared_alias;
 }
 
-bool is_hang(const sim::Mistake& mistake) {
-  return mistake.finding && mistake.finding->kind == FindingKind::hang;
+bool is_hang(const sim::Mistake& violation) {
+  return violation.finding && violation.finding->kind == FindingKind::hang;
 }
 
-bool reads_unwritten_array(const sim::Mistake& mistake) {
-  return mistake.kind == Kind::undefined_value &&
-         mistake.origin.kind == sim::UndefinedOrigin::Kind::global;
+bool reads_unwritten_array(const sim::Mistake& violation) {
+  return violation.kind == Kind::undefined_value &&
+         violation.origin.kind == sim::UndefinedOrigin::Kind::global;
 }
 
-/// The optimiser reads variables and shared memory before it knows that it needs them, and merges
-/// the paths that lead to barriers. It invents no access to global memory, and no race condition.
-bool may_come_from_optimiser(const sim::Mistake& mistake) {
-  return mistake.kind != Kind::race && mistake.kind != Kind::not_finite &&
-         mistake.kind != Kind::skipped_grid_barrier && !reads_unwritten_array(mistake) &&
-         (mistake.kind != Kind::uninitialized_read || mistake.is_only_copied);
+/// Returns whether the optimizer may have caused a violation. It reads variables and shared memory
+/// speculatively, and merges the paths that lead to barriers. It never invents an access to global
+/// memory or a race condition.
+bool may_come_from_optimiser(const sim::Mistake& violation) {
+  return violation.kind != Kind::race && violation.kind != Kind::not_finite &&
+         violation.kind != Kind::skipped_grid_barrier && !reads_unwritten_array(violation) &&
+         (violation.kind != Kind::uninitialized_read || violation.is_only_copied);
 }
 
-/// A library may call a functor with values that it then drops, and orders its own accesses in
-/// ways of its own. So only what the user's lines do to global memory counts.
-bool concerns_users_code(const sim::Mistake& mistake) {
-  if (mistake.kind == Kind::not_finite || reads_unwritten_array(mistake))
-    return mistake.origin.line != 0;
-  return mistake.space == ptx::Space::global && mistake.kind != Kind::undefined_value &&
-         std::ranges::any_of(mistake.parties,
+/// Returns whether a violation in a library's kernel is the user's. A library may call a functor
+/// with values that it then discards, and synchronizes its accesses in its own ways. So only what
+/// the user's lines do to global memory counts.
+bool concerns_users_code(const sim::Mistake& violation) {
+  if (violation.kind == Kind::not_finite || reads_unwritten_array(violation))
+    return violation.origin.line != 0;
+  return violation.space == ptx::Space::global && violation.kind != Kind::undefined_value &&
+         std::ranges::any_of(violation.parties,
                              [](const auto& party) { return party.mark.line != 0; });
 }
 
+/// Groups violations into bugs, and adds a report on each bug to a CheckResult.
 class Reporter {
  public:
   Reporter(CheckResult& check_result, Compiler& compiler, const Launch& launch, const Build& build,
@@ -69,36 +74,37 @@ class Reporter {
         loaded_(loaded),
         options_(options),
         stop_(stop),
-        wording_(compiler, launch, build, loaded, options.names_shared_elements, stop) {}
+        writer_(compiler, launch, build, loaded, options.names_shared_elements, stop) {}
 
   void add_races(const std::vector<sim::Mistake>& races, const sim::Checker& checker) {
-    const RaceSetting setting{
+    const RaceContext context{
         .source = launch_.source(),
         .seen = checker.seen_lines(),
         .is_cooperative = loaded_.launch->is_cooperative(),
         .is_of_library = options_.is_of_library,
-        .array_of = [&](const sim::Mistake& race) { return wording_.array_of(race); }};
-    for (const RaceBug& bug : find_race_bugs(races, setting))
-      add_report(bug.example, wording_.finding_of(bug));
+        .array_of = [&](const sim::Mistake& race) { return writer_.array_of(race); }};
+    for (const RaceBug& bug : find_race_bugs(races, context))
+      add_report(bug.example, writer_.finding_of(bug));
   }
 
-  /// Several lines that leave one array at the same end, or read its unset part, are one bug.
-  void add_mistakes(std::vector<sim::Mistake> mistakes) {
-    std::erase_if(mistakes, [&](const sim::Mistake& mistake) {
-      return mistake.is_only_copied && wording_.is_in_structure(mistake);
+  /// Reports all violations other than race conditions. Several lines that overrun one array at the
+  /// same end, or that read its uninitialized part, count as one bug.
+  void add_violations(std::vector<sim::Mistake> violations) {
+    std::erase_if(violations, [&](const sim::Mistake& violation) {
+      return violation.is_only_copied && writer_.is_in_structure(violation);
     });
-    while (!mistakes.empty()) {
-      sim::Mistake first = std::move(mistakes.front());
-      mistakes.erase(mistakes.begin());
+    while (!violations.empty()) {
+      sim::Mistake first = std::move(violations.front());
+      violations.erase(violations.begin());
       const auto bug = bug_of(first);
       std::set<int> others;
-      std::erase_if(mistakes, [&](const sim::Mistake& other) {
+      std::erase_if(violations, [&](const sim::Mistake& other) {
         if (!bug || bug_of(other) != bug) return false;
         others.insert(reads_unwritten_array(other) ? other.origin.line
                                                    : other.parties[0].mark.line);
         return true;
       });
-      Finding finding = wording_.finding_of(first);
+      Finding finding = writer_.finding_of(first);
       for (const int line : finding.lines) others.erase(line);
       others.erase(0);
       if (!others.empty()) {
@@ -110,62 +116,66 @@ class Reporter {
     }
   }
 
-  void add_warning(const sim::Mistake& mistake) {
-    if (mistake.kind == Kind::deep_stack &&
-        static_cast<double>(mistake.array_bytes) <= launch_.host_limits.stack_bytes)
+  void add_warning(const sim::Mistake& violation) {
+    if (violation.kind == Kind::deep_stack &&
+        static_cast<double>(violation.array_bytes) <= launch_.host_limits.stack_bytes)
       return;
-    // Both of these follow from many other mistakes.
-    if (mistake.kind != Kind::deep_stack &&
+    // Non-finite values and partial barriers are often consequences of a bug that is already
+    // reported.
+    if (violation.kind != Kind::deep_stack &&
         std::ranges::any_of(check_result_.reports, [&](const Report& report) {
-          return mistake.kind == Kind::not_finite ||
+          return violation.kind == Kind::not_finite ||
                  report.finding.kind == FindingKind::barrier_divergence;
         }))
       return;
-    const auto doubt = doubt_of(mistake);
-    if (doubt && mistake.kind == Kind::not_finite) return;
-    check_result_.warnings.push_back(report_of(mistake, wording_.finding_of(mistake), doubt));
+    const auto caveat = caveat_for(violation);
+    if (caveat && violation.kind == Kind::not_finite) return;
+    check_result_.warnings.push_back(report_of(violation, writer_.finding_of(violation), caveat));
   }
 
  private:
-  /// The same for the mistakes of one bug; nothing for those that stand alone.
+  /// Returns a key that is the same for all violations of one bug, or nothing for a violation that
+  /// is reported by itself.
   std::optional<std::tuple<sim::Mistake::Kind, uint64_t, bool>> bug_of(
-      const sim::Mistake& mistake) const {
-    if (reads_unwritten_array(mistake))
-      return std::tuple(mistake.kind, mistake.origin.region, false);
-    if (mistake.kind != Kind::out_of_bounds && mistake.kind != Kind::misaligned &&
-        mistake.kind != Kind::uninitialized_read)
+      const sim::Mistake& violation) const {
+    if (reads_unwritten_array(violation))
+      return std::tuple(violation.kind, violation.origin.region, false);
+    if (violation.kind != Kind::out_of_bounds && violation.kind != Kind::misaligned &&
+        violation.kind != Kind::uninitialized_read)
       return std::nullopt;
-    const bool is_before = mistake.space == ptx::Space::global
-                               ? sim::offset_in_region(mistake.address) < 0
-                               : mistake.offset < 0;
-    return std::tuple(mistake.kind, wording_.array_of(mistake), is_before);
+    const bool is_before = violation.space == ptx::Space::global
+                               ? sim::offset_in_region(violation.address) < 0
+                               : violation.offset < 0;
+    return std::tuple(violation.kind, writer_.array_of(violation), is_before);
   }
 
-  std::optional<Doubt> doubt_of(const sim::Mistake& mistake) const {
-    return options_.is_rehearsal ? std::nullopt : doubt_about(mistake, launch_, build_, stop_);
+  std::optional<GuessCaveat> caveat_for(const sim::Mistake& violation) const {
+    return options_.is_trial_run ? std::nullopt
+                                 : guess_caveat_for(violation, launch_, build_, stop_);
   }
 
-  Report report_of(const sim::Mistake& mistake, Finding finding,
-                   const std::optional<Doubt>& doubt) const {
+  Report report_of(const sim::Mistake& violation, Finding finding,
+                   const std::optional<GuessCaveat>& caveat) const {
     Report report{
-        .finding = as_question(std::move(finding), doubt),
-        .endangers_gpu = endangers_gpu(mistake),
-        .doubt = doubt,
-        .needs_confirmation = !build_.module->is_debug && may_come_from_optimiser(mistake)};
-    report.allocation = loaded_.allocation_at(mistake.kind == Kind::out_of_bounds
-                                                  ? mistake.address
-                                                  : sim::region_address(mistake.origin.region));
-    report.stops_kernel = mistake.kind == Kind::out_of_bounds || mistake.kind == Kind::misaligned ||
-                          mistake.kind == Kind::fault;
-    for (const auto& party : mistake.parties) {
-      if (party.mark.line != 0 || mistake.parties.size() == 1)
-        report.involved_threads.push_back(involved_thread_of(mistake, party, launch_.grid));
+        .finding = as_question(std::move(finding), caveat),
+        .endangers_gpu = endangers_gpu(violation),
+        .caveat = caveat,
+        .needs_confirmation = !build_.module->is_debug && may_come_from_optimiser(violation)};
+    report.allocation = loaded_.allocation_at(violation.kind == Kind::out_of_bounds
+                                                  ? violation.address
+                                                  : sim::region_address(violation.origin.region));
+    report.stops_kernel = violation.kind == Kind::out_of_bounds ||
+                          violation.kind == Kind::misaligned || violation.kind == Kind::fault;
+    for (const auto& party : violation.parties) {
+      if (party.mark.line != 0 || violation.parties.size() == 1)
+        report.involved_threads.push_back(involved_thread_of(violation, party, launch_.grid));
     }
     return report;
   }
 
-  void add_report(const sim::Mistake& mistake, Finding finding) {
-    check_result_.reports.push_back(report_of(mistake, std::move(finding), doubt_of(mistake)));
+  void add_report(const sim::Mistake& violation, Finding finding) {
+    check_result_.reports.push_back(
+        report_of(violation, std::move(finding), caveat_for(violation)));
   }
 
   CheckResult& check_result_;
@@ -174,7 +184,7 @@ class Reporter {
   const LoadedLaunch& loaded_;
   const CheckOptions& options_;
   const std::stop_token& stop_;
-  Wording wording_;
+  FindingWriter writer_;
 };
 
 }  // namespace
@@ -186,26 +196,26 @@ void add_reports(CheckResult& check_result, const sim::Checker& checker, Compile
   std::vector<sim::Mistake> races;
   std::vector<sim::Mistake> warnings;
   std::vector<sim::Mistake> others;
-  for (sim::Mistake& mistake : checker.violations()) {
+  for (sim::Mistake& violation : checker.violations()) {
     // Running out of instructions proves nothing about a launch that is known to end.
-    if (is_hang(mistake) && ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
-                             (launch.is_known_to_end && !options.is_rehearsal))) {
+    if (is_hang(violation) && ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
+                               (launch.is_known_to_end && !options.is_trial_run))) {
       check_result.is_sample = check_result.is_cut_short = true;
-    } else if (options.is_of_library && !concerns_users_code(mistake)) {
+    } else if (options.is_of_library && !concerns_users_code(violation)) {
       continue;
-    } else if (mistake.kind == Kind::race && is_intended(mistake, launch.source())) {
+    } else if (violation.kind == Kind::race && is_intended(violation, launch.source())) {
       check_result.has_intended_race = true;
-    } else if (mistake.kind == Kind::race) {
-      races.push_back(std::move(mistake));
-    } else if (mistake.kind == Kind::not_finite || mistake.kind == Kind::partial_barrier ||
-               (mistake.kind == Kind::deep_stack && !options.is_rehearsal)) {
-      if (!options.is_rehearsal) warnings.push_back(std::move(mistake));
+    } else if (violation.kind == Kind::race) {
+      races.push_back(std::move(violation));
+    } else if (violation.kind == Kind::not_finite || violation.kind == Kind::partial_barrier ||
+               (violation.kind == Kind::deep_stack && !options.is_trial_run)) {
+      if (!options.is_trial_run) warnings.push_back(std::move(violation));
     } else {
-      others.push_back(std::move(mistake));
+      others.push_back(std::move(violation));
     }
   }
   Reporter reporter(check_result, compiler, launch, build, loaded, options, stop);
-  reporter.add_mistakes(std::move(others));
+  reporter.add_violations(std::move(others));
   reporter.add_races(races, checker);
   for (const sim::Mistake& warning : warnings) reporter.add_warning(warning);
   std::ranges::stable_sort(check_result.reports, {},

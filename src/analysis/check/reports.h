@@ -6,7 +6,7 @@
 
 namespace warpscope {
 
-/// Puts what `checker` has found into words, with one report for each bug, and adds it to
+/// Turns the violations that `checker` found into one report for each bug, and adds the reports to
 /// `check_result`. A hang is left out if it may come from waiting for a block that was not run.
 void add_reports(CheckResult& check_result, const sim::Checker& checker, Compiler& compiler,
                  const Launch& launch, const Build& build, const LoadedLaunch& loaded,

@@ -13,10 +13,11 @@ namespace {
 
 constexpr size_t most_unusual_blocks = 64;
 
-/// Notes for each branch and selection whether some thread of a block decided yes, and some no.
-class Decisions : public sim::Observer {
+/// Records for each branch and selection whether its condition was true for some thread of a block,
+/// and whether it was false for some thread.
+class ConditionOutcomes : public sim::Observer {
  public:
-  explicit Decisions(const sim::Program& program)
+  explicit ConditionOutcomes(const sim::Program& program)
       : of_block_(program.ops.size()), of_grid_(program.ops.size()) {}
 
   bool observes_instructions() const override { return true; }
@@ -63,14 +64,15 @@ class Decisions : public sim::Observer {
     of_block_[op.pc] |= outcomes;
   }
 
-  std::vector<uint8_t> of_block_;  ///< by instruction
+  std::vector<uint8_t> of_block_;  ///< The outcomes of each instruction in the current block.
   std::vector<uint8_t> of_grid_;
   std::vector<uint32_t> noted_;
   std::unordered_set<uint64_t> combinations_;
 };
 
-/// Neighbours race, and edges overrun: so a third of the sample is the grid's start, and a third
-/// its end. Blocks that may wait for each other are taken from the start, but for the very last.
+/// Returns block number `index` of a sample. Race conditions occur between neighbours, and overruns
+/// at the edges, so a third of the sample is the start of the grid and a third is its end. If
+/// blocks may wait for each other, all but the very last are taken from the start.
 uint64_t block_of_sample(uint64_t index, uint64_t count, uint64_t total, bool blocks_communicate) {
   const uint64_t edge = ceil_div(count, 3);
   if (index + 1 == count) return total - 1;
@@ -79,7 +81,7 @@ uint64_t block_of_sample(uint64_t index, uint64_t count, uint64_t total, bool bl
   return edge + (index - edge) * ((total - 2 * edge) / (count - 2 * edge));
 }
 
-/// The instructions of the first block, if they are at most `most`.
+/// Returns how many instructions the first block executes, or nothing if that is more than `most`.
 std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& build, uint64_t most,
                                             const std::stop_token& stop) try {
   LoadedLaunch loaded = load_launch(launch, build);
@@ -87,7 +89,7 @@ std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& b
   limited.instruction_budget = most + 1;
   limited.renews_budget = false;
   sim::Counters counters;
-  Decisions forgiving(*limited.program);
+  ConditionOutcomes forgiving(*limited.program);
   sim::BlockGroup(limited, first_index)
       .run(loaded.device.memory(), {.counters = &counters, .observer = &forgiving}, stop);
   return counters.instructions <= most ? std::optional(counters.instructions) : std::nullopt;
@@ -97,25 +99,25 @@ std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& b
 
 }  // namespace
 
-PathSurvey survey_paths(const Launch& launch, const Build& optimised, uint64_t most_instructions,
+PathSearch search_paths(const Launch& launch, const Build& optimised, uint64_t most_instructions,
                         const std::stop_token& stop) {
   // The run needs its own copy of the arrays.
   constexpr uint64_t bytes_for_an_instruction = 16;
   const uint64_t total = launch.grid.volume();
   const uint64_t cost_of_copy = launch.array_bytes() / bytes_for_an_instruction;
-  PathSurvey survey;
+  PathSearch search;
   if (cost_of_copy >= most_instructions || launch.array_bytes() > available_memory() / 4)
-    return survey;
+    return search;
   const auto first =
       cost_of_first_block(launch, optimised, (most_instructions - cost_of_copy) / total, stop);
-  if (!first) return survey;
+  if (!first) return search;
 
   const auto arrays = make_arrays(launch, stop);
   LoadedLaunch loaded = load_launch(launch, optimised, &arrays);
   sim::DeviceLaunch uncounted = *loaded.launch;
   uncounted.counts_traffic = false;
   uncounted.instruction_budget = std::min(uncounted.budget(), most_instructions);
-  Decisions decisions(*uncounted.program);
+  ConditionOutcomes decisions(*uncounted.program);
   sim::Counters counters{.instructions = cost_of_copy};
   sim::BlockGroup group(uncounted, first_index);
   std::vector<uint64_t> combined_anew;
@@ -124,22 +126,23 @@ PathSurvey survey_paths(const Launch& launch, const Build& optimised, uint64_t m
     for (; index < total && counters.instructions <= most_instructions; ++index) {
       group.restart(std::array{launch.grid.index_of(index)});
       group.run(loaded.device.memory(), {.counters = &counters, .observer = &decisions}, stop);
-      const Decisions::Novelty novelty = decisions.end_block();
+      const ConditionOutcomes::Novelty novelty = decisions.end_block();
       if (index == 0) continue;
       if (novelty.has_new_decision) {
-        survey.unusual_blocks.push_back(index);
+        search.unusual_blocks.push_back(index);
       } else if (novelty.has_new_combination) {
         combined_anew.push_back(index);
       }
     }
   } catch (const Error&) {
-    survey.unusual_blocks.insert(survey.unusual_blocks.begin(), index);  // the check says why
+    // This block failed, and the check will report why.
+    search.unusual_blocks.insert(search.unusual_blocks.begin(), index);
   }
-  survey.new_decisions = survey.unusual_blocks.size();
-  std::ranges::copy(combined_anew, std::back_inserter(survey.unusual_blocks));
-  survey.instructions = counters.instructions;
-  survey.is_complete = index == total;
-  return survey;
+  search.new_decisions = search.unusual_blocks.size();
+  std::ranges::copy(combined_anew, std::back_inserter(search.unusual_blocks));
+  search.instructions = counters.instructions;
+  search.is_complete = index == total;
+  return search;
 }
 
 std::vector<uint64_t> sample_of_blocks(Dim3 grid, uint64_t count, bool blocks_communicate,

@@ -8,7 +8,7 @@
 namespace warpscope {
 namespace {
 
-/// Those of CUDA's math library that build an infinity or a NaN from constants.
+/// Returns whether a function of CUDA's math library builds an infinity or a NaN from constants.
 bool may_return_non_finite(std::string_view name) {
   const auto is_listed = [](std::string_view stem) {
     return source::is_one_of(stem,

@@ -17,7 +17,7 @@ std::optional<uint32_t> Dependencies::member_of(Set set) {
 }
 
 Dependencies::Set Dependencies::united(Set a, Set b) {
-  // Also a set with itself is a new one, for x + x is not x.
+  // Even the union of a set with itself is a new set, because x + x is not a copy of x.
   if (a == 0) return b;
   if (b == 0) return a;
   unions_.emplace_back(a, b);
@@ -78,7 +78,7 @@ void Dependencies::copy_local(const sim::Context& context, LaneMask lanes, uint3
 void Dependencies::call(const sim::Context& context, const sim::Op& op, int lane) {
   const sim::Program& program = *context.launch.program;
   const uint32_t index = program.routine_at(context.value(op.source[0], lane));
-  if (index == 0) return;  // the call faults
+  if (index == 0) return;  // The address is not a function, so the call faults.
   const sim::Routine& routine = program.routines[index];
   const sim::Frame frame =
       frame_after(program, context.warp.frames[context.path.frame], index, lane_bit(lane));

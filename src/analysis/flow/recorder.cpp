@@ -1,4 +1,5 @@
-// Watches a block run, and notes each value that is written with those that it was made from.
+// This file observes a block as it runs, and records each value that is written together with the
+// values that it was computed from.
 
 #include <cstring>
 #include <set>
@@ -16,7 +17,7 @@ namespace {
 using Set = Dependencies::Set;
 using ValueKind = FlowValue::Kind;
 
-// Past these, no picture could show more.
+// Recording stops at these limits, because no picture could show more.
 constexpr size_t most_values = 40'000;
 constexpr size_t most_arrows = 400'000;
 constexpr size_t most_arrows_to_a_value = 1024;
@@ -34,16 +35,17 @@ ptx::SourceType source_type_of(ElementType type) {
           .bytes = bytes_of(type)};
 }
 
+/// Observes a block, and fills a DataFlow with its values and arrows.
 class Recorder final : public sim::Observer {
  public:
-  /// Comparisons within the arrays `only_compared` leave no value.
+  /// Comparisons within the arrays in `only_compared` create no values.
   Recorder(DataFlow& flow, const LoadedLaunch& loaded, const std::vector<Tile>& tiles,
            std::set<uint32_t> only_compared)
       : flow_(flow),
         loaded_(loaded),
         only_compared_(std::move(only_compared)),
         sets_(loaded.launch->warp_count()),
-        offers_(loaded.launch->warp_count() * warp_size) {
+        operands_(loaded.launch->warp_count() * warp_size) {
     flow.arrays.push_back({FlowArray::Kind::lanes});
     for (const Tile& tile : tiles) flow.arrays.push_back({FlowArray::Kind::shared, tile});
   }
@@ -61,23 +63,23 @@ class Recorder final : public sim::Observer {
         arrows_ > most_arrows || sets_.unions() > most_unions || barriers_ > most_barriers ||
         op.role == sim::Role::multiply_matrices)
       throw LimitReached();
-    if (op.flow == sim::Flow::collective) return offer(context, op, taken);
+    if (op.flow == sim::Flow::collective) return record_operands(context, op, taken);
     if (op.role == sim::Role::store || op.role == sim::Role::atomic) return;
     if (op.destination[0].bank == sim::Bank::predicates && op.source_count >= 2) {
       for (const int lane : EachLane(taken)) compare(context, op, lane);
     }
-    // What a load gives starts with what its address was made from.
+    // A loaded value also depends on whatever its address was computed from.
     sets_.follow(context, op, taken);
   }
 
   void on_memory_access(const sim::Context& context, const sim::Op& op,
-                        const sim::MemoryAccess& group) override {
-    for (const int lane : EachLane(group.lanes)) {
+                        const sim::MemoryAccess& access) override {
+    for (const int lane : EachLane(access.lanes)) {
       for (int element = 0; element < op.count; ++element) {
-        const sim::Location location{group.space == ptx::Space::shared,
-                                     group.address(lane) + element * op.element_bytes};
+        const sim::Location location{access.space == ptx::Space::shared,
+                                     access.address(lane) + element * op.element_bytes};
         for (const Address cell : cells_at(location, op.element_bytes))
-          access(context, op, lane, element, cell);
+          record_access(context, op, lane, element, cell);
       }
     }
   }
@@ -86,16 +88,16 @@ class Recorder final : public sim::Observer {
                        const arch::WarpAccess& texels) override {
     for (const int lane : EachLane(texels.lanes)) {
       for (const Address cell : cells_at({false, texels.address[lane]}, sizeof(float)))
-        access(context, op, lane, 0, cell);
+        record_access(context, op, lane, 0, cell);
     }
   }
 
   void on_local_access(const sim::Context& context, const sim::Op& op,
-                       const sim::MemoryAccess& group) override {
-    for (const int lane : EachLane(group.lanes)) {
+                       const sim::MemoryAccess& access) override {
+    for (const int lane : EachLane(access.lanes)) {
       for (int element = 0; element < op.count; ++element) {
         Set& word =
-            sets_.of_local(context, group.low.word[lane] + element * op.element_bytes, lane);
+            sets_.of_local(context, access.low.word[lane] + element * op.element_bytes, lane);
         if (op.role == sim::Role::load) {
           sets_.of(context, op.destination[element], lane) = word;
         } else {
@@ -111,14 +113,14 @@ class Recorder final : public sim::Observer {
       if (op.opcode == sim::Opcode::shfl) from &= lane_bit(shuffle_source(context, op, lane).lane);
       Set set = 0;
       for (const int other : EachLane(from))
-        set = sets_.united(set, offers_[thread_of(context, other)].set);
+        set = sets_.united(set, operands_[thread_of(context, other)].set);
       for (int i = 0; i < op.destination_count; ++i)
         sets_.of(context, op.destination[i], lane) = set;
     }
   }
 
-  /// The arrays whose cells were compared with each other, but never written as a result of that.
-  /// The bounds of a loop that come from an index array are such a pair.
+  /// Returns the arrays whose cells were compared with each other, but never written as a result.
+  /// An example is an index array that supplies both bounds of a loop.
   std::set<uint32_t> only_compared_arrays() const {
     std::set<uint32_t> arrays;
     for (const FlowValue& value : flow_.values) {
@@ -128,7 +130,8 @@ class Recorder final : public sim::Observer {
     return arrays;
   }
 
-  /// Marks the arrows that no barrier orders, and adds those that such a read has missed.
+  /// Marks the arrows that no barrier orders, and adds an arrow for each write that came too late
+  /// for such a read.
   void mark_races() {
     for (FlowValue& value : flow_.values) {
       for (size_t i = 0, count = value.arrows.size(); i < count; ++i) {
@@ -151,20 +154,22 @@ class Recorder final : public sim::Observer {
 
     auto operator<=>(const Address&) const = default;
   };
-  /// What is known of a value's readers, as sets of warps.
+  /// What is known about the warps that read one value. Each mask has one bit per warp.
   struct Readers {
     bool is_atomic = false;
-    LaneMask too_early = 0;  ///< those that read it with no barrier after another warp's write
+    /// The warps that read the value after another warp wrote it, with no barrier between.
+    LaneMask too_early = 0;
     uint32_t barriers = 0;
-    LaneMask warps = 0;                      ///< those since that many barriers
-    std::optional<uint32_t> overwritten_by;  ///< before the next one
+    LaneMask warps = 0;  ///< The warps that read it since barrier number `barriers`.
+    /// The value that replaced it before the next barrier.
+    std::optional<uint32_t> overwritten_by;
   };
 
-  /// What a thread last brought to a shuffle or a vote.
-  struct Offer {
+  /// The operand that a thread last contributed to a shuffle or a vote.
+  struct ShuffleOperand {
     Set set = 0;
-    std::pair<uint32_t, uint64_t> content;  ///< its register's slot and bits
-    std::optional<uint32_t> value;          ///< its latest in the lanes' row
+    std::pair<uint32_t, uint64_t> content;  ///< The slot and the bits of the operand's register.
+    std::optional<uint32_t> value;          ///< The thread's latest value in the array of lanes.
   };
 
   static uint16_t thread_of(const sim::Context& context, int lane) {
@@ -248,7 +253,7 @@ class Recorder final : public sim::Observer {
 
   void add_arrows(uint32_t id, Set sources, uint16_t thread) {
     for (uint32_t from : sets_.members(sources, most_arrows_to_a_value)) {
-      // A thread may load again what it has just compared.
+      // A thread may load a cell again that it has just compared.
       if (is_just_compared(from, thread)) from = flow_.values[from].arrows.front().from;
       if (from == id) continue;
       std::vector<FlowArrow>& arrows = flow_.values[id].arrows;
@@ -286,12 +291,12 @@ class Recorder final : public sim::Observer {
     return id;
   }
 
-  /// Returns the cell's new value.
+  /// Records a write, and returns the cell's new value.
   uint32_t write(const sim::Context& context, const sim::Op& op, int lane, Address cell) {
     const auto found = current_.find(cell);
     const auto old = found != current_.end() ? std::optional(found->second) : std::nullopt;
     const bool is_atomic = op.role == sim::Role::atomic;
-    // Atomics between two barriers have no order, and so make one value.
+    // Atomics between two barriers have no defined order, so together they form one value.
     if (old && is_atomic && readers_[*old].is_atomic && flow_.values[*old].barriers == barriers_)
       return *old;
     if (old && is_just_compared(*old, thread_of(context, lane))) {
@@ -309,7 +314,8 @@ class Recorder final : public sim::Observer {
     return id;
   }
 
-  void access(const sim::Context& context, const sim::Op& op, int lane, int element, Address cell) {
+  void record_access(const sim::Context& context, const sim::Op& op, int lane, int element,
+                     Address cell) {
     if (op.role == sim::Role::load) {
       const Set loaded = Dependencies::only(read(context, op, lane, cell));
       Set& target = sets_.of(context, op.destination[element], lane);
@@ -325,8 +331,8 @@ class Recorder final : public sim::Observer {
       sets_.of(context, op.destination[0], lane) = Dependencies::only(id);
   }
 
-  /// Two cells of one array that are compared belong together, as in a sorting network, even if
-  /// neither changes.
+  /// Records a comparison. Two cells of one array that are compared belong together, as in a
+  /// sorting network, even if neither of them changes.
   void compare(const sim::Context& context, const sim::Op& op, int lane) {
     const auto a = Dependencies::member_of(sets_.of(context, op.source[0], lane));
     const auto b = Dependencies::member_of(sets_.of(context, op.source[1], lane));
@@ -354,30 +360,32 @@ class Recorder final : public sim::Observer {
     }
   }
 
-  /// What a lane brings to a shuffle becomes a value of its own, so that the rounds show.
-  void offer(const sim::Context& context, const sim::Op& op, LaneMask lanes) {
+  /// Records the operands of a shuffle. Each lane's operand becomes a separate value, so that the
+  /// picture shows the rounds of shuffles.
+  void record_operands(const sim::Context& context, const sim::Op& op, LaneMask lanes) {
     const bool has_round = op.opcode == sim::Opcode::shfl || op.opcode == sim::Opcode::redux;
     for (const int lane : EachLane(lanes)) {
       const uint16_t thread = thread_of(context, lane);
-      Offer& offered = offers_[thread];
-      offered.set = op.source_count > 1 ? sets_.of(context, op.source[1], lane) : 0;
-      const auto known = Dependencies::member_of(offered.set);
+      ShuffleOperand& operand = operands_[thread];
+      operand.set = op.source_count > 1 ? sets_.of(context, op.source[1], lane) : 0;
+      const auto known = Dependencies::member_of(operand.set);
       const uint64_t bits = has_round ? context.value(op.source[1], lane) : 0;
       const std::pair<uint32_t, uint64_t> content{op.source[1].slot, bits};
-      const bool is_as_before = std::exchange(offered.content, content) == content;
+      const bool is_as_before = std::exchange(operand.content, content) == content;
       const bool is_shown = known && is_as_before && flow_.values[*known].array == 0 &&
                             flow_.values[*known].index == thread;
       if (!has_round || is_shown) continue;
       const uint32_t id = add(context, op, lane, ValueKind::written, {0, thread});
-      add_arrows(id, offered.set, thread);
-      if (const auto before = std::exchange(offered.value, id)) put_after(id, *before);
+      add_arrows(id, operand.set, thread);
+      if (const auto before = std::exchange(operand.value, id)) put_after(id, *before);
       flow_.values[id].number = shuffled_number(id, bits);
-      offered.set = Dependencies::only(id);
-      sets_.replace_with_copies(context, op.source[1], lane, offered.set);
+      operand.set = Dependencies::only(id);
+      sets_.replace_with_copies(context, op.source[1], lane, operand.set);
     }
   }
 
-  /// A shuffle moves bits. They have the type of the memory that the first of them came from.
+  /// Interprets the bits that a shuffle moves. They are given the type of the array from which the
+  /// first shuffled value came.
   std::optional<double> shuffled_number(uint32_t id, uint64_t bits) {
     ptx::SourceType& type = flow_.arrays[0].cells.element;
     if (const auto& arrows = flow_.values[id].arrows; type.bytes == 0 && !arrows.empty())
@@ -389,13 +397,14 @@ class Recorder final : public sim::Observer {
   DataFlow& flow_;
   const LoadedLaunch& loaded_;
   std::set<uint32_t> only_compared_;
-  std::set<uint32_t> exchanged_;  ///< arrays with a cell that was compared and then written
+  std::set<uint32_t> exchanged_;  ///< The arrays in which a cell was compared and then written.
   Dependencies sets_;
-  std::map<uint32_t, uint32_t> global_arrays_;  ///< by region
+  /// Maps a region to an index into DataFlow::arrays.
+  std::map<uint32_t, uint32_t> global_arrays_;
   std::map<Address, uint32_t> current_;
-  std::vector<Readers> readers_;  ///< by value
+  std::vector<Readers> readers_;  ///< Indexed by value.
   std::vector<uint32_t> just_written_;
-  std::vector<Offer> offers_;  ///< by thread
+  std::vector<ShuffleOperand> operands_;  ///< Indexed by thread.
   uint32_t barriers_ = 0;
   uint64_t instructions_ = 0;
   size_t arrows_ = 0;
@@ -426,7 +435,8 @@ DataFlow follow_flow(Compiler& compiler, const std::shared_ptr<const Launch>& la
   const auto build = compiler.build(*launch, Output::optimised_ptx, stop);
   const SharedTypes types(compiler, *launch, stop);
   DataFlow flow;
-  // Only the end of a run shows which arrays are merely read, so those need another run.
+  // Only the end of a run reveals which arrays are merely compared. If there are any, the block
+  // runs again without recording those comparisons.
   for (std::set<uint32_t> only_compared;;) {
     flow = {launch, block};
     std::set<uint32_t> found = record_block(flow, *build, types, only_compared, stop);

@@ -11,7 +11,8 @@ using ValueKind = FlowValue::Kind;
 
 constexpr size_t most_rounds = 300;
 
-/// With the cells between them, unless those would be nearly all there is to see.
+/// Returns a column for each index. The cells between the indices are included too, unless they
+/// would make up nearly the whole strip.
 std::vector<FlowStrip::Column> columns_for(const std::set<uint64_t>& indices) {
   constexpr uint64_t most_gaps = 8;
   constexpr uint64_t always_shown = 256;
@@ -28,8 +29,9 @@ std::vector<FlowStrip::Column> columns_for(const std::set<uint64_t>& indices) {
   return columns;
 }
 
-/// Of groups of arrays with no arrow between them, such as a sort's keys and values, only the one
-/// with most races, or else most arrows, stays.
+/// Keeps only one group of connected arrays: the group with the most race conditions, or else with
+/// the most arrows. A sort's keys and values are an example of two groups with no arrow between
+/// them.
 void keep_main_arrays(DataFlow& flow) {
   std::vector<uint32_t> group(flow.arrays.size());
   std::iota(group.begin(), group.end(), 0);
@@ -74,7 +76,8 @@ void group_values(DataFlow& flow) {
   }
 }
 
-/// An array that is written again and again has the same columns in each of its rounds.
+/// Creates the strips of each round. An array that is written repeatedly has the same columns in
+/// all of its rounds.
 void lay_out_strips(DataFlow& flow) {
   std::vector<std::set<uint64_t>> touched(flow.arrays.size());
   std::vector<bool> is_rewritten(flow.arrays.size());
@@ -90,8 +93,8 @@ void lay_out_strips(DataFlow& flow) {
     for (const uint32_t id : round.values)
       cells[flow.values[id].array].insert(flow.values[id].index);
     for (const auto& [array, indices] : cells) {
-      const bool goes_on =
-          is_rewritten[array] && latest.contains(array) && array != 0;  // lanes keep nothing
+      // Array 0 is the lanes, which keep no values between rounds.
+      const bool goes_on = is_rewritten[array] && latest.contains(array) && array != 0;
       round.strips.push_back(
           goes_on ? latest[array]
                   : FlowStrip{array, columns_for(is_rewritten[array] ? touched[array] : indices)});
@@ -170,7 +173,8 @@ std::vector<bool> ancestors(const DataFlow& flow, std::vector<uint32_t> open, bo
   return found;
 }
 
-/// Where the results are not all known, any value may yet be used.
+/// Marks the values that contribute to a result. If the flow is incomplete or has no results, every
+/// value counts as used.
 void mark_used(DataFlow& flow) {
   std::vector<uint32_t> results;
   for (uint32_t id = 0; id < flow.values.size(); ++id) {

@@ -17,7 +17,7 @@ uint32_t append_lines(const arch::WarpAccess& access, std::vector<LineTouch>& li
     if (sector == last_sector) continue;
     last_sector = sector;
     const uint64_t line = sector / 4;
-    // Rising addresses, the usual case, need no search.
+    // Ascending addresses, which are the usual case, need no search.
     size_t end = line > highest ? first : lines.size();
     while (end > first && lines[end - 1].line != line) --end;
     if (end == first) {
@@ -37,10 +37,10 @@ uint32_t store_packets(const arch::WarpAccess& access, std::span<const LineTouch
   return sectors + (fills ? 0 : lines.size());
 }
 
-Collisions collisions_of(const arch::WarpAccess& access) {
+AtomicCollisions collisions_of(const arch::WarpAccess& access) {
   std::array<uint64_t, warp_size> sorted{};
   std::array<int, 32> by_bank{};
-  Collisions collisions;
+  AtomicCollisions collisions;
   size_t count = 0;
   for (const int lane : EachLane(access.lanes)) {
     const uint64_t address = sorted[count++] = access.address[lane];

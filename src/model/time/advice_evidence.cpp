@@ -16,7 +16,7 @@ using Weights = std::map<const BlockRecord*, double>;
 struct SiteTotals {
   double requests = 0;
   double moved_sectors = 0;
-  double touched_sectors = 0;  ///< an old GPU moves more than these
+  double touched_sectors = 0;  ///< An old GPU moves more sectors than the lanes touch.
   double bytes = 0;
   bool is_misaligned = false;
 };
@@ -47,7 +47,8 @@ std::vector<SiteTotals> totals_by_site(const SampledLaunch& sampled, const Weigh
   return totals;
 }
 
-/// Nothing if the site's requests are about as compact as their bytes allow.
+/// Describes a site's uncoalesced accesses. Returns nothing if its requests are about as compact as
+/// their sizes allow.
 std::optional<WastefulAccess> waste_at(const SampledLaunch& sampled, const Site& site,
                                        const SiteTotals& total) {
   using Cause = WastefulAccess::Cause;
@@ -59,7 +60,8 @@ std::optional<WastefulAccess> waste_at(const SampledLaunch& sampled, const Site&
                        .needed_sectors = std::ceil(bytes / arch::sector_bytes)};
   if (site.is_local() || waste.line == 0 || waste.needed_sectors >= 0.6 * waste.sectors)
     return std::nullopt;
-  // If each row of the block accesses consecutive elements, it touches at most one piece too many.
+  // If each row of the block accesses consecutive elements, then misalignment adds at most one
+  // sector or cache line to each row. Anything beyond that is a scattered access.
   const Dim3 block = sampled.launch.block;
   const double rows = block.x < block.volume() ? std::ceil(1.0 * warp_size / block.x) : 1;
   const bool moves_lines =
@@ -128,7 +130,7 @@ void note_half_arithmetic(const sim::Op& op, int capability, AdviceFacts& facts)
 }
 
 void add_instructions(const SampledLaunch& sampled, const Weights& weights, AdviceFacts& facts) {
-  constexpr double cycles_a_constant = 2;
+  constexpr double cycles_per_constant = 2;
   double lanes = 0;
   double executions = 0;
   double shared_cycles = 0;
@@ -139,7 +141,8 @@ void add_instructions(const SampledLaunch& sampled, const Weights& weights, Advi
       const BlockRecord::AtInstruction& done = block->instructions[op.pc];
       if (done.executions == 0) continue;
       const double times = weight * done.executions;
-      // Of a guarded instruction, such as a branch, only the lanes that take it were counted.
+      // For a predicated instruction, such as a branch, only the lanes whose predicate was true
+      // were counted, so it says nothing about divergence.
       if (op.guard == sim::true_predicate) {
         lanes += weight * done.lanes;
         executions += times;
@@ -152,7 +155,7 @@ void add_instructions(const SampledLaunch& sampled, const Weights& weights, Advi
       if (op.line != 0 && done.conflict_cycles > 0)
         conflicts[op.line] += weight * done.conflict_cycles;
       if (done.constant_cycles > 0) constant_reads += times;
-      facts.constant_addresses += weight * done.constant_cycles / cycles_a_constant;
+      facts.constant_addresses += weight * done.constant_cycles / cycles_per_constant;
       if (op.instruction == nullptr) continue;
       note_division(op, facts);
       note_half_arithmetic(op, sampled.gpu.generation.capability, facts);

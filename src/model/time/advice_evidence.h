@@ -5,7 +5,8 @@
 
 namespace warpscope::model {
 
-/// `weights` says how many blocks of the grid each sampled one stands for.
+/// Collects the facts on which advice is based. `weights` says how many blocks of the grid each
+/// sampled block represents.
 AdviceFacts gather_advice_facts(const SampledLaunch& sampled,
                                 const std::map<const BlockRecord*, double>& weights);
 

@@ -24,7 +24,7 @@ BlockSample::BlockSample(SampledLaunch& sampled, Dim3 index)
       memory_(sampled.memory),
       block_(sampled.launch, sampled.part.index_in_grid(index)),
       warps_(sampled.launch.warp_count(),
-             // About ten registers hold addresses and sums.
+             // About ten registers hold addresses and sums, and the rest can receive loads.
              {StageBuilder(sampled.code, sampled.constants, std::max(sampled.registers - 10, 4)),
               std::vector<LoopCount>(sampled.code.loops.size())}),
       patterns_(sampled.code.ops.size()),
@@ -78,22 +78,22 @@ BlockRecord BlockSample::take() {
 
 void BlockSample::on_instruction(const sim::Context& context, const sim::Op& op, LaneMask lanes,
                                  LaneMask taken) {
-  const MachineOp& made = sampled_.code.ops[op.pc];
+  const MachineOp& sass = sampled_.code.ops[op.pc];
   WarpState& warp = warps_[context.warp_index];
   ++record_.instructions[op.pc].executions;
   record_.instructions[op.pc].lanes += std::popcount(taken);
-  warp.stages.place(op, made);
-  if (made.tested_loop >= 0) count_loop(context, op, lanes);
-  if (op.space == ptx::Space::constant && !made.sources.empty()) read_constant(context, op, taken);
-  if (made.control == Control::none) return;
-  if (made.control == Control::predicated) {
-    // Where lanes part, the emulator runs both ways anyway.
+  warp.stages.place(op, sass);
+  if (sass.tested_loop >= 0) count_loop(context, op, lanes);
+  if (op.space == ptx::Space::constant && !sass.sources.empty()) read_constant(context, op, taken);
+  if (sass.control == Control::none) return;
+  if (sass.control == Control::predicated) {
+    // If the warp diverges, the emulator runs both paths anyway, so no work has to be added.
     if (taken != lanes || context.warp.paths.size() > 1) return;
-    warp.stages.stage().work += made.skipped;
-    record_.instructions[op.pc].l1_cycles += made.skipped[Unit::l1];
+    warp.stages.stage().work += sass.skipped;
+    record_.instructions[op.pc].l1_cycles += sass.skipped[Unit::l1];
     record_.instructions[op.pc].is_shared =
         sampled_.launch.program->static_shared_bytes + sampled_.launch.dynamic_shared_bytes > 0;
-  } else if (made.control == Control::jump || taken == 0 || ++warp.rounds % unrolling == 0) {
+  } else if (sass.control == Control::jump || taken == 0 || ++warp.rounds % unrolling == 0) {
     warp.stages.jump(taken != 0 && op.flow != sim::Flow::barrier);
   }
 }
@@ -113,13 +113,13 @@ void BlockSample::count_loop(const sim::Context& context, const sim::Op& op, Lan
 }
 
 void BlockSample::read_constant(const sim::Context& context, const sim::Op& op, LaneMask lanes) {
-  constexpr float cycles_an_address = 2;
+  constexpr float cycles_per_address = 2;
   std::vector<uint32_t> addresses;
   for (const int lane : EachLane(lanes)) {
     const uint32_t address = context.rows(op.source[0])->word[lane];
     if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
   }
-  const float cycles = cycles_an_address * static_cast<float>(addresses.size());
+  const float cycles = cycles_per_address * static_cast<float>(addresses.size());
   StageBuilder& stages = warps_[context.warp_index].stages;
   stages.stage().work[Unit::constant] += cycles;
   record_.instructions[op.pc].constant_cycles += cycles;

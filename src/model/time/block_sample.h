@@ -12,17 +12,18 @@
 
 namespace warpscope::model {
 
-/// One instruction's accesses to one allocation, or to local memory.
+/// An access site: one instruction together with one allocation, or local memory, that it accesses.
+/// The cache models work out their rates for each site.
 struct Site {
   uint32_t pc;
   uint32_t region;
   sim::Role role;
-  bool is_cached;  ///< in L1
+  bool is_cached;  ///< Whether L1 caches these accesses.
 
   bool is_local() const { return region == sim::local_region; }
 };
 
-/// A box of blocks within a launch's grid.
+/// A rectangular range of blocks within a launch's grid.
 struct GridPart {
   Dim3 origin{0, 0, 0};
   Dim3 size;
@@ -32,7 +33,7 @@ struct GridPart {
   }
 };
 
-/// What all sampled blocks of a launch have in common.
+/// The launch that is being predicted, and the data that all of its sampled blocks share.
 struct SampledLaunch {
   const sim::DeviceLaunch& launch;
   const sim::GlobalMemory& memory;
@@ -40,15 +41,17 @@ struct SampledLaunch {
   arch::Constants constants;
   MachineCode code;
   int registers;
-  GridPart part;  ///< The blocks that are modelled. A sample's index counts from its origin.
+  GridPart part;  ///< The blocks that are modelled. A sample's index is relative to their origin.
   std::vector<Site> sites;
-  std::map<std::pair<uint32_t, uint32_t>, uint32_t> site_numbers;  ///< by instruction and region
+  /// Maps an instruction and a region to an index into `sites`.
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> site_numbers;
 };
 
-/// What a block has done.
+/// Everything that the model recorded while one sampled block ran: the stages and memory requests
+/// of its warps, and totals for each site and instruction.
 struct BlockRecord {
   struct AtSite {
-    std::vector<uint64_t> first_addresses;  ///< of the first few requests of one warp
+    std::vector<uint64_t> first_addresses;  ///< The addresses of the first few requests of `warp`.
     uint32_t warp = 0;
     double bytes = 0;
   };
@@ -66,32 +69,35 @@ struct BlockRecord {
   std::vector<LineTouch> lines;
   std::vector<AtSite> sites;
   std::vector<AtInstruction> instructions;
-  /// For how many cycles its atomics hold each place in L2 that serves one at a time.
+  /// For each place in L2 that serves one atomic at a time, the cycles for which this block
+  /// occupies it.
   std::unordered_map<uint64_t, float> atomic_cycles;
-  double progress = 1;  ///< the share of the block that all this is
-  uint64_t effort = 0;  ///< instructions and lines
+  double progress = 1;  ///< The fraction of the block's execution that this record covers.
+  uint64_t effort = 0;  ///< The cost of sampling: warp instructions plus cache lines touched.
 };
 
-/// Gives each warp that is ready a short turn, so that all warps come about equally far.
+/// Runs each ready warp for a short turn, so that all warps advance at about the same rate.
 void advance_all_warps(sim::Block& block, sim::GlobalMemory& memory, const sim::Outputs& outputs);
 
-/// Runs one block in the emulator, with a memory of its own, and records it.
+/// Runs one block in the emulator, on its own copy of global memory, and observes it to build a
+/// BlockRecord.
 class BlockSample final : sim::Observer {
  public:
   BlockSample(SampledLaunch& sampled, Dim3 index);
 
-  /// Goes on to the end, or until about `effort` has been spent in all.
+  /// Continues until the block finishes, or until its total effort reaches about `effort`.
   void run(uint64_t effort, const std::stop_token& stop);
   bool has_finished() const { return block_.has_finished(); }
   uint64_t effort() const { return counters_.instructions + record_.lines.size(); }
-  /// The share of its instructions that it has executed, by the counters of the loops that it is
-  /// in. Nothing if those do not tell.
+  /// Estimates the fraction of its instructions that the block has executed, from the counters of
+  /// the loops that it is in. Returns nothing if those counters give no estimate.
   std::optional<double> progress() const;
   BlockRecord take();
 
  private:
+  /// Follows one warp's counter in one loop, to estimate how much of the loop remains.
   struct LoopCount {
-    int64_t gap = 0;  ///< between the two numbers that its test compares
+    int64_t gap = 0;  ///< The difference between the two values that the loop's condition compares.
     int64_t step = 0;
     uint64_t executed = 0;
     double instructions_left = -1;
@@ -101,21 +107,22 @@ class BlockSample final : sim::Observer {
     std::vector<LoopCount> loops;
     uint32_t rounds = 0;
   };
+  /// The lanes and relative addresses of an access, with the wavefronts that it took.
   struct Pattern {
     sim::Row offsets{};
     LaneMask lanes = 0;
-    int passes = 0;
+    int wavefronts = 0;
   };
 
   bool observes_instructions() const override { return true; }
   void on_instruction(const sim::Context& context, const sim::Op& op, LaneMask lanes,
                       LaneMask taken) override;
   void on_memory_access(const sim::Context& context, const sim::Op& op,
-                        const sim::MemoryAccess& group) override;
+                        const sim::MemoryAccess& access) override;
   void on_local_access(const sim::Context& context, const sim::Op& op,
-                       const sim::MemoryAccess& group) override;
+                       const sim::MemoryAccess& access) override;
   void on_texture_read(const sim::Context& context, const sim::Op& op,
-                       const arch::WarpAccess& access) override;
+                       const arch::WarpAccess& warp_access) override;
   void on_async_commit(const sim::Context& context, const sim::Op& op, LaneMask lanes) override;
   void on_async_wait(const sim::Context& context, const sim::Op& op, LaneMask lanes,
                      uint32_t groups_left) override;
@@ -123,14 +130,15 @@ class BlockSample final : sim::Observer {
 
   void count_loop(const sim::Context& context, const sim::Op& op, LaneMask lanes);
   void read_constant(const sim::Context& context, const sim::Op& op, LaneMask lanes);
-  /// The passes through the banks, which L1 shares with shared memory.
-  int passes_of(const sim::Op& op, const sim::MemoryAccess& group, uint32_t width);
-  void access_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& group);
-  void update_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& group);
-  /// Returns the packets that it sends to L2.
-  uint32_t update_global(const sim::Op& op, const arch::WarpAccess& access);
-  void request(uint32_t warp, const sim::Op& op, const arch::WarpAccess& access, int passes);
-  void spend_passes(StageBuilder& stages, const sim::Op& op, double passes);
+  /// Returns the wavefronts that an access takes in the banks, which L1 and shared memory share.
+  int wavefronts_of(const sim::Op& op, const sim::MemoryAccess& access, uint32_t width);
+  void access_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& access);
+  void update_shared(StageBuilder& stages, const sim::Op& op, const sim::MemoryAccess& access);
+  /// Records a global atomic, and returns the number of packets that it sends to L2.
+  uint32_t update_global(const sim::Op& op, const arch::WarpAccess& warp_access);
+  void request(uint32_t warp, const sim::Op& op, const arch::WarpAccess& warp_access,
+               int wavefronts);
+  void occupy_banks(StageBuilder& stages, const sim::Op& op, double wavefronts);
   uint32_t site_of(const sim::Op& op, uint32_t region);
 
   SampledLaunch& sampled_;
@@ -138,9 +146,9 @@ class BlockSample final : sim::Observer {
   sim::Block block_;
   sim::Counters counters_;
   std::vector<WarpState> warps_;
-  std::vector<Pattern>
-      patterns_;             ///< by instruction: its last access, which the next often repeats
-  sim::Row last_updated_{};  ///< the addresses of the last atomic in shared memory
+  /// Each instruction's last access, which its next one often repeats.
+  std::vector<Pattern> patterns_;
+  sim::Row last_updated_{};  ///< The addresses of the last atomic in shared memory.
   BlockRecord record_;
 };
 

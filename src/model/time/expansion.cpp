@@ -1,4 +1,5 @@
-// The counts are those of ptxas 13.0 for 9.0, on the path that ordinary numbers take.
+// The instruction counts in this file are those of ptxas 13.0 for compute capability 9.0, on the
+// path that ordinary operands take.
 
 #include "model/time/expansion.h"
 
@@ -16,7 +17,7 @@ struct Row {
   Cost cost;
   Class operands;
   Expansion expansion;
-  std::string_view modifier;  ///< that it must have, if any
+  std::string_view modifier;  ///< If this is not empty, the instruction must have this modifier.
 };
 
 constexpr Expansion fp32_instruction{.issued = 1, .fp32 = 1, .plain_links = 1};
@@ -24,7 +25,8 @@ constexpr Expansion fp64_instruction{.issued = 1, .fp64 = 1, .fp64_links = 1};
 constexpr Expansion fp16_instruction{.issued = 1, .fp32 = 1, .plain_links = 1.5};
 constexpr Expansion integer_instruction{.issued = 1, .integer = 1, .plain_links = 1};
 constexpr Expansion sfu_instruction{.issued = 1, .special = 1, .special_links = 1};
-// An addition or a shift to the left can also take the multiplier, so it counts as half a turn.
+// An addition or a left shift can also run on the multiplier, so it counts only half for the
+// integer pipeline.
 constexpr Expansion int32_addition{.issued = 1, .integer = 0.5, .plain_links = 1};
 constexpr Expansion int64_addition{.issued = 2, .integer = 1.5, .plain_links = 2};
 
@@ -106,7 +108,7 @@ Class class_of(Type type) {
 
 Expansion conversion(Type to, Type from, const ptx::Instruction& instruction, int capability) {
   if (!is_float(to) && !is_float(from)) {
-    // The low half of a pair is a register already, and a high half of zeros costs nothing.
+    // The low half of a 64-bit value is already a register, and a high half of zeros costs nothing.
     const bool is_free = bytes_of(to) >= 4 && bytes_of(from) >= 4 &&
                          (bytes_of(to) == 4 || bytes_of(from) == 8 || !is_signed(from));
     return is_free ? Expansion{} : integer_instruction;
@@ -119,12 +121,14 @@ Expansion conversion(Type to, Type from, const ptx::Instruction& instruction, in
   return has_own_path ? integer_instruction : sfu_instruction;
 }
 
-/// Arithmetic on FP16 values is slow on some generations. Nothing where it is as fast as FP32.
+/// Returns the cost of FP16 arithmetic on the generations where it is slow. Returns nothing where
+/// it is as fast as FP32.
 std::optional<Expansion> slow_half_arithmetic(int capability) {
-  // Before 5.3, the operands are converted to FP32, and the result is converted back.
+  // Before compute capability 5.3, the operands are converted to FP32, and the result is converted
+  // back.
   if (capability < 53)
     return Expansion{.issued = 4, .fp32 = 1, .special = 3, .plain_links = 1, .special_links = 2};
-  // 6.1 gives 2 results a cycle, against 128 in FP32.
+  // Compute capability 6.1 delivers 2 FP16 results per cycle, against 128 in FP32.
   if (capability == 61) return Expansion{.issued = 1, .fp32 = 64, .plain_links = 2.5};
   return std::nullopt;
 }

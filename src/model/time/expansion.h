@@ -6,24 +6,26 @@
 
 namespace warpscope::model {
 
-/// The machine instructions that one PTX instruction becomes.
+/// The machine instructions that ptxas generates for one PTX instruction, as counts.
 struct Expansion {
   float issued = 0;
-  // Of those, how many take a turn of each pipe.
+  // These count how many issue cycles of each execution pipeline the instructions take.
   float fp32 = 0;
   float integer = 0;
   float multiply = 0;
   float special = 0;
   float fp64 = 0;
-  // The longest chain among them, by the pipe whose latency each link has.
+  // These count the instructions in the longest dependency chain, by the pipeline whose latency
+  // each one has.
   float plain_links = 0;
   float special_links = 0;
   float fp64_links = 0;
-  bool branches = false;  ///< past a slow path, so nothing is moved across it
+  /// Whether the code branches around a slow path. No instruction is moved across such a branch.
+  bool branches = false;
 };
 
-/// Without what memory and tensor cores add. Nothing for an instruction that the model does not
-/// know.
+/// Returns an instruction's expansion, without the costs of memory and tensor cores. Returns
+/// nothing for an instruction that the model does not know.
 std::optional<Expansion> expansion_of(const sim::Op& op, int capability);
 
 inline bool is_division(const sim::Op& op) {
@@ -31,11 +33,11 @@ inline bool is_division(const sim::Op& op) {
 }
 
 constexpr Expansion only_issued{.issued = 1};
-/// An address as base + index × size.
+/// The computation of an address as base + index × size.
 constexpr Expansion scaled_address{.issued = 1, .multiply = 2, .plain_links = 1.5};
-/// An integer division whose divisor's reciprocal is at hand.
+/// An integer division for which the divisor's reciprocal has already been computed.
 constexpr Expansion prepared_division{.issued = 7, .integer = 3, .multiply = 3, .plain_links = 7};
-/// What stands in for an instruction that the model does not know.
+/// The cost that is assumed for an instruction that the model does not know.
 constexpr Expansion unknown_instruction{.issued = 4, .integer = 4, .plain_links = 4};
 
 }  // namespace warpscope::model

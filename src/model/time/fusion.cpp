@@ -11,7 +11,8 @@ namespace {
 using Kind = ptx::Operand::Kind;
 using ptx::Type;
 
-enum class Shape : uint8_t {
+/// The kinds of instruction that matter for deciding whether two instructions can be fused.
+enum class FusionKind : uint8_t {
   other,
   sum,
   scaling,
@@ -21,42 +22,48 @@ enum class Shape : uint8_t {
   logic,
   comparison,
   joining,
-  real_sum,
-  real_product,
+  float_add,
+  float_multiply,
   division,
 };
 
-Shape shape_of(const sim::Op& op) {
+FusionKind kind_of(const sim::Op& op) {
   using enum sim::Opcode;
   const ptx::Instruction& instruction = *op.instruction;
   const std::vector<Type> types = instruction.types();
-  if (types.empty() || instruction.guard) return Shape::other;
+  if (types.empty() || instruction.guard) return FusionKind::other;
   const sim::Opcode opcode = op.opcode;
   const bool adds = opcode == add || opcode == sub;
   const bool is_logic = is_any_of(opcode, {and_, or_, xor_, not_});
-  if (opcode == setp) return Shape::comparison;
-  if (types[0] == Type::pred) return is_logic ? Shape::joining : Shape::other;
+  if (opcode == setp) return FusionKind::comparison;
+  if (types[0] == Type::pred) return is_logic ? FusionKind::joining : FusionKind::other;
   if (is_float(types[0])) {
-    if (instruction.has("rn")) return Shape::other;  // it asks for its own rounding
-    return adds ? Shape::real_sum : opcode == mul ? Shape::real_product : Shape::other;
+    if (instruction.has("rn"))
+      return FusionKind::other;  // An explicit rounding mode forbids fusion.
+    return adds            ? FusionKind::float_add
+           : opcode == mul ? FusionKind::float_multiply
+                           : FusionKind::other;
   }
   const bool shifts = opcode == shl && instruction.operands.back().kind == Kind::integer;
-  if (opcode == mul && instruction.has("wide")) return Shape::long_scaling;
+  if (opcode == mul && instruction.has("wide")) return FusionKind::long_scaling;
   if (bytes_of(types[0]) == 8) {
-    if (opcode == cvt) return Shape::widening;
-    return adds ? Shape::long_sum : shifts ? Shape::long_scaling : Shape::other;
+    if (opcode == cvt) return FusionKind::widening;
+    return adds ? FusionKind::long_sum : shifts ? FusionKind::long_scaling : FusionKind::other;
   }
-  if (is_division(op)) return Shape::division;
-  if (shifts || (opcode == mul && instruction.has("lo"))) return Shape::scaling;
-  return adds ? Shape::sum : is_logic ? Shape::logic : Shape::other;
+  if (is_division(op)) return FusionKind::division;
+  if (shifts || (opcode == mul && instruction.has("lo"))) return FusionKind::scaling;
+  return adds ? FusionKind::sum : is_logic ? FusionKind::logic : FusionKind::other;
 }
 
-bool fits_into(Shape first, Shape second) {
-  return (second == Shape::sum && (first == Shape::sum || first == Shape::scaling)) ||
-         (first == Shape::logic && second == Shape::logic) ||
-         (first == Shape::comparison && second == Shape::joining) ||
-         (first == Shape::widening && second == Shape::long_scaling) ||
-         (first == Shape::real_product && second == Shape::real_sum);
+/// Returns whether an instruction of the first kind can be fused into one of the second kind that
+/// uses its result.
+bool fits_into(FusionKind first, FusionKind second) {
+  return (second == FusionKind::sum &&
+          (first == FusionKind::sum || first == FusionKind::scaling)) ||
+         (first == FusionKind::logic && second == FusionKind::logic) ||
+         (first == FusionKind::comparison && second == FusionKind::joining) ||
+         (first == FusionKind::widening && second == FusionKind::long_scaling) ||
+         (first == FusionKind::float_multiply && second == FusionKind::float_add);
 }
 
 bool is_shared_word(const sim::Op& op) {
@@ -65,11 +72,12 @@ bool is_shared_word(const sim::Op& op) {
          (op.role == sim::Role::load || op.role == sim::Role::store);
 }
 
-/// An access to shared memory adds a variable's address itself, and from 7.5 any that all lanes
-/// share.
-bool is_part_of_address(const sim::Program& program, const Dataflow& flow, const sim::Op& sum,
-                        int capability) {
-  const Dataflow::Register& result = flow[flow.results(sum.pc).front()];
+/// Returns whether an addition is free because shared memory accesses perform it. Such an access
+/// can add a variable's address itself, and from compute capability 7.5 any value that is uniform
+/// across the warp.
+bool is_part_of_address(const sim::Program& program, const RegisterAnalysis& flow,
+                        const sim::Op& sum, int capability) {
+  const RegisterAnalysis::Register& result = flow[flow.results(sum.pc).front()];
   const auto is_its_address = [&](uint32_t reader) {
     const sim::Op& op = program.ops[reader];
     return is_shared_word(op) &&
@@ -86,7 +94,8 @@ bool is_part_of_address(const sim::Program& program, const Dataflow& flow, const
          });
 }
 
-/// `by_offset` has the accesses through one register, of whose value `zero_bits` are known.
+/// Merges adjacent accesses in `by_offset`. They all use the same base register, whose lowest
+/// `zero_bits` bits are known to be zero.
 void merge_run(const sim::Program& program, std::map<int64_t, uint32_t>& by_offset, int zero_bits,
                std::vector<MergedAccess>& merged) {
   for (const int64_t bytes : {16, 8}) {
@@ -113,59 +122,62 @@ void merge_run(const sim::Program& program, std::map<int64_t, uint32_t>& by_offs
 
 }  // namespace
 
-void fuse(const sim::Program& program, const Dataflow& flow, int capability,
+void fuse(const sim::Program& program, const RegisterAnalysis& flow, int capability,
           std::vector<Expansion>& expansions) {
-  std::vector<Shape> shapes(program.ops.size());
+  std::vector<FusionKind> kinds(program.ops.size());
   for (const sim::Op& op : program.ops) {
-    if (op.instruction != nullptr) shapes[op.pc] = shape_of(op);
+    if (op.instruction != nullptr) kinds[op.pc] = kind_of(op);
   }
   std::vector<bool> has_absorbed(program.ops.size());
-  std::set<const Dataflow::Register*> divisors;
+  std::set<const RegisterAnalysis::Register*> divisors;
   for (const sim::Op& op : program.ops) {
-    if (shapes[op.pc] == Shape::other || flow.results(op.pc).size() != 1) continue;
-    if (shapes[op.pc] == Shape::division) {
-      const Dataflow::Register* const divisor =
+    if (kinds[op.pc] == FusionKind::other || flow.results(op.pc).size() != 1) continue;
+    if (kinds[op.pc] == FusionKind::division) {
+      const RegisterAnalysis::Register* const divisor =
           flow.register_of(op.pc, op.instruction->operands[2]);
       if (divisor == nullptr || (divisor->writers.size() == 1 && !divisors.insert(divisor).second))
         expansions[op.pc] = prepared_division;
       continue;
     }
-    const Dataflow::Register& result = flow[flow.results(op.pc).front()];
+    const RegisterAnalysis::Register& result = flow[flow.results(op.pc).front()];
     if (result.writers.size() != 1 || result.readers.empty()) continue;
-    const auto is_long_sum = [&](uint32_t reader) { return shapes[reader] == Shape::long_sum; };
-    if (shapes[op.pc] == Shape::long_scaling && std::ranges::all_of(result.readers, is_long_sum)) {
+    const auto is_long_sum = [&](uint32_t reader) { return kinds[reader] == FusionKind::long_sum; };
+    if (kinds[op.pc] == FusionKind::long_scaling &&
+        std::ranges::all_of(result.readers, is_long_sum)) {
       expansions[op.pc] = {};
       for (const uint32_t reader : result.readers) expansions[reader] = scaled_address;
       continue;
     }
-    if (shapes[op.pc] == Shape::sum && !has_absorbed[op.pc] &&
+    if (kinds[op.pc] == FusionKind::sum && !has_absorbed[op.pc] &&
         is_part_of_address(program, flow, op, capability)) {
       expansions[op.pc] = {};
       continue;
     }
     const uint32_t reader = result.readers.front();
-    if (result.readers.size() != 1 || !fits_into(shapes[op.pc], shapes[reader]) ||
+    if (result.readers.size() != 1 || !fits_into(kinds[op.pc], kinds[reader]) ||
         has_absorbed[op.pc] || has_absorbed[reader])
       continue;
-    // Instructions with three integer operands came with 5.0.
-    if (capability < 50 && shapes[op.pc] == shapes[reader]) continue;
+    // Instructions with three integer operands were introduced with compute capability 5.0.
+    if (capability < 50 && kinds[op.pc] == kinds[reader]) continue;
     if (expansions[op.pc].multiply > 0) expansions[reader] = expansions[op.pc];
     expansions[op.pc] = {};
     has_absorbed[reader] = true;
   }
 }
 
-std::vector<MergedAccess> merge_accesses(const sim::Program& program, const Dataflow& flow) {
+std::vector<MergedAccess> merge_accesses(const sim::Program& program,
+                                         const RegisterAnalysis& flow) {
   struct Run {
     std::map<int64_t, uint32_t> by_offset;
     int zero_bits = 0;
   };
   std::vector<MergedAccess> merged;
-  std::map<std::pair<ptx::Operand::Kind, uint32_t>, Run> runs;  // by base
+  // The key is the base of the address.
+  std::map<std::pair<ptx::Operand::Kind, uint32_t>, Run> runs;
   sim::Role role = sim::Role::load;
   for (const sim::Op& op : program.ops) {
     const bool is_access = op.instruction != nullptr && is_shared_word(op);
-    // A load cannot pass a store that may be to the same place.
+    // A load cannot be moved past a store, which might write the same address.
     if (op.starts_basic_block || op.flow != sim::Flow::next || (is_access && op.role != role)) {
       for (auto& [base, run] : runs) merge_run(program, run.by_offset, run.zero_bits, merged);
       runs.clear();

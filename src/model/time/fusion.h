@@ -1,20 +1,20 @@
 #pragma once
 
-#include "model/time/dataflow.h"
 #include "model/time/expansion.h"
+#include "model/time/register_analysis.h"
 
 namespace warpscope::model {
 
-/// Empties the expansion of each instruction that becomes part of another, as a multiplication does
-/// of the addition that takes its result.
-void fuse(const sim::Program& program, const Dataflow& flow, int capability,
+/// Clears the expansion of each instruction that ptxas fuses into another, as it fuses a
+/// multiplication and an addition into one FMA.
+void fuse(const sim::Program& program, const RegisterAnalysis& flow, int capability,
           std::vector<Expansion>& expansions);
 
-/// Neighbouring accesses to shared memory that become one wide access.
+/// Accesses to adjacent words of shared memory that ptxas merges into one vector access.
 struct MergedAccess {
   uint32_t bytes;
-  std::vector<uint32_t> instructions;  ///< in their order
+  std::vector<uint32_t> instructions;  ///< In program order.
 };
-std::vector<MergedAccess> merge_accesses(const sim::Program& program, const Dataflow& flow);
+std::vector<MergedAccess> merge_accesses(const sim::Program& program, const RegisterAnalysis& flow);
 
 }  // namespace warpscope::model

@@ -8,7 +8,8 @@
 namespace warpscope::model {
 namespace {
 
-/// Calls `visit(request, its lines)` for all of a wave, and counts `round` up.
+/// Calls `visit(request, lines)` for every request of a wave. In each round, every warp issues the
+/// requests of one stage, and `round` is incremented.
 template <class Visit>
 void take_turns(const std::vector<const BlockRecord*>& wave, uint32_t& round, Visit visit) {
   std::vector<std::pair<const BlockRecord*, std::span<const Request>>> warps;
@@ -36,17 +37,17 @@ std::vector<MissRates> l1_miss_rates(const SampledLaunch& sampled, const Samples
   std::vector<MissRates> missed = asked;
   uint32_t round = 0;
   for (const auto& wave : samples.waves) {
-    // The last wave that was sampled stands for all further ones.
+    // The last sampled wave represents all later waves.
     const auto before = static_cast<double>(samples.waves.size() - 1);
     const double weight = &wave == &samples.waves.back() ? std::max(waves - before, 1.0) : 1;
     take_turns(wave, round, [&](const Request& request, std::span<const LineTouch> lines) {
       if (!sampled.sites[request.site].is_cached) return;
       bool is_late = false;
       for (const LineTouch touch : lines) {
-        const SectorCache::Answer answer = cache.fetch(touch, round);
-        missed[request.site].sectors += weight * std::popcount(answer.missed);
-        missed[request.site].lines += answer.missed != 0 ? weight : 0;
-        is_late = is_late || answer.is_late;
+        const SectorCache::Lookup lookup = cache.fetch(touch, round);
+        missed[request.site].sectors += weight * std::popcount(lookup.missed);
+        missed[request.site].lines += lookup.missed != 0 ? weight : 0;
+        is_late = is_late || lookup.is_late;
       }
       missed[request.site].requests += is_late ? weight : 0;
       asked[request.site].sectors += weight * request.sectors;
@@ -56,7 +57,7 @@ std::vector<MissRates> l1_miss_rates(const SampledLaunch& sampled, const Samples
   }
   std::vector<MissRates> rates(asked.size());
   for (size_t site = 0; site < rates.size(); ++site) {
-    // A store leaves a copy in L1, but goes on to L2 all the same.
+    // Only loads can hit. A store leaves a copy in L1, but always goes on to L2.
     if (asked[site].requests == 0 || sampled.sites[site].role != sim::Role::load) continue;
     rates[site] = {missed[site].sectors / asked[site].sectors,
                    missed[site].lines / asked[site].lines,
@@ -65,7 +66,7 @@ std::vector<MissRates> l1_miss_rates(const SampledLaunch& sampled, const Samples
   return rates;
 }
 
-double fetches_of_a_sector(const SampledLaunch& sampled, const Samples& samples, double bytes) {
+double fetches_per_sector(const SampledLaunch& sampled, const Samples& samples, double bytes) {
   size_t all_lines = 0;
   for (const BlockRecord* const block : samples.waves.front()) all_lines += block->lines.size();
   const double ample =

@@ -5,7 +5,7 @@
 namespace warpscope {
 namespace {
 
-constexpr std::array<LimitWords, limit_count> words{{
+constexpr std::array<LimitTexts, limit_count> words{{
     {"issue", phrase("instruction slots"),
      phrase("Each scheduler starts one instruction of one warp at a time.")},
     {"fp32", phrase("FP32 arithmetic"), phrase("The lanes that add and multiply floats.")},
@@ -33,6 +33,6 @@ constexpr std::array<LimitWords, limit_count> words{{
 
 }  // namespace
 
-const LimitWords& words_of(Limit limit) { return words[static_cast<size_t>(limit)]; }
+const LimitTexts& words_of(Limit limit) { return words[static_cast<size_t>(limit)]; }
 
 }  // namespace warpscope

@@ -6,7 +6,8 @@
 
 namespace warpscope {
 
-/// What can bound a launch's time. The last three are waits, in which no unit need be busy.
+/// A possible bottleneck of a launch. The first `resource_count` values are hardware resources, and
+/// `launch` is the launch overhead. The last three are stalls, during which no unit has to be busy.
 // clang-format off
 enum class Limit : uint8_t {
   issue, fp32, fp64, integer, special, tensor, constant, shared, l1, l2, dram, atomics, block_starts,
@@ -23,12 +24,13 @@ constexpr std::array<Limit, limit_count> all_limits() {
 }
 constexpr bool is_wait(Limit limit) { return limit > Limit::launch; }
 
-struct LimitWords {
-  std::string_view name;  ///< in JSON and CSV
+/// The texts that name and explain one Limit.
+struct LimitTexts {
+  std::string_view name;  ///< The name in JSON and CSV.
   Phrase title;
   Phrase meaning;
 };
 
-const LimitWords& words_of(Limit limit);
+const LimitTexts& words_of(Limit limit);
 
 }  // namespace warpscope

@@ -24,7 +24,7 @@ class LengthProbe {
   LengthProbe(const SampledLaunch& sampled, uint64_t threshold, const std::stop_token& stop)
       : sampled_(sampled), block_(sampled.launch, {0, 0, 0}), threshold_(threshold), stop_(stop) {}
 
-  /// Each block counts as some instructions more, for its start.
+  /// Returns the instructions emulated so far, plus a fixed amount for starting each block.
   uint64_t spent() const { return spent_; }
 
   bool is_long(Dim3 index) {
@@ -43,7 +43,8 @@ class LengthProbe {
     return !block_.has_finished();
   }
 
-  /// The box of long blocks around one, found by bisection along each axis.
+  /// Returns the box of long blocks around the long block `index`, found by bisection along each
+  /// axis.
   GridPart box_around(Dim3 index) {
     GridPart box{index, {1, 1, 1}};
     for (const auto axis : grid_axes) {
@@ -56,11 +57,12 @@ class LengthProbe {
   }
 
  private:
-  /// How many of the `most` blocks that follow `index` in one direction are long too.
+  /// Returns how many of the `most` blocks that follow `index` in one direction are long too.
   uint32_t reach(Dim3 index, uint32_t Dim3::* axis, int direction, uint32_t most) {
     uint32_t known = 0;
     while (known < most) {
-      // Doubling from a small step does not jump to another group of long blocks.
+      // The step starts small and at most doubles, so that it does not jump to another group of
+      // long blocks.
       const uint32_t tried = std::min(2 * known + 1, known + (most - known + 1) / 2);
       Dim3 other = index;
       other.*axis = direction < 0 ? index.*axis - tried : index.*axis + tried;
@@ -80,7 +82,7 @@ class LengthProbe {
 
 std::vector<LongBlocks> find_long_blocks(const SampledLaunch& sampled, const Samples& samples,
                                          std::optional<Dim3> known, const std::stop_token& stop) {
-  // These three count instructions of warps.
+  // These three constants count warp instructions.
   constexpr double least_excess = 2000;
   constexpr double longest_probe = 60'000;
   constexpr uint64_t most_for_the_scan = 3'000'000;
@@ -97,7 +99,7 @@ std::vector<LongBlocks> find_long_blocks(const SampledLaunch& sampled, const Sam
   const double threshold = 2 * typical_length + least_excess;
   const auto long_samples =
       std::ranges::count_if(by_length, [&](const auto& one) { return one.first > threshold; });
-  // With several long blocks on each multiprocessor, the average over the samples is right.
+  // If each SM gets several long blocks, the average over the samples is already right.
   const bool are_common =
       long_samples > 2 && long_samples * grid.volume() > 2 * by_length.size() * sampled.gpu.sms;
   if (are_common) return {};

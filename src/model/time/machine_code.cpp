@@ -13,7 +13,7 @@ using Kind = ptx::Operand::Kind;
 using sim::Flow;
 using sim::Op;
 
-constexpr float most_predicated = 9;  // instructions
+constexpr float most_predicated = 9;  // These two limits count instructions.
 constexpr float most_unrolled = 32;
 
 class Assembler {
@@ -39,14 +39,16 @@ class Assembler {
     if (capability >= 20) {
       for (const MergedAccess& access : merge_accesses(program_, flow_)) merge(access);
     }
-    // Inner branches come later in the code, and decide whether the outer ones are short.
+    // The code is visited backwards, because inner branches come later and decide whether the outer
+    // ones are short.
     std::for_each(program_.ops.rbegin(), program_.ops.rend(), [&](const Op& op) { predicate(op); });
     for (size_t loop = 0; loop < code_.loops.size(); ++loop) study_loop(loop);
     return std::move(code_);
   }
 
  private:
-  /// For one instruction of a warp, on a scheduler's share of `lanes`.
+  /// Returns the cycles that one warp instruction takes, if the SM's schedulers share this many
+  /// execution units evenly.
   float cycles_on(double lanes) const {
     return static_cast<float>(warp_size * gpu_.generation.schedulers / lanes);
   }
@@ -65,16 +67,20 @@ class Assembler {
     if (is_special && !operands[1].name.starts_with("%n")) {
       expansion = {.issued = 1, .plain_links = 1, .special_links = 1};
     } else if (op.pc == 0 && capability >= 90) {
-      expansion.issued += 2;  // a kernel starts by loading its stack pointer and memory descriptor
+      // A kernel starts by loading its stack pointer and its memory descriptor.
+      expansion.issued += 2;
     } else if (is_special || is_fixed_load) {
-      // Up to 8.9, any instruction can take an operand from constant memory.
+      // Up to compute capability 8.9, any instruction can take an operand from constant memory.
       expansion = capability >= 90 ? only_issued : Expansion{};
     } else if (!op.counted || (op.piece > 0 && op.opcode != sim::Opcode::wmma)) {
       expansion = {};  // Only the pieces of a wmma are machine instructions of their own.
     } else if (capability < 20 && op.space == ptx::Space::shared && op.role == sim::Role::load) {
-      expansion.issued = 0.75;  // every other one is an operand, which takes half as long again
+      // Every other load becomes an instruction's operand, and that instruction takes 1.5 times as
+      // long.
+      expansion.issued = 0.75;
     } else if (capability < 20 && expansion.issued == 2 && expansion.integer >= 1.5) {
-      expansion = {.issued = 1, .integer = 1, .plain_links = 1};  // addresses have 32 bits
+      // Addresses have only 32 bits here.
+      expansion = {.issued = 1, .integer = 1, .plain_links = 1};
     }
   }
 
@@ -92,59 +98,64 @@ class Assembler {
   void price(const Op& op) {
     Expansion expansion = expansions_[op.pc];
     const int capability = gpu_.generation.capability;
-    if (capability < 20 && expansion.multiply == 2) expansion.multiply = 0.25;  // only a shift
-    MachineOp& made = code_.ops[op.pc];
-    made.sources = flow_.sources(op.pc);
-    made.results = flow_.results(op.pc);
-    made.work[Unit::issue] = expansion.issued * cycles_on(constants_.issue_lanes);
-    made.work[Unit::fp32] = expansion.fp32 * cycles_on(gpu_.generation.fp32_lanes);
-    made.work[Unit::fp64] = expansion.fp64 * cycles_on(constants_.fp64_lanes);
-    made.work[Unit::special] = expansion.special * cycles_on(constants_.special_lanes);
-    // From 7.5, integers that all lanes share have a pipe of their own.
+    // The scaling is only a shift.
+    if (capability < 20 && expansion.multiply == 2) expansion.multiply = 0.25;
+    MachineOp& sass = code_.ops[op.pc];
+    sass.sources = flow_.sources(op.pc);
+    sass.results = flow_.results(op.pc);
+    sass.work[Unit::issue] = expansion.issued * cycles_on(constants_.issue_lanes);
+    sass.work[Unit::fp32] = expansion.fp32 * cycles_on(gpu_.generation.fp32_lanes);
+    sass.work[Unit::fp64] = expansion.fp64 * cycles_on(constants_.fp64_lanes);
+    sass.work[Unit::special] = expansion.special * cycles_on(constants_.special_lanes);
+    // From compute capability 7.5, integer values that are uniform across the warp have their own
+    // pipeline.
     if (op.instruction == nullptr || capability < 75 || !flow_.has_uniform_sources(op.pc)) {
-      made.work[Unit::integer] = expansion.integer * cycles_on(constants_.integer_lanes);
-      made.work[Unit::multiply] = expansion.multiply * cycles_on(constants_.multiply_lanes);
+      sass.work[Unit::integer] = expansion.integer * cycles_on(constants_.integer_lanes);
+      sass.work[Unit::multiply] = expansion.multiply * cycles_on(constants_.multiply_lanes);
     }
-    // Before 7.0 a product of integers is several instructions, or holds up the only pipe.
+    // Before compute capability 7.0, an integer multiplication takes several instructions, or
+    // blocks the only pipeline.
     if (capability < 70 && capability / 10 != 3)
-      made.work[Unit::issue] = std::max(made.work[Unit::issue], made.work[Unit::multiply]);
-    made.latency = static_cast<float>(expansion.plain_links * constants_.arithmetic_latency +
+      sass.work[Unit::issue] = std::max(sass.work[Unit::issue], sass.work[Unit::multiply]);
+    sass.latency = static_cast<float>(expansion.plain_links * constants_.arithmetic_latency +
                                       expansion.special_links * constants_.special_latency +
                                       expansion.fp64_links * constants_.fp64_latency);
     if ((op.flow != Flow::next && op.flow != Flow::collective) || expansion.branches)
-      made.control = Control::jump;
-    if (op.instruction != nullptr) price_other_units(op, made);
+      sass.control = Control::jump;
+    if (op.instruction != nullptr) price_other_units(op, sass);
   }
 
-  void price_other_units(const Op& op, MachineOp& made) const {
-    made.is_read_only = op.opcode == sim::Opcode::tex || op.instruction->has("nc");
+  void price_other_units(const Op& op, MachineOp& sass) const {
+    sass.is_read_only = op.opcode == sim::Opcode::tex || op.instruction->has("nc");
     if (op.role == sim::Role::multiply_matrices) {
       if (constants_.tensor_products == 0)
         fail("The {} has no tensor cores. Choose a card from 2017 on.", gpu_.card);
       const sim::MatrixProduct& product = program_.products[op.target];
       const double halves = product.m * product.n * product.k * bytes_of(product.a.type) / 2.0;
-      constexpr double halves_an_instruction = 16 * 8 * 16;
-      made.work[Unit::issue] *= static_cast<float>(std::max(halves / halves_an_instruction, 1.0));
-      // ptxas makes wmma of TF32 from instructions of half the depth, which take a whole turn each.
+      constexpr double halves_per_instruction = 16 * 8 * 16;
+      sass.work[Unit::issue] *= static_cast<float>(std::max(halves / halves_per_instruction, 1.0));
+      // ptxas builds a TF32 wmma from instructions of half the depth, each of which takes the full
+      // time.
       const bool is_shallow = op.opcode == sim::Opcode::wmma && product.a.type == ptx::Type::tf32;
       const bool is_halved = gpu_.is_geforce() && product.d.type == ptx::Type::f32;
       const int turns = (is_shallow ? 2 : 1) * (is_halved ? 2 : 1);
-      made.work[Unit::tensor] =
+      sass.work[Unit::tensor] =
           static_cast<float>(turns * halves / warp_size) * cycles_on(constants_.tensor_products);
-      made.latency = made.work[Unit::tensor] + static_cast<float>(constants_.special_latency);
+      sass.latency = sass.work[Unit::tensor] + static_cast<float>(constants_.special_latency);
     } else if (op.opcode == sim::Opcode::shfl) {
-      made.work[Unit::l1] = static_cast<float>(constants_.pass_cycles);
-      made.latency = static_cast<float>(constants_.shared_latency);
+      sass.work[Unit::l1] = static_cast<float>(constants_.pass_cycles);
+      sass.latency = static_cast<float>(constants_.shared_latency);
     } else if (op.flow == Flow::barrier && gpu_.generation.capability >= 70) {
-      made.work[Unit::l1] = barrier_cycles_a_warp;  // it takes the same queue as accesses do
+      // A barrier uses the same queue as memory accesses.
+      sass.work[Unit::l1] = barrier_cycles_per_warp;
     } else if (op.ordering == sim::Ordering::device_fence) {
-      made.latency = static_cast<float>(2 * constants_.l2_latency);
-      made.control = Control::jump;
+      sass.latency = static_cast<float>(2 * constants_.l2_latency);
+      sass.control = Control::jump;
     } else if (op.role == sim::Role::atomic) {
       const auto address =
           std::ranges::find(op.instruction->operands, Kind::address, &ptx::Operand::kind);
-      const Dataflow::Register* const base = flow_.register_of(op.pc, *address);
-      made.has_uniform_address = base == nullptr || base->is_uniform;
+      const RegisterAnalysis::Register* const base = flow_.register_of(op.pc, *address);
+      sass.has_uniform_address = base == nullptr || base->is_uniform;
     }
   }
 
@@ -159,7 +170,8 @@ class Assembler {
     }
   }
 
-  /// Of the instructions from `first` up to `end`; nothing if one of them must stay a jump.
+  /// Returns the issue cycles of the instructions from `first` up to `end`. Returns nothing if one
+  /// of them must remain a jump.
   std::optional<float> straight_issue(uint32_t first, uint32_t end) const {
     float cycles = 0;
     for (uint32_t pc = first; pc < end; ++pc) {
@@ -174,22 +186,24 @@ class Assembler {
     if (op.flow != Flow::branch || op.target <= op.pc) return;
     const auto skipped = straight_issue(op.pc + 1, op.target);
     if (!skipped || *skipped > most_predicated * cycles_on(constants_.issue_lanes)) return;
-    MachineOp& made = code_.ops[op.pc] = {.control = Control::predicated};
+    MachineOp& sass = code_.ops[op.pc] = {.control = Control::predicated};
     for (uint32_t pc = op.pc + 1; pc < op.target; ++pc) {
-      made.skipped += code_.ops[pc].work;
-      // An access with no lanes still takes its turn.
+      sass.skipped += code_.ops[pc].work;
+      // An access without active lanes still takes one wavefront.
       if (program_.ops[pc].element_bytes != 0 && code_.ops[pc].work[Unit::issue] > 0)
-        made.skipped[Unit::l1] += static_cast<float>(constants_.pass_cycles);
+        sass.skipped[Unit::l1] += static_cast<float>(constants_.pass_cycles);
     }
   }
 
-  /// Whether instruction `pc` adds a constant to its own result.
+  /// Returns whether instruction `pc` increments a register by a constant.
   bool is_step(uint32_t pc) const {
     const Op& op = program_.ops[pc];
     return op.opcode == sim::Opcode::add && op.instruction->operands[2].kind == Kind::integer &&
            flow_.sources(pc) == flow_.results(pc);
   }
 
+  // Finds the instruction that computes a loop's condition, and unrolls the loop if it is short and
+  // counted.
   void study_loop(size_t index) {
     const Loop& loop = code_.loops[index];
     std::optional<uint32_t> test;
@@ -227,7 +241,7 @@ class Assembler {
   const sim::Program& program_;
   const arch::GpuProfile& gpu_;
   const arch::Constants constants_;
-  const Dataflow flow_;
+  const RegisterAnalysis flow_;
   std::vector<Expansion> expansions_;
   MachineCode code_;
 };

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "arch/coalescing.h"
-#include "model/time/footprint.h"
+#include "model/time/working_set.h"
 
 namespace warpscope::model {
 namespace {
@@ -14,7 +14,7 @@ using sim::Role;
 double l1_bytes(const SampledLaunch& sampled, const arch::Occupancy& occupancy) {
   constexpr double texture_cache = 12 << 10;
   const arch::Generation& generation = sampled.gpu.generation;
-  // From 7.0, L1 has what the blocks' shared memory leaves.
+  // From compute capability 7.0, L1 gets the space that the blocks' shared memory leaves.
   const double shared = generation.capability >= 70
                             ? occupancy.blocks * occupancy.block_shared_bytes
                         : generation.capability < 30 ? generation.shared_kb_per_sm << 10
@@ -23,7 +23,7 @@ double l1_bytes(const SampledLaunch& sampled, const arch::Occupancy& occupancy) 
 }
 
 double busiest_atomic_cycles(const Samples& samples, double blocks) {
-  // A place that only one sampled block has touched is taken to be its own.
+  // A place that only one sampled block touched is assumed to be private to that block.
   struct Use {
     double cycles = 0;
     int blocks = 0;
@@ -77,8 +77,8 @@ void MemoryModel::count_requests(const Samples& samples) {
   }
   for (size_t number = 0; number < sectors.size(); ++number) {
     const Site& site = sampled_.sites[number];
-    Flows& flows = flows_[site.region];
-    Direction& direction = site.role == Role::load ? flows.reads : flows.writes;
+    RegionTraffic& traffic = regions_[site.region];
+    Direction& direction = site.role == Role::load ? traffic.reads : traffic.writes;
     const double beyond_l1 = sectors[number] * misses_[number].sectors;
     direction.sectors += beyond_l1;
     direction.bytes += bytes[number];
@@ -97,65 +97,67 @@ void MemoryModel::model_dram(const Samples& samples, double wave) {
   const double room = gpu.l2_kb * 1024 * constants.l2_share;
 
   std::map<uint32_t, std::pair<AllocationUse, AllocationUse>> uses;
-  Footprint all(grid);
-  for (const auto& [region, flows] : flows_) {
+  WorkingSet all(grid);
+  for (const auto& [region, traffic] : regions_) {
     if (region == sim::local_region) continue;
     AllocationUse read = use_of(sampled_, samples, region, true, granule);
     AllocationUse written = use_of(sampled_, samples, region, false, arch::sector_bytes);
     for (size_t i = 0; i < all.bytes().size(); ++i)
-      all.bytes()[i] += std::max(read.footprint.bytes()[i], written.footprint.bytes()[i]);
+      all.bytes()[i] += std::max(read.working_set.bytes()[i], written.working_set.bytes()[i]);
     uses.emplace(region, std::pair(std::move(read), std::move(written)));
   }
 
-  // L2 holds what the last so many blocks have touched, so a block misses what it adds to that.
-  // Blocks that run together share their lines even where a whole wave's do not fit.
+  // L2 holds the data of the most recent `window` blocks, so a block misses on the bytes that it
+  // adds to their working set. Blocks that run at the same time share cache lines even if the
+  // working set of a whole wave does not fit.
   const double window = all.blocks_within(room);
   const double fetches =
       window >= wave || room == 0
           ? 1
-          : fetches_of_a_sector(sampled_, samples,
-                                room * all.at(1) * (wave / sms_at_work_) / all.at(wave));
-  const auto cold_bytes = [&](const Footprint& footprint) {
-    return std::max(footprint.whole(),
+          : fetches_per_sector(sampled_, samples,
+                               room * all.at(1) * (wave / sms_at_work_) / all.at(wave));
+  const auto cold_bytes = [&](const WorkingSet& working_set) {
+    return std::max(working_set.whole(),
                     window < wave
-                        ? fetches * footprint.at(wave) * blocks / wave
-                        : footprint.at(window) + (blocks - window) * footprint.slope(window));
+                        ? fetches * working_set.at(wave) * blocks / wave
+                        : working_set.at(window) + (blocks - window) * working_set.slope(window));
   };
-  // A repeated launch finds all of the last one's bytes until L2 is full, and none once it has
-  // overflowed by as much as the data sheet's size exceeds the useful one.
+  // A repeated launch finds all data of the previous one in L2, as long as that data fits into the
+  // effective capacity. It finds none if the data exceeds the nominal capacity, and the fraction is
+  // linear in between.
   const double gone =
       room == 0
           ? 1
           : std::clamp((all.whole() - room) / std::max(gpu.l2_kb * 1024 - room, 1.0), 0.0, 1.0);
-  const double cycles_a_byte =
+  const double cycles_per_byte =
       sms_at_work_ * gpu.clock_mhz / 1e3 / (gpu.dram_gb_per_s * constants.dram_share);
 
-  for (auto& [region, flows] : flows_) {
-    double read = flows.reads.sectors * arch::sector_bytes;
-    double written = flows.writes.sectors * arch::sector_bytes;
-    double filled = 0;       // what is read only to be written
-    double first_reads = 0;  // the share of the blocks' reads that are the first of their wave's
+  for (auto& [region, traffic] : regions_) {
+    double read = traffic.reads.sectors * arch::sector_bytes;
+    double written = traffic.writes.sectors * arch::sector_bytes;
+    double filled = 0;       // The bytes that are read only because they are about to be written.
+    double first_reads = 0;  // The fraction of the reads that their wave is the first to make.
     std::array slowness{1.0, 1.0};
     if (room > 0 && region == sim::local_region) {
       read = written = 0;
     } else if (room > 0) {
       const auto& [reads, writes] = uses.at(region);
       const double most_read = read * constants.dram_granule / arch::sector_bytes;
-      const double fetched = cold_bytes(reads.footprint);
+      const double fetched = cold_bytes(reads.working_set);
       read = std::min(fetched, most_read);
-      written = std::min(cold_bytes(writes.footprint), written);
+      written = std::min(cold_bytes(writes.working_set), written);
       if (most_read > 0 && reads.scattered_share < 0.5) {
-        first_reads = read / std::max(reads.footprint.at(wave) * blocks / wave, read) *
-                      std::min(reads.footprint.at(1) * blocks / most_read * constants.dram_granule /
-                                   arch::sector_bytes,
+        first_reads = read / std::max(reads.working_set.at(wave) * blocks / wave, read) *
+                      std::min(reads.working_set.at(1) * blocks / most_read *
+                                   constants.dram_granule / arch::sector_bytes,
                                1.0);
       }
       filled = most_read == 0 ? fetched : 0;
       // A sector that leaves L2 partly written must be read first.
-      if (most_read == 0 && flows.writes.bytes < 0.9 * written) filled = written;
-      // A lone sector takes as long as a whole granule.
-      const double lone = use_of(sampled_, samples, region, false, granule).footprint.whole() /
-                          std::max(writes.footprint.whole(), 1.0);
+      if (most_read == 0 && traffic.writes.bytes < 0.9 * written) filled = written;
+      // An isolated sector takes DRAM as long as a whole granule.
+      const double lone = use_of(sampled_, samples, region, false, granule).working_set.whole() /
+                          std::max(writes.working_set.whole(), 1.0);
       const double sparseness = std::max(writes.scattered_share, std::min(lone - 1, 1.0));
       slowness = {
           std::lerp(1.0, constants.dram_scatter, reads.scattered_share),
@@ -168,19 +170,21 @@ void MemoryModel::model_dram(const Samples& samples, double wave) {
     traffic_.dram_write_bytes += gone * written;
     const auto share_out = [&](Direction& direction, double bytes, double weighted_bytes) {
       if (direction.sectors == 0) return;
-      direction.dram_cycles_a_sector = gone * weighted_bytes * cycles_a_byte / direction.sectors;
+      direction.dram_cycles_per_sector =
+          gone * weighted_bytes * cycles_per_byte / direction.sectors;
       direction.dram_share = std::min(gone * bytes / (direction.sectors * arch::sector_bytes), 1.0);
     };
-    share_out(flows.reads, read, read * slowness[0]);
-    // Blocks that read the same lines catch up with the one that fetches them, and wait with it.
-    flows.reads.dram_share = std::max(flows.reads.dram_share, gone * first_reads);
-    share_out(flows.writes, written, (written + filled) * slowness[1]);
+    share_out(traffic.reads, read, read * slowness[0]);
+    // Blocks that read the same lines catch up with the block that fetches them, and then stall
+    // with it.
+    traffic.reads.dram_share = std::max(traffic.reads.dram_share, gone * first_reads);
+    share_out(traffic.writes, written, (written + filled) * slowness[1]);
   }
 }
 
 const MemoryModel::Direction& MemoryModel::direction_of(const Site& site) const {
-  const Flows& flows = flows_.at(site.region);
-  return site.role == Role::load ? flows.reads : flows.writes;
+  const RegionTraffic& traffic = regions_.at(site.region);
+  return site.role == Role::load ? traffic.reads : traffic.writes;
 }
 
 Work MemoryModel::work_of(const Request& request) const {
@@ -191,13 +195,13 @@ Work MemoryModel::work_of(const Request& request) const {
                                                  : request.packets * misses.sectors;
   const double crowd = sms_at_work_ / sampled_.gpu.sms;
   Work work;
-  work[Unit::dram] = static_cast<float>(sectors * direction_of(site).dram_cycles_a_sector);
+  work[Unit::dram] = static_cast<float>(sectors * direction_of(site).dram_cycles_per_sector);
   if (sampled_.gpu.l2_kb == 0) return work;
   work[Unit::link] = static_cast<float>(packets);
   work[Unit::l2_requests] = static_cast<float>(packets * crowd / sampled_.constants.l2_requests);
   if (site.role != Role::load) return work;
   work[Unit::l2_reads] = static_cast<float>(sectors * crowd / sampled_.constants.l2_sectors);
-  // A line that arrives is written into L1, through the same banks.
+  // A cache line that arrives is written into L1, which takes time in the same banks.
   if (site.is_cached)
     work[Unit::l1] = static_cast<float>(sectors * arch::sector_bytes / arch::line_bytes *
                                         sampled_.constants.pass_cycles);

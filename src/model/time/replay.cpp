@@ -10,23 +10,24 @@ namespace warpscope::model {
 namespace {
 
 constexpr double most_stages = 100'000;
-constexpr double start_cycles_a_warp = 5.5;
+constexpr double start_cycles_per_warp = 5.5;
 
+/// A discrete-event simulation of one SM. Each event is one warp starting its next stage.
 class Multiprocessor {
  public:
-  /// Of each warp's stages, it plays the first `length`, a share.
+  /// `length` is the fraction of each warp's stages that is simulated, from the start.
   Multiprocessor(const SmLoad& load, const arch::GpuProfile& gpu, double dram_load, double length)
       : load_(load),
         constants_(gpu.constants()),
         length_(length),
         schedulers_(gpu.generation.schedulers),
-        warps_a_block_(load.samples.front()->warps.size()),
+        block_warps_(load.samples.front()->warps.size()),
         dram_tail_(constants_.dram_spread + constants_.dram_queueing * dram_load / (1 - dram_load)),
         slots_(load.at_once),
-        warps_(slots_.size() * warps_a_block_),
+        warps_(slots_.size() * block_warps_),
         scheduler_free_(schedulers_) {}
 
-  /// Returns when each block ended, in that order.
+  /// Runs `blocks` blocks, and returns their end times in ascending order.
   std::vector<double> run(uint64_t blocks, const std::stop_token& stop) {
     blocks_ = blocks;
     for (size_t slot = 0; slot < slots_.size(); ++slot) start_block(slot, 0);
@@ -40,7 +41,7 @@ class Multiprocessor {
     return ends_;
   }
 
-  /// When the last store has arrived.
+  /// Returns the time at which the memory system has served the last request.
   double drained() const { return std::ranges::max(free_); }
   double memory_waits() const { return memory_waits_ / std::max(lifetimes_, 1.0); }
   double barrier_waits() const { return barrier_waits_ / std::max(lifetimes_, 1.0); }
@@ -52,9 +53,11 @@ class Multiprocessor {
     std::span<const Stage> stages;
     size_t next = 0;
     double started = 0;
-    double waiting_since = -1;                  ///< at a barrier
-    std::array<double, remembered> arrivals{};  ///< of all loads up to each of the latest stages
+    double waiting_since = -1;  ///< When the warp reached a barrier, or -1.
+    /// For each recent stage, the time by which its loads and all earlier ones have arrived.
+    std::array<double, remembered> arrivals{};
   };
+  // The state of the resident block in one of the SM's block slots.
   struct Slot {
     size_t running = 0;
     size_t waiting = 0;
@@ -67,15 +70,15 @@ class Multiprocessor {
     const BlockRecord& block = *load_.samples[started_++ % load_.samples.size()];
     const double start = std::max(time, next_start_);
     next_start_ = start + std::max(load_.start_interval,
-                                   start_cycles_a_warp * static_cast<double>(warps_a_block_));
-    slots_[slot] = {.running = warps_a_block_};
-    for (size_t i = 0; i < warps_a_block_; ++i) {
+                                   start_cycles_per_warp * static_cast<double>(block_warps_));
+    slots_[slot] = {.running = block_warps_};
+    for (size_t i = 0; i < block_warps_; ++i) {
       const std::span<const Stage> stages = block.warps[i].stages;
       const auto count =
           static_cast<size_t>(std::ceil(length_ * static_cast<double>(stages.size())));
-      const double own_start = start + barrier_cycles_a_warp * static_cast<double>(i);
-      warps_[slot * warps_a_block_ + i] = {.stages = stages.first(count), .started = own_start};
-      ready_.emplace(own_start, slot * warps_a_block_ + i);
+      const double own_start = start + barrier_cycles_per_warp * static_cast<double>(i);
+      warps_[slot * block_warps_ + i] = {.stages = stages.first(count), .started = own_start};
+      ready_.emplace(own_start, slot * block_warps_ + i);
     }
   }
 
@@ -85,7 +88,8 @@ class Multiprocessor {
     if (chance() >= stage.l2_chance) return constants_.l1_latency;
     const double lines = stage.dram_lines / stage.l2_chance;
     if (chance() >= lines) return constants_.l2_latency;
-    // The last of several lines, each of whose delays falls off exponentially.
+    // The stage waits for the slowest of several cache lines, whose delays are exponentially
+    // distributed.
     return constants_.dram_latency - constants_.dram_spread +
            dram_tail_ * (std::log(std::max(lines, 1.0)) - std::log(chance()));
   }
@@ -94,27 +98,28 @@ class Multiprocessor {
     Warp& warp = warps_[number];
     const Stage& stage = warp.stages[warp.next];
     auto& own_free = scheduler_free_[number % schedulers_];
-    double done = start;  // when the units have served it
+    double done = start;  // The time by which the units have served this stage.
     double served = start + stage.loads_issued;
     for (size_t unit = 0; unit < unit_count; ++unit) {
       if (stage.work.cycles[unit] == 0) continue;
       double& free = unit < scheduler_unit_count ? own_free[unit] : free_[unit];
       free = std::max(free, start) + stage.work.cycles[unit];
-      // Requests on their way out wait in queues, and hold a warp up only when those are full.
+      // Outgoing requests wait in queues, and stall the warp only when those queues are full.
       done = std::max(done, unit < sm_unit_count ? free : free - constants_.dram_latency);
       if (unit >= static_cast<size_t>(Unit::l1)) served = std::max(served, free);
     }
-    // A warp issues in order, so its chain and its turns overlap only in part.
+    // A warp issues in order, so its dependency chain and its time in the units overlap only
+    // partly.
     const double end = start + std::hypot(done - start, double{stage.latency});
     const double before = warp.arrivals[(warp.next + remembered - 1) % remembered];
     warp.arrivals[warp.next % remembered] =
         stage.loaded_words == 0 ? before : std::max(before, served + load_latency(stage));
     ++warp.next;
 
-    const size_t slot = number / warps_a_block_;
+    const size_t slot = number / block_warps_;
     if (stage.ends_at_barrier && warp.next < warp.stages.size()) {
       double& free = free_[static_cast<size_t>(Unit::barrier)];
-      free = std::max(free, start) + barrier_cycles_a_warp;
+      free = std::max(free, start) + barrier_cycles_per_warp;
       warp.waiting_since = std::max(end, free);
       ++slots_[slot].waiting;
       slots_[slot].last_arrival = std::max(slots_[slot].last_arrival, warp.waiting_since);
@@ -128,6 +133,7 @@ class Multiprocessor {
     settle(slot);
   }
 
+  // Schedules a warp's next stage, which starts once the loads that it needs have arrived.
   void go_on(size_t number, double time) {
     const Warp& warp = warps_[number];
     const uint32_t awaited = warp.stages[warp.next].awaited;
@@ -137,6 +143,8 @@ class Multiprocessor {
     ready_.emplace(start, number);
   }
 
+  // Replaces a slot's block if it has finished, or opens its barrier if all of its warps have
+  // arrived.
   void settle(size_t number) {
     Slot& slot = slots_[number];
     if (slot.running == 0) {
@@ -146,7 +154,7 @@ class Multiprocessor {
     if (slot.waiting < slot.running) return;
     slot.waiting = 0;
     const double opens = slot.last_arrival + constants_.barrier_latency;
-    for (size_t i = number * warps_a_block_; i < (number + 1) * warps_a_block_; ++i) {
+    for (size_t i = number * block_warps_; i < (number + 1) * block_warps_; ++i) {
       if (warps_[i].waiting_since < 0) continue;
       barrier_waits_ += opens - std::exchange(warps_[i].waiting_since, -1);
       go_on(i, opens);
@@ -157,7 +165,7 @@ class Multiprocessor {
   const arch::Constants constants_;
   double length_;
   size_t schedulers_;
-  size_t warps_a_block_;
+  size_t block_warps_;
   double dram_tail_;
   std::vector<Slot> slots_;
   std::vector<Warp> warps_;
@@ -178,8 +186,8 @@ class Multiprocessor {
 
 }  // namespace
 
-Replayed replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_load,
-                const std::stop_token& stop) {
+ReplayResult replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_load,
+                    const std::stop_token& stop) {
   const auto count = static_cast<double>(load.samples.size());
   double stages = 0;
   double effort = 0;
@@ -188,7 +196,7 @@ Replayed replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_loa
       stages += static_cast<double>(warp.stages.size()) / count;
     effort += static_cast<double>(block->effort) / block->progress / count;
   }
-  // Leaving out whole waves keeps the tail as it is.
+  // Only whole waves are left out, so that the last, partial wave keeps its size.
   const uint64_t at_once = load.at_once;
   const auto waves =
       static_cast<uint64_t>(std::clamp(most_stages / stages / load.at_once, 3.0, 200.0));
@@ -199,13 +207,15 @@ Replayed replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_loa
   const std::vector<double> ends = sm.run(played, stop);
   double cycles = std::max(ends.back(), sm.drained());
   if (played < load.blocks) {
-    // From the middle of the first wave's ends to the middle of the last one's that was refilled.
+    // The steady rate is measured from the mean end time of the first wave to that of the last wave
+    // whose slots were refilled.
     const uint64_t steady = (waves - 2) * at_once;
     double span = 0;
     for (uint64_t i = 0; i < at_once; ++i) span += (ends[i + steady] - ends[i]) / load.at_once;
     cycles += span / static_cast<double>(steady) * static_cast<double>(load.blocks - played);
   }
-  // The blocks that were played may be cut short, or lighter than the average.
+  // The result is scaled, because the simulated blocks may have been cut short or may differ from
+  // the average block.
   double played_effort = 0;
   for (uint64_t i = 0; i < played; ++i)
     played_effort += length * static_cast<double>(load.samples[i % load.samples.size()]->effort);

@@ -6,25 +6,26 @@
 
 namespace warpscope::model {
 
-/// The blocks that the busiest multiprocessor gets.
+/// The blocks that the busiest SM has to run.
 struct SmLoad {
-  std::vector<const BlockRecord*> samples;  ///< they repeat in this order
+  std::vector<const BlockRecord*> samples;  ///< The blocks repeat these samples in this order.
   uint64_t blocks;
   int at_once;
-  double start_interval;  ///< cycles between two blocks' starts, at least
+  double start_interval;  ///< The minimum number of cycles between the starts of two blocks.
 };
 
-struct Replayed {
+/// The time that one SM takes for its blocks, and how much of it the warps stall.
+struct ReplayResult {
   double cycles = 0;
-  /// Of the time that warps spend, the shares in which they wait for loads and at barriers.
+  /// The fractions of the warps' lifetimes in which they stall on loads and at barriers.
   double memory_waits = 0;
   double barrier_waits = 0;
 };
 
-/// Plays the stages of the blocks' warps on one multiprocessor, whose units serve them in the order
-/// in which they come. After a few waves, the rest follows from the pace that those have found.
-/// `dram_load` is the share of its time that DRAM is busy, which lengthens its latency.
-Replayed replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_load,
-                const std::stop_token& stop);
+/// Simulates the stages of the blocks' warps on one SM, whose units serve them in order of arrival.
+/// Only the first waves are simulated, and the rest are extrapolated at the same rate. `dram_load`
+/// is DRAM's utilization, which lengthens its latency.
+ReplayResult replay(const SmLoad& load, const arch::GpuProfile& gpu, double dram_load,
+                    const std::stop_token& stop);
 
 }  // namespace warpscope::model

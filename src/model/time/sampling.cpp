@@ -9,13 +9,14 @@
 namespace warpscope::model {
 namespace {
 
-// Efforts, in instructions of warps and lines of memory.
-constexpr uint64_t most_for_a_block = 4'000'000;
-constexpr uint64_t long_block = 100'000;
-constexpr uint64_t for_the_waves = 300'000;
-constexpr uint64_t for_like_blocks = 150'000;
-constexpr uint64_t for_unlike_blocks = 3'000'000;
-constexpr uint64_t glance = 10'000;
+// These budgets limit the effort of sampling, which counts warp instructions plus cache lines
+// touched.
+constexpr uint64_t most_effort_per_block = 4'000'000;
+constexpr uint64_t long_block_effort = 100'000;
+constexpr uint64_t waves_effort = 300'000;
+constexpr uint64_t similar_blocks_effort = 150'000;
+constexpr uint64_t varied_blocks_effort = 3'000'000;
+constexpr uint64_t short_run_effort = 10'000;
 
 class Sampler {
  public:
@@ -25,14 +26,15 @@ class Sampler {
   Samples run(int blocks_per_sm) {
     const Dim3 middle{(grid_.x - 1) / 2, (grid_.y - 1) / 2, (grid_.z - 1) / 2};
     BlockSample first(sampled_, middle);
-    first.run(glance, stop_);
-    progress_at_a_glance_ = first.progress();
+    first.run(short_run_effort, stop_);
+    progress_after_short_run_ = first.progress();
     finish(first);
     sample_waves(blocks_per_sm);
     for (int side = 0; side < 3; ++side) {
       Dim3 next = middle;
       const auto along = std::array{&Dim3::x, &Dim3::y, &Dim3::z}[side];
-      if (++(next.*along) < grid_.*along) samples_.neighbours[side] = &start_of(next, glance);
+      if (++(next.*along) < grid_.*along)
+        samples_.neighbours[side] = &start_of(next, short_run_effort);
     }
     sample_spread();
     return std::move(samples_);
@@ -40,10 +42,10 @@ class Sampler {
 
  private:
   const BlockRecord& finish(BlockSample& sample) {
-    sample.run(for_the_waves, stop_);
+    sample.run(waves_effort, stop_);
     const auto progress = sample.progress();
-    if (!progress || for_the_waves / *progress < most_for_a_block)
-      sample.run(most_for_a_block, stop_);
+    if (!progress || waves_effort / *progress < most_effort_per_block)
+      sample.run(most_effort_per_block, stop_);
     if (!sample.progress()) {
       fail(
           "A block is still running after {} instructions, in a loop that counts towards no end. "
@@ -60,26 +62,28 @@ class Sampler {
     return samples_.blocks.emplace_back(sample.take());
   }
 
-  /// A multiprocessor gets one of each so many blocks as there are multiprocessors.
+  /// Samples the blocks of one SM. The SM is assumed to get one block from each group of as many
+  /// consecutive blocks as there are SMs.
   void sample_waves(int blocks_per_sm) {
     const uint64_t sms = sampled_.gpu.sms;
     const uint64_t on_one_sm = ceil_div(grid_.volume(), sms);
     const uint64_t together = std::min<uint64_t>(blocks_per_sm, on_one_sm);
     const uint64_t effort = samples_.middle().effort;
-    if (together == 1 && (on_one_sm == 1 || 2 * effort > for_the_waves))
+    if (together == 1 && (on_one_sm == 1 || 2 * effort > waves_effort))
       return samples_.waves.push_back({&samples_.middle()});
     const uint64_t waves = std::clamp<uint64_t>(
-        std::min(on_one_sm / together, for_the_waves / (together * effort)), 1, 4);
+        std::min(on_one_sm / together, waves_effort / (together * effort)), 1, 4);
     const uint64_t first_round = (on_one_sm - waves * together) / 2;
     for (uint64_t round = first_round; round < first_round + waves * together; ++round) {
       if ((round - first_round) % together == 0) samples_.waves.emplace_back();
       const uint64_t among = std::min(sms, grid_.volume() - round * sms);
       const Dim3 index = grid_.index_of(round * sms + random_bits(round) % among);
-      samples_.waves.back().push_back(&start_of(index, for_the_waves / together));
+      samples_.waves.back().push_back(&start_of(index, waves_effort / together));
     }
   }
 
-  /// Steps of irrational shares of each side fill a grid evenly, however many are taken.
+  /// Returns a block from a low-discrepancy sequence. Steps of irrational fractions of each axis
+  /// cover the grid evenly, however many steps are taken.
   Dim3 spread_index(uint64_t number) const {
     const auto along = [&](uint32_t side, double step) {
       return static_cast<uint32_t>(side * std::fmod(0.5 + static_cast<double>(number) * step, 1));
@@ -100,19 +104,20 @@ class Sampler {
     uint64_t spent = 0;
     bool differ = false;
     for (uint64_t number = 1; number < grid_.volume(); ++number) {
-      const bool has_enough = differ ? number >= unlike_count || spent > for_unlike_blocks
-                                     : number >= like_count || spent > for_like_blocks;
+      const bool has_enough = differ ? number >= unlike_count || spent > varied_blocks_effort
+                                     : number >= like_count || spent > similar_blocks_effort;
       if (number >= least_count && has_enough) break;
       BlockSample sample(
           sampled_, takes_all
                         ? grid_.index_of((grid_.linear_of(middle.index) + number) % grid_.volume())
                         : spread_index(number));
-      sample.run(glance, stop_);
-      // A long block that starts like the first, and has as far to go, is taken to be like it.
-      if (usual > long_block && progress_at_a_glance_ && sample.progress() &&
-          std::abs(*sample.progress() / *progress_at_a_glance_ - 1) < 0.02) {
+      sample.run(short_run_effort, stop_);
+      // A long block that starts like the middle block, and has as far to go, is assumed to behave
+      // like it.
+      if (usual > long_block_effort && progress_after_short_run_ && sample.progress() &&
+          std::abs(*sample.progress() / *progress_after_short_run_ - 1) < 0.02) {
         samples_.spread.push_back(&middle);
-        spent += 3 * glance;
+        spent += 3 * short_run_effort;
         continue;
       }
       const BlockRecord& block = finish(sample);
@@ -127,7 +132,7 @@ class Sampler {
   Dim3 grid_;
   const std::stop_token& stop_;
   Samples samples_;
-  std::optional<double> progress_at_a_glance_;
+  std::optional<double> progress_after_short_run_;
 };
 
 }  // namespace

@@ -6,18 +6,20 @@
 
 namespace warpscope::model {
 
-/// Some blocks of a launch, chosen to stand for all.
+/// The recorded blocks that represent the whole grid of a launch.
 struct Samples {
-  std::deque<BlockRecord> blocks;  ///< the first is from the middle of the grid
-  /// From all over the grid, each for an equal share of it. One may stand here several times.
+  std::deque<BlockRecord> blocks;  ///< The first block is from the middle of the grid.
+  /// Blocks from all over the grid, each of which represents an equal part of it. A block may
+  /// appear several times.
   std::vector<const BlockRecord*> spread;
-  /// Blocks that share a multiprocessor, and so its L1: one wave, and perhaps the next.
+  /// Blocks that run on the same SM and therefore share its L1, for up to four consecutive waves.
   std::vector<std::vector<const BlockRecord*>> waves;
-  /// The first one's neighbour along each side of the grid; null where the side is 1.
+  /// The middle block's neighbour along each axis of the grid, or null if the grid has size 1
+  /// there.
   std::array<const BlockRecord*, 3> neighbours{};
 
   const BlockRecord& middle() const { return blocks.front(); }
-  /// Some block was too long to run to its end.
+  /// Returns whether some block was too long to run to its end.
   bool is_extrapolated() const;
 };
 

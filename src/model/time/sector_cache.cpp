@@ -9,7 +9,7 @@ namespace warpscope::model {
 SectorCache::SectorCache(double bytes)
     : lines_(std::max<size_t>(static_cast<size_t>(bytes) / arch::line_bytes / ways, 1) * ways) {}
 
-SectorCache::Answer SectorCache::fetch(LineTouch touch, uint32_t round) {
+SectorCache::Lookup SectorCache::fetch(LineTouch touch, uint32_t round) {
   // Multiplying by the golden ratio spreads any stride evenly over the sets.
   const uint64_t hash = uint64_t{touch.line} * 0x9e3779b97f4a7c15U >> 32;
   const auto set = std::span(lines_).subspan((hash * (lines_.size() / ways) >> 32) * ways, ways);

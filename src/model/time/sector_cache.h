@@ -6,19 +6,20 @@
 
 namespace warpscope::model {
 
-/// A cache whose lines take their whole room, but hold only the sectors that were asked for. The
-/// line that was used longest ago makes way.
+/// A set-associative, sectored cache with least-recently-used replacement. A cache line takes its
+/// full space, but holds only the sectors that were requested.
 class SectorCache {
  public:
-  struct Answer {
-    uint32_t missed = 0;   ///< a mask of sectors
-    bool is_late = false;  ///< some sector is missing, or was asked for only in this round
+  struct Lookup {
+    uint32_t missed = 0;   ///< A mask of the sectors that were not in the cache.
+    bool is_late = false;  ///< Whether a sector is missing, or is still in flight in this round.
   };
 
   explicit SectorCache(double bytes);
 
-  /// Requests of one `round` are under way at the same time.
-  Answer fetch(LineTouch touch, uint32_t round);
+  /// Looks up a line's sectors and loads the missing ones. Requests with the same `round` are in
+  /// flight at the same time.
+  Lookup fetch(LineTouch touch, uint32_t round);
 
  private:
   struct Line {

@@ -2,14 +2,14 @@
 
 namespace warpscope {
 
-/// What one launch moves at each level of global memory. All of it is modelled.
+/// The predicted traffic of one launch at each level of the global memory hierarchy.
 struct MemoryTraffic {
-  double load_sectors = 0;  ///< that the kernel's loads ask for
-  double lane_bytes = 0;    ///< that all lanes load and store
+  double load_sectors = 0;  ///< The sectors that the kernel's loads request from L1.
+  double lane_bytes = 0;    ///< The bytes that all lanes load and store.
   double l2_read_sectors = 0;
   double l2_write_sectors = 0;
-  double cold_dram_read_bytes = 0;  ///< where the caches start empty
-  // Where the launch is repeated, as it is to be timed.
+  double cold_dram_read_bytes = 0;  ///< The bytes read from DRAM if the caches start empty.
+  // These two are for a repeated launch with warm caches, which is how launches are timed.
   double dram_read_bytes = 0;
   double dram_write_bytes = 0;
   double cold_dram_write_bytes = 0;

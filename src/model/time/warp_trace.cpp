@@ -5,9 +5,10 @@
 namespace warpscope::model {
 namespace {
 
-/// Longer stages would take turns less often than warps do.
+/// A jump ends a stage that has more issue cycles than this. Longer stages would switch between
+/// warps less often than the hardware does.
 constexpr float most_issue_cycles = 48;
-/// One warp can send an access to memory only so often.
+/// The minimum number of cycles between two memory accesses of one warp.
 constexpr float access_interval = 4;
 
 }  // namespace
@@ -20,27 +21,27 @@ StageBuilder::StageBuilder(const MachineCode& code, const arch::Constants& const
       trace_{.stages = std::vector<Stage>(1)},
       values_(code.register_count) {}
 
-void StageBuilder::place(const sim::Op& op, const MachineOp& made) {
+void StageBuilder::place(const sim::Op& op, const MachineOp& sass) {
   std::vector<Stage>& stages = trace_.stages;
   const bool is_copied = op.ordering == sim::Ordering::asynchronous && op.role == sim::Role::store;
   Moment start = floor_;
   uint32_t awaited = 0;
-  for (const uint32_t source : made.sources) {
+  for (const uint32_t source : sass.sources) {
     const Value& value = values_[source];
     if (!value.is_loading) {
-      const float delay = made.control == MachineOp::Control::none ? 0 : guard_latency_;
+      const float delay = sass.control == MachineOp::Control::none ? 0 : guard_latency_;
       start = std::max(start, {value.ready.stage, value.ready.time + delay});
     } else if (value.ready.stage >= arrived_ && !is_copied) {
       awaited = std::max(awaited, value.ready.stage + 1);
       start = std::max(start, {std::max(value.ready.stage, floor_.stage) + 1, 0});
     }
   }
-  const bool is_access = op.element_bytes != 0 && made.work[Unit::issue] > 0 &&
+  const bool is_access = op.element_bytes != 0 && sass.work[Unit::issue] > 0 &&
                          op.space != ptx::Space::param && op.space != ptx::Space::constant;
   if (is_access && op.space == ptx::Space::shared) {
     start = std::max(start, shared_store_);
   } else if (is_access) {
-    if (!made.is_read_only) start = std::max(start, global_store_);
+    if (!sass.is_read_only) start = std::max(start, global_store_);
     while (op.role == sim::Role::load && op.ordering != sim::Ordering::asynchronous &&
            start.stage < stages.size() && stages[start.stage].loaded_words >= most_loaded_words_) {
       start = {start.stage + 1, 0};
@@ -55,12 +56,12 @@ void StageBuilder::place(const sim::Op& op, const MachineOp& made) {
   }
   if (start.stage == stages.size()) stages.emplace_back();
   placed_ = start;
-  placed_op_ = &made;
+  placed_op_ = &sass;
   latest_ = std::max(latest_, start);
   Stage& own = stage();
-  own.work += made.work;
+  own.work += sass.work;
   own.awaited = std::max(own.awaited, awaited);
-  finishes_after(made.latency);
+  finishes_after(sass.latency);
 }
 
 void StageBuilder::finishes_after(float latency) {
@@ -102,7 +103,7 @@ void StageBuilder::end_at_barrier() {
 }
 
 void StageBuilder::await_copies(size_t groups_left) {
-  // The open group counts as the latest.
+  // The group that has not been committed yet counts as the latest one.
   if (groups_left > committed_.size()) return;
   const uint32_t awaited =
       groups_left == 0 ? last_load_ : committed_.end()[-static_cast<ptrdiff_t>(groups_left)];

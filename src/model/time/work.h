@@ -6,23 +6,23 @@
 
 namespace warpscope::model {
 
-/// The parts of a chip that serve one thing at a time.
+/// The hardware units that the model simulates. Each serves one warp at a time.
 // clang-format off
 enum class Unit : uint8_t {
-  issue, fp32, fp64, integer, multiply, special, tensor,  // each scheduler has its own
-  constant, barrier, l1,                                  // one for each multiprocessor
-  link, l2_requests, l2_reads, dram,                      // a warp does not wait for these
+  issue, fp32, fp64, integer, multiply, special, tensor,  // Each scheduler has its own.
+  constant, barrier, l1,                                  // Each SM has one of these.
+  link, l2_requests, l2_reads, dram,                      // Warps only queue requests for these.
 };
 // clang-format on
 constexpr size_t unit_count = 14;
 constexpr size_t scheduler_unit_count = 7;
 constexpr size_t sm_unit_count = 10;
 
-constexpr float barrier_cycles_a_warp = 2;
+constexpr float barrier_cycles_per_warp = 2;
 
-/// For how many cycles something keeps each unit busy.
+/// The cost of an instruction, a request or a stage, as the cycles for which it occupies each Unit.
 struct Work {
-  std::array<float, 16> cycles{};  ///< rounded up to whole vectors
+  std::array<float, 16> cycles{};  ///< Indexed by Unit, and padded so that additions vectorize.
 
   float& operator[](Unit unit) { return cycles[static_cast<size_t>(unit)]; }
   float operator[](Unit unit) const { return cycles[static_cast<size_t>(unit)]; }

@@ -168,7 +168,7 @@ void count_exactly(const Context& context, Channel channel, const MemoryAccess& 
   const arch::WarpAccess addresses = warp_access(channel, access);
   if (is_shared(channel)) {
     const arch::BankSchedule schedule = schedule_banks(context.banks, addresses);
-    traffic.cost += schedule.passes;
+    traffic.cost += schedule.wavefronts;
     traffic.excess += schedule.conflicts();
     return;
   }

@@ -1,4 +1,4 @@
-// Which cells each value was made from, round by round.
+// The `flow` view shows from which cells each value was computed, round by round.
 
 #include "base/text.h"
 #include "views/flow/rows.h"
@@ -9,7 +9,7 @@ namespace {
 
 using Row = FlowRows::Row;
 
-/// The last round that has begun at the scene's moment.
+/// Returns the last round that has begun at the scene's position in the trace.
 uint32_t current_round(const Results& results, const DataFlow& flow) {
   if (!results.moment) return 0;
   const std::span before =
@@ -94,7 +94,7 @@ class FlowPainter {
     const Colour full = is_race  ? theme_.warning
                         : is_own ? theme_.ink
                                  : mix(warp_colour(arrow.thread / warp_size), rgb(0), 0.18);
-    // Among many, those that stay in their column step back.
+    // If there are many arrows, those that stay in their column are drawn faintly.
     const bool is_faint = from.x == to.x && in_round > 64 && !is_own && lit_.empty();
     const Colour colour = is_race    ? full
                           : !lit     ? theme_.tint(theme_.rule, 0.4)
@@ -120,7 +120,7 @@ class FlowPainter {
       canvas_.line({at(part), at(part + 1)}, colour, weight);
   }
 
-  /// Where there are too many to tell apart, some stand for all.
+  /// Draws the arrows into one row. If there are too many to tell apart, only a sample is drawn.
   void draw_arrows(const Row& row, bool lit) {
     constexpr size_t most_for_each = 8;
     const auto every =
@@ -192,7 +192,7 @@ class FlowPainter {
     });
   }
 
-  /// The block's warps, with the lanes that idle in this round left empty.
+  /// Draws the block's warps, and leaves the lanes empty that are inactive in this round.
   void draw_workers(const FlowRound& round, Rect room) {
     if (round.workers.empty()) return;
     const Message all = std::to_string(flow_.launch->block.volume());
@@ -222,7 +222,8 @@ class FlowPainter {
   uint32_t current_;
   FlowRows rows_;
   uint64_t thread_;
-  std::vector<bool> lit_;  ///< by value; empty while nothing is pointed at
+  /// Whether each value is highlighted. It is empty while nothing is pointed at.
+  std::vector<bool> lit_;
 };
 
 void draw_flow(Panel& panel) {

@@ -11,7 +11,7 @@ FlowRows::FlowRows(const Canvas& canvas, const DataFlow& flow, const Rect& room,
   const auto fitting = std::clamp<ptrdiff_t>(static_cast<ptrdiff_t>(room.h / (1.05 * canvas.row())),
                                              1, std::ssize(rows_));
   const ptrdiff_t place = std::ranges::lower_bound(rows_, current, {}, &Row::round) - rows_.begin();
-  // It moves by half pages, so that it stands still for a few steps.
+  // The picture scrolls by half pages, so that it stands still for a few steps.
   const ptrdiff_t half = std::max<ptrdiff_t>(fitting / 2, 1);
   const ptrdiff_t first =
       std::clamp<ptrdiff_t>((place - half / 2) / half * half, 0, std::ssize(rows_) - fitting);
@@ -20,7 +20,7 @@ FlowRows::FlowRows(const Canvas& canvas, const DataFlow& flow, const Rect& room,
   const auto count_of = [&](const Row& row) {
     return flow.rounds[row.round].strips[row.strip].columns.size();
   };
-  // An input that is far longer than all that is made of it gets a scale of its own.
+  // An input that is much longer than everything computed from it gets its own scale.
   size_t most_made = 0;
   for (const Row& row : rows_) {
     if (!flow.rounds[row.round].workers.empty()) most_made = std::max(most_made, count_of(row));
@@ -44,7 +44,7 @@ FlowRows::FlowRows(const Canvas& canvas, const DataFlow& flow, const Rect& room,
       row.cells = Lattice(band.centred(band.w, height), 1, count_of(row), zoom);
       continue;
     }
-    // A few results get room for their values, and do not zoom.
+    // A row with only a few results gets cells wide enough for their values, and does not zoom.
     if (count <= 4 && cell < canvas.ems(3) && all.w > canvas.ems(6) * count) {
       row.cells = Lattice(
           Rect(band)
@@ -53,7 +53,7 @@ FlowRows::FlowRows(const Canvas& canvas, const DataFlow& flow, const Rect& room,
           1, count_of(row));
       continue;
     }
-    // One that lacks only a rim lies in the middle.
+    // A row that lacks only a few cells at its edges is centred.
     const double offset = count > 0.75 * static_cast<double>(most)
                               ? std::floor((static_cast<double>(most) - count) / 2)
                               : 0;

@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-/// Where the strips of a flow lie: a row for each, and time running down.
+/// The layout of a data flow's strips. Each strip gets one row, and time runs downwards.
 class FlowRows {
  public:
   struct Row {
@@ -14,15 +14,16 @@ class FlowRows {
     Lattice cells;
   };
 
-  /// Of more rows than fit, those around round `current` are shown.
+  /// If not all rows fit, the rows around round `current` are shown.
   FlowRows(const Canvas& canvas, const DataFlow& flow, const Rect& room, uint32_t current,
            const Zoom& zoom);
 
   const std::vector<Row>& rows() const { return rows_; }
   double pitch() const { return pitch_; }
-  /// The longest strip, on the whole room.
+  /// Returns the lattice of the longest strip, spread over the whole area.
   const Lattice& longest() const { return longest_; }
-  /// Nothing in a row that is not shown. It may lie left or right of the room.
+  /// Returns a cell's rectangle, or nothing if its row is not shown. Under zoom, the rectangle may
+  /// lie to the left or right of the area.
   std::optional<Rect> cell_at(FlowPlace place) const;
 
  private:

@@ -11,7 +11,8 @@ Message cell_name(const DataFlow& flow, const FlowValue& value) {
   return tr("lane {} of warp {}", value.index % warp_size, value.index / warp_size);
 }
 
-/// Of the last round: the value that most went into. Its last is as good as any.
+/// Returns the value that the caption describes: the last value of the last round that contributes
+/// to the result.
 uint32_t final_value(const DataFlow& flow) {
   const std::vector<uint32_t>& values = flow.rounds.back().values;
   const auto used = std::find_if(values.rbegin(), values.rend(),

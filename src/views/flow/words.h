@@ -2,7 +2,7 @@
 
 #include "views/view.h"
 
-/// What the `flow` view says.
+/// These functions produce the texts of the `flow` view.
 namespace warpscope {
 
 Message array_name(const DataFlow& flow, uint32_t array);

@@ -1,4 +1,5 @@
-// One instruction of the tensor cores: which lane and register hold each element of its matrices.
+// The `fragments` view shows one tensor core instruction, and which lane and register hold each
+// element of its matrices.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -27,7 +28,8 @@ std::optional<sim::Location> origin_of(const HeldMatrix& matrix, const HeldEleme
   return sim::Location{true, load->address_of(element.lane, element.part)};
 }
 
-/// The register that has the element which is pointed at or asked about, else the first.
+/// Returns the load of the register that holds the element being pointed at or asked about, or else
+/// the first load.
 std::optional<ShownLoad> load_to_show(const Panel& panel, const TensorStep& step) {
   std::vector<ShownLoad> all;
   for (const Operand& operand : operands_of(step)) {
@@ -63,7 +65,8 @@ Hover element_hover(const TensorStep& step, size_t index, Cell cell) {
   return hover;
 }
 
-/// The cells from `first` on that share its register, which run along a row or down a column.
+/// Returns the extent of the cells from `first` onwards that share its register. They run along a
+/// row or down a column.
 Cell extent_of_register(const HeldMatrix& matrix, Cell first) {
   const HeldElement& start = matrix.at(first);
   const auto shares = [&](uint64_t down, uint64_t across) {
@@ -103,7 +106,8 @@ void draw_operand(Panel& panel, size_t index, Rect room) {
   const Lattice cells(room, matrix.rows, matrix.columns);
   const Dim3 block = step->analysis->launch->block;
   const uint64_t thread = block.linear_of(panel.thread_in(block));
-  // Where two digits are too wide, 11 and 21 would still fit, and look as if they were special.
+  // If two digits are too wide, none of the two-digit lanes is labelled. The narrow 11 and 21 would
+  // still fit, and would look special.
   const double two_digits = canvas.width(verbatim("00"), {.size = canvas.style().tiny});
   std::vector<Rect> of_the_lane;
   cells.for_each_shown([&](Cell cell, const Rect&) {
@@ -128,7 +132,8 @@ void draw_operands(Panel& panel, const TensorStep& step, Rect room) {
   const double sign = std::min(canvas.ems(2), 0.06 * room.w);
   const double width = room.w - 2 * sign;
   const auto columns = static_cast<double>(step.a.columns + step.b.columns + step.d.columns);
-  // In a narrow room, two digits in each register matter more than the matrices' proportions.
+  // In a narrow space, fitting two digits into each register matters more than the matrices'
+  // proportions.
   const bool is_narrow = width / columns < 1.5 * canvas.style().small;
   const double height =
       (room.h - canvas.row()) / static_cast<double>(std::max(step.a.rows, step.b.rows));

@@ -10,7 +10,7 @@ namespace {
 constexpr uint64_t piece_bytes = LoadedMatrix::row_bytes;
 constexpr uint64_t groups_of_banks = 8;
 
-/// Draws the heading and what the columns are, and returns the room between them.
+/// Draws a heading above and a label for the columns below, and returns the space between them.
 Rect framed_part(Canvas& canvas, Rect room, const std::vector<Message>& heading, const Pen& pen,
                  const std::vector<Message>& columns) {
   canvas.squeeze(room.cut_top(canvas.row(), canvas.space(Space::hair)), heading, pen);
@@ -46,7 +46,7 @@ void draw_in_tile(Panel& panel, const TensorStep& step, const ShownLoad& load, u
   const auto piece_of = [&](uint64_t address) {
     return (address - tile->offset) % pitch / piece_bytes;
   };
-  // Of a wide tile, only the part around these rows.
+  // If the tile is wide, only the columns around these rows are shown.
   const auto [least, most] = std::ranges::minmax(rows, {}, piece_of);
   const uint64_t first = piece_of(least) / groups_of_banks * groups_of_banks;
   const uint64_t end =
@@ -68,7 +68,7 @@ void draw_in_tile(Panel& panel, const TensorStep& step, const ShownLoad& load, u
   pieces.draw_rules(canvas, canvas.theme().panel, 1, 1, 0.7);
 }
 
-/// `names` say what arrangement this is, the longest first.
+/// `names` are labels for this arrangement, from the longest to the shortest.
 void draw_in_banks(Panel& panel, const TensorStep& step, const ShownLoad& load,
                    const LoadedMatrix::Rows& rows, const std::vector<Message>& names, bool is_real,
                    const Rect& room) {
@@ -76,11 +76,11 @@ void draw_in_banks(Panel& panel, const TensorStep& step, const ShownLoad& load,
   const Theme& theme = canvas.theme();
   const arch::BankSchedule schedule =
       schedule_banks(step.analysis->launch->gpu.generation.banks(), access_to(rows));
-  const Message passes = counted(schedule.passes, "{} pass", "{} passes");
+  const Message wavefronts = counted(schedule.wavefronts, "{} pass", "{} passes");
   std::vector<Message> heading;
   heading.reserve(names.size() + 1);
-  for (const Message& name : names) heading.push_back(compose("{}: {}", name, passes));
-  heading.push_back(passes);
+  for (const Message& name : names) heading.push_back(compose("{}: {}", name, wavefronts));
+  heading.push_back(wavefronts);
   const Lattice banks(
       framed_part(
           canvas, room, heading,
@@ -91,12 +91,13 @@ void draw_in_banks(Panel& panel, const TensorStep& step, const ShownLoad& load,
   for (size_t row = 0; row < rows.size(); ++row) {
     const uint64_t group = rows[row] / piece_bytes % groups_of_banks;
     const Rect rect = banks.rect_of({row, group});
-    const int pass = schedule.pass_of_lane[4 * row];
-    draw_piece(canvas, rect, pass > 0 ? theme.tint(theme.warning, 0.8) : load.colour, load, row);
-    canvas.hit(rect,
-               {.tooltip = tr("The row of lane {} lies in banks {}–{}, and comes in pass {}.",
-                              load.matrix.first_lane + row, 4 * group, 4 * group + 3, pass + 1),
-                .location = sim::Location{true, load.matrix.rows[row]}});
+    const int wavefront = schedule.wavefront_of_lane[4 * row];
+    draw_piece(canvas, rect, wavefront > 0 ? theme.tint(theme.warning, 0.8) : load.colour, load,
+               row);
+    canvas.hit(
+        rect, {.tooltip = tr("The row of lane {} lies in banks {}–{}, and comes in pass {}.",
+                             load.matrix.first_lane + row, 4 * group, 4 * group + 3, wavefront + 1),
+               .location = sim::Location{true, load.matrix.rows[row]}});
   }
   banks.draw_rules(canvas, theme.panel, 1, 1, 0.7);
 }

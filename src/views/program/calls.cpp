@@ -66,7 +66,8 @@ class CallsPicture {
             body_.w, pitch_};
   }
   uint32_t call_after_view() const { return end_ < rows_.size() ? rows_[end_].first : UINT32_MAX; }
-  /// The middle of a call's row, or the edge beyond which it lies.
+  /// Returns the middle of a call's row. For a call that is scrolled out of view, it returns the
+  /// nearer edge.
   double y_of(uint32_t call) const {
     return call == UINT32_MAX
                ? body_.bottom()
@@ -156,7 +157,7 @@ class CallsPicture {
         {.tooltip = compose("{}: {}, {}", array.name, bytes_text(array.bytes), kind_of(array))});
   }
 
-  /// From a call to where the host has waited for its work.
+  /// Draws a bar from a call down to the point where the host waited for its work.
   void draw_pending(size_t row) {
     const uint32_t index = rows_[row].last;
     const HostCall& call = run_.calls[index];
@@ -256,7 +257,7 @@ class CallsPicture {
         continue;
       const Rect& from = streams_.at(other.stream);
       const Rect& to = streams_.at(call.stream);
-      // Each row has one box, so nothing is in the way across it.
+      // Each row has only one box, so a horizontal arrow within the row crosses nothing.
       const Point corner{from.centre().x, y};
       canvas_.line({{corner.x, y_of(earlier)}, corner}, theme_.muted, 1.2);
       canvas_.arrow(corner, {from.x < to.x ? to.x : to.right(), y}, theme_.muted, 1.2);
@@ -266,12 +267,12 @@ class CallsPicture {
   void draw_call(size_t row) {
     const CallRow& calls = rows_[row];
     const HostCall& call = run_.calls[calls.first];
-    const bool is_blamed =
+    const bool has_error =
         !call.error.empty() || std::ranges::any_of(run_.findings, [&](const ProgramFinding& found) {
           return !found.is_warning && std::ranges::count(found.places, call.where) > 0;
         });
     Rect text = in(row_at(row), host_);
-    if (is_blamed)
+    if (has_error)
       canvas_.fill(text, theme_.tint(theme_.warning, 0.15), canvas_.space(Space::tight));
     const Pen number{.font = Font::mono, .colour = theme_.muted, .align = Align::right};
     const Rect margin = text.cut_left(canvas_.width("0000", number), canvas_.space(Space::medium));
@@ -283,7 +284,7 @@ class CallsPicture {
     const std::string plain = call.name.starts_with("cuda") && call.launch < 0
                                   ? call.name.substr(4)
                                   : call.name.substr(0, call.name.find('<', 1));
-    const Pen pen{.font = Font::mono, .colour = is_blamed ? theme_.warning : theme_.ink};
+    const Pen pen{.font = Font::mono, .colour = has_error ? theme_.warning : theme_.ink};
     std::vector<Message> choices{name + " " + rest, name, plain};
     for (size_t letters = std::min<size_t>(plain.size(), 40); letters > 3; letters -= 2)
       choices.emplace_back(plain.substr(0, letters) + "…");
@@ -336,9 +337,9 @@ class CallsPicture {
   Canvas& canvas_;
   const Theme& theme_;
   const ProgramRun& run_;
-  std::optional<uint32_t> selected_;  ///< a call
+  std::optional<uint32_t> selected_;  ///< The index of the selected call.
   std::vector<CallRow> rows_;
-  size_t first_ = 0;  ///< the rows in view
+  size_t first_ = 0;  ///< The visible rows are those from `first_` up to `end_`.
   size_t end_ = 0;
   double pitch_ = 0;
   Rect heading_, above_, body_, below_, host_;

@@ -5,7 +5,7 @@
 
 namespace warpscope {
 
-/// The host's calls from top to bottom, with a column for each stream and each allocation.
+/// Draws the host's calls from top to bottom, with a column for each stream and each allocation.
 void draw_calls(Panel& panel, const ProgramRun& run, std::optional<size_t> launch, Rect room);
 
 }  // namespace warpscope

@@ -1,4 +1,4 @@
-// A whole program: its calls, what went wrong, and what it printed.
+// The `program` view shows a whole program: its calls, its findings and its output.
 
 #include <algorithm>
 
@@ -25,7 +25,8 @@ Message caption_of(const ProgramRun& run, std::optional<size_t> launch) {
   return caption;
 }
 
-/// As many as fit into `most` of the room's height, at its bottom.
+/// Draws as many findings as fit into the height `most`, in space that it takes from the bottom of
+/// `room`.
 void draw_findings(Panel& panel, const ProgramRun& run, Rect& room, double most) {
   Canvas& canvas = panel.canvas;
   std::vector<std::pair<Message, Action>> entries;

@@ -6,7 +6,7 @@
 namespace warpscope {
 namespace {
 
-/// The smallest rectangle around some cells.
+/// The smallest rectangle that contains a set of cells.
 struct Bounds {
   Cell first{UINT64_MAX, UINT64_MAX};
   Cell end;
@@ -23,12 +23,12 @@ struct Bounds {
 
 }  // namespace
 
-void draw_block_tile(Panel& panel, const TileStory& story, Rect room) {
+void draw_block_tile(Panel& panel, const TilesState& state, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const auto& owners = story.analysis->owners;
-  const uint64_t rows = story.launch.coverage->block_rows();
-  const uint64_t columns = story.launch.coverage->block_columns();
+  const auto& owners = state.analysis->owners;
+  const uint64_t rows = state.launch.coverage->block_rows();
+  const uint64_t columns = state.launch.coverage->block_columns();
   room.cut_bottom(2 * canvas.row());
   const Lattice lattice =
       Lattice::fitted(room.inset(2 * canvas.style().stroke), rows, columns, canvas.ems(2));
@@ -39,13 +39,13 @@ void draw_block_tile(Panel& panel, const TileStory& story, Rect room) {
   Bounds thread;
   const auto colour_of = [&](uint64_t index) {
     if (!owners[index]) return Colour{};
-    return *owners[index] == story.thread ? theme.ink : warp_colour(*owners[index] / warp_size);
+    return *owners[index] == state.thread ? theme.ink : warp_colour(*owners[index] / warp_size);
   };
-  // Runs of one colour are drawn as one.
+  // A run of cells with the same colour is drawn as one rectangle.
   for (uint64_t first = 0, index = 0; index < owners.size(); ++index) {
     const Cell cell{index / columns, index % columns};
-    if (owners[index] && *owners[index] / warp_size == story.thread / warp_size) warp.add(cell);
-    if (owners[index] == story.thread) thread.add(cell);
+    if (owners[index] && *owners[index] / warp_size == state.thread / warp_size) warp.add(cell);
+    if (owners[index] == state.thread) thread.add(cell);
     if (cell.column + 1 < columns && colour_of(index + 1) == colour_of(index)) continue;
     canvas.fill(lattice.rect_of({cell.row, first % columns}, 1, index + 1 - first).snapped(),
                 colour_of(index));
@@ -69,7 +69,7 @@ void draw_block_tile(Panel& panel, const TileStory& story, Rect room) {
                     tr("warp {}×{}", warp.rows(), warp.columns())},
                    {.colour = theme.muted, .align = Align::centre});
   }
-  canvas.hit(lattice.area, [analysis = story.analysis, lattice](Point point) {
+  canvas.hit(lattice.area, [analysis = state.analysis, lattice](Point point) {
     const Cell cell = lattice.cell_at(point);
     const auto owner = analysis->owners[cell.row * lattice.columns + cell.column];
     if (!owner) return Hover{};

@@ -1,10 +1,10 @@
-// What global arrays and shared tiles have in common.
+// This file has the drawing code that global arrays and shared tiles have in common.
 
 #include "views/tiles/parts.h"
 
 namespace warpscope {
 
-void mark_blame(Canvas& canvas, const Rect& cell) {
+void mark_finding(Canvas& canvas, const Rect& cell) {
   const Rect ring = cell.inset(-canvas.space(Space::small)).at_least(canvas.space(Space::full));
   canvas.outline(ring, canvas.theme().panel, 4.5, canvas.space(Space::large));
   canvas.outline(ring, canvas.theme().warning, 2.5, canvas.space(Space::large));
@@ -16,7 +16,8 @@ std::vector<Rect> merged_cells(const std::set<uint64_t>& indices, const Lattice&
     Cell count;
   };
   std::vector<Run> runs;
-  std::map<std::pair<uint64_t, uint64_t>, size_t> latest;  // by its columns
+  // The latest run with each first column and length.
+  std::map<std::pair<uint64_t, uint64_t>, size_t> latest;
   for (auto next = indices.begin(); next != indices.end();) {
     const uint64_t start = *next;
     const Cell first{start / lattice.columns, start % lattice.columns};
@@ -61,7 +62,8 @@ ArrayPlace place_row(Canvas& canvas, Rect room, uint64_t count, uint64_t focus, 
   room.h = std::min(room.h, canvas.ems(5));
   const Lattice whole(room.cut_top(0.24 * room.h), 1, count, zoom);
   const Rect below = room.cut_bottom(0.66 * room.h);
-  // It moves by half of its length, so that it stands still for a thread's neighbours.
+  // The magnified part moves by half of its length, so that it stands still for neighbouring
+  // threads.
   const uint64_t half =
       std::max<uint64_t>(std::bit_floor(static_cast<uint64_t>(room.w / comfortable)) / 2, 1);
   const uint64_t first = (focus - std::min(focus, half / 2)) / half * half;

@@ -1,4 +1,4 @@
-// Which lanes of an atomic meet at one counter, and so must take turns.
+// This file shows which lanes of an atomic update the same counter, and are therefore serialized.
 
 #include "base/text.h"
 #include "views/lanes.h"
@@ -7,26 +7,27 @@
 namespace warpscope {
 namespace {
 
-/// The warp's latest in this phase, else its first, else another warp's.
-const sim::TracedRequest& atomic_of(const TileStory& story) {
-  const std::vector<sim::TracedRequest>& accesses = story.moment->accesses;
+/// Returns the atomic to show: the warp's latest one in this phase, or else its first one, or else
+/// another warp's.
+const sim::TracedRequest& atomic_of(const TilesState& state) {
+  const std::vector<sim::TracedRequest>& accesses = state.moment->accesses;
   const auto latest =
       std::find_if(accesses.rbegin(), accesses.rend(), [&](const sim::TracedRequest& access) {
-        return access.warp == story.warp() &&
+        return access.warp == state.warp() &&
                (access.request.channel == sim::Channel::shared_atomic ||
                 access.request.channel == sim::Channel::global_atomic);
       });
   if (latest != accesses.rend()) return *latest;
-  const auto first = story.patterns.atomics.find(story.warp());
-  return (first != story.patterns.atomics.end() ? first : story.patterns.atomics.begin())->second;
+  const auto first = state.patterns.atomics.find(state.warp());
+  return (first != state.patterns.atomics.end() ? first : state.patterns.atomics.begin())->second;
 }
 
 }  // namespace
 
-void draw_collisions(Panel& panel, const TileStory& story, Rect room) {
+void draw_collisions(Panel& panel, const TilesState& state, Rect room) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
-  const sim::TracedRequest& access = atomic_of(story);
+  const sim::TracedRequest& access = atomic_of(state);
   const auto& [channel, lanes] = access.request;
   std::map<uint64_t, LaneMask> counters;
   int most = 0;
@@ -36,14 +37,14 @@ void draw_collisions(Panel& panel, const TileStory& story, Rect room) {
 
   room = room.inset(2 * canvas.style().stroke);
   room = room.centred(room.w, std::min(room.h, canvas.ems(12)));
-  const size_t step = story.analysis->trace.phase_at(access.position + 1);
+  const size_t step = state.analysis->trace.phase_at(access.position + 1);
   const Message verdict = most > 1 ? tr("up to {} lanes collide", most) : tr("no lanes collide");
   canvas.squeeze(room.cut_top(canvas.row()),
                  {tr("Warp {}'s atomic in step {}: {}", access.warp, step, verdict), verdict},
                  {.font = Font::bold});
   const Lattice row =
       draw_lanes(panel, room.cut_top(std::min(0.22 * room.h, canvas.ems(2))), access.warp,
-                 lanes.lanes, [analysis = story.analysis, access](int lane) {
+                 lanes.lanes, [analysis = state.analysis, access](int lane) {
                    return lane_hover(*analysis, access, lane);
                  });
   const Rect names = room.cut_bottom(room.h > 3 * canvas.row() ? canvas.row() : 0);
@@ -63,7 +64,7 @@ void draw_collisions(Panel& panel, const TileStory& story, Rect room) {
     canvas.outline(box, colour);
     canvas.try_squeeze(box, {compose("{}×", count), std::to_string(count)},
                        {.font = Font::bold, .align = Align::centre});
-    const Message name = story.analysis->name_of({is_shared(channel), address});
+    const Message name = state.analysis->name_of({is_shared(channel), address});
     const std::string whole = name.english();
     canvas.try_squeeze({box.x, names.y, box.w, names.h},
                        {name, whole.substr(std::min(whole.find('['), whole.size()))},

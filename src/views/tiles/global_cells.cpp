@@ -1,4 +1,5 @@
-// The cells of an array in global memory, with what the block, a warp and a thread do there.
+// This file draws the cells of an array in global memory, and marks the accesses of the block, one
+// warp and one thread.
 
 #include <cmath>
 
@@ -10,20 +11,20 @@ namespace {
 
 class ArrayPainter {
  public:
-  ArrayPainter(Panel& panel, const TileStory& story, size_t allocation, const Lattice& lattice)
+  ArrayPainter(Panel& panel, const TilesState& state, size_t allocation, const Lattice& lattice)
       : panel_(panel),
         canvas_(panel.canvas),
-        story_(story),
+        state_(state),
         allocation_(allocation),
         lattice_(lattice),
-        array_(story.launch.allocations[allocation].content),
-        pattern_(story.patterns.allocations[allocation]),
-        base_(story.analysis->loaded.addresses[allocation]),
-        colour_(array_colour(story.launch, allocation)),
+        array_(state.launch.allocations[allocation].content),
+        pattern_(state.patterns.allocations[allocation]),
+        base_(state.analysis->loaded.addresses[allocation]),
+        colour_(array_colour(state.launch, allocation)),
         shows_values_(array_.fill == Fill::small_integers
                           ? canvas_.fits_digit(lattice.cell_width(), lattice.cell_height())
                           : canvas_.fits_value(lattice.cell_width(), lattice.cell_height())),
-        is_picture_(lattice.rows > 1 && !story.product &&
+        is_picture_(lattice.rows > 1 && !state.matmul &&
                     (array_.fill == Fill::picture || array_.fill == Fill::discs ||
                      array_.fill == Fill::given)) {}
 
@@ -41,7 +42,7 @@ class ArrayPainter {
                     [&] { canvas_.outline(*block, colour_, 1.5); });
     if (!shows_values_ && follows_warp()) draw_warp_part();
     draw_marks();
-    canvas_.hit(lattice_.area, [analysis = story_.analysis, moment = story_.moment,
+    canvas_.hit(lattice_.area, [analysis = state_.analysis, moment = state_.moment,
                                 lattice = lattice_, allocation = allocation_](Point point) {
       const ArraySpec& array = analysis->launch->allocations[allocation].content;
       const Cell cell = lattice.cell_at(point);
@@ -65,10 +66,11 @@ class ArrayPainter {
       indices.insert(at / bytes_of(array_.type));
   }
 
-  /// What this phase's requests touch: of one warp, or of all.
+  /// Returns the elements that this phase's requests touch, either those of one warp or those of
+  /// all warps.
   std::set<uint64_t> touched_by(std::optional<uint32_t> warp) const {
     std::set<uint64_t> indices;
-    const std::vector<sim::TracedRequest>& accesses = story_.moment->accesses;
+    const std::vector<sim::TracedRequest>& accesses = state_.moment->accesses;
     for (const sim::TracedRequest& access :
          std::span(accesses).last(std::min<size_t>(accesses.size(), 512))) {
       const auto& [channel, lanes] = access.request;
@@ -80,10 +82,11 @@ class ArrayPainter {
     return indices;
   }
 
-  /// The elements whose values are in shared memory now, and those used in this phase.
+  /// Returns the elements that currently have a copy in shared memory, and those that are accessed
+  /// in this phase.
   std::set<uint64_t> footprint() const {
     std::set<uint64_t> indices = touched_by(std::nullopt);
-    for (const sim::SharedWord& word : story_.moment->state.shared_words())
+    for (const sim::SharedWord& word : state_.moment->state.shared_words())
       add(indices, word.origin);
     return indices;
   }
@@ -91,11 +94,11 @@ class ArrayPainter {
   Rect visible(const Rect& rect) const { return rect.at_least(2 * canvas_.style().stroke); }
 
   std::optional<Rect> block_rect() const {
-    const auto& coverage = story_.launch.coverage;
+    const auto& coverage = state_.launch.coverage;
     if (!coverage || coverage->allocation != allocation_ || coverage->columns != lattice_.columns)
       return std::nullopt;
     const Rect rect =
-        lattice_.shown_part(coverage->cell_of(story_.analysis->request.block, first_index),
+        lattice_.shown_part(coverage->cell_of(state_.analysis->request.block, first_index),
                             coverage->block_rows(), coverage->block_columns());
     return rect.is_empty() ? std::nullopt : std::optional(visible(rect));
   }
@@ -103,49 +106,50 @@ class ArrayPainter {
   void draw_uses() {
     const Theme& theme = canvas_.theme();
     if (const auto block = block_rect()) canvas_.fill(*block, theme.tint(colour_, 0.32));
-    const bool has_tiles = !story_.analysis->tiles.empty();
+    const bool has_tiles = !state_.analysis->tiles.empty();
     const std::vector<Rect> parts = merged_cells(footprint(), lattice_);
-    const double strength = shows_values_ || !story_.product ? 0.42 : has_tiles ? 0.85 : 0.55;
+    const double strength = shows_values_ || !state_.matmul ? 0.42 : has_tiles ? 0.85 : 0.55;
     for (size_t i = 0; i < parts.size(); ++i) {
       const auto fill = [&] { canvas_.fill(visible(parts[i]), theme.tint(colour_, strength)); };
       shows_values_ || parts.size() > 1
           ? fill()
           : canvas_.keyed(key_of("part", allocation_), parts[i], {}, fill);
     }
-    if (story_.product && !has_tiles) shade_line_of_sum();
-    if (!shows_values_ || (story_.product && has_tiles)) return;
-    for (const uint64_t index : touched_by(story_.warp())) {
+    if (state_.matmul && !has_tiles) shade_line_of_sum();
+    if (!shows_values_ || (state_.matmul && has_tiles)) return;
+    for (const uint64_t index : touched_by(state_.warp())) {
       if (const Cell cell{index / lattice_.columns, index % lattice_.columns};
           lattice_.shows_all_of(cell))
-        canvas_.fill(warp_band(canvas_, lattice_.rect_of(cell)), warp_colour(story_.warp()));
+        canvas_.fill(warp_band(canvas_, lattice_.rect_of(cell)), warp_colour(state_.warp()));
     }
   }
 
-  bool follows_warp() const { return story_.analysis->tiles.empty() || lattice_.rows == 1; }
+  bool follows_warp() const { return state_.analysis->tiles.empty() || lattice_.rows == 1; }
 
-  /// Thick enough to tell a row from a column. In a product's result, it is the warp's elements.
+  /// Marks the warp's elements, thickly enough to tell a row from a column. In the result of a
+  /// matrix multiplication, they are the elements that the warp computes.
   void draw_warp_part() {
-    std::set<uint64_t> cells = touched_by(story_.warp());
-    if (const auto& coverage = story_.launch.coverage;
-        story_.product && block_rect() && coverage->has_thread_per_element()) {
-      const Dim3 block = story_.launch.block;
-      const uint64_t first = uint64_t{story_.warp()} * warp_size;
+    std::set<uint64_t> cells = touched_by(state_.warp());
+    if (const auto& coverage = state_.launch.coverage;
+        state_.matmul && block_rect() && coverage->has_thread_per_element()) {
+      const Dim3 block = state_.launch.block;
+      const uint64_t first = uint64_t{state_.warp()} * warp_size;
       for (uint64_t thread = first; thread < std::min(first + warp_size, block.volume());
            ++thread) {
-        const Cell own = coverage->cell_of(story_.analysis->request.block, block.index_of(thread));
+        const Cell own = coverage->cell_of(state_.analysis->request.block, block.index_of(thread));
         if (coverage->contains(own)) cells.insert(own.row * lattice_.columns + own.column);
       }
     }
     const std::vector<Rect> parts = merged_cells(cells, lattice_);
     const double least = parts.size() <= 4 ? canvas_.space(Space::medium) : canvas_.style().stroke;
-    for (const Rect& rect : parts) canvas_.fill(rect.at_least(least), warp_colour(story_.warp()));
+    for (const Rect& rect : parts) canvas_.fill(rect.at_least(least), warp_colour(state_.warp()));
   }
 
-  /// The row or the column that the thread goes through.
+  /// Shades the row of A or the column of B that the thread reads for its dot product.
   void shade_line_of_sum() {
-    const auto first = pattern_.first_reads[story_.thread];
-    if (!first || allocation_ == story_.product->result) return;
-    const Rect line = allocation_ == story_.product->left
+    const auto first = pattern_.first_reads[state_.thread];
+    if (!first || allocation_ == state_.matmul->result) return;
+    const Rect line = allocation_ == state_.matmul->left
                           ? lattice_.shown_part({*first / lattice_.columns, 0}, 1, lattice_.columns)
                           : lattice_.shown_part({0, *first % lattice_.columns}, lattice_.rows, 1);
     if (line.is_empty()) return;
@@ -169,7 +173,7 @@ class ArrayPainter {
     HeatMap map{.rect = lattice_.area,
                 .columns = samples(window.w, lattice_.area.w),
                 .rows = samples(window.h, lattice_.area.h),
-                .data = story_.analysis->launch,
+                .data = state_.analysis->launch,
                 .key = {window.x, window.y, window.w, window.h, static_cast<double>(allocation_)},
                 .map = ColourMap::grey,
                 .least = range_.least,
@@ -192,15 +196,15 @@ class ArrayPainter {
     }
     canvas_.outline(lattice_.shown_part(first, *used.rbegin() / lattice_.columns - first.row + 1,
                                         last_column - first.column + 1),
-                    warp_colour(story_.warp()), 2);
+                    warp_colour(state_.warp()), 2);
   }
 
   void draw_value(Cell cell, const Rect& rect) {
     const uint64_t index = cell.row * lattice_.columns + cell.column;
     if (index >= element_count(array_.shape) || !lattice_.shows_all_of(cell)) return;
     const uint64_t address = base_ + index * bytes_of(array_.type);
-    const double value = story_.value_at({false, address});
-    if (std::isnan(value) && array_.fill == Fill::unset && !story_.global_writes.contains(address))
+    const double value = state_.value_at({false, address});
+    if (std::isnan(value) && array_.fill == Fill::unset && !state_.global_writes.contains(address))
       return;
     const Colour grey =
         colour_at(ColourMap::grey, (value - range_.least) / (range_.most - range_.least));
@@ -209,23 +213,23 @@ class ArrayPainter {
 
   void draw_marks() {
     std::set<uint64_t> marked;
-    for (const auto* const touched : {&story_.global_writes, &story_.global_reads}) {
+    for (const auto* const touched : {&state_.global_writes, &state_.global_reads}) {
       for (const uint64_t address : *touched) add(marked, address);
     }
-    if (pattern_.stencil && story_.analysis->tiles.empty())
-      marked.insert(pattern_.stencil->reads[story_.thread].begin(),
-                    pattern_.stencil->reads[story_.thread].end());
+    if (pattern_.stencil && state_.analysis->tiles.empty())
+      marked.insert(pattern_.stencil->reads[state_.thread].begin(),
+                    pattern_.stencil->reads[state_.thread].end());
     if (const auto location =
             panel_.pointed.location ? panel_.pointed.location : panel_.scene.asked) {
-      const auto& words = story_.moment->state.shared_words();
+      const auto& words = state_.moment->state.shared_words();
       const bool is_cell = location->in_shared && location->address / 4 < words.size();
       add(marked, is_cell ? words[location->address / 4].origin : location->address);
     }
-    if (const auto& coverage = story_.launch.coverage;
-        block_rect() && story_.launch.allocations[allocation_].is_output &&
+    if (const auto& coverage = state_.launch.coverage;
+        block_rect() && state_.launch.allocations[allocation_].is_output &&
         coverage->has_thread_per_element()) {
-      const Cell own = coverage->cell_of(story_.analysis->request.block,
-                                         story_.launch.block.index_of(story_.thread));
+      const Cell own = coverage->cell_of(state_.analysis->request.block,
+                                         state_.launch.block.index_of(state_.thread));
       if (coverage->contains(own)) marked.insert(own.row * lattice_.columns + own.column);
     }
     const std::vector<Rect> marks = merged_cells(marked, lattice_);
@@ -233,14 +237,15 @@ class ArrayPainter {
       canvas_.keyed(key_of("mark", allocation_, i, shows_values_), marks[i], {},
                     [&] { canvas_.highlight(marks[i]); });
     }
-    std::set<uint64_t> blamed;
-    if (story_.blamed && !story_.blamed->in_shared) add(blamed, story_.blamed->address);
-    for (const Rect& rect : merged_cells(blamed, lattice_)) mark_blame(canvas_, rect);
+    std::set<uint64_t> flagged;
+    if (state_.finding_location && !state_.finding_location->in_shared)
+      add(flagged, state_.finding_location->address);
+    for (const Rect& rect : merged_cells(flagged, lattice_)) mark_finding(canvas_, rect);
   }
 
   Panel& panel_;
   Canvas& canvas_;
-  const TileStory& story_;
+  const TilesState& state_;
   size_t allocation_;
   const Lattice& lattice_;
   const ArraySpec& array_;
@@ -248,16 +253,16 @@ class ArrayPainter {
   uint64_t base_;
   Colour colour_;
   bool shows_values_;
-  bool is_picture_;  ///< it is drawn in greys
+  bool is_picture_;  ///< Whether the array is drawn as a greyscale picture.
   Range range_{0, 1};
 };
 
 }  // namespace
 
-void draw_global_cells(Panel& panel, TileStory& story, size_t allocation, const Lattice& lattice) {
+void draw_global_cells(Panel& panel, TilesState& state, size_t allocation, const Lattice& lattice) {
   if (lattice.area.is_empty()) return;
-  ArrayPainter(panel, story, allocation, lattice).draw();
-  story.global_lattices[allocation].push_back(lattice);
+  ArrayPainter(panel, state, allocation, lattice).draw();
+  state.global_lattices[allocation].push_back(lattice);
 }
 
 }  // namespace warpscope

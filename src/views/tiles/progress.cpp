@@ -1,4 +1,4 @@
-// How far the block has come.
+// This file shows how far the traced block has progressed.
 
 #include "base/text.h"
 #include "views/tiles/parts.h"
@@ -13,12 +13,12 @@ Message name_of(Kind kind) {
                     tr("store")}[static_cast<size_t>(kind)];
 }
 
-/// The phases around the current one, as a row of chips.
-void draw_phases(Canvas& canvas, const TileStory& story, Rect room) {
+/// Draws the phases around the current one as a row of labelled boxes.
+void draw_phases(Canvas& canvas, const TilesState& state, Rect room) {
   constexpr size_t cycle = 4;
   const Theme& theme = canvas.theme();
-  const std::vector<sim::Phase>& phases = story.analysis->trace.phases();
-  const size_t current = story.moment->phase;
+  const std::vector<sim::Phase>& phases = state.analysis->trace.phases();
+  const size_t current = state.moment->phase;
   const Message count = tr("step {} of {}", current, phases.size() - 1);
   if (room.w > canvas.ems(24))
     canvas.label(room.cut_right(canvas.width(count), canvas.space(Space::medium)), {count},
@@ -39,17 +39,18 @@ void draw_phases(Canvas& canvas, const TileStory& story, Rect room) {
   }
 }
 
-/// A warp that waits queues at the bar on the right. One that still runs is on its way there.
-void draw_barrier(Canvas& canvas, const TileStory& story, Rect room) {
+/// Draws the barrier as a bar on the right. Waiting warps queue at it, and running warps are on
+/// their way there.
+void draw_barrier(Canvas& canvas, const TilesState& state, Rect room) {
   const Theme& theme = canvas.theme();
-  const std::vector<sim::Warp>& warps = story.moment->state.block().warps();
-  const std::span before = std::span(story.analysis->trace.phases()).first(story.moment->phase);
+  const std::vector<sim::Warp>& warps = state.moment->state.block().warps();
+  const std::span before = std::span(state.analysis->trace.phases()).first(state.moment->phase);
   const auto opened = std::ranges::count(before, Kind::barrier, &sim::Phase::kind);
   const Pen muted{.colour = theme.muted};
   canvas.label(room.cut_right(canvas.width(tr("barrier")), canvas.space(Space::small)),
                {tr("barrier")}, muted);
   canvas.fill(room.cut_right(canvas.space(Space::small), canvas.space(Space::hair)),
-              story.phase.kind == Kind::barrier ? output_colour() : theme.ink);
+              state.phase.kind == Kind::barrier ? output_colour() : theme.ink);
   canvas.label(room.cut_left(canvas.width(tr("warps")), canvas.space(Space::medium)), {tr("warps")},
                muted);
   canvas.line({room.at(0, 0.5), room.at(1, 0.5)}, theme.rule);
@@ -74,17 +75,17 @@ void draw_barrier(Canvas& canvas, const TileStory& story, Rect room) {
 
 }  // namespace
 
-void draw_progress(Canvas& canvas, const TileStory& story, Rect& room) {
-  const std::vector<sim::Phase>& phases = story.analysis->trace.phases();
+void draw_progress(Canvas& canvas, const TilesState& state, Rect& room) {
+  const std::vector<sim::Phase>& phases = state.analysis->trace.phases();
   if (room.h <= canvas.ems(9) || phases.size() < 2) return;
   const bool has_barrier = phases[1].kind == Kind::barrier;
   Rect row = room.cut_top(1.2 * canvas.row(), canvas.space(Space::medium));
   if (has_barrier && row.w > canvas.ems(55)) {
-    draw_barrier(canvas, story, row.cut_right(0.42 * row.w, canvas.ems(2)));
+    draw_barrier(canvas, state, row.cut_right(0.42 * row.w, canvas.ems(2)));
   } else if (has_barrier && room.h > canvas.ems(22)) {
-    draw_barrier(canvas, story, room.cut_top(canvas.row(), canvas.space(Space::medium)));
+    draw_barrier(canvas, state, room.cut_top(canvas.row(), canvas.space(Space::medium)));
   }
-  draw_phases(canvas, story, row);
+  draw_phases(canvas, state, row);
 }
 
 }  // namespace warpscope

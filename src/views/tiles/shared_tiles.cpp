@@ -1,4 +1,4 @@
-// Where the shared tiles lie in the picture.
+// This file lays out the shared tiles in the `tiles` view.
 
 #include "views/tiles/parts.h"
 
@@ -9,22 +9,22 @@ constexpr size_t most_tiles = 6;
 
 std::string zoom_name(const Tile& tile) { return " tile " + tile.name; }
 
-void draw_tile(Panel& panel, TileStory& story, const Tile& tile, const ArrayPlace& place) {
+void draw_tile(Panel& panel, TilesState& state, const Tile& tile, const ArrayPlace& place) {
   Canvas& canvas = panel.canvas;
   if (place.lattice.area.is_empty()) return;
-  const Colour colour = draw_shared_cells(panel, story, tile, place.lattice);
-  if (place.detail) draw_shared_cells(panel, story, tile, *place.detail);
+  const Colour colour = draw_shared_cells(panel, state, tile, place.lattice);
+  if (place.detail) draw_shared_cells(panel, state, tile, *place.detail);
   place.lattice.allow_zoom(canvas, zoom_name(tile));
   const Message where = tr("{} in shared memory", tile.name);
-  const Message full = story.colours_banks              ? tr("{}, coloured by bank", where)
-                       : story.pattern_of(tile).stencil ? tr("{}; its halo is grey", where)
+  const Message full = state.colours_banks              ? tr("{}, coloured by bank", where)
+                       : state.pattern_of(tile).stencil ? tr("{}; its halo is grey", where)
                                                         : where;
   canvas.squeeze(
       place.label, {full, where, tile.name},
       {.font = Font::bold, .colour = mix(colour, canvas.theme().ink, 0.25), .align = place.align});
 }
 
-/// The side of a cell, with the tiles in a row or in a column.
+/// Returns the side length of a cell if the tiles are arranged in a row, or otherwise in a column.
 double cell_for(const Canvas& canvas, const std::vector<Cell>& shapes, const Rect& room,
                 bool in_a_row) {
   const auto count = static_cast<double>(shapes.size());
@@ -42,12 +42,12 @@ double cell_for(const Canvas& canvas, const std::vector<Cell>& shapes, const Rec
                    canvas.ems(5)});
 }
 
-void draw_matrices(Panel& panel, TileStory& story, const std::vector<const Tile*>& tiles,
+void draw_matrices(Panel& panel, TilesState& state, const std::vector<const Tile*>& tiles,
                    Rect room) {
   const Canvas& canvas = panel.canvas;
   std::vector<Cell> shapes;
   for (const Tile* const tile : tiles) {
-    const uint64_t columns = story.pattern_of(*tile).columns;
+    const uint64_t columns = state.pattern_of(*tile).columns;
     shapes.push_back({ceil_div(tile->count, columns), columns});
   }
   const bool in_a_row =
@@ -67,42 +67,42 @@ void draw_matrices(Panel& panel, TileStory& story, const std::vector<const Tile*
                             cell * static_cast<double>(shapes[i].row) + canvas.row());
     const Rect below = area.cut_bottom(canvas.row());
     const Rect label{own.x, below.y + canvas.space(Space::hair), own.w, below.h};
-    draw_tile(panel, story, *tiles[i],
+    draw_tile(panel, state, *tiles[i],
               {{area, shapes[i].row, shapes[i].column, panel.zoom(zoom_name(*tiles[i]))},
                label.inset(canvas.space(Space::small), 0)});
   }
 }
 
-/// The cell that the thread touches now, or else the first that it reads.
-uint64_t focus_in(const TileStory& story, const Tile& tile) {
-  for (const auto* const touched : {&story.shared_writes, &story.shared_reads}) {
+/// Returns the cell that the thread accesses in this phase, or else the first cell that it reads.
+uint64_t focus_in(const TilesState& state, const Tile& tile) {
+  for (const auto* const touched : {&state.shared_writes, &state.shared_reads}) {
     if (const auto found = touched->lower_bound(tile.offset);
         found != touched->end() && *found - tile.offset < tile.bytes())
       return (*found - tile.offset) / tile.element.bytes;
   }
-  return story.pattern_of(tile).first_reads[story.thread].value_or(0);
+  return state.pattern_of(tile).first_reads[state.thread].value_or(0);
 }
 
 }  // namespace
 
-void draw_shared_tiles(Panel& panel, TileStory& story, Rect room) {
+void draw_shared_tiles(Panel& panel, TilesState& state, Rect room) {
   Canvas& canvas = panel.canvas;
   room = room.inset(2 * canvas.style().stroke);
   std::vector<const Tile*> matrices;
   std::vector<const Tile*> rows;
   for (const Tile& tile :
-       std::span(story.analysis->tiles).first(std::min(story.analysis->tiles.size(), most_tiles)))
-    (story.pattern_of(tile).columns > 0 ? matrices : rows).push_back(&tile);
+       std::span(state.analysis->tiles).first(std::min(state.analysis->tiles.size(), most_tiles)))
+    (state.pattern_of(tile).columns > 0 ? matrices : rows).push_back(&tile);
   const auto count = static_cast<double>(rows.size());
   const double height =
       std::min(row_place_height(canvas), room.h / (count + (matrices.empty() ? 0 : 2)));
   if (!matrices.empty())
-    draw_matrices(panel, story, matrices, room.cut_top(room.h - count * height));
+    draw_matrices(panel, state, matrices, room.cut_top(room.h - count * height));
   room = room.centred(room.w, count * height);
   for (const Tile* const tile : rows) {
-    draw_tile(panel, story, *tile,
+    draw_tile(panel, state, *tile,
               place_row(canvas, room.cut_top(height).inset(0, canvas.space(Space::hair)),
-                        tile->count, focus_in(story, *tile), panel.zoom(zoom_name(*tile))));
+                        tile->count, focus_in(state, *tile), panel.zoom(zoom_name(*tile))));
   }
 }
 

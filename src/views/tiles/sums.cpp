@@ -1,4 +1,5 @@
-// A thread's sum of products, and the loads that it costs.
+// This file draws a thread's sum of products, and the global loads that each element of the result
+// costs.
 
 #include "base/text.h"
 #include "views/tiles/parts.h"
@@ -6,7 +7,7 @@
 namespace warpscope {
 namespace {
 
-/// A value on its way, with room for its digits.
+/// Animates a value that moves from one rectangle to another, in a box wide enough for its digits.
 void send(Canvas& canvas, uint64_t key, double value, Colour colour, const Rect& from,
           const Rect& to) {
   const Rect chip = from.centred(canvas.ems(2), canvas.row());
@@ -16,49 +17,49 @@ void send(Canvas& canvas, uint64_t key, double value, Colour colour, const Rect&
   });
 }
 
-/// The factors travel into the register, and in the end the sum out of it.
-void send_values(Canvas& canvas, const TileStory& story, const Rect& box, bool has_equation) {
+/// Animates the factors as they move into the accumulator, and the finished sum as it moves out.
+void send_values(Canvas& canvas, const TilesState& state, const Rect& box, bool has_equation) {
   constexpr size_t most_sent = 32;
-  const Colour colour = warp_colour(story.warp());
-  if (story.phase.kind == sim::Phase::Kind::multiply && has_equation) {
-    const bool in_shared = !story.shared_reads.empty();
-    const std::set<uint64_t>& reads = in_shared ? story.shared_reads : story.global_reads;
+  const Colour colour = warp_colour(state.warp());
+  if (state.phase.kind == sim::Phase::Kind::multiply && has_equation) {
+    const bool in_shared = !state.shared_reads.empty();
+    const std::set<uint64_t>& reads = in_shared ? state.shared_reads : state.global_reads;
     for (size_t index = 0; const uint64_t address : reads) {
-      const auto cell = story.cell_of({in_shared, address});
+      const auto cell = state.cell_of({in_shared, address});
       if (index++ % ceil_div(reads.size(), most_sent) == 0 && cell)
-        send(canvas, key_of("factor", story.moment->phase, address),
-             story.value_at({in_shared, address}), colour, *cell, box);
+        send(canvas, key_of("factor", state.moment->phase, address),
+             state.value_at({in_shared, address}), colour, *cell, box);
     }
   }
-  for (const uint64_t address : story.global_writes) {
-    const double stored = story.value_at({false, address});
-    const auto cell = story.cell_of({false, address});
-    if (cell && story.sum() == static_cast<float>(stored))
+  for (const uint64_t address : state.global_writes) {
+    const double stored = state.value_at({false, address});
+    const auto cell = state.cell_of({false, address});
+    if (cell && state.sum() == static_cast<float>(stored))
       send(canvas, key_of("sum", address), stored, colour, box, *cell);
   }
 }
 
 }  // namespace
 
-void draw_sum(Canvas& canvas, const TileStory& story, Rect room) {
-  const auto equation = story.equation();
-  const bool has_multiplied = !story.multiplications().empty();
+void draw_sum(Canvas& canvas, const TilesState& state, Rect room) {
+  const auto equation = state.equation();
+  const bool has_multiplied = !state.multiplications().empty();
   const Pen pen{room.w > canvas.ems(50) ? canvas.style().heading() : 0};
   const Pen bold{pen.size, Font::bold, {}, Align::centre};
-  const bool is_one_sum = equation || (story.product && !has_multiplied);
+  const bool is_one_sum = equation || (state.matmul && !has_multiplied);
   const Message name = !is_one_sum               ? tr("latest sum")
                        : room.w > canvas.ems(30) ? tr("sum, in a register")
                                                  : tr("sum");
   canvas.label(room.cut_left(canvas.width(name, pen), canvas.space(Space::medium)), {name}, pen);
   const Rect box =
       room.cut_left(canvas.width(verbatim("-0.0000"), bold), canvas.space(Space::medium));
-  canvas.fill(box, canvas.theme().tint(warp_colour(story.warp()), 0.35),
+  canvas.fill(box, canvas.theme().tint(warp_colour(state.warp()), 0.35),
               canvas.space(Space::small));
   canvas.outline(box, canvas.theme().ink, 1, canvas.space(Space::small));
-  const auto sum = story.sum();
+  const auto sum = state.sum();
   if (!sum) return canvas.squeeze(box, {"–"}, bold);
   canvas.squeeze(box, {rounded(*sum), compose("{:.0e}", *sum)}, bold);
-  send_values(canvas, story, box, equation.has_value());
+  send_values(canvas, state, box, equation.has_value());
 
   if (!equation && has_multiplied) {
     canvas.try_squeeze(
@@ -83,11 +84,11 @@ void draw_sum(Canvas& canvas, const TileStory& story, Rect room) {
   }
 }
 
-void draw_loads(Canvas& canvas, const TileStory& story, Rect room) {
+void draw_loads(Canvas& canvas, const TilesState& state, Rect room) {
   const Theme& theme = canvas.theme();
-  std::vector<LoadCount> loads = story.analysis->loads;
+  std::vector<LoadCount> loads = state.analysis->loads;
   std::ranges::sort(loads, std::greater(), &LoadCount::per_element);
-  const std::string& output = story.launch.allocations[story.launch.outputs().back()].name;
+  const std::string& output = state.launch.allocations[state.launch.outputs().back()].name;
   const Message heading = tr("Global loads per element of {}", code_name(output));
   const double ratio =
       loads.back().per_element > 0 ? loads.front().per_element / loads.back().per_element : 1;
@@ -106,7 +107,7 @@ void draw_loads(Canvas& canvas, const TileStory& story, Rect room) {
     const double share = load.per_element > 0 ? load.per_element / loads.front().per_element : 0;
     canvas.fill(line.cut_left(std::max(longest * share, 2.0), canvas.space(Space::small))
                     .inset(0, 0.15 * canvas.row()),
-                load.kernel == story.launch.name ? theme.accent : theme.rule);
+                load.kernel == state.launch.name ? theme.accent : theme.rule);
     canvas.label(line, {rounded(load.per_element)}, {.font = Font::bold});
   }
 }

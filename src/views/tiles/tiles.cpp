@@ -1,4 +1,5 @@
-// How data moves from global memory through shared tiles into sums, from the block's trace.
+// The `tiles` view shows, from a block's trace, how data moves from global memory through shared
+// tiles into sums.
 
 #include <numeric>
 
@@ -12,113 +13,114 @@ namespace {
 
 using Kind = sim::Phase::Kind;
 
-size_t padded_cells(const TileStory& story) {
-  const auto& words = story.moment->state.shared_words();
+size_t padded_cells(const TilesState& state) {
+  const auto& words = state.moment->state.shared_words();
   if (std::ranges::none_of(words, &sim::SharedWord::origin)) return 0;
   return std::ranges::count_if(
       words, [](const sim::SharedWord& word) { return word.written_at != 0 && !word.is_data; });
 }
 
-Message names_of(const TileStory& story, const std::set<uint64_t>& addresses) {
+Message names_of(const TilesState& state, const std::set<uint64_t>& addresses) {
   if (addresses.size() > 2) {
     const Message values = counted(addresses.size(), "{} value", "{} values");
-    return story.moment->is_whole_phase ? values : tr("at least {}", values);
+    return state.moment->is_whole_phase ? values : tr("at least {}", values);
   }
   std::vector<Message> names;
   names.reserve(addresses.size());
   for (const uint64_t address : addresses)
-    names.push_back(code_name(story.analysis->name_of({false, address})));
+    names.push_back(code_name(state.analysis->name_of({false, address})));
   return names.empty() ? tr("nothing") : join_with_and(names);
 }
 
-/// What the pattern shows in every phase; empty for none.
-Message pattern_text(const TileStory& story, const Message& thread) {
-  if (const auto filtered = filtered_array(story)) {
-    const Stencil& stencil = *story.patterns.allocations[*filtered].stencil;
-    const size_t own = stencil.reads[story.thread].size();
+/// Returns a caption about an access pattern that holds in every phase. It is empty if there is no
+/// such pattern.
+Message pattern_text(const TilesState& state, const Message& thread) {
+  if (const auto filtered = filtered_array(state)) {
+    const Stencil& stencil = *state.patterns.allocations[*filtered].stencil;
+    const size_t own = stencil.reads[state.thread].size();
     const Message all = tr("Each thread reads a window of {} cells of {}.", stencil.window.size(),
-                           code_name(story.launch.allocations[*filtered].name));
+                           code_name(state.launch.allocations[*filtered].name));
     return own == stencil.window.size()
                ? all
                : all + " " + tr("{} is at the edge, and has {}.", thread, own);
   }
-  for (const ArrayPattern& tile : story.patterns.tiles) {
-    const auto column = tile.column_requests.find(story.warp());
-    if (!story.colours_banks || column == tile.column_requests.end()) continue;
+  for (const ArrayPattern& tile : state.patterns.tiles) {
+    const auto column = tile.column_requests.find(state.warp());
+    if (!state.colours_banks || column == tile.column_requests.end()) continue;
     const arch::WarpAccess& lanes = column->second.request.access;
     std::set<uint64_t> banks;
     for (const int lane : EachLane(lanes.lanes))
       banks.insert(lanes.address[lane] / arch::bank_bytes %
-                   bank_count(story.launch.gpu.generation.banks()));
+                   bank_count(state.launch.gpu.generation.banks()));
     return tr("In step {}, warp {} goes down a column, which lies in {}.",
-              story.analysis->trace.phase_at(column->second.position + 1), story.warp(),
+              state.analysis->trace.phase_at(column->second.position + 1), state.warp(),
               counted(banks.size(), "{} bank", "{} banks"));
   }
   return {};
 }
 
-Message work_text(const TileStory& story, const Message& thread) {
-  const Message cells = counted(story.shared_reads.size(), "{} cell", "{} cells");
-  if (story.shared_writes.empty()) {
-    return story.shared_reads.empty() ? tr("{} has nothing to read or write in this step.", thread)
+Message work_text(const TilesState& state, const Message& thread) {
+  const Message cells = counted(state.shared_reads.size(), "{} cell", "{} cells");
+  if (state.shared_writes.empty()) {
+    return state.shared_reads.empty() ? tr("{} has nothing to read or write in this step.", thread)
                                       : tr("{} reads {} of shared memory.", thread, cells);
   }
-  if (story.shared_reads.empty())
+  if (state.shared_reads.empty())
     return tr("{} writes {} of shared memory.", thread,
-              counted(story.shared_writes.size(), "{} cell", "{} cells"));
+              counted(state.shared_writes.size(), "{} cell", "{} cells"));
   return tr("{} reads {} of shared memory, and writes {}.", thread, cells,
-            story.shared_writes.size());
+            state.shared_writes.size());
 }
 
-Message caption_of(const TileStory& story, const Problem& of_whole_grid) {
-  const sim::BlockTrace& trace = story.analysis->trace;
-  const sim::Tracer& state = story.moment->state;
-  if (trace.fault() && state.position() == trace.length())
+Message caption_of(const TilesState& state, const Problem& of_whole_grid) {
+  const sim::BlockTrace& trace = state.analysis->trace;
+  const sim::Tracer& tracer = state.moment->state;
+  if (trace.fault() && tracer.position() == trace.length())
     return of_whole_grid.finding && of_whole_grid.finding->guessed ? of_whole_grid.message
                                                                    : trace.fault()->message;
   const Message thread =
-      tr("Thread {}", index_text(story.launch.block.index_of(story.thread), story.launch.block));
-  const Message values = counted(story.shared_reads.size(), "{} value", "{} values");
-  const bool has_tiles = !story.analysis->tiles.empty();
-  if (const Message pattern = pattern_text(story, thread);
-      !pattern.empty() && story.phase.kind != Kind::barrier)
+      tr("Thread {}", index_text(state.launch.block.index_of(state.thread), state.launch.block));
+  const Message values = counted(state.shared_reads.size(), "{} value", "{} values");
+  const bool has_tiles = !state.analysis->tiles.empty();
+  if (const Message pattern = pattern_text(state, thread);
+      !pattern.empty() && state.phase.kind != Kind::barrier)
     return pattern;
-  switch (story.phase.kind) {
+  switch (state.phase.kind) {
     case Kind::barrier:
-      return counted(state.notes().size(), "The warp waits at the barrier.",
+      return counted(tracer.notes().size(), "The warp waits at the barrier.",
                      "All {} warps wait at the barrier.") +
              " " + tr("None goes on until all have arrived.");
     case Kind::load: {
-      const size_t padded = padded_cells(story);
-      if (story.shared_writes.empty() || padded + story.global_reads.size() == 0)
-        return tr("{} loads {}.", thread, names_of(story, story.global_reads));
-      return tr("{} loads {}. {}", thread, names_of(story, story.global_reads),
+      const size_t padded = padded_cells(state);
+      if (state.shared_writes.empty() || padded + state.global_reads.size() == 0)
+        return tr("{} loads {}.", thread, names_of(state, state.global_reads));
+      return tr("{} loads {}. {}", thread, names_of(state, state.global_reads),
                 padded > 0 ? counted(padded, "Past the edge, {} cell gets 0.",
                                      "Past the edge, {} cells get 0.")
                            : tr("Colours show which warp fills which cell."));
     }
     case Kind::multiply:
-      // Unless it is a sum of products, it is not known which of the values are factors.
-      if (!story.product && !story.equation()) {
-        return story.shared_reads.empty()
-                   ? tr("{} loads {}.", thread, names_of(story, story.global_reads))
-                   : work_text(story, thread);
+      // Unless this is a sum of products, it is not known which of the values are factors.
+      if (!state.matmul && !state.equation()) {
+        return state.shared_reads.empty()
+                   ? tr("{} loads {}.", thread, names_of(state, state.global_reads))
+                   : work_text(state, thread);
       }
-      if (!has_tiles || story.shared_reads.empty())
+      if (!has_tiles || state.shared_reads.empty())
         return tr("{} fetches {} from global memory for this one term.", thread,
-                  names_of(story, story.global_reads));
-      return story.global_reads.empty()
+                  names_of(state, state.global_reads));
+      return state.global_reads.empty()
                  ? tr("{} multiplies {} from shared memory, and loads nothing.", thread, values)
                  : tr("{} multiplies {} from shared memory.", thread, values);
     case Kind::store:
-      if (!has_tiles && !story.product && !story.global_reads.empty())
-        return tr("{} reads {}, and stores {}.", thread, names_of(story, story.global_reads),
-                  names_of(story, story.global_writes));
-      return tr("{} stores {} in global memory.", thread, names_of(story, story.global_writes));
+      if (!has_tiles && !state.matmul && !state.global_reads.empty())
+        return tr("{} reads {}, and stores {}.", thread, names_of(state, state.global_reads),
+                  names_of(state, state.global_writes));
+      return tr("{} stores {} in global memory.", thread, names_of(state, state.global_writes));
     case Kind::compute:
       break;
   }
-  return work_text(story, thread);
+  return work_text(state, thread);
 }
 
 bool has_only_rows(const AccessPatterns& patterns) {
@@ -127,146 +129,149 @@ bool has_only_rows(const AccessPatterns& patterns) {
          std::ranges::all_of(patterns.tiles, is_row);
 }
 
-/// Takes the global arrays' part off `room`. Small ones show their values, and need more.
-Rect room_for_arrays(const Canvas& canvas, const TileStory& story, Rect& room) {
+/// Takes the space for the global arrays from `room`. Small arrays get more, because they show
+/// their values.
+Rect room_for_arrays(const Canvas& canvas, const TilesState& state, Rect& room) {
   uint64_t longest = 0;
-  for (const Allocation& allocation : story.launch.allocations)
+  for (const Allocation& allocation : state.launch.allocations)
     longest = std::max(longest, std::ranges::max(allocation.content.shape));
   const bool is_small = longest <= 16;
   if (is_small && room.w > room.h)
     return room.cut_left(std::min(room.h, 0.68 * room.w), canvas.em());
-  // Where two tiles lie above each other, they leave more of the width.
+  // If two tiles are stacked vertically, they leave more of the width for the arrays.
   if (room.w > 1.2 * room.h)
     return room.cut_left((room.w < 1.6 * room.h ? 0.5 : 0.3) * room.w, canvas.em());
-  return room.cut_top(room.h * (is_small        ? 0.66
-                                : story.product ? 0.44
-                                                : 0.36),
+  return room.cut_top(room.h * (is_small       ? 0.66
+                                : state.matmul ? 0.44
+                                               : 0.36),
                       canvas.space(Space::small));
 }
 
-void draw_arrows(Canvas& canvas, const TileStory& story) {
+void draw_arrows(Canvas& canvas, const TilesState& state) {
   constexpr size_t most_arrows = 4;
   const auto join_cells = [&](sim::Location source, sim::Location target) {
-    const auto from = story.cell_of(source);
-    const auto to = story.cell_of(target);
+    const auto from = state.cell_of(source);
+    const auto to = state.cell_of(target);
     if (!from || !to) return;
     const bool is_below = to->y > from->bottom();
     canvas.arrow_behind_text(is_below ? from->at(0.9, 1) : from->at(1, 0.5),
                              is_below ? to->at(0.1, 0) : to->at(0, 0.5), canvas.theme().ink);
   };
-  for (size_t index = 0; const uint64_t address : story.shared_writes) {
-    if (index++ % ceil_div(story.shared_writes.size(), most_arrows) == 0)
-      join_cells({false, story.moment->state.shared_words()[address / 4].origin}, {true, address});
+  for (size_t index = 0; const uint64_t address : state.shared_writes) {
+    if (index++ % ceil_div(state.shared_writes.size(), most_arrows) == 0)
+      join_cells({false, state.moment->state.shared_words()[address / 4].origin}, {true, address});
   }
-  if (story.product || story.global_writes.size() != 1 || story.global_reads.size() > most_arrows ||
-      filtered_array(story))
+  if (state.matmul || state.global_writes.size() != 1 || state.global_reads.size() > most_arrows ||
+      filtered_array(state))
     return;
-  for (const uint64_t address : story.global_reads)
-    join_cells({false, address}, {false, *story.global_writes.begin()});
-  if (story.shared_reads.size() == 1)
-    join_cells({true, *story.shared_reads.begin()}, {false, *story.global_writes.begin()});
+  for (const uint64_t address : state.global_reads)
+    join_cells({false, address}, {false, *state.global_writes.begin()});
+  if (state.shared_reads.size() == 1)
+    join_cells({true, *state.shared_reads.begin()}, {false, *state.global_writes.begin()});
 }
 
-/// What stands beside the global arrays.
-void draw_close_up(Panel& panel, TileStory& story, Rect room) {
-  if (filtered_array(story)) return draw_window(panel, story, room);
-  const bool has_tiles = !story.analysis->tiles.empty();
-  if (!story.patterns.atomics.empty() && !story.product &&
+/// Draws the detail beside the global arrays: a stencil's window, an atomic's collisions, or the
+/// shared tiles.
+void draw_close_up(Panel& panel, TilesState& state, Rect room) {
+  if (filtered_array(state)) return draw_window(panel, state, room);
+  const bool has_tiles = !state.analysis->tiles.empty();
+  if (!state.patterns.atomics.empty() && !state.matmul &&
       (!has_tiles || room.h > 7 * panel.canvas.row()))
-    draw_collisions(panel, story, room.cut_top(has_tiles ? 0.62 * room.h : room.h));
-  if (has_tiles) draw_shared_tiles(panel, story, room);
+    draw_collisions(panel, state, room.cut_top(has_tiles ? 0.62 * room.h : room.h));
+  if (has_tiles) draw_shared_tiles(panel, state, room);
 }
 
-std::vector<size_t> shown_arrays(const TileStory& story) {
+std::vector<size_t> shown_arrays(const TilesState& state) {
   constexpr size_t most = 4;
-  std::vector<size_t> allocations(std::min(story.launch.allocations.size(), most));
+  std::vector<size_t> allocations(std::min(state.launch.allocations.size(), most));
   std::iota(allocations.begin(), allocations.end(), 0);
   return allocations;
 }
 
-/// Data runs down: from the inputs, through what is close up, to the outputs.
-void draw_rows(Panel& panel, TileStory& story, Rect room) {
+/// Draws one-dimensional arrays. Data flows downwards, from the inputs through the close-up to the
+/// outputs.
+void draw_rows(Panel& panel, TilesState& state, Rect room) {
   std::vector<size_t> inputs;
   std::vector<size_t> outputs;
-  for (const size_t allocation : shown_arrays(story))
-    (story.patterns.allocations[allocation].is_only_written() ? outputs : inputs)
+  for (const size_t allocation : shown_arrays(state))
+    (state.patterns.allocations[allocation].is_only_written() ? outputs : inputs)
         .push_back(allocation);
-  const size_t close_ups = story.analysis->tiles.size() + (story.patterns.atomics.empty() ? 0 : 2);
+  const size_t close_ups = state.analysis->tiles.size() + (state.patterns.atomics.empty() ? 0 : 2);
   const double height = room.h / static_cast<double>(inputs.size() + close_ups + outputs.size());
-  draw_global_arrays(panel, story, inputs,
+  draw_global_arrays(panel, state, inputs,
                      room.cut_top(height * static_cast<double>(inputs.size())));
-  draw_global_arrays(panel, story, outputs,
+  draw_global_arrays(panel, state, outputs,
                      room.cut_bottom(height * static_cast<double>(outputs.size())));
-  if (close_ups > 0) draw_close_up(panel, story, room);
-  draw_arrows(panel.canvas, story);
+  if (close_ups > 0) draw_close_up(panel, state, room);
+  draw_arrows(panel.canvas, state);
 }
 
-void draw_parts(Panel& panel, TileStory& story, Rect room) {
+void draw_parts(Panel& panel, TilesState& state, Rect room) {
   Canvas& canvas = panel.canvas;
   const double em = canvas.em();
   const bool is_wide = room.w > 1.7 * room.h;
-  const double loads_height = canvas.row() * static_cast<double>(story.analysis->loads.size() + 1);
-  const bool shows_loads = panel.scene.shows_other_kernels && story.analysis->loads.size() > 1 &&
-                           !story.launch.outputs().empty() && room.h > canvas.ems(17);
+  const double loads_height = canvas.row() * static_cast<double>(state.analysis->loads.size() + 1);
+  const bool shows_loads = panel.scene.shows_other_kernels && state.analysis->loads.size() > 1 &&
+                           !state.launch.outputs().empty() && room.h > canvas.ems(17);
   if (shows_loads && !is_wide)
-    draw_loads(canvas, story, room.cut_bottom(loads_height, canvas.space(Space::medium)));
-  const bool has_one_sum = story.analysis->owners.empty();
+    draw_loads(canvas, state, room.cut_bottom(loads_height, canvas.space(Space::medium)));
+  const bool has_one_sum = state.analysis->owners.empty();
   const bool shows_sum =
-      has_one_sum && !filtered_array(story) &&
-      std::ranges::count(story.analysis->trace.phases(), Kind::multiply, &sim::Phase::kind) > 0;
+      has_one_sum && !filtered_array(state) &&
+      std::ranges::count(state.analysis->trace.phases(), Kind::multiply, &sim::Phase::kind) > 0;
   const Rect sum =
       shows_sum ? room.cut_bottom(1.2 * canvas.row(), canvas.space(Space::small)) : Rect();
 
-  if (has_only_rows(story.patterns)) {
-    draw_rows(panel, story, room);
-    return shows_sum ? draw_sum(canvas, story, sum) : void();
+  if (has_only_rows(state.patterns)) {
+    draw_rows(panel, state, room);
+    return shows_sum ? draw_sum(canvas, state, sum) : void();
   }
-  const bool has_close_up = !story.analysis->tiles.empty() || filtered_array(story) ||
-                            (!story.patterns.atomics.empty() && !story.product);
-  Rect arrays = has_close_up ? room_for_arrays(canvas, story, room) : room;
+  const bool has_close_up = !state.analysis->tiles.empty() || filtered_array(state) ||
+                            (!state.patterns.atomics.empty() && !state.matmul);
+  Rect arrays = has_close_up ? room_for_arrays(canvas, state, room) : room;
   if (shows_loads && is_wide) {
-    draw_loads(canvas, story,
+    draw_loads(canvas, state,
                !has_close_up
                    ? arrays.cut_right(0.4 * arrays.w, em).centred(0.4 * room.w, loads_height)
                    : (arrays.h - loads_height < arrays.w ? room : arrays)
                          .cut_bottom(loads_height, canvas.space(Space::medium)));
   }
   if (!has_one_sum) {
-    draw_block_tile(panel, story,
+    draw_block_tile(panel, state,
                     arrays.w > 1.3 * arrays.h
                         ? arrays.cut_right(arrays.w / 2, em)
                         : arrays.cut_bottom(arrays.h / 2, canvas.space(Space::small)));
   }
-  draw_global_arrays(panel, story, shown_arrays(story), arrays);
-  if (has_close_up) draw_close_up(panel, story, room);
-  draw_arrows(canvas, story);
-  if (shows_sum) draw_sum(canvas, story, sum);
+  draw_global_arrays(panel, state, shown_arrays(state), arrays);
+  if (has_close_up) draw_close_up(panel, state, room);
+  draw_arrows(canvas, state);
+  if (shows_sum) draw_sum(canvas, state, sum);
 }
 
 void draw_tiles(Panel& panel) {
   if (!panel.has(panel.results.analysis)) return;
   Canvas& canvas = panel.canvas;
-  TileStory story(panel);
-  if (story.launch.allocations.empty() && story.analysis->tiles.empty())
+  TilesState state(panel);
+  if (state.launch.allocations.empty() && state.analysis->tiles.empty())
     return panel.say(tr("This kernel has no arrays. What it prints is its result."));
-  const std::string block = index_text(story.analysis->request.block, story.launch.grid);
+  const std::string block = index_text(state.analysis->request.block, state.launch.grid);
   Rect room = panel.frame(
-      caption_of(story, panel.results.outcome.problem),
+      caption_of(state, panel.results.outcome.problem),
       {tr("Modelled: the emulator's trace of block {}", block), tr("Modelled: block {}", block)});
-  if (room.w > canvas.ems(50) && room.h > canvas.ems(22) && !story.analysis->tiles.empty() &&
-      !story.colours_banks) {
+  if (room.w > canvas.ems(50) && room.h > canvas.ems(22) && !state.analysis->tiles.empty() &&
+      !state.colours_banks) {
     draw_legend(canvas, room,
                 {{tr("just written, in its warp's colour"), warp_colour(0)},
                  {tr("0 from past an edge"), canvas.theme().warning, true},
                  {tr("framed: what this thread touches"), canvas.theme().ink}});
   }
-  if (room.h > canvas.ems(18) && story.analysis->tiles.empty()) {
+  if (room.h > canvas.ems(18) && state.analysis->tiles.empty()) {
     draw_legend(canvas, room,
-                {{tr("warp {}", story.warp()), warp_colour(story.warp())},
+                {{tr("warp {}", state.warp()), warp_colour(state.warp())},
                  {tr("framed: what this thread touches"), canvas.theme().ink}});
   }
-  draw_progress(canvas, story, room);
-  draw_parts(panel, story, room);
+  draw_progress(canvas, state, room);
+  draw_parts(panel, state, room);
 }
 
 }  // namespace

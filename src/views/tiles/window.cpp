@@ -1,4 +1,5 @@
-// A filter's window on its picture, close up, and the mask that it is multiplied with.
+// This file draws a close-up of a stencil's window on its input, and the mask by which the window
+// is multiplied.
 
 #include "base/text.h"
 #include "views/tiles/parts.h"
@@ -6,7 +7,7 @@
 namespace warpscope {
 namespace {
 
-/// How many of the window's cells lie in its first row.
+/// Returns the window's width, which is the number of cells in its first row.
 uint64_t width_of(const Stencil& stencil) {
   uint64_t width = 1;
   while (width < stencil.window.size() && stencil.window[width] == stencil.window[width - 1] + 1)
@@ -32,11 +33,11 @@ void draw_mask(Canvas& canvas, const std::vector<float>& mask, uint64_t width, R
                  {.font = Font::bold, .align = Align::centre});
 }
 
-/// A later thread's whole window, which shows how it slides.
-void draw_later_window(Canvas& canvas, const TileStory& story, const Stencil& stencil,
+/// Outlines the complete window of a later thread, to show how the window slides.
+void draw_later_window(Canvas& canvas, const TilesState& state, const Stencil& stencil,
                        const Lattice& lattice) {
-  const std::vector<uint64_t>& own = stencil.reads[story.thread];
-  for (size_t thread = story.thread + 1; thread < stencil.reads.size() && !own.empty(); ++thread) {
+  const std::vector<uint64_t>& own = stencil.reads[state.thread];
+  for (size_t thread = state.thread + 1; thread < stencil.reads.size() && !own.empty(); ++thread) {
     const std::vector<uint64_t>& cells = stencil.reads[thread];
     const auto cell_of = [&](uint64_t index) {
       return Cell{index / lattice.columns, index % lattice.columns};
@@ -55,41 +56,41 @@ void draw_later_window(Canvas& canvas, const TileStory& story, const Stencil& st
 
 }  // namespace
 
-std::optional<size_t> filtered_array(const TileStory& story) {
-  const std::vector<ArrayPattern>& arrays = story.patterns.allocations;
+std::optional<size_t> filtered_array(const TilesState& state) {
+  const std::vector<ArrayPattern>& arrays = state.patterns.allocations;
   const auto found = std::ranges::find_if(
       arrays, [](const ArrayPattern& array) { return array.stencil && array.columns > 0; });
-  if (found == arrays.end() || !story.analysis->tiles.empty()) return std::nullopt;
+  if (found == arrays.end() || !state.analysis->tiles.empty()) return std::nullopt;
   return found - arrays.begin();
 }
 
-void draw_window(Panel& panel, TileStory& story, Rect room) {
+void draw_window(Panel& panel, TilesState& state, Rect room) {
   Canvas& canvas = panel.canvas;
-  const size_t allocation = *filtered_array(story);
-  const ArrayPattern& pattern = story.patterns.allocations[allocation];
+  const size_t allocation = *filtered_array(state);
+  const ArrayPattern& pattern = state.patterns.allocations[allocation];
   const Stencil& stencil = *pattern.stencil;
   const uint64_t width = std::max<uint64_t>(width_of(stencil), 3);
   room = room.inset(2 * canvas.style().stroke);
-  if (!story.patterns.mask.empty())
-    draw_mask(canvas, story.patterns.mask, width_of(stencil),
+  if (!state.patterns.mask.empty())
+    draw_mask(canvas, state.patterns.mask, width_of(stencil),
               room.cut_right(0.26 * room.w, canvas.em()));
 
   room.cut_bottom(canvas.row());
-  const Allocation& array = story.launch.allocations[allocation];
+  const Allocation& array = state.launch.allocations[allocation];
   const Lattice whole(room, element_count(array.content.shape) / pattern.columns, pattern.columns);
   const Cell count{std::min(2 * width, whole.rows), std::min(3 * width, whole.columns)};
-  const uint64_t focus = pattern.first_reads[story.thread].value_or(*stencil.interior.begin());
-  // It moves by a window's width, so that the window is seen to slide.
+  const uint64_t focus = pattern.first_reads[state.thread].value_or(*stencil.interior.begin());
+  // The close-up moves in steps of a window's width, so that the window visibly slides within it.
   const Cell first{focus / whole.columns / width * width, focus % whole.columns / width * width};
   const Lattice close = whole.magnified(
       Lattice::fitted(room, count.row, count.column, canvas.ems(4)).area, first, count);
   if (close.area.is_empty()) return;
-  draw_global_cells(panel, story, allocation, close);
-  draw_later_window(canvas, story, stencil, close);
+  draw_global_cells(panel, state, allocation, close);
+  draw_later_window(canvas, state, stencil, close);
   canvas.squeeze({room.x, close.area.bottom(), room.w, canvas.row()},
                  {tr("{}, close up: a window for each thread", array.name), tr("close up")},
                  {.font = Font::bold,
-                  .colour = mix(array_colour(story.launch, allocation), canvas.theme().ink, 0.25),
+                  .colour = mix(array_colour(state.launch, allocation), canvas.theme().ink, 0.25),
                   .align = Align::centre});
 }
 

@@ -1,4 +1,4 @@
-// CUDA's early rivals, and what became of each.
+// The `alternatives` view shows CUDA's early competitors, and what became of each.
 
 #include <array>
 
@@ -9,13 +9,13 @@
 namespace warpscope {
 namespace {
 
-struct Stage {
+struct Milestone {
   Phrase name;
   Phrase detail;
 };
 
 struct Lineage {
-  std::array<Stage, 3> stages;
+  std::array<Milestone, 3> stages;
   bool lives_on;
 };
 
@@ -52,8 +52,8 @@ void draw_alternatives(Panel& panel) {
     Rect row = room.cut_top(height).inset(0, 0.08 * height);
     for (size_t i = 0; i < lineage.stages.size(); ++i) {
       const Rect box = row.cut_left((room.w - 2 * gap) / 3, gap);
-      draw_tile(canvas, box, lineage.lives_on && i > 0 ? alive : theme.well, lineage.stages[i].name,
-                lineage.stages[i].detail);
+      draw_named_box(canvas, box, lineage.lives_on && i > 0 ? alive : theme.well,
+                     lineage.stages[i].name, lineage.stages[i].detail);
       if (i > 0) canvas.arrow({box.x - gap, box.centre().y}, box.at(0, 0.5), theme.muted, 1.6);
     }
   }

@@ -1,4 +1,5 @@
-// The scene's launch, written for the runtime API and for the driver API.
+// The `apis` view shows the scene's launch as host code, for the runtime API and for the driver
+// API.
 
 #include "base/text.h"
 #include "draw/chart.h"
@@ -46,10 +47,10 @@ void draw_apis(Panel& panel) {
   draw_legend(canvas, room, {{tr("set-up"), set_up}, {tr("the launch"), launch}});
   Rect left = room.cut_left((room.w - canvas.em()) / 2, canvas.em());
   const double heading = canvas.ems(2);
-  draw_tile(canvas, left.cut_top(heading, canvas.space(Space::medium)), theme.well,
-            tr("Runtime API: cuda…"));
-  draw_tile(canvas, room.cut_top(heading, canvas.space(Space::medium)), theme.well,
-            tr("Driver API: cu…"));
+  draw_named_box(canvas, left.cut_top(heading, canvas.space(Space::medium)), theme.well,
+                 tr("Runtime API: cuda…"));
+  draw_named_box(canvas, room.cut_top(heading, canvas.space(Space::medium)), theme.well,
+                 tr("Driver API: cu…"));
   const double size = std::min(code_size(canvas, left, runtime), code_size(canvas, room, driver));
   draw_code(canvas, left, runtime, size, {{1, launch}, {2, launch}, {3, launch}});
   std::map<int, Colour> marks;

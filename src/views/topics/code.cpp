@@ -1,4 +1,4 @@
-// A kernel's source alone, for a class to read before it is run.
+// The `code` view shows only a kernel's source, for a class to read before the kernel is run.
 
 #include "base/text.h"
 #include "views/topics/parts.h"
@@ -11,12 +11,14 @@ namespace {
 void draw_bare_source(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Launch& launch = *panel.results.launch;
-  // A file's opening comment explains it, and would answer the question.
+  // The file's opening comment is left out, because it explains the kernel and would answer the
+  // question.
   std::string_view source = launch.source();
   while ((source.starts_with("//") || source.starts_with('\n')) &&
          source.find('\n') < source.size() - 1)
     source.remove_prefix(source.find('\n') + 1);
-  // A program's text has its own launches, which need not be the scene's.
+  // A program's source has its own launches, which may differ from the scene's, so no launch is
+  // named.
   const bool is_program = panel.scene.program() != nullptr;
   if (is_program) panel.set_subject({});
   const Rect room = panel.frame(

@@ -1,4 +1,5 @@
-// A small kernel, with what the compiler says to it and what it then computes.
+// The `compiler` view shows a small kernel, with the compiler's messages or the values that the
+// kernel computes.
 
 #include "launch/toolchain.h"
 
@@ -11,14 +12,15 @@
 namespace warpscope {
 namespace {
 
-std::map<int, Colour> blamed_lines(const Problem& problem, Colour colour) {
+std::map<int, Colour> error_lines(const Problem& problem, Colour colour) {
   std::map<int, Colour> marks;
   for (const Diagnostic& error : problem.compile_errors.value_or(std::vector<Diagnostic>()))
     marks[error.line] = colour;
   return marks;
 }
 
-/// Without the quoted source and the carets under it, which wrapping would tear apart.
+/// Returns the compiler's messages without the quoted source lines and their carets, which wrapping
+/// would misalign.
 std::string gist_of(std::string_view messages) {
   std::vector<std::string> lines;
   for (const std::string_view line : split(messages, '\n')) {
@@ -59,7 +61,7 @@ void draw_compiler(Panel& panel) {
   const double size = code_size(canvas, code, source);
   for (const auto& [line, place] :
        draw_code(canvas, code, source, size,
-                 blamed_lines(outcome.problem, theme.tint(theme.warning, 0.18))))
+                 error_lines(outcome.problem, theme.tint(theme.warning, 0.18))))
     canvas.hit(place, {.line = line});
 
   canvas.fill(room, theme.well, canvas.space(Space::small));

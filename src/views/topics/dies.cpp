@@ -1,4 +1,5 @@
-// Two schematic dies: control and cache on one, arithmetic on the other.
+// The `dies` view shows two schematic dies: a CPU's is mostly control and cache, and a GPU's is
+// mostly arithmetic units.
 
 #include <algorithm>
 
@@ -28,31 +29,31 @@ void for_each_cell(const Rect& area, int count, int columns, Draw draw) {
 
 void draw_cpu(Canvas& canvas, Rect die, const Colours& colours) {
   const double gap = canvas.space(Space::tight);
-  draw_tile(canvas, die.cut_bottom(0.34 * die.h).inset(gap), colours.cache,
-            tr("Cache for all cores"));
+  draw_named_box(canvas, die.cut_bottom(0.34 * die.h).inset(gap), colours.cache,
+                 tr("Cache for all cores"));
   for_each_cell(die, 4, 2, [&](Rect core) {
     core = core.inset(gap);
-    draw_tile(canvas, core.cut_bottom(0.34 * core.h, gap / 2), colours.cache, tr("Cache"));
-    draw_tile(canvas, core.cut_left(0.66 * core.w, gap / 2), colours.control, tr("Control"));
-    draw_tile(canvas, core, colours.arithmetic, "ALU");
+    draw_named_box(canvas, core.cut_bottom(0.34 * core.h, gap / 2), colours.cache, tr("Cache"));
+    draw_named_box(canvas, core.cut_left(0.66 * core.w, gap / 2), colours.control, tr("Control"));
+    draw_named_box(canvas, core, colours.arithmetic, "ALU");
   });
 }
 
 void draw_gpu(Canvas& canvas, Rect die, const arch::GpuProfile& gpu, const Colours& colours) {
   const double gap = canvas.space(Space::tight);
   if (gpu.l2_kb > 0)
-    draw_tile(canvas, die.cut_bottom(0.12 * die.h).inset(gap), colours.cache,
-              tr("Cache for all SMs"));
+    draw_named_box(canvas, die.cut_bottom(0.12 * die.h).inset(gap), colours.cache,
+                   tr("Cache for all SMs"));
   const int columns = std::max(static_cast<int>(std::lround(std::sqrt(gpu.sms))), 1);
   for_each_cell(die.inset(gap / 2), gpu.sms, columns, [&](Rect sm) {
     sm = sm.inset(0.06 * std::min(sm.w, sm.h));
     Rect side = sm.cut_left(0.18 * sm.w);
     canvas.fill(side.cut_top(side.h / 2), colours.control);
     canvas.fill(side, colours.cache);
-    const int lanes = gpu.generation.fp32_lanes;
-    if (sm.w * sm.h / lanes < 30) return canvas.fill(sm, colours.arithmetic);
-    for_each_cell(sm, lanes, lanes <= 16 ? 4 : 16, [&](const Rect& lane) {
-      canvas.fill(lane.inset(0.07 * std::min(lane.w, lane.h)), colours.arithmetic);
+    const int cores = gpu.generation.fp32_lanes;
+    if (sm.w * sm.h / cores < 30) return canvas.fill(sm, colours.arithmetic);
+    for_each_cell(sm, cores, cores <= 16 ? 4 : 16, [&](const Rect& core) {
+      canvas.fill(core.inset(0.07 * std::min(core.w, core.h)), colours.arithmetic);
     });
   });
 }

@@ -1,4 +1,5 @@
-// A small host program, with the time of each call on the CPU and on the GPU beside its line.
+// The `host` view shows a small host program, with the time of each call on the CPU and on the GPU
+// beside its line.
 
 #include <algorithm>
 
@@ -11,7 +12,7 @@
 namespace warpscope {
 namespace {
 
-/// By TripStepName.
+/// Returns the host code of each step of the round trip.
 std::array<std::string, 5> calls_of(const Launch& launch) {
   std::vector<std::string> allocations;
   std::vector<std::string> copies_in;

@@ -4,12 +4,12 @@
 
 #include "launch/launch.h"
 
-/// Words for writing a launch as host code.
+/// These functions help to write a launch as host code.
 namespace warpscope {
 
-/// "A, B, C", with `prefix` before each.
+/// Returns the parameters' names, as in "A, B, C", with `prefix` before each.
 std::string argument_list(const Launch& launch, std::string_view prefix = {});
-/// "16, 16, 1"
+/// Returns a text such as "16, 16, 1".
 std::string sides_list(Dim3 extent);
 
 }  // namespace warpscope

@@ -1,4 +1,5 @@
-// The six kinds of memory, with the bytes that one block's threads move to and from each.
+// The `memories` view shows the six kinds of memory, with the bytes that one block's threads move
+// to and from each.
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ struct Memory {
   bool is_read_only;
 };
 
-/// The threads lie at `from`, and the memory at `to`.
+/// Draws an arrow between the threads, which are at `from`, and the memory, which is at `to`.
 void draw_traffic(Canvas& canvas, Point from, Point to, const Memory& memory, uint64_t most,
                   double width) {
   const Theme& theme = canvas.theme();
@@ -75,9 +76,9 @@ void draw_memories(Panel& panel) {
   const double half = (top.w - gap) / 2;
   const Rect registers{top.x, top.y, half, top.h};
   const Rect tile{top.right() - half, top.y, half, top.h};
-  draw_tile(canvas, registers, on_chip, tr("Registers"), tr("one thread's"));
-  draw_tile(canvas, tile, shared.colour, shared.name, shared.detail);
-  draw_tile(
+  draw_named_box(canvas, registers, on_chip, tr("Registers"), tr("one thread's"));
+  draw_named_box(canvas, tile, shared.colour, shared.name, shared.detail);
+  draw_named_box(
       canvas, threads, theme.tint(warp_colour(0), 0.6),
       tr("A block of {}", counted(analysis.launch->block.volume(), "{} thread", "{} threads")));
   const Point between{registers.at(0.3, 0).x, (top.bottom() + threads.y) / 2};
@@ -90,7 +91,7 @@ void draw_memories(Panel& panel) {
   const double width = (room.w - 3 * gap) / 4;
   for (const Memory& memory : in_dram) {
     const Rect box = room.cut_left(width, gap);
-    draw_tile(canvas, box, memory.colour, memory.name, memory.detail);
+    draw_named_box(canvas, box, memory.colour, memory.name, memory.detail);
     draw_traffic(canvas, {box.at(0.3, 0).x, threads.bottom()}, box.at(0.3, 0), memory, most,
                  0.8 * width);
   }

@@ -1,4 +1,4 @@
-// Which warp of the block executes each of its first instructions.
+// The `order` view shows which warp executes each of a block's first instructions.
 
 #include <algorithm>
 
@@ -11,13 +11,13 @@ namespace warpscope {
 namespace {
 
 void draw_order(Panel& panel) {
-  constexpr uint64_t instructions_a_warp = 100;
+  constexpr uint64_t instructions_per_warp = 100;
   if (!panel.has(panel.results.analysis)) return;
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const BlockAnalysis& analysis = *panel.results.analysis.value;
   const uint64_t warps = ceil_div(analysis.launch->block.volume(), warp_size);
-  const uint64_t shown = std::min(analysis.trace.length(), instructions_a_warp * warps);
+  const uint64_t shown = std::min(analysis.trace.length(), instructions_per_warp * warps);
   std::vector<sim::Event> events;
   analysis.trace.search_forward(
       0, [](const sim::BlockTrace::Summary&) { return true; },
@@ -26,7 +26,8 @@ void draw_order(Panel& panel) {
         return events.size() >= shown;
       });
 
-  const std::array captions{tr("The warps take turns, an instruction each."),  // by WarpOrder
+  // Indexed by WarpOrder.
+  const std::array captions{tr("The warps take turns, an instruction each."),
                             tr("Each warp runs on until it has to wait."),
                             tr("The warps run in a shuffled order.")};
   Rect room = panel.frame(

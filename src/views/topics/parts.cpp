@@ -23,7 +23,8 @@ struct TableShape {
   bool breaks_words = false;
 };
 
-/// Each column has room for its longest word, and shares the rest by what it could still use.
+/// Lays out a table. Each column gets room for its longest word, and the remaining width is shared
+/// in proportion to what each column could still use.
 TableShape shape_of(const Canvas& canvas, const Rows& rows, double width, double size) {
   std::vector<double> least(rows.front().size());
   std::vector<double> most(least.size());
@@ -65,7 +66,7 @@ std::vector<ListingRow> rows_of_code(const Canvas& canvas, std::string_view sour
                         [columns](int) { return columns; });
 }
 
-/// Above this size, code that has to be broken or set in columns is better made smaller.
+/// Returns the size down to which code is shrunk before its lines are wrapped or set in columns.
 double small_code_size(const Canvas& canvas) { return 0.8 * canvas.style().small; }
 
 void draw_code_row(Canvas& canvas, const Rect& strip, const ListingRow& row, double size) {
@@ -83,7 +84,8 @@ struct CodeColumns {
   bool holds_all() const { return rows.size() <= count * rows_in_each; }
 };
 
-/// The fewest columns that hold `source` at that size, or else as many as there is room for.
+/// Sets `source` in the fewest columns that hold it at this size, or else in as many columns as
+/// fit.
 CodeColumns columns_at(const Canvas& canvas, const Rect& room, std::string_view source,
                        double size) {
   const double least_width = least_letters_in_column * canvas.width("m", {size, Font::mono});
@@ -123,7 +125,7 @@ double draw_table(Canvas& canvas, Rect room, const Rows& rows, double wanted_siz
 }
 
 double code_size(const Canvas& canvas, const Rect& room, std::string_view source) {
-  // Lines are broken only where small letters would not keep them whole.
+  // Lines are wrapped only if they do not fit even at a small size.
   const auto fits = [&](double size) {
     const std::vector<ListingRow> rows = rows_of_code(canvas, source, room.w, size);
     return code_leading * size * static_cast<double>(rows.size()) <= room.h &&
@@ -174,8 +176,8 @@ void draw_code_in_columns(Canvas& canvas, const Rect& room, std::string_view sou
   }
 }
 
-void draw_tile(Canvas& canvas, const Rect& rect, Colour colour, const Message& name,
-               const Message& detail) {
+void draw_named_box(Canvas& canvas, const Rect& rect, Colour colour, const Message& name,
+                    const Message& detail) {
   canvas.fill(rect, colour, std::min(canvas.space(Space::small), rect.h / 4));
   const Rect inner = rect.inset(canvas.space(Space::tight), 0);
   Pen bold{canvas.em(), Font::bold, ink_on(colour), Align::centre};

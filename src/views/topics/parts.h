@@ -4,24 +4,28 @@
 
 #include "draw/canvas.h"
 
-/// What the topics' views and the slides are put together from. Each part picks the largest text
-/// that fits its room.
+/// These are the building blocks of the topic views and of slides. Each one picks the largest text
+/// size that fits its space.
 namespace warpscope {
 
-/// The first row is the heading. Cells wrap. Returns the size of its text.
+/// Draws a table whose first row is the heading and whose cells wrap. Returns the text size that it
+/// used.
 double draw_table(Canvas& canvas, Rect room, const std::vector<std::vector<std::string>>& rows,
                   double wanted_size = 0);
 
-/// The size at which draw_code would show `source` whole, or else the least size.
+/// Returns the size at which draw_code() shows all of `source`, or the smallest size if nothing
+/// fits.
 double code_size(const Canvas& canvas, const Rect& room, std::string_view source);
-/// Highlighted, on the colours that `marks` gives some lines. Returns each line's place.
+/// Draws highlighted code, with the background colours that `marks` gives to some lines. Returns
+/// each line's rectangle.
 std::map<int, Rect> draw_code(Canvas& canvas, Rect room, std::string_view source, double size,
                               const std::map<int, Colour>& marks = {});
-/// For a whole file: in columns where one would need small letters. Says so if it is cut short.
+/// Draws a whole file, in several columns if one column would need small text. If the file is cut
+/// short, a note says so.
 void draw_code_in_columns(Canvas& canvas, const Rect& room, std::string_view source);
 
-/// A rounded box with a name, and under it `detail` where there is room.
-void draw_tile(Canvas& canvas, const Rect& rect, Colour colour, const Message& name,
-               const Message& detail = {});
+/// Draws a rounded box with a name, and with `detail` under the name if there is room.
+void draw_named_box(Canvas& canvas, const Rect& rect, Colour colour, const Message& name,
+                    const Message& detail = {});
 
 }  // namespace warpscope

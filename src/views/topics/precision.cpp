@@ -1,4 +1,5 @@
-// The error of one element of a product as K grows, in float and in double.
+// The `precision` view shows how the error of one element of a matrix multiplication grows with K,
+// in float and in double.
 
 #include "base/text.h"
 #include "draw/chart.h"

@@ -1,4 +1,5 @@
-// How a scheduler fills one warp's waits with the work of others.
+// The `scheduler` view shows latency hiding: the scheduler fills one warp's stalls with the
+// instructions of other warps.
 
 #include "base/text.h"
 #include "views/scheduler_turns.h"
@@ -7,7 +8,7 @@
 namespace warpscope {
 namespace {
 
-void draw_hiding(Panel& panel) {
+void draw_latency_hiding(Panel& panel) {
   if (!panel.has(panel.results.residency)) return;
   Canvas& canvas = panel.canvas;
   const Residency& residency = *panel.results.residency.value;
@@ -36,7 +37,7 @@ View scheduler_view() {
   return {"scheduler", phrase("Scheduler"),
           phrase("While one warp waits for memory, the scheduler runs another. With enough warps, "
                  "it never idles."),
-          needs_residency, draw_hiding};
+          needs_residency, draw_latency_hiding};
 }
 
 }  // namespace warpscope

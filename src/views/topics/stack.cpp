@@ -1,4 +1,5 @@
-// The layers of software between a program and the GPU, with this launch's way through them.
+// The `stack` view shows the layers of software between a program and the GPU, and this launch's
+// path through them.
 
 #include "draw/chart.h"
 #include "views/topics/parts.h"
@@ -28,7 +29,7 @@ void draw_stack(Panel& panel) {
   };
   const auto layer = [&](const Rect& rect, bool is_lit, const Message& name,
                          const Message& detail) {
-    draw_tile(canvas, rect, is_lit ? lit : theme.well, name, detail);
+    draw_named_box(canvas, rect, is_lit ? lit : theme.well, name, detail);
   };
   const auto link = [&](double across, int from, int to, bool is_lit) {
     canvas.arrow(place(from, across, across).at(0, 1), place(to, across, across).at(0, 0),

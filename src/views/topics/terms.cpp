@@ -1,4 +1,5 @@
-// CUDA's words in the other programming models, with their values in this launch.
+// The `terms` view shows CUDA's terms in other programming models, with their values in this
+// launch.
 
 #include "base/text.h"
 #include "views/topics/parts.h"

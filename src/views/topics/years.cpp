@@ -1,4 +1,4 @@
-// Peak GFLOPS of GPUs and CPUs by year, with what this machine reaches.
+// The `years` view shows the peak GFLOPS of GPUs and CPUs by year, and what this machine reaches.
 
 #include <algorithm>
 
@@ -80,7 +80,8 @@ class Labels {
   std::vector<Rect> taken_;
 };
 
-/// The line joins the records, so that a lesser card of a later year makes no dip in it.
+/// Draws one series of peaks. The line joins only the record holders, so that a weaker model from a
+/// later year makes no dip in it.
 std::vector<const Peak*> draw_series(Canvas& canvas, const Chart& chart, Labels& labels,
                                      const std::vector<Peak>& peaks, Colour colour) {
   std::vector<const Peak*> records;

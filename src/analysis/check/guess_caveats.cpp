@@ -1,4 +1,4 @@
-#include "analysis/check/doubts.h"
+#include "analysis/check/guess_caveats.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace {
 using Kind = sim::Mistake::Kind;
 using sim::Mistake;
 
-/// Collects those of the named parts of a launch that were guessed.
+/// Collects those parts of a launch that the caller names and that were guessed.
 class GuessedParts {
  public:
   explicit GuessedParts(const Launch& launch) : launch_(launch), guessed_(launch.guesswork) {}
@@ -33,7 +33,8 @@ class GuessedParts {
     return add(true, fmt::format("{} = {}", launch_.parameters[index].name,
                                  launch_.argument_texts[index]));
   }
-  /// And structures.
+  /// Adds the guessed parameters that contain no pointer, including structures, and the symbols
+  /// that were left unset.
   GuessedParts& numbers() {
     for (const size_t index : guessed_.sizes) {
       if (launch_.parameters[index].pointers.empty()) parameter(index);
@@ -42,12 +43,13 @@ class GuessedParts {
     return *this;
   }
 
-  std::optional<Doubt> doubt() const {
+  std::optional<GuessCaveat> caveat() const {
     if (parts_.empty()) return std::nullopt;
-    return Doubt{tr("Does this also happen in the program's real launch?"),
-                 tr("It rests on a guess: {}. Give the real values with --grid, --block, --shared "
-                    "and --arg, or in the editor.",
-                    join(parts_, ", "))};
+    return GuessCaveat{
+        tr("Does this also happen in the program's real launch?"),
+        tr("It rests on a guess: {}. Give the real values with --grid, --block, --shared "
+           "and --arg, or in the editor.",
+           join(parts_, ", "))};
   }
 
  private:
@@ -65,59 +67,60 @@ class GuessedParts {
   std::vector<std::string> parts_;
 };
 
-std::optional<Doubt> doubt_about_sizes(const Mistake& mistake, const Launch& launch,
-                                       const Build& build) {
+std::optional<GuessCaveat> caveat_for_sizes(const Mistake& violation, const Launch& launch,
+                                            const Build& build) {
   GuessedParts parts(launch);
-  switch (mistake.kind) {
+  switch (violation.kind) {
     case Kind::out_of_bounds:
-      if (mistake.space != ptx::Space::global) return parts.block().shared().numbers().doubt();
-      if (const auto array = load_launch(launch, build).allocation_at(mistake.address)) {
+      if (violation.space != ptx::Space::global) return parts.block().shared().numbers().caveat();
+      if (const auto array = load_launch(launch, build).allocation_at(violation.address)) {
         if (const auto index = launch.parameter_into(*array)) parts.parameter(*index);
       }
-      return parts.numbers().grid().block().doubt();
+      return parts.numbers().grid().block().caveat();
     case Kind::misaligned:
-      return parts.numbers().doubt();
+      return parts.numbers().caveat();
     case Kind::uninitialized_read:
-      return parts.block().shared().numbers().doubt();
+      return parts.block().shared().numbers().caveat();
     case Kind::fault:
-      if (mistake.finding->kind != FindingKind::hang) parts.grid().block();
-      return parts.numbers().doubt();
+      if (violation.finding->kind != FindingKind::hang) parts.grid().block();
+      return parts.numbers().caveat();
     case Kind::race: {
-      // An update or a missing barrier is wrong in any launch. Two threads on one element may only
-      // mean that the kernel was written for fewer.
-      const auto& [first, second] = std::pair(mistake.parties[0], mistake.parties[1]);
-      if (mistake.race.cause != sim::RaceCause::unordered || !is_write(first.mark.kind) ||
+      // An unprotected update or a missing barrier is wrong in any launch. But two threads that
+      // write one element may only mean that the kernel was written for fewer threads.
+      const auto& [first, second] = std::pair(violation.parties[0], violation.parties[1]);
+      if (violation.race.cause != sim::RaceCause::unordered || !is_write(first.mark.kind) ||
           !is_write(second.mark.kind) || first.mark.line != second.mark.line)
         return std::nullopt;
-      if (mistake.space == ptx::Space::global) parts.numbers();
-      return (first.block == second.block ? parts : parts.grid()).block().doubt();
+      if (violation.space == ptx::Space::global) parts.numbers();
+      return (first.block == second.block ? parts : parts.grid()).block().caveat();
     }
     case Kind::undefined_value:
-      return mistake.origin.kind == sim::UndefinedOrigin::Kind::absent_lane &&
+      return violation.origin.kind == sim::UndefinedOrigin::Kind::absent_lane &&
                      launch.block.volume() % warp_size != 0
-                 ? parts.block().doubt()
+                 ? parts.block().caveat()
                  : std::nullopt;
     case Kind::deep_stack:
     case Kind::not_finite:
-      return parts.numbers().doubt();
+      return parts.numbers().caveat();
     default:
       return std::nullopt;
   }
 }
 
-std::set<int> lines_of(const Mistake& mistake) {
+std::set<int> lines_of(const Mistake& violation) {
   std::set<int> lines;
-  for (const Mistake::Party& party : mistake.parties) lines.insert(party.mark.line);
+  for (const Mistake::Party& party : violation.parties) lines.insert(party.mark.line);
   return lines;
 }
 
-bool recurs(const Mistake& mistake, Launch launch, const Build& build,
+/// Returns whether the violation occurs again when its blocks run in `launch`.
+bool recurs(const Mistake& violation, Launch launch, const Build& build,
             const std::stop_token& stop) {
-  const bool hangs = mistake.finding && mistake.finding->kind == FindingKind::hang;
+  const bool hangs = violation.finding && violation.finding->kind == FindingKind::hang;
   if (hangs) launch.instruction_budget = instruction_budget(launch) / 8 + 1;
   LoadedLaunch loaded = load_launch(launch, build);
   std::set<uint64_t> blocks;
-  for (const Mistake::Party& party : mistake.parties) blocks.insert(party.block);
+  for (const Mistake::Party& party : violation.parties) blocks.insert(party.block);
   constexpr uint64_t most_forerunners = 8;
   for (uint64_t block = 0;
        build.program()->blocks_communicate && block < std::min(*blocks.rbegin(), most_forerunners);
@@ -132,18 +135,19 @@ bool recurs(const Mistake& mistake, Launch launch, const Build& build,
     if (!checker.check_block(block, stop)) break;
   }
   return std::ranges::any_of(checker.violations(), [&](const Mistake& other) {
-    // A loop that never ends can be stopped on any of its lines.
-    return other.kind == mistake.kind && (hangs ? other.finding->kind == FindingKind::hang
-                                                : lines_of(other) == lines_of(mistake));
+    // An endless loop can be stopped on any of its lines, so the lines of hangs are not compared.
+    return other.kind == violation.kind && (hangs ? other.finding->kind == FindingKind::hang
+                                                  : lines_of(other) == lines_of(violation));
   });
 }
 
-/// Tries the same blocks, counted from the nearer edge, of the grid that the file really launches.
-bool recurs_unscaled(Mistake mistake, const Launch& launch, const Build& build,
+/// Returns whether the violation also occurs in the grid that the source file really launches. It
+/// tries the same blocks, counted from the nearer edge of the grid.
+bool recurs_unscaled(Mistake violation, const Launch& launch, const Build& build,
                      const std::stop_token& stop) try {
   const std::optional<Launch> stated = unscaled(launch);
   if (!stated) return false;
-  for (Mistake::Party& party : mistake.parties) {
+  for (Mistake::Party& party : violation.parties) {
     Dim3 index = launch.grid.index_of(party.block);
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
       if (2 * index.*axis >= launch.grid.*axis)
@@ -151,26 +155,27 @@ bool recurs_unscaled(Mistake mistake, const Launch& launch, const Build& build,
     }
     party.block = stated->grid.linear_of(index);
   }
-  return !mistake.parties.empty() && recurs(mistake, *stated, build, stop);
+  return !violation.parties.empty() && recurs(violation, *stated, build, stop);
 } catch (const Fault&) {
   return false;
 }
 
-/// Whether the mistake goes away if `arrays` hold other values.
-bool rests_on(const std::vector<size_t>& arrays, const Mistake& mistake, const Launch& launch,
+/// Returns whether the violation disappears if `arrays` hold other values.
+bool rests_on(const std::vector<size_t>& arrays, const Mistake& violation, const Launch& launch,
               const Build& build, const std::stop_token& stop) {
-  // Threads that all write one value do not race, so equal values would excuse real races.
+  // Threads that all write the same value do not race, so constant data would hide real race
+  // conditions. Those are therefore tried only with distinct values.
   for (const Fill fill : {Fill::iota, Fill::zeros, Fill::ones}) {
     Launch other = launch;
     for (const size_t index : arrays)
       other.allocations[other.parameters[index].as_pointer()->allocation].content.fill = fill;
-    if (!recurs(mistake, other, build, stop)) return recurs(mistake, launch, build, stop);
-    if (mistake.kind == Kind::race) break;
+    if (!recurs(violation, other, build, stop)) return recurs(violation, launch, build, stop);
+    if (violation.kind == Kind::race) break;
   }
   return false;
 }
 
-Doubt doubt_about_content(const std::vector<size_t>& arrays, const Launch& launch) {
+GuessCaveat caveat_for_arrays(const std::vector<size_t>& arrays, const Launch& launch) {
   std::vector<std::string> names;
   names.reserve(arrays.size());
   for (const size_t index : arrays) names.push_back(launch.parameters[index].name);
@@ -180,11 +185,11 @@ Doubt doubt_about_content(const std::vector<size_t>& arrays, const Launch& launc
              join(names, ", "))};
 }
 
-std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& launch,
-                                      const Build& build, const std::stop_token& stop) {
+std::optional<GuessCaveat> caveat_for_data(const Mistake& violation, const Launch& launch,
+                                           const Build& build, const std::stop_token& stop) {
   const std::set<size_t>& made_up = launch.guesswork.data;
-  if (made_up.empty() || mistake.parties.empty()) return std::nullopt;
-  // Whole numbers first, for they are the likelier indices and counts.
+  if (made_up.empty() || violation.parties.empty()) return std::nullopt;
+  // Integer arrays are tried first, because they are more likely to hold indices and counts.
   for (const bool is_whole : {true, false}) {
     std::vector<size_t> arrays;
     std::ranges::copy_if(made_up, std::back_inserter(arrays), [&](size_t index) {
@@ -192,17 +197,19 @@ std::optional<Doubt> doubt_about_data(const Mistake& mistake, const Launch& laun
       return is_real(array.content.type) != is_whole &&
              (array.content.fill != Fill::zeros || !array.is_output);
     });
-    if (!arrays.empty() && rests_on(arrays, mistake, launch, build, stop))
-      return doubt_about_content(arrays, launch);
+    if (!arrays.empty() && rests_on(arrays, violation, launch, build, stop))
+      return caveat_for_arrays(arrays, launch);
   }
-  // No made-up value is a pointer, whatever it is.
-  const bool is_wild = mistake.space == ptx::Space::global && mistake.kind == Kind::out_of_bounds &&
-                       !load_launch(launch, build).allocation_at(mistake.address);
+  // If an array should hold pointers, no generated value is valid, so trying other values proves
+  // nothing.
+  const bool is_wild = violation.space == ptx::Space::global &&
+                       violation.kind == Kind::out_of_bounds &&
+                       !load_launch(launch, build).allocation_at(violation.address);
   std::vector<size_t> holders;
   std::ranges::copy_if(made_up, std::back_inserter(holders), [&](size_t index) {
     return launch.guesswork.pointer_holders.contains(index);
   });
-  return is_wild && !holders.empty() ? std::optional(doubt_about_content(holders, launch))
+  return is_wild && !holders.empty() ? std::optional(caveat_for_arrays(holders, launch))
                                      : std::nullopt;
 }
 
@@ -222,33 +229,33 @@ std::optional<Launch> unscaled(const Launch& launch) {
   return real;
 }
 
-std::optional<Doubt> doubt_about(const Mistake& mistake, const Launch& launch, const Build& build,
-                                 const std::stop_token& stop) {
-  std::optional<Doubt> doubt = doubt_about_data(mistake, launch, build, stop);
-  if (doubt) return doubt;
-  doubt = doubt_about_sizes(mistake, launch, build);
-  return doubt && recurs_unscaled(mistake, launch, build, stop) ? std::nullopt : doubt;
+std::optional<GuessCaveat> guess_caveat_for(const Mistake& violation, const Launch& launch,
+                                            const Build& build, const std::stop_token& stop) {
+  std::optional<GuessCaveat> caveat = caveat_for_data(violation, launch, build, stop);
+  if (caveat) return caveat;
+  caveat = caveat_for_sizes(violation, launch, build);
+  return caveat && recurs_unscaled(violation, launch, build, stop) ? std::nullopt : caveat;
 }
 
-std::optional<Doubt> doubt_about_refusal(Compiler& compiler, const Launch& launch,
-                                         const std::stop_token& stop) {
-  auto doubt = GuessedParts(launch).block().shared().doubt();
-  if (!doubt) return std::nullopt;
+std::optional<GuessCaveat> caveat_for_refusal(Compiler& compiler, const Launch& launch,
+                                              const std::stop_token& stop) {
+  auto caveat = GuessedParts(launch).block().shared().caveat();
+  if (!caveat) return std::nullopt;
   Launch least = launch;
   least.block = {1};
   if (launch.guesswork.shared_bytes) least.shared_bytes = 0;
   try {
     load_launch(least, *compiler.build(launch, Output::debug_ptx, stop));
   } catch (const Fault&) {
-    return std::nullopt;  // no guess would have done
+    return std::nullopt;  // Even the smallest launch is refused, so the guess is not the cause.
   }
-  return doubt;
+  return caveat;
 }
 
-Finding as_question(Finding finding, const std::optional<Doubt>& doubt) {
-  if (!doubt) return finding;
+Finding as_question(Finding finding, const std::optional<GuessCaveat>& caveat) {
+  if (!caveat) return finding;
   finding.guessed = true;
-  finding.message = compose("{} {} {}", doubt->question, finding.message, doubt->guess);
+  finding.message = compose("{} {} {}", caveat->question, finding.message, caveat->guess);
   return finding;
 }
 

@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-/// 4 where it is in no array.
+/// Returns the size of the element at a location, or 4 if the location is in no array.
 uint64_t element_bytes_at(const BlockAnalysis& analysis, sim::Location location) {
   if (const Tile* const tile = location.in_shared ? analysis.tile_at(location.address) : nullptr)
     return tile->element.bytes;
@@ -17,8 +17,9 @@ uint64_t element_bytes_at(const BlockAnalysis& analysis, sim::Location location)
   return element ? bytes_of(analysis.launch->allocations[element->allocation].content.type) : 4;
 }
 
-/// The two that are read first are the factors, and the left one is read along its rows.
-std::optional<Product> find_product(const BlockAnalysis& analysis) {
+/// Recognizes a matrix multiplication. The two arrays that are read first are its factors, and the
+/// left factor is the one that is read along its rows.
+std::optional<MatmulArrays> find_matmul(const BlockAnalysis& analysis) {
   const std::vector<ArrayPattern>& patterns = analysis.patterns.allocations;
   const auto is_term = [](const sim::Phase& phase) {
     return phase.kind == sim::Phase::Kind::multiply;
@@ -33,24 +34,25 @@ std::optional<Product> find_product(const BlockAnalysis& analysis) {
   const auto rows = [&](size_t one) {
     return element_count(analysis.launch->allocations[one].content.shape) / patterns[one].columns;
   };
-  const auto fits = [&](const Product& product) {
-    return patterns[product.left].columns == rows(product.right) &&
-           rows(product.result) == rows(product.left) &&
-           patterns[product.result].columns == patterns[product.right].columns;
+  const auto fits = [&](const MatmulArrays& matmul) {
+    return patterns[matmul.left].columns == rows(matmul.right) &&
+           rows(matmul.result) == rows(matmul.left) &&
+           patterns[matmul.result].columns == patterns[matmul.right].columns;
   };
   const auto goes_down = [&](size_t one) {
     return patterns[one].step >= static_cast<int64_t>(patterns[one].columns);
   };
-  const Product as_declared{std::min(order[0], order[1]), std::max(order[0], order[1]), order[2]};
-  const Product swapped{as_declared.right, as_declared.left, as_declared.result};
+  const MatmulArrays as_declared{std::min(order[0], order[1]), std::max(order[0], order[1]),
+                                 order[2]};
+  const MatmulArrays swapped{as_declared.right, as_declared.left, as_declared.result};
   if (fits(swapped) &&
       (!fits(as_declared) || (goes_down(swapped.right) && !goes_down(swapped.left))))
     return swapped;
   return fits(as_declared) ? std::optional(as_declared) : std::nullopt;
 }
 
-/// To within the rounding errors of single precision, and never off by more than a reader could
-/// see.
+/// Returns whether the equation holds to within the rounding errors of single precision. The
+/// difference must also be too small for a reader to notice.
 bool adds_up_to(const SumEquation& equation, double total) {
   double sum = equation.before;
   double magnitude = std::abs(sum);
@@ -73,17 +75,17 @@ bool transposes_in_a_tile(const AccessPatterns& patterns) {
 
 }  // namespace
 
-TileStory::TileStory(const Panel& panel)
+TilesState::TilesState(const Panel& panel)
     : analysis(panel.results.analysis.value),
       moment(panel.results.moment),
       launch(*analysis->launch),
       patterns(analysis->patterns),
       phase(analysis->trace.phases()[moment->phase]),
       thread(launch.block.linear_of(panel.thread_in(launch.block))),
-      product(find_product(*analysis)),
+      matmul(find_matmul(*analysis)),
       colours_banks(
           panel.scene.detail == Detail::banks ||
-          (panel.scene.detail != Detail::tiles && !product && transposes_in_a_tile(patterns))) {
+          (panel.scene.detail != Detail::tiles && !matmul && transposes_in_a_tile(patterns))) {
   const int lane = static_cast<int>(thread % warp_size);
   for (const sim::TracedRequest& access : moment->accesses) {
     const auto& [channel, lanes] = access.request;
@@ -98,17 +100,17 @@ TileStory::TileStory(const Panel& panel)
   }
   if (const Report* const report = panel.results.report();
       report != nullptr && !report->involved_threads.empty())
-    blamed = report->involved_threads.front().location;
+    finding_location = report->involved_threads.front().location;
 }
 
-std::optional<float> TileStory::sum() const {
+std::optional<float> TilesState::sum() const {
   const sim::Tracer::WarpNotes& notes = moment->state.notes()[warp()];
   const int lane = static_cast<int>(thread % warp_size);
   return has_lane(notes.has_sum, lane) ? std::optional(std::bit_cast<float>(notes.sum.word[lane]))
                                        : std::nullopt;
 }
 
-std::vector<std::array<float, 2>> TileStory::multiplications() const {
+std::vector<std::array<float, 2>> TilesState::multiplications() const {
   const int lane = static_cast<int>(thread % warp_size);
   std::vector<std::array<float, 2>> all;
   for (const sim::Multiplication& one : moment->multiplications) {
@@ -118,10 +120,11 @@ std::vector<std::array<float, 2>> TileStory::multiplications() const {
   return all;
 }
 
-std::optional<SumEquation> TileStory::equation() const {
+std::optional<SumEquation> TilesState::equation() const {
   const auto total = sum();
   SumEquation candidate{.factors = multiplications()};
-  // Unoptimised code adds a product one instruction after it has made it.
+  // Unoptimized code adds a product one instruction after computing it, so the last product may not
+  // be in the sum yet.
   for (int left_out = 0; left_out < 2 && total && !candidate.factors.empty(); ++left_out) {
     // The thread may also have started a new sum.
     for (const float before : {moment->sums_before[thread], 0.0F}) {
@@ -133,7 +136,7 @@ std::optional<SumEquation> TileStory::equation() const {
   return std::nullopt;
 }
 
-std::optional<Rect> TileStory::cell_of(sim::Location location) const {
+std::optional<Rect> TilesState::cell_of(sim::Location location) const {
   const auto in = [](const auto& drawn, const auto& array, uint64_t index) -> std::optional<Rect> {
     const auto found = drawn.find(array);
     if (found == drawn.end()) return std::nullopt;
@@ -154,7 +157,7 @@ std::optional<Rect> TileStory::cell_of(sim::Location location) const {
                 bytes_of(launch.allocations[*allocation].content.type));
 }
 
-double TileStory::value_at(sim::Location location) const {
+double TilesState::value_at(sim::Location location) const {
   return warpscope::value_at(*analysis, *moment, location);
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/check/wording.h"
+#include "analysis/check/finding_writer.h"
 
 #include <algorithm>
 #include <set>
@@ -23,17 +23,18 @@ Message verb_of(const sim::Mark& mark) {
   return is_write(mark.kind) ? tr("writes") : tr("reads");
 }
 
-/// The shape of a variable of `bytes`. Where its type is unknown, it is taken for words.
+/// Returns the shape and the element size of a variable of `bytes`. If its type is unknown, it is
+/// treated as an array of words.
 std::pair<Shape, int64_t> layout_of(const ptx::SourceType& type, uint64_t bytes) {
   const int64_t element = type.bytes > 0 && !type.is_pointer ? type.bytes : bytes % 4 == 0 ? 4 : 1;
   if (element_count(type.extents) * element == bytes) return {type.extents, element};
   return {{bytes / element}, element};
 }
 
-/// Those of its threads and its further ones, in order.
-std::vector<int> all_lines_of(const sim::Mistake& mistake) {
-  std::set<int> distinct(mistake.further_lines.begin(), mistake.further_lines.end());
-  for (const auto& party : mistake.parties) distinct.insert(party.mark.line);
+/// Returns the lines of the violation's threads and its further lines, in ascending order.
+std::vector<int> all_lines_of(const sim::Mistake& violation) {
+  std::set<int> distinct(violation.further_lines.begin(), violation.further_lines.end());
+  for (const auto& party : violation.parties) distinct.insert(party.mark.line);
   distinct.erase(0);
   return {distinct.begin(), distinct.end()};
 }
@@ -44,7 +45,7 @@ Message also_on(const std::set<int>& lines) {
   return tr("The same mistake also shows on {}.", lines_text(lines));
 }
 
-std::string Wording::Place::element() const {
+std::string FindingWriter::Place::element() const {
   int64_t index = floor_div(offset, element_bytes);
   if (shape.empty()) return index == 0 ? name : fmt::format("(&{})[{}]", name, index);
   std::string indices;
@@ -56,29 +57,31 @@ std::string Wording::Place::element() const {
   return fmt::format("{}[{}]{}", name, index, indices);
 }
 
-std::string Wording::Place::first_element() const {
+std::string FindingWriter::Place::first_element() const {
   Place start = *this;
   start.offset = first;
   return start.element();
 }
 
-std::string Wording::Place::last_element() const {
+std::string FindingWriter::Place::last_element() const {
   Place end = *this;
   end.offset = first + static_cast<int64_t>(element_count(shape) - 1) * element_bytes;
   return end.element();
 }
 
-Wording::Place Wording::place_in_allocation(size_t index, const sim::Mistake& mistake) const {
+FindingWriter::Place FindingWriter::place_in_allocation(size_t index,
+                                                        const sim::Mistake& violation) const {
   const ArraySpec& array = launch_.allocations[index].content;
-  const int64_t offset = sim::offset_in_region(mistake.address);
-  // The code knows an array by the parameter that points into it.
+  const int64_t offset = sim::offset_in_region(violation.address);
+  // The kernel's code refers to an array by the name of the parameter that points into it.
   const auto through = launch_.parameter_into(index, offset);
   const Parameter* const pointer = through ? &launch_.parameters[*through] : nullptr;
   const auto skipped = static_cast<int64_t>(through ? pointer->as_pointer()->offset : 0);
   Place place{through ? pointer->name : launch_.allocations[index].name, array.shape,
               bytes_of(array.type), offset - skipped, -skipped};
-  // The pictures of a launch with sides have rows and columns, but its code has only a pointer.
-  if (!launch_.sides().empty() && mistake.kind != Kind::out_of_bounds) return place;
+  // If a launch has problem sizes, its pictures show the array in rows and columns, although its
+  // code has only a pointer. An out-of-bounds access is still named as the code would index it.
+  if (!launch_.sides().empty() && violation.kind != Kind::out_of_bounds) return place;
   place.shape = {element_count(place.shape)};
   const auto named = build_.debug.variables.find(build_.kernel->name);
   if (named == build_.debug.variables.end()) return place;
@@ -94,7 +97,7 @@ Wording::Place Wording::place_in_allocation(size_t index, const sim::Mistake& mi
   return place;
 }
 
-std::optional<Wording::Place> Wording::place_of(const sim::Mistake& mistake) {
+std::optional<FindingWriter::Place> FindingWriter::place_of(const sim::Mistake& violation) {
   const sim::Program& program = *loaded_.launch->program;
   const auto place = [](const std::string& name, const ptx::SourceType& type, uint64_t bytes,
                         int64_t offset) {
@@ -106,74 +109,74 @@ std::optional<Wording::Place> Wording::place_of(const sim::Mistake& mistake) {
                  0,
                  type.kind == ptx::SourceType::Kind::other && type.bytes > 0};
   };
-  if (mistake.space == ptx::Space::global) {
-    const int64_t offset = sim::offset_in_region(mistake.address);
-    if (const auto index = loaded_.allocation_at(mistake.address))
-      return place_in_allocation(*index, mistake);
-    const ptx::Variable* const variable = loaded_.device.variable_at(mistake.address);
+  if (violation.space == ptx::Space::global) {
+    const int64_t offset = sim::offset_in_region(violation.address);
+    if (const auto index = loaded_.allocation_at(violation.address))
+      return place_in_allocation(*index, violation);
+    const ptx::Variable* const variable = loaded_.device.variable_at(violation.address);
     if (variable == nullptr) return std::nullopt;
     const auto type = program.debug->symbol_types.find(variable->name);
     return place(ptx::source_name(variable->name),
                  type == program.debug->symbol_types.end() ? ptx::SourceType{} : type->second,
                  variable->bytes, offset);
   }
-  if (mistake.array != nullptr && mistake.space != ptx::Space::shared)
-    return place(mistake.array->name, mistake.array->type, mistake.array->extent.bytes,
-                 mistake.offset);
-  if (mistake.space != ptx::Space::shared) return std::nullopt;
+  if (violation.array != nullptr && violation.space != ptx::Space::shared)
+    return place(violation.array->name, violation.array->type, violation.array->extent.bytes,
+                 violation.offset);
+  if (violation.space != ptx::Space::shared) return std::nullopt;
 
-  const sim::Extent* const extent = shared_array_of(mistake);
+  const sim::Extent* const extent = shared_array_of(violation);
   if (extent == nullptr) return std::nullopt;
   if (!shared_types_ && may_compile_) shared_types_.emplace(compiler_, launch_, stop_);
   return place(ptx::source_name(extent->symbol),
                shared_types_ ? shared_types_->of(extent->symbol, extent->bytes) : ptx::SourceType{},
                extent->bytes == 0 ? loaded_.launch->dynamic_shared_bytes : extent->bytes,
-               static_cast<int32_t>(mistake.address - extent->offset));
+               static_cast<int32_t>(violation.address - extent->offset));
 }
 
-const sim::Extent* Wording::shared_array_of(const sim::Mistake& mistake) const {
-  if (mistake.array != nullptr) return &mistake.array->extent;
+const sim::Extent* FindingWriter::shared_array_of(const sim::Mistake& violation) const {
+  if (violation.array != nullptr) return &violation.array->extent;
   const sim::Extent* extent = nullptr;
   for (const sim::Extent& other : loaded_.launch->program->shared_arrays) {
-    if (other.offset <= mistake.address) extent = &other;
+    if (other.offset <= violation.address) extent = &other;
   }
   return extent;
 }
 
-uint64_t Wording::array_of(const sim::Mistake& mistake) const {
-  if (mistake.space == ptx::Space::global)
-    return sim::region_address(sim::region_of(mistake.address));
-  const sim::Extent* const extent = shared_array_of(mistake);
+uint64_t FindingWriter::array_of(const sim::Mistake& violation) const {
+  if (violation.space == ptx::Space::global)
+    return sim::region_address(sim::region_of(violation.address));
+  const sim::Extent* const extent = shared_array_of(violation);
   return extent == nullptr ? 0 : text_hash(extent->symbol) + extent->offset;
 }
 
-bool Wording::is_in_structure(const sim::Mistake& mistake) {
-  if (mistake.space == ptx::Space::shared && !shared_types_ && build_.module->is_debug)
+bool FindingWriter::is_in_structure(const sim::Mistake& violation) {
+  if (violation.space == ptx::Space::shared && !shared_types_ && build_.module->is_debug)
     shared_types_.emplace(compiler_, launch_, stop_);
-  const auto place = place_of(mistake);
+  const auto place = place_of(violation);
   return place && place->is_structure;
 }
 
-Message Wording::lead_of(const sim::Mistake::Party& party) const {
+Message FindingWriter::lead_of(const sim::Mistake::Party& party) const {
   return tr("Line {}: thread {} of block {}", party.mark.line, thread_of(party), block_of(party));
 }
 
-Message Wording::element_of(const sim::Mistake& mistake) {
-  const auto place = place_of(mistake);
-  if (place && mistake.space == ptx::Space::shared && !shared_types_)
+Message FindingWriter::element_of(const sim::Mistake& violation) {
+  const auto place = place_of(violation);
+  if (place && violation.space == ptx::Space::shared && !shared_types_)
     return tr("byte {} of {}", place->offset, place->name);
-  return place ? place->element() : fmt::format("{:#x}", mistake.address);
+  return place ? place->element() : fmt::format("{:#x}", violation.address);
 }
 
-std::string Wording::thread_of(const sim::Mistake::Party& party) const {
+std::string FindingWriter::thread_of(const sim::Mistake::Party& party) const {
   return index_text(launch_.block.index_of(party.mark.thread), launch_.block);
 }
 
-std::string Wording::block_of(const sim::Mistake::Party& party) const {
+std::string FindingWriter::block_of(const sim::Mistake::Party& party) const {
   return index_text(launch_.grid.index_of(party.block), launch_.grid);
 }
 
-Message Wording::race_message(const RaceBug& bug) {
+Message FindingWriter::race_message(const RaceBug& bug) {
   const auto& first = bug.example.parties[0];
   const auto& second = bug.example.parties[1];
   const Message element = element_of(bug.example);
@@ -214,7 +217,7 @@ Message Wording::race_message(const RaceBug& bug) {
       thread_of(second), verb_of(second.mark), second.mark.line);
 }
 
-Finding Wording::finding_of(const RaceBug& bug) {
+Finding FindingWriter::finding_of(const RaceBug& bug) {
   Finding finding{FindingKind::race, all_lines_of(bug.example), race_message(bug)};
   std::set<int> others(finding.lines.begin(), finding.lines.end());
   for (const auto& party : bug.example.parties) others.erase(party.mark.line);
@@ -223,11 +226,11 @@ Finding Wording::finding_of(const RaceBug& bug) {
   return finding;
 }
 
-Message Wording::not_finite_message(const sim::Mistake& mistake) const {
-  const auto& party = mistake.parties.front();
+Message FindingWriter::not_finite_message(const sim::Mistake& violation) const {
+  const auto& party = violation.parties.front();
   const Message lead =
       tr("The arithmetic on line {} makes an infinity or a NaN from finite values.",
-         mistake.origin.line);
+         violation.origin.line);
   const Message stored = party.mark.line == 0
                              ? tr("The library then stores it.")
                              : tr("Thread {} of block {} stores it on line {}.", thread_of(party),
@@ -237,15 +240,15 @@ Message Wording::not_finite_message(const sim::Mistake& mistake) const {
                     "by zero, or an argument outside a function's domain."));
 }
 
-Message Wording::undefined_value_message(const sim::Mistake& mistake) const {
+Message FindingWriter::undefined_value_message(const sim::Mistake& violation) const {
   using From = sim::UndefinedOrigin::Kind;
-  const sim::UndefinedOrigin& origin = mistake.origin;
-  const auto& party = mistake.parties.front();
+  const sim::UndefinedOrigin& origin = violation.origin;
+  const auto& party = violation.parties.front();
   constexpr std::array uses{phrase("stores a value"), phrase("prints a value"),
                             phrase("decides by a value"), phrase("takes an address from a value"),
                             phrase("uses a value")};
   const Message lead =
-      tr("{} {} that is undefined.", lead_of(party), uses[static_cast<size_t>(mistake.use)]);
+      tr("{} {} that is undefined.", lead_of(party), uses[static_cast<size_t>(violation.use)]);
   if (origin.kind == From::absent_lane) {
     return tr(
         "{} The shuffle on line {} read it from lane {}, which took no part. Let every lane take "
@@ -275,34 +278,34 @@ Message Wording::undefined_value_message(const sim::Mistake& mistake) const {
       lead, has_parts ? tr("a part of {}", name) : name);
 }
 
-Message Wording::alias_message(const sim::Mistake& mistake) {
+Message FindingWriter::alias_message(const sim::Mistake& violation) {
   return tr(
       "{0} writes {2} over {1}, which line {3} then reads. All extern __shared__ arrays start at "
       "the same address: declare one, and point {2} behind the end of {4}.",
-      lead_of(mistake.parties[1]), element_of(mistake), mistake.other_array->name,
-      mistake.further_lines.front(), mistake.array->name);
+      lead_of(violation.parties[1]), element_of(violation), violation.other_array->name,
+      violation.further_lines.front(), violation.array->name);
 }
 
-Message Wording::bad_access_message(const sim::Mistake& mistake) {
-  const auto& party = mistake.parties.front();
-  const auto place = place_of(mistake);
+Message FindingWriter::bad_access_message(const sim::Mistake& violation) {
+  const auto& party = violation.parties.front();
+  const auto place = place_of(violation);
   const Message lead = compose("{} {}", lead_of(party), verb_of(party.mark));
-  const Message element = element_of(mistake);
-  if (mistake.kind == Kind::misaligned) {
+  const Message element = element_of(violation);
+  if (violation.kind == Kind::misaligned) {
     return tr("{0} {1} bytes at {2}. Such an access must start at a multiple of {1} bytes.", lead,
-              mistake.width, element);
+              violation.width, element);
   }
   if (!place)
     return tr(
         "{} address {}, which is in no array. Check the pointer, and that its argument is an "
         "array.",
         lead, element);
-  if (mistake.space == ptx::Space::local && mistake.array_bytes == 0)
+  if (violation.space == ptx::Space::local && violation.array_bytes == 0)
     return tr(
         "{} {} after the function that declares {} has returned. Declare the array in the caller.",
         lead, element, place->name);
-  const bool is_dynamic = mistake.space == ptx::Space::shared && mistake.array != nullptr &&
-                          mistake.array->extent.bytes == 0;
+  const bool is_dynamic = violation.space == ptx::Space::shared && violation.array != nullptr &&
+                          violation.array->extent.bytes == 0;
   if (is_dynamic && place->offset >= 0) {
     constexpr Phrase remedy =
         phrase("Its size in bytes is the third number in <<<…>>>, or --shared.");
@@ -324,30 +327,30 @@ Message Wording::bad_access_message(const sim::Mistake& mistake) {
             place->last_element());
 }
 
-Message Wording::stray_message(const sim::Mistake& mistake, FindingKind kind) const {
-  const auto& party = mistake.parties.front();
+Message FindingWriter::stray_message(const sim::Mistake& violation, FindingKind kind) const {
+  const auto& party = violation.parties.front();
   const sim::Buffer* const freed =
-      loaded_.device.memory().buffer_in(sim::region_of(mistake.address));
+      loaded_.device.memory().buffer_in(sim::region_of(violation.address));
   return compose(
       "{} {} {}. {}", lead_of(party), verb_of(party.mark),
       freed != nullptr ? tr("{}, which has been freed", freed->name) : tr("an address on the host"),
       sim::advice_for_invalid_access(kind));
 }
 
-Message Wording::barrier_message(const sim::Mistake& mistake) const {
-  const auto& first = mistake.parties[0];
-  const auto& second = mistake.parties[1];
+Message FindingWriter::barrier_message(const sim::Mistake& violation) const {
+  const auto& first = violation.parties[0];
+  const auto& second = violation.parties[1];
   const auto say = [&](Phrase sentence, int one, int other) {
     return message_from(Message::Kind::translated, sentence.id, block_of(first), thread_of(first),
                         one, thread_of(second), other);
   };
-  if (mistake.kind == Kind::skipped_barrier) {
+  if (violation.kind == Kind::skipped_barrier) {
     return say(
         phrase("In block {}, thread {} waits at the barrier on line {}, but thread {} skips it and "
                "goes on to line {}. Move the barrier to where every thread reaches it."),
         first.mark.line, second.mark.line);
   }
-  if (mistake.kind == Kind::partial_barrier) {
+  if (violation.kind == Kind::partial_barrier) {
     return tr(
         "Only a part of block {} reaches the barrier on line {}: thread {} waits there, but thread "
         "{} has ended without it. GPUs since Volta do not wait for threads that have ended, but "
@@ -356,68 +359,69 @@ Message Wording::barrier_message(const sim::Mistake& mistake) const {
         "thread reach the barrier, and put only the work under the condition.",
         block_of(first), first.mark.line, thread_of(first), thread_of(second));
   }
-  if (mistake.kind == Kind::skipped_grid_barrier) {
+  if (violation.kind == Kind::skipped_grid_barrier) {
     return tr(
         "Block {} waits at the grid.sync() on line {}, but block {} has ended without it, so the "
         "wait never ends. Let every thread of the grid call grid.sync() equally often.",
         block_of(first), first.mark.line, block_of(second));
   }
-  if (mistake.kind == Kind::absent_lane) {
+  if (violation.kind == Kind::absent_lane) {
     return say(
         phrase("In block {}, thread {} waits on line {} for thread {}, which its mask names, but "
                "that thread waits on line {}. Name only the lanes that take part."),
         first.mark.line, second.mark.line);
   }
-  if (first.mark.line == second.mark.line && mistake.further_lines[0] != mistake.further_lines[1]) {
+  if (first.mark.line == second.mark.line &&
+      violation.further_lines[0] != violation.further_lines[1]) {
     return say(
         phrase("In block {}, thread {} comes to a barrier through the call on line {}, and thread "
                "{} through the one on line {}. Let every thread reach it through the same call."),
-        mistake.further_lines[0], mistake.further_lines[1]);
+        violation.further_lines[0], violation.further_lines[1]);
   }
   return say(phrase("In block {}, thread {} waits at the barrier on line {}, and thread {} at the "
                     "one on line {}. Let every thread reach the same barrier."),
              first.mark.line, second.mark.line);
 }
 
-Finding Wording::finding_of(const sim::Mistake& mistake) {
-  if (mistake.finding) return *mistake.finding;
-  const std::vector<int> lines = all_lines_of(mistake);
-  if (mistake.kind == Kind::not_finite)
-    return {FindingKind::not_finite, lines, not_finite_message(mistake)};
-  if (const FindingKind kind = kind_of_invalid_access(loaded_.device.memory(), mistake.address);
-      mistake.kind == Kind::out_of_bounds && kind != FindingKind::out_of_bounds)
-    return {kind, lines, stray_message(mistake, kind)};
-  if (mistake.kind == Kind::out_of_bounds)
-    return {FindingKind::out_of_bounds, lines, bad_access_message(mistake)};
-  if (mistake.kind == Kind::misaligned)
-    return {FindingKind::misaligned, lines, bad_access_message(mistake)};
-  if (mistake.kind == Kind::shared_alias)
-    return {FindingKind::shared_alias, lines, alias_message(mistake)};
-  if (mistake.kind == Kind::undefined_value) {
-    return {mistake.origin.kind == sim::UndefinedOrigin::Kind::absent_lane
+Finding FindingWriter::finding_of(const sim::Mistake& violation) {
+  if (violation.finding) return *violation.finding;
+  const std::vector<int> lines = all_lines_of(violation);
+  if (violation.kind == Kind::not_finite)
+    return {FindingKind::not_finite, lines, not_finite_message(violation)};
+  if (const FindingKind kind = kind_of_invalid_access(loaded_.device.memory(), violation.address);
+      violation.kind == Kind::out_of_bounds && kind != FindingKind::out_of_bounds)
+    return {kind, lines, stray_message(violation, kind)};
+  if (violation.kind == Kind::out_of_bounds)
+    return {FindingKind::out_of_bounds, lines, bad_access_message(violation)};
+  if (violation.kind == Kind::misaligned)
+    return {FindingKind::misaligned, lines, bad_access_message(violation)};
+  if (violation.kind == Kind::shared_alias)
+    return {FindingKind::shared_alias, lines, alias_message(violation)};
+  if (violation.kind == Kind::undefined_value) {
+    return {violation.origin.kind == sim::UndefinedOrigin::Kind::absent_lane
                 ? FindingKind::inactive_lane
                 : FindingKind::uninitialized_read,
-            lines, undefined_value_message(mistake)};
+            lines, undefined_value_message(violation)};
   }
-  const Message lead = lead_of(mistake.parties.front());
-  if (mistake.kind == Kind::outside_own_mask)
+  const Message lead = lead_of(violation.parties.front());
+  if (violation.kind == Kind::outside_own_mask)
     return {FindingKind::inactive_lane, lines,
             tr("{} calls with a mask that leaves out its own lane. Name every lane that makes the "
                "call.",
                lead)};
-  if (mistake.kind == Kind::deep_stack) {
+  if (violation.kind == Kind::deep_stack) {
     return {FindingKind::stack, lines,
             tr("{} recurses so deep that it may overflow its stack on a GPU. Modelled: it needs "
                "about {}, and CUDA gives {}. Use a loop, or raise cudaLimitStackSize with "
                "cudaDeviceSetLimit.",
-               lead, bytes_text(mistake.array_bytes), bytes_text(sim::default_stack_bytes))};
+               lead, bytes_text(violation.array_bytes), bytes_text(sim::default_stack_bytes))};
   }
-  if (mistake.kind != Kind::uninitialized_read)
-    return {FindingKind::barrier_divergence, lines, barrier_message(mistake)};
+  if (violation.kind != Kind::uninitialized_read)
+    return {FindingKind::barrier_divergence, lines, barrier_message(violation)};
   return {FindingKind::uninitialized_read, lines,
           tr("{} reads {}, which no thread has written. Shared memory starts with arbitrary "
              "values: set the element first.",
-             lead, element_of(mistake))};
+             lead, element_of(violation))};
 }
 
 }  // namespace warpscope

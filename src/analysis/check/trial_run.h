@@ -4,8 +4,9 @@
 
 namespace warpscope {
 
-/// Checks a sample of the launch's blocks in the emulator, and throws HeldBack for what could fault
-/// or hang on a GPU. Code that the emulator cannot run is let through.
+/// Checks a sample of the launch's blocks in the emulator before the launch goes to a GPU. It
+/// throws HeldBack for a bug that could make the GPU fault or hang. Code that the emulator cannot
+/// run is let through.
 void rehearse(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
               const std::stop_token& stop);
 

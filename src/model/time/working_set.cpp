@@ -1,4 +1,4 @@
-#include "model/time/footprint.h"
+#include "model/time/working_set.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,7 +13,7 @@ namespace {
 constexpr std::array sides{&Dim3::x, &Dim3::y, &Dim3::z};
 
 using Strides = std::array<int64_t, 3>;
-/// Sorted, and apart from each other.
+/// Ranges of addresses, which are sorted and do not touch each other.
 using Intervals = std::vector<std::pair<int64_t, int64_t>>;
 
 void join_touching(Intervals& intervals) {
@@ -74,7 +74,8 @@ std::span<const uint64_t> addresses_at(const BlockRecord& block, uint32_t site) 
                                    : std::span<const uint64_t>();
 }
 
-/// Nothing unless they explain most of the sampled blocks.
+/// Returns how far a site's addresses move from one block to the next along each axis. Returns
+/// nothing unless those strides explain most of the sampled blocks.
 std::optional<Strides> strides_of(const Samples& samples, uint32_t site) {
   const auto own = addresses_at(samples.middle(), site);
   if (own.empty()) return std::nullopt;
@@ -102,9 +103,11 @@ std::optional<Strides> strides_of(const Samples& samples, uint32_t site) {
   return votes > 0 ? std::optional(strides) : std::nullopt;
 }
 
+/// Adds the working set of accesses that move by fixed strides from block to block.
 void add_regular(Intervals intervals, Strides strides, Dim3 grid, int64_t granule, double factor,
                  std::vector<double>& bytes) {
-  constexpr size_t most_intervals = 1 << 15;  // beyond these, blocks are taken not to overlap
+  // Beyond this many intervals, further blocks are assumed not to overlap.
+  constexpr size_t most_intervals = 1 << 15;
   double latest = bytes_in(intervals, granule);
   auto point = bytes.begin();
   *point++ += factor * latest;
@@ -129,9 +132,10 @@ void add_regular(Intervals intervals, Strides strides, Dim3 grid, int64_t granul
   }
 }
 
-/// Returns the bytes that are scattered.
+/// Adds the working set of accesses without fixed strides, and returns how many of its bytes are
+/// scattered.
 double add_irregular(const Samples& samples, const std::vector<bool>& by_site, int64_t granule,
-                     Footprint& footprint) {
+                     WorkingSet& working_set) {
   const std::set<const BlockRecord*> distinct(samples.spread.begin(), samples.spread.end());
   Intervals pooled;
   double drawn = 0;
@@ -145,24 +149,25 @@ double add_irregular(const Samples& samples, const std::vector<bool>& by_site, i
     pooled = united(pooled, own);
   }
   if (pooled.empty()) return 0;
-  // Where blocks have met on the same places, that tells how many places there are.
+  // If the sampled blocks touched some of the same addresses, the size of that overlap reveals how
+  // large the range is from which the addresses are drawn.
   double range = bytes_in({{pooled.front().first, pooled.back().second}}, granule);
   const double found = bytes_in(pooled, granule);
   const bool have_met = found < 0.98 * drawn;
   while (have_met && range > found && range * -std::expm1(-drawn / range) > found) range *= 0.97;
   const bool is_scattered = drawn / runs <= 2.0 * arch::line_bytes;
   double last = 0;
-  for (size_t i = 0; i < footprint.blocks().size(); ++i) {
-    const double apart = footprint.blocks()[i] * of_a_block;
+  for (size_t i = 0; i < working_set.blocks().size(); ++i) {
+    const double apart = working_set.blocks()[i] * of_a_block;
     last = is_scattered || have_met ? range * -std::expm1(-apart / range) : apart;
-    footprint.bytes()[i] += last;
+    working_set.bytes()[i] += last;
   }
   return is_scattered ? last : 0;
 }
 
 }  // namespace
 
-std::vector<double> Footprint::block_counts(Dim3 grid) {
+std::vector<double> WorkingSet::block_counts(Dim3 grid) {
   std::vector<double> counts{1};
   for (const auto side : sides) {
     const double before = counts.back();
@@ -174,24 +179,24 @@ std::vector<double> Footprint::block_counts(Dim3 grid) {
   return counts;
 }
 
-size_t Footprint::segment(double blocks) const {
+size_t WorkingSet::segment(double blocks) const {
   return std::clamp<size_t>(std::ranges::upper_bound(blocks_, blocks) - blocks_.begin(), 1,
                             blocks_.size() - 1);
 }
 
-double Footprint::slope(double blocks) const {
+double WorkingSet::slope(double blocks) const {
   if (blocks_.size() == 1) return 0;
   const size_t end = segment(blocks);
   return (bytes_[end] - bytes_[end - 1]) / (blocks_[end] - blocks_[end - 1]);
 }
 
-double Footprint::at(double blocks) const {
+double WorkingSet::at(double blocks) const {
   if (blocks >= blocks_.back()) return whole();
   const size_t end = segment(blocks);
   return bytes_[end - 1] + (blocks - blocks_[end - 1]) * slope(blocks);
 }
 
-double Footprint::blocks_within(double bytes) const {
+double WorkingSet::blocks_within(double bytes) const {
   const size_t end = std::ranges::upper_bound(bytes_, bytes) - bytes_.begin();
   if (end == 0) return 0;
   if (end == bytes_.size()) return blocks_.back();
@@ -210,20 +215,20 @@ AllocationUse use_of(const SampledLaunch& sampled, const Samples& samples, uint3
     group.resize(sampled.sites.size());
     group[number] = true;
   }
-  AllocationUse use{Footprint(grid)};
+  AllocationUse use{WorkingSet(grid)};
   double scattered = 0;
   for (const auto& [strides, by_site] : groups) {
     if (strides) {
       add_regular(touched_by(samples.middle(), by_site), *strides, grid,
                   static_cast<int64_t>(granule), 1 / samples.middle().progress,
-                  use.footprint.bytes());
+                  use.working_set.bytes());
     } else {
-      scattered = add_irregular(samples, by_site, static_cast<int64_t>(granule), use.footprint);
+      scattered = add_irregular(samples, by_site, static_cast<int64_t>(granule), use.working_set);
     }
   }
-  use.scattered_share = scattered / std::max(use.footprint.whole(), 1.0);
+  use.scattered_share = scattered / std::max(use.working_set.whole(), 1.0);
   const auto size = static_cast<double>(round_up(sampled.memory.buffer_in(region)->bytes, granule));
-  for (double& bytes : use.footprint.bytes()) bytes = std::min(bytes, size);
+  for (double& bytes : use.working_set.bytes()) bytes = std::min(bytes, size);
   return use;
 }
 

@@ -1,4 +1,4 @@
-#include "model/time/blame.h"
+#include "model/time/cost_breakdown.h"
 
 #include <algorithm>
 #include <set>
@@ -8,7 +8,7 @@
 namespace warpscope::model {
 namespace {
 
-/// By Unit. Where several units share a limit, the busiest stands for it.
+/// The Limit to which each Unit belongs. If several units share a limit, the busiest one counts.
 constexpr std::array<Limit, unit_count> limits{
     Limit::issue,   Limit::fp32,   Limit::fp64,     Limit::integer,  Limit::integer,
     Limit::special, Limit::tensor, Limit::constant, Limit::barriers, Limit::l1,
@@ -27,7 +27,8 @@ int flops_of(const sim::Op& op) {
   return !types.empty() && is_float(types.front()) ? traits_of(op.opcode).flops : 0;
 }
 
-class Ledger {
+/// Accumulates the cost of each source line, separately for each Limit.
+class CostsByLine {
  public:
   void add(Limit limit, int line, double cost) {
     if (line != 0 && cost > 0) by_line_[static_cast<size_t>(limit)][line] += cost;
@@ -48,8 +49,8 @@ class Ledger {
 
 }  // namespace
 
-Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const MemoryModel& memory,
-               uint64_t blocks) {
+CostBreakdown cost_breakdown_of(const SampledLaunch& sampled, const Samples& samples,
+                                const MemoryModel& memory, uint64_t blocks) {
   const sim::Program& program = *sampled.launch.program;
   const arch::Constants& constants = sampled.constants;
   std::map<const BlockRecord*, double> weights;
@@ -61,7 +62,7 @@ Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const Memor
   double shared_cycles = 0;
   double conflict_cycles = 0;
   double flops = 0;
-  Ledger ledger;
+  CostsByLine by_line;
   std::set<std::string> unknown;
   for (const auto& [block, weight] : weights) {
     std::vector<Work> at_sites(sampled.sites.size());
@@ -79,48 +80,49 @@ Blame blame_of(const SampledLaunch& sampled, const Samples& samples, const Memor
     }
     for (size_t site = 0; site < at_sites.size(); ++site) {
       const int line = program.ops[sampled.sites[site].pc].line;
-      ledger.add(at_sites[site], line, weight);
-      ledger.add(Limit::memory_latency, line, weight * waits[site]);
+      by_line.add(at_sites[site], line, weight);
+      by_line.add(Limit::memory_latency, line, weight * waits[site]);
       if (sampled.sites[site].role == sim::Role::atomic)
-        ledger.add(Limit::atomics, line, weight * at_sites[site][Unit::link]);
+        by_line.add(Limit::atomics, line, weight * at_sites[site][Unit::link]);
     }
     for (const sim::Op& op : program.ops) {
       const BlockRecord::AtInstruction& done = block->instructions[op.pc];
       if (done.executions == 0) continue;
-      const MachineOp& made = sampled.code.ops[op.pc];
+      const MachineOp& sass = sampled.code.ops[op.pc];
       const double times = weight * done.executions;
-      Work own = made.work;
-      // A shuffle or a barrier goes through shared memory's wires.
+      Work own = sass.work;
+      // Shuffles and barriers use the data path of shared memory.
       const double shuffling = times * std::exchange(own[Unit::l1], 0);
       const double shared = shuffling + (done.is_shared ? weight * done.l1_cycles : 0);
       shared_cycles += shared;
       conflict_cycles += weight * done.conflict_cycles;
       if (op.instruction != nullptr) flops += weight * done.lanes * flops_of(op);
-      ledger.add(own, op.line, times);
-      ledger.add(Limit::shared, op.line, shared);
-      ledger.add(Limit::l1, op.line, done.is_shared ? 0 : weight * done.l1_cycles);
-      ledger.add(Limit::constant, op.line, weight * done.constant_cycles);
-      ledger.add(Limit::instruction_latency, op.line, times * made.latency + shared);
-      if (op.flow == sim::Flow::barrier) ledger.add(Limit::barriers, op.line, times);
-      if (made.is_unknown) unknown.insert(name_of(program, op));
+      by_line.add(own, op.line, times);
+      by_line.add(Limit::shared, op.line, shared);
+      by_line.add(Limit::l1, op.line, done.is_shared ? 0 : weight * done.l1_cycles);
+      by_line.add(Limit::constant, op.line, weight * done.constant_cycles);
+      by_line.add(Limit::instruction_latency, op.line, times * sass.latency + shared);
+      if (op.flow == sim::Flow::barrier) by_line.add(Limit::barriers, op.line, times);
+      if (sass.is_unknown) unknown.insert(name_of(program, op));
     }
   }
 
-  Blame blame{.flops = flops,
-              .conflict_share = conflict_cycles / std::max(shared_cycles, 1.0),
-              .unknown_instructions = {unknown.begin(), unknown.end()},
-              .advice_facts = gather_advice_facts(sampled, weights)};
+  CostBreakdown costs{.flops = flops,
+                      .conflict_share = conflict_cycles / std::max(shared_cycles, 1.0),
+                      .unknown_instructions = {unknown.begin(), unknown.end()},
+                      .advice_facts = gather_advice_facts(sampled, weights)};
   for (size_t unit = 0; unit < unit_count; ++unit) {
-    double& cycles = blame.cycles[static_cast<size_t>(limits[unit])];
+    double& cycles = costs.cycles[static_cast<size_t>(limits[unit])];
     const int copies = unit < scheduler_unit_count ? sampled.gpu.generation.schedulers : 1;
     cycles = std::max(cycles, totals[unit] / copies);
   }
-  double& l1_cycles = blame.cycles[static_cast<size_t>(Limit::l1)];
+  double& l1_cycles = costs.cycles[static_cast<size_t>(Limit::l1)];
   l1_cycles = std::max(l1_cycles - shared_cycles, 0.0);
-  blame.cycles[static_cast<size_t>(Limit::shared)] = shared_cycles;
-  blame.cycles[static_cast<size_t>(Limit::atomics)] = memory.atomic_cycles();
-  for (size_t limit = 0; limit < limit_count; ++limit) blame.lines[limit] = ledger.costliest(limit);
-  return blame;
+  costs.cycles[static_cast<size_t>(Limit::shared)] = shared_cycles;
+  costs.cycles[static_cast<size_t>(Limit::atomics)] = memory.atomic_cycles();
+  for (size_t limit = 0; limit < limit_count; ++limit)
+    costs.lines[limit] = by_line.costliest(limit);
+  return costs;
 }
 
 }  // namespace warpscope::model

@@ -1,4 +1,4 @@
-#include "analysis/check/rehearsal.h"
+#include "analysis/check/trial_run.h"
 
 #include <algorithm>
 #include "launch/problem.h"
@@ -12,7 +12,7 @@ void rehearse(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
   try {
     check_result = check(
         compiler, launch,
-        {.most_instructions = most_instructions, .surveyed_instructions = 0, .is_rehearsal = true},
+        {.most_instructions = most_instructions, .surveyed_instructions = 0, .is_trial_run = true},
         stop);
   } catch (const Error&) {
     return;

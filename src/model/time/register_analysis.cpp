@@ -1,4 +1,4 @@
-#include "model/time/dataflow.h"
+#include "model/time/register_analysis.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,7 +20,7 @@ bool differs_by_lane(const ptx::Operand& operand) {
 
 }  // namespace
 
-Dataflow::Dataflow(const sim::Program& program)
+RegisterAnalysis::RegisterAnalysis(const sim::Program& program)
     : program_(program),
       first_register_(program.ops.size()),
       sources_(program.ops.size()),
@@ -36,7 +36,7 @@ Dataflow::Dataflow(const sim::Program& program)
   }
 }
 
-void Dataflow::read_operands(const sim::Op& op) {
+void RegisterAnalysis::read_operands(const sim::Op& op) {
   if (op.instruction == nullptr) return;
   const uint32_t first = first_register_[op.pc];
   const std::vector<ptx::Operand>& operands = op.instruction->operands;
@@ -53,7 +53,7 @@ void Dataflow::read_operands(const sim::Op& op) {
   for (const uint32_t result : results) registers_[result].writers.push_back(op.pc);
 }
 
-bool Dataflow::narrow(const sim::Op& op) {
+bool RegisterAnalysis::narrow(const sim::Op& op) {
   if (results_[op.pc].empty()) return false;
   const bool is_loaded =
       op.role == sim::Role::atomic || (op.role == sim::Role::load && op.space != ptx::Space::param);
@@ -69,19 +69,21 @@ bool Dataflow::narrow(const sim::Op& op) {
   return has_changed;
 }
 
-bool Dataflow::has_uniform_sources(uint32_t pc) const {
+bool RegisterAnalysis::has_uniform_sources(uint32_t pc) const {
   return std::ranges::all_of(sources_[pc],
                              [&](uint32_t one) { return registers_[one].is_uniform; }) &&
          std::ranges::none_of(program_.ops[pc].instruction->operands, differs_by_lane);
 }
 
-const Dataflow::Register* Dataflow::register_of(uint32_t pc, const ptx::Operand& operand) const {
+const RegisterAnalysis::Register* RegisterAnalysis::register_of(uint32_t pc,
+                                                                const ptx::Operand& operand) const {
   const ptx::Operand& base = operand.kind == Kind::address ? operand.parts.front() : operand;
   return base.kind == Kind::reg ? &registers_[first_register_[pc] + base.index] : nullptr;
 }
 
-int Dataflow::zero_bits(uint32_t pc, const ptx::Operand& operand) const {
-  constexpr int of_a_variable = 4;  // the assembler places them, and knows where
+int RegisterAnalysis::zero_bits(uint32_t pc, const ptx::Operand& operand) const {
+  // The assembler places variables itself, so it can align them to 16 bytes.
+  constexpr int of_a_variable = 4;
   if (const Register* const known = register_of(pc, operand)) return known->zero_bits;
   const ptx::Operand& base = operand.kind == Kind::address ? operand.parts.front() : operand;
   const int of_value = std::countr_zero(static_cast<uint32_t>(base.value));
@@ -89,7 +91,7 @@ int Dataflow::zero_bits(uint32_t pc, const ptx::Operand& operand) const {
   return base.kind == Kind::integer ? of_value : 0;
 }
 
-int Dataflow::result_zero_bits(const sim::Op& op) const {
+int RegisterAnalysis::result_zero_bits(const sim::Op& op) const {
   using enum sim::Opcode;
   const sim::Opcode opcode = op.opcode;
   const std::vector<ptx::Operand>& operands = op.instruction->operands;
