@@ -40,7 +40,7 @@ fetch_micromamba() { # FILE
   mv "$partial" "$1"
 }
 
-# Prints 12 or 13. CUDA 13 needs driver 580, and cards of compute capability 7.5.
+# Prints 12 or 13. CUDA 13 needs driver 580, and GPUs of compute capability 7.5.
 choose_cuda() { # PREFIX
   case ${WARPSCOPE_CUDA:-} in
     12 | 13) echo "$WARPSCOPE_CUDA" && return ;;
@@ -48,7 +48,7 @@ choose_cuda() { # PREFIX
     *) fail "WARPSCOPE_CUDA cannot be '$WARPSCOPE_CUDA'. Set it to 12 or 13, or unset it." ;;
   esac
   local driver capability
-  # Asked apart, because drivers before 510 do not know the second question.
+  # The two values are queried separately, because drivers before 510 do not know compute_cap.
   ask_driver() { nvidia-smi "--query-gpu=$1" --format=csv,noheader 2>/dev/null </dev/null; }
   if driver=$(ask_driver driver_version) && [[ $driver =~ ^([0-9]+)\. ]]; then
     ((10#${BASH_REMATCH[1]} < 580)) && echo 12 && return
@@ -95,7 +95,7 @@ make_environment() { # SPECIFICATION PREFIX TOOLS_FOLDER
   [[ $(uname -sm) == "Linux x86_64" ]] ||
     fail "./run supports Linux on x86-64, and this is $(uname -sm). docs/development.md shows how to build with plain CMake."
 
-  # conda refuses to work until its makers' terms are accepted, which is not ours to do.
+  # conda may refuse to work until the user has accepted its terms, so micromamba is the fallback.
   if tool=$(type -P micromamba); then
     create_with "$tool" "$specification" "$prefix"
   else
@@ -106,7 +106,7 @@ make_environment() { # SPECIFICATION PREFIX TOOLS_FOLDER
   printf '%s\n' "$wanted" >"$prefix/.made-from"
 }
 
-# conda's GCC has its own path in this file, where a blank would split it.
+# The specs file of conda's GCC contains the environment's path, which a blank would split.
 protect_blanks_in_specs() { # PREFIX
   local specs text
   for specs in "$1"/lib/gcc/*/*/specs; do
