@@ -60,7 +60,7 @@ ComparedSet compare_file(Resources& resources, const fs::path& file) {
   std::vector<Comparison> bytes;
   const Json content = Json::parse(read_text(file));
   for (const Json& row : content.at("launches")) {
-    const PlainLaunch launch = launch_in(row);
+    const CalibrationRun launch = launch_in(row);
     module.defines = row.value("defines", std::vector<std::string>());
     resources.compiler().build(*launch.on(module, gpu), Output::machine_code);
     const Stopwatch watch;
@@ -105,7 +105,7 @@ LaunchConfig timed_launch(Resources& resources, const std::string& kernel,
 
 /// Nothing for a launch that is not recorded on its card.
 std::optional<Comparison> compare_recorded(Resources& resources, const LaunchConfig& config) {
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   const auto recorded = recorded_speed(recordings_of(config.gpu, resources.recordings()), launch);
   if (!recorded) return std::nullopt;
   const Prediction prediction = predict(resources.compiler(), launch, std::nullopt, {});

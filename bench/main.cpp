@@ -55,17 +55,17 @@ double best_of_five(const std::function<void()>& work) {
 
 void emulator(Resources& resources) {
   LaunchConfig config = tiled(resources, 512, 16);
-  const auto arrays = make_arrays(*resolve(config), {});
+  const auto arrays = make_arrays(*make_launch(config), {});
   const double native =
-      best_of_five([&] { plain_product(*arrays[0], *arrays[1], *arrays[2], core_count()); });
+      best_of_five([&] { plain_matmul(*arrays[0], *arrays[1], *arrays[2], core_count()); });
   fmt::print("scalar loop, 512³, {}: {} ms\n", counted(core_count(), "{} core", "{} cores"),
              rounded(native));
   for (const char* const name : {"matmul-tiled", "matmul-naive"}) {
     const Size size = config.size();
     config.source = default_config(resources.kernels().find(name), config.gpu).source;
     config.set_size(size);
-    const double emulated =
-        best_of_five([&] { warpscope::emulate(resources.compiler(), resolve(config), {}, {}); });
+    const double emulated = best_of_five(
+        [&] { warpscope::emulate(resources.compiler(), make_launch(config), {}, {}); });
     fmt::print("{} emulated, counted and verified: {} ms, {} times the loop\n", name,
                rounded(emulated), rounded(emulated / native));
   }

@@ -40,7 +40,7 @@ DeviceCode module_in(const fs::path& source) {
   return {.file = fs::absolute(source), .source = read_text(source)};
 }
 
-PlainLaunch launch_in(const Json& row) {
+CalibrationRun launch_in(const Json& row) {
   const auto extent = [&](const char* key) {
     return parse_dim3(row.at(key).get<std::string>(), verbatim(key));
   };
@@ -65,7 +65,7 @@ void time_launches(Resources& resources, const fs::path& source, bool only_once)
     row["ms"] = *parse_number<double>(fmt::format("{:.4g}", ms));
     lines.push_back(row.dump());
   }
-  fmt::print("{{\"device\": {}, \"launches\": [\n{}\n]}}\n", Json(device.profile.card).dump(),
+  fmt::print("{{\"device\": {}, \"launches\": [\n{}\n]}}\n", Json(device.profile.full_name).dump(),
              join(lines, ",\n"));
 }
 

@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 
 DeviceCode module_in(const fs::path& source);
 /// A row of a JSON file.
-PlainLaunch launch_in(const Json& row);
+CalibrationRun launch_in(const Json& row);
 
 /// Runs the "launch" lines of `source` on the GPU, and prints their JSON file.
 void time_launches(Resources& resources, const fs::path& source, bool only_once);

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "launch/code_not_in_page.h"
 #include "launch/element_types.h"
-#include "launch/not_carried.h"
 
 namespace warpscope {
 namespace {
@@ -24,7 +24,7 @@ std::optional<LoadCount> count_baseline_loads(Compiler& compiler, const Launch& 
   const auto build = compiler.build(baseline, Output::optimised_ptx, stop);
   const auto loads = loads_per_element(count_block(baseline, *build, block, stop));
   return loads ? std::optional(LoadCount{baseline.name, *loads}) : std::nullopt;
-} catch (const NotCarried&) {
+} catch (const CodeNotInPage&) {
   return std::nullopt;  // A live page shows the block without the comparison.
 }
 

@@ -110,10 +110,10 @@ Inspection inspect(const Focus& focus, const BlockAnalysis& analysis, const sim:
   return inspection;
 }
 
-Answer answer(const BlockAnalysis& analysis, sim::Location location, uint64_t position,
-              const std::stop_token& stop) {
-  Answer own{location, analysis.request.block,
-             history_of(analysis.trace, location, position, stop)};
+AccessHistory answer(const BlockAnalysis& analysis, sim::Location location, uint64_t position,
+                     const std::stop_token& stop) {
+  AccessHistory own{location, analysis.request.block,
+                    history_of(analysis.trace, location, position, stop)};
   const auto element = location.in_shared ? std::nullopt : analysis.element_at(location.address);
   if (own.history.write || !element || !analysis.launch->allocations[element->allocation].is_output)
     return own;

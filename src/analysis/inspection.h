@@ -43,7 +43,7 @@ struct Focus {
 Inspection inspect(const Focus& focus, const BlockAnalysis& analysis, const sim::Moment& moment);
 
 /// The answer to the question of which thread wrote a memory location, and which threads read it.
-struct Answer {
+struct AccessHistory {
   sim::Location location;
   Dim3 block;
   sim::ValueLifetime history;
@@ -51,7 +51,7 @@ struct Answer {
 
 /// Finds the history of a location. If the analysed block does not write a global location, the
 /// other blocks are searched for at most a few seconds.
-Answer answer(const BlockAnalysis& analysis, sim::Location location, uint64_t position,
-              const std::stop_token& stop);
+AccessHistory answer(const BlockAnalysis& analysis, sim::Location location, uint64_t position,
+                     const std::stop_token& stop);
 
 }  // namespace warpscope

@@ -95,7 +95,7 @@ std::shared_ptr<const TensorStep> find_tensor_step(
   const int line = after.step().line;
   const sim::Op& op = *after.latest().op;
   const uint32_t first_row = after.latest().first_row;
-  const sim::MatrixProduct& product = trace.launch().program->products[op.target];
+  const sim::MmaOperands& product = trace.launch().program->products[op.target];
   return std::make_shared<const TensorStep>(
       TensorStep{.analysis = analysis,
                  .warp = warp,

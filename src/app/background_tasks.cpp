@@ -16,7 +16,7 @@ void BackgroundTasks::start(std::function<Completion(const std::stop_token&)> wo
   });
 }
 
-void BackgroundTasks::collect(const Job::Complain& on_error) {
+void BackgroundTasks::collect(const Job::ErrorHandler& on_error) {
   for (auto next = tasks_.begin(); next != tasks_.end();) {
     if (next->completion.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
       ++next;

@@ -23,7 +23,7 @@ class BackgroundTasks {
   void stop_and_wait() { tasks_.clear(); }
   bool is_idle() const { return tasks_.empty(); }
   /// Runs the completions of the tasks that have finished, and calls `on_error` for each failure.
-  void collect(const Job::Complain& on_error);
+  void collect(const Job::ErrorHandler& on_error);
 
  private:
   struct Task {

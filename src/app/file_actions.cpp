@@ -104,10 +104,10 @@ void FileActions::copy_picture(const Layout& layout) {
   });
 }
 
-void FileActions::export_file(const std::optional<Layout>& layout, const ExportOrder& order) {
+void FileActions::export_file(const std::optional<Layout>& layout, const ExportRequest& order) {
   Arrangement shown = workspace_.arrangement();
   shown.layout = layout.value_or(workspace_.layout());
-  ExportOrder own = order;
+  ExportRequest own = order;
   own.moves = appearance_.preferences().motion;
   if ((needs_of(workspace_.layout()) & needs_speed) != 0) own.speeds = workspace_.results().speeds;
   const auto lesson = layout || !presentation_ ? nullptr : presentation_->lesson;
@@ -116,7 +116,7 @@ void FileActions::export_file(const std::optional<Layout>& layout, const ExportO
       lesson || order.steps ? std::nullopt : inked_picture_of(shown.layout, order.format);
   notices_.tell({tr("Exporting…")});
   tasks_.start([this, shown, own, lesson, inked](const std::stop_token& stop) -> Completion {
-    Exported done;
+    ExportResult done;
     if (inked) {
       PictureFiles writer(fonts_, {.file = own.file}, stop);
       writer.add(*inked);

@@ -38,7 +38,7 @@ class FileActions {
   void save_picture(const Layout& layout, int width, int height);
   void copy_picture(const Layout& layout);
   /// Exports the views of `layout`, or without a layout the lesson that is being presented.
-  void export_file(const std::optional<Layout>& layout, const ExportOrder& order);
+  void export_file(const std::optional<Layout>& layout, const ExportRequest& order);
 
  private:
   void write_scene(const fs::path& file, const Arrangement& shown);

@@ -96,7 +96,7 @@ void KernelEditor::save_copy(const fs::path& file) {
     fail("{} belongs to warpscope, and is never overwritten. Choose another folder.",
          file.string());
   write_form(store_of(file, ".toml"), has_form() ? form_ : form_of(shown_));
-  const std::vector<std::string> defines = resolve(shown_)->code.defines;
+  const std::vector<std::string> defines = make_launch(shown_)->code.defines;
   document_.save_as(file);
   open(file);
   defines_ = defines;
@@ -134,13 +134,13 @@ void KernelEditor::compile(double after_seconds) {
       if (!uses_form) {
         launch.kernel_text().access = text.access;
         set_text(launch, text.content);
-        resources_.compiler().build(*resolve(launch), Output::debug_ptx, stop);
+        resources_.compiler().build(*make_launch(launch), Output::debug_ptx, stop);
       } else {
         result.summary = summarise_source(text, settings);
         launch = launch_of(resources_.compiler(), {.text = text}, form, settings, stop);
         set_text(launch, text.content);
         if (expected) expect_values(*launch.from_file(), *expected);
-        resolve(launch);
+        make_launch(launch);
         if (form != read_form(store)) write_form(store, form);
       }
       result.launch = std::move(launch);

@@ -36,7 +36,7 @@ std::string text_of(const LaunchConfig& config, const Launch& resolved, size_t p
 }  // namespace
 
 LaunchForm form_of(const LaunchConfig& launch) {
-  const auto resolved = resolve(launch);
+  const auto resolved = make_launch(launch);
   LaunchForm form{
       .entry = launch.recorded() != nullptr ? launch.name() : resolved->entry,
       .grid = sides_text(resolved->grid),
@@ -83,7 +83,7 @@ LaunchConfig launch_of(Compiler& compiler, FileRequest request, const LaunchForm
     if (!request.launch.shared_bytes)
       fail("Shared memory cannot be '{}'. Type a whole number of bytes.", form.shared);
   }
-  const LaunchConfig launch = user_config(compiler, request, settings, stop);
+  const LaunchConfig launch = file_config(compiler, request, settings, stop);
   return form.expect.empty() ? launch : with_expectation(launch, form.expect, stop);
 }
 

@@ -71,7 +71,7 @@ void ProgramRunner::take(const std::shared_ptr<const ProgramRun>& run,
                          std::optional<size_t> wanted) {
   since_start_.reset();
   if (workspace_.layout().page != Page::program) workspace_.set_layout({Page::program, {}});
-  if (wanted >= run->launches.size() || !wanted) wanted = most_telling_launch(*run);
+  if (wanted >= run->launches.size() || !wanted) wanted = first_launch_to_show(*run);
   // The program's calls are shown at once, while the launch's debug build is still compiling.
   workspace_.edit(
       [&](Scene& scene) { scene.config.program = ProgramLink{run->command, std::nullopt, run}; });

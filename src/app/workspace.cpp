@@ -42,7 +42,7 @@ NeedSet Workspace::needs_for(const Scene& scene) const {
 void Workspace::arrange(const Arrangement& shown) {
   const Layout old = std::exchange(layout_, shown.layout);
   try {
-    if (shown.pinned) resolve(shown.pinned->config);
+    if (shown.pinned) make_launch(shown.pinned->config);
     main_.session.show(shown.scene, needs_for(shown.scene));
   } catch (const Error&) {
     layout_ = old;
@@ -112,8 +112,8 @@ void Workspace::redo() {
 void Workspace::show_compiled(const LaunchConfig& launch) {
   // If only the grid has changed, to follow a dragged block, the change joins the drag's undo step.
   has_gesture_changed_ = has_gesture_changed_ || (scene().config.text() == launch.text() &&
-                                                  resolve(scene().config)->argument_texts ==
-                                                      resolve(launch)->argument_texts &&
+                                                  make_launch(scene().config)->argument_texts ==
+                                                      make_launch(launch)->argument_texts &&
                                                   scene().config.block == launch.block);
   const Notice said = notices_.latest();
   const std::vector<Message> notes = notes_on(launch);

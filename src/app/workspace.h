@@ -64,7 +64,7 @@ class Workspace {
         : session(resources, {true, std::move(wake)}) {}
 
     Session session;
-    Follower follower;
+    SceneFollower follower;
   };
 
   NeedSet needs_for(const Scene& scene) const;

@@ -34,7 +34,7 @@ struct Generation {
   /// Registers are allocated in multiples of this number: per block on 1.x, and per warp later.
   int register_unit;
   int warp_granularity;
-  int fp32_lanes;
+  int fp32_units;
   int shared_kb_per_sm;
   int shared_unit;
   /// The bytes of shared memory that the system reserves in each block. On 1.x, the kernel's

@@ -12,8 +12,8 @@ void check_launch(const GpuProfile& gpu, Dim3 grid, Dim3 block, uint64_t shared_
     if (value <= limit) return;
     throw Fault({FindingKind::launch_limit,
                  {},
-                 tr("{} has {} {}, and the {} allows {}. {}", subject, value, unit, gpu.card, limit,
-                    remedy)});
+                 tr("{} has {} {}, and the {} allows {}. {}", subject, value, unit, gpu.full_name,
+                    limit, remedy)});
   };
   const Message a_block = tr("A block of {}", extent_text(block));
   const Message a_grid = tr("A grid of {}", extent_text(grid));

@@ -49,7 +49,7 @@ std::vector<Resource> Occupancy::limited_by() const {
   return limits;
 }
 
-Occupancy occupancy_of(const Generation& generation, const Demand& demand) {
+Occupancy occupancy_of(const Generation& generation, const BlockDemand& demand) {
   Occupancy occupancy{.block_warps =
                           static_cast<int>(ceil_div(std::max(demand.threads, 1), warp_size))};
   const int hidden =
@@ -71,7 +71,7 @@ Occupancy occupancy_of(const Generation& generation, const Demand& demand) {
   return occupancy;
 }
 
-int carveout_kb(const Generation& generation, int percent, const Demand& demand) {
+int carveout_kb(const Generation& generation, int percent, const BlockDemand& demand) {
   const int most = generation.shared_kb_per_sm;
   if (generation.capability < 70) return most;
   const int wanted_bytes =
@@ -83,25 +83,25 @@ int carveout_kb(const Generation& generation, int percent, const Demand& demand)
   return most;
 }
 
-Message why_nothing_fits(const GpuProfile& gpu, const Demand& demand) {
+Message why_nothing_fits(const GpuProfile& gpu, const BlockDemand& demand) {
   const Generation& generation = gpu.generation;
   const Occupancy occupancy = occupancy_of(generation, demand);
   if (demand.threads > generation.threads_per_block) {
     return tr("A block has {} threads, and the {} allows {}. Use a smaller block.", demand.threads,
-              gpu.card, generation.threads_per_block);
+              gpu.full_name, generation.threads_per_block);
   }
   if (demand.registers > generation.registers_per_thread) {
     return tr("A thread has {} registers, and the {} allows {}. Use fewer.", demand.registers,
-              gpu.card, generation.registers_per_thread);
+              gpu.full_name, generation.registers_per_thread);
   }
   if (occupancy.limited_by().front() == Resource::registers) {
     return tr(
         "{} threads with {} registers each do not fit the {} registers of an SM of the {}. Use a "
         "smaller block or fewer registers.",
-        demand.threads, demand.registers, grouped(generation.registers_per_sm), gpu.card);
+        demand.threads, demand.registers, grouped(generation.registers_per_sm), gpu.full_name);
   }
   return tr("A block takes {} bytes of shared memory, and the {} allows {}. Use smaller tiles.",
-            occupancy.block_shared_bytes, gpu.card, generation.shared_per_block());
+            occupancy.block_shared_bytes, gpu.full_name, generation.shared_per_block());
 }
 
 }  // namespace warpscope::arch

@@ -10,7 +10,7 @@
 namespace warpscope::arch {
 
 /// The resources of an SM that one block requires.
-struct Demand {
+struct BlockDemand {
   int threads = 0;
   int registers = 0;  ///< Registers per thread.
   int shared_bytes = 0;
@@ -41,14 +41,14 @@ struct Occupancy {
 
 /// Computes the theoretical occupancy. A kernel that needs more than 48 KB of shared memory per
 /// block is assumed to have opted in.
-Occupancy occupancy_of(const Generation& generation, const Demand& demand);
+Occupancy occupancy_of(const Generation& generation, const BlockDemand& demand);
 
 /// Returns the shared memory carveout in KB for a kernel that prefers `percent` of the maximum.
 /// From compute capability 7.0, the carveout is the next supported size that also holds one block.
-int carveout_kb(const Generation& generation, int percent, const Demand& demand);
+int carveout_kb(const Generation& generation, int percent, const BlockDemand& demand);
 
 /// Explains which limit a block exceeds, and what to change. Call it only if no block fits on an
 /// SM.
-Message why_nothing_fits(const GpuProfile& gpu, const Demand& demand);
+Message why_nothing_fits(const GpuProfile& gpu, const BlockDemand& demand);
 
 }  // namespace warpscope::arch

@@ -87,7 +87,7 @@ GpuProfile parse_profile(std::string_view text, const fs::path& file) {
       "version card year compute_capability multiprocessors clock_mhz dram_gb_per_s l2_kb "
       "link_gb_per_s memory_gb sources reported timing validation");
   GpuProfile gpu{.name = file.stem().string(),
-                 .card = table.required_text("card"),
+                 .full_name = table.required_text("card"),
                  .year = static_cast<int>(table.integer("year", 2006, 2100).value_or(0)),
                  .generation = read_generation(table),
                  .sms = static_cast<int>(table.required_integer("multiprocessors", 1, 1024)),
@@ -108,7 +108,7 @@ std::string profile_text(const GpuProfile& gpu) {
   }
   TomlWriter out;
   out.plain("version", profile_version);
-  out.text("card", gpu.card);
+  out.text("card", gpu.full_name);
   if (gpu.year != 0) out.plain("year", gpu.year);
   out.text("compute_capability", known.capability_text());
   out.plain("multiprocessors", gpu.sms);

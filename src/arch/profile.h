@@ -48,9 +48,9 @@ struct ReportedProperties {
 /// The description of one model of GPU, such as the H100 SXM. It is read from a profile file or
 /// from an installed GPU, and is all that the emulator and the time model know about the hardware.
 struct GpuProfile {
-  std::string name;  ///< The short name that --gpu takes.
-  std::string card;  ///< The full name that users read.
-  int year = 0;      ///< The year of release, or 0 if it is unknown.
+  std::string name;       ///< The short name that --gpu takes.
+  std::string full_name;  ///< The full name that users read.
+  int year = 0;           ///< The year of release, or 0 if it is unknown.
   Generation generation{};
   int sms = 0;
   double clock_mhz = 0;
@@ -66,8 +66,8 @@ struct GpuProfile {
 
   Constants constants() const;
   /// On GeForce GPUs, NVIDIA halves the throughput of tensor instructions that accumulate in FP32.
-  bool is_geforce() const { return card.find("GeForce") != std::string::npos; }
-  double peak_gflops() const { return 2.0 * sms * generation.fp32_lanes * clock_mhz / 1e3; }
+  bool is_geforce() const { return full_name.find("GeForce") != std::string::npos; }
+  double peak_gflops() const { return 2.0 * sms * generation.fp32_units * clock_mhz / 1e3; }
 
   bool operator==(const GpuProfile&) const = default;
 };

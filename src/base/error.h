@@ -43,11 +43,11 @@ inline Message message_of(const std::exception& problem) {
 }
 
 /// Lets other tasks take a turn in a browser, which has one thread. Does nothing on the desktop.
-void let_others_run();
+void yield_to_other_tasks();
 
 /// Throws Cancelled if a stop has been requested. Long work must call this regularly.
 inline void check_cancelled(const std::stop_token& stop) {
-  let_others_run();
+  yield_to_other_tasks();
   if (stop.stop_requested()) throw Cancelled();
 }
 

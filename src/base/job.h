@@ -15,9 +15,9 @@ class Job {
  public:
   using Work = std::function<void(const std::stop_token&)>;
   /// Receives any exception other than Cancelled that ends the work, on the work's thread.
-  using Complain = std::function<void(const std::exception&)>;
+  using ErrorHandler = std::function<void(const std::exception&)>;
 
-  explicit Job(Executor& executor, Complain on_error = {})
+  explicit Job(Executor& executor, ErrorHandler on_error = {})
       : executor_(executor), on_error_(std::move(on_error)) {}
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -33,7 +33,7 @@ class Job {
   void run_waiting();
 
   Executor& executor_;
-  Complain on_error_;
+  ErrorHandler on_error_;
   mutable std::mutex mutex_;
   mutable std::condition_variable_any changed_;
   Work waiting_;

@@ -28,7 +28,7 @@ Json calibrate(Resources& resources, const Options& options) {
   gpu.sources.emplace_back("Timing: measured by warpscope record --profile");
   replace_file(file, {profile_text(gpu)});
 
-  Json json{{"file", options.profile}, {"device", gpu.card}, {"source", "measured"}};
+  Json json{{"file", options.profile}, {"device", gpu.full_name}, {"source", "measured"}};
   for (const Probe& probe : probes) {
     json["probe_ms"][probe.constant] = probe.ms;
     if (!gpu.timing.contains(probe.constant))
@@ -37,7 +37,7 @@ Json calibrate(Resources& resources, const Options& options) {
   }
   if (!options.json) {
     fmt::print("Calibrated {} of the {} in {}. Use it with --gpu.\n",
-               counted(gpu.timing.size(), "{} constant", "{} constants"), gpu.card,
+               counted(gpu.timing.size(), "{} constant", "{} constants"), gpu.full_name,
                options.profile);
   }
   return json;

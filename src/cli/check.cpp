@@ -69,7 +69,7 @@ void add_findings_of_stated_launch(CheckResult& check_result, Resources& resourc
 int check_kernel(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
   const LaunchConfig config = config_of(resources, options);
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   CheckResult check_result =
       check(resources.compiler(), launch, {.listener = waiting->listener()}, resources.closing());
   add_findings_of_stated_launch(check_result, resources, *launch);

@@ -9,16 +9,16 @@ namespace warpscope::cli {
 int run_cublas(Resources& resources, const Options& options) {
   if (options.scene.has("block") || options.scene.has("grid") || !options.saves.empty())
     fail("cuBLAS chooses its own launch, and saves nothing. Leave out --block, --grid and --save.");
-  Options product = options;
-  product.kernel = "matmul-naive";
-  LaunchConfig launch = config_of(resources, product);
+  Options matmul = options;
+  matmul.kernel = "matmul-naive";
+  LaunchConfig launch = config_of(resources, matmul);
   BuiltInSource& kernel = *launch.built_in();
   kernel.manifest = resources.kernels().cublas(options.kernel);
   kernel.text = {kernel.manifest->file};
   const auto device =
       resources.choose_device(options.scene.settings().backend, options.scene.settings().device);
   if (!device) {
-    const auto recorded = recorded_speed(resources.recordings(), resolve(launch));
+    const auto recorded = recorded_speed(resources.recordings(), make_launch(launch));
     fail("cuBLAS runs only on a GPU, not in the emulator. {}",
          recorded ? fmt::format("{}, it reaches {} GFLOPS at this size.", recorded->origin.text(),
                                 rounded(recorded->gflops()))

@@ -41,12 +41,12 @@ std::string check_files(Resources& resources) {
 }
 
 std::string check_compiler(Resources& resources) {
-  resources.compiler().build(*resolve(sample(resources)), Output::optimised_ptx);
+  resources.compiler().build(*make_launch(sample(resources)), Output::optimised_ptx);
   return fmt::format("NVRTC {} compiles the tiled product", resources.compiler().version());
 }
 
 std::string check_emulator(Resources& resources) {
-  require_right(emulate(resources.compiler(), resolve(sample(resources)), {}, {}));
+  require_right(emulate(resources.compiler(), make_launch(sample(resources)), {}, {}));
   return fmt::format("verified on {} of {}, with {}", counted(core_count(), "{} core", "{} cores"),
                      cpu_name(), has_wide_vectors() ? "AVX2" : "portable code");
 }
@@ -58,7 +58,8 @@ std::string check_gpu(Resources& resources) {
     GpuRun gpu(resources.gpus(), resources.compiler(), device);
     gpu.load(sample(resources), {});
     require_right(gpu.run({}, {}));
-    found.push_back(fmt::format("{} ({}{})", device.profile.card, bytes_text(device.memory_bytes),
+    found.push_back(fmt::format("{} ({}{})", device.profile.full_name,
+                                bytes_text(device.memory_bytes),
                                 device.has_watchdog ? ", with a watchdog" : ""));
   }
   return fmt::format("verified on {}; the driver supports CUDA {}", join(found, ", "),
@@ -70,7 +71,7 @@ std::string check_gpu(Resources& resources) {
 std::string check_timeline(Resources& resources) {
   if (resources.devices().usable.empty()) {
     cuda::with_block_log(
-        *resources.compiler().build(*resolve(sample(resources)), Output::machine_code));
+        *resources.compiler().build(*make_launch(sample(resources)), Output::machine_code));
     fail("Its code assembles, but measuring it needs a GPU. Recorded and modelled ones are shown.");
   }
   for (const Gpu& device : resources.devices().usable) {
@@ -81,7 +82,7 @@ std::string check_timeline(Resources& resources) {
     const auto has_run = [](const BlockRun& run) { return run.end < 60'000'000'000; };
     const BlockLog log = gpu.runner().log_blocks(resources.closing());
     if (!std::ranges::all_of(log.runs, has_run) || log.runs.back().end == 0)
-      fail("Some blocks on the {} logged no time. Please report this.", device.profile.card);
+      fail("Some blocks on the {} logged no time. Please report this.", device.profile.full_name);
   }
   return "each block of the tiled product logs when and where it ran";
 }
@@ -97,7 +98,7 @@ std::string check_interop(Resources& resources) {
 std::string check_library(Resources& /*resources*/) {
   const Array one = ArraySpec{ElementType::f32, {1, 1}, Fill::ones}.make();
   Array product = one;
-  if (!library_product(one, one, product))
+  if (!library_matmul(one, one, product))
     fail("It is not installed, so the CPU is compared by a plain loop only. Install libopenblas.");
   return "gives the CPU's figure";
 }

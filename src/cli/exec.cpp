@@ -28,7 +28,7 @@ Json json_of(const ProgramRun& run) {
             {"exit_status", run.exit_status},
             {"findings", Json::array()},
             {"launches", Json::array()},
-            {"gpu", run.card}};
+            {"gpu", run.gpu_name}};
   for (const ProgramFinding& found : run.findings) {
     Json entry = finding_json(found.finding);
     entry["places"] = Json::array();
@@ -72,7 +72,7 @@ void summarise(const ProgramRun& run, bool is_kept) {
     text += finding_text(found, run.command.folder, run.built_from.sources);
   if (run.ending) text += ending_text(*run.ending, run.command.folder, run.built_from.sources);
   text += fmt::format("warpscope: {} on the emulated {}",
-                      counted(run.launches.size(), "{} launch", "{} launches"), run.card);
+                      counted(run.launches.size(), "{} launch", "{} launches"), run.gpu_name);
   if (run.was_checked)
     text += ", with " + (run.mistakes() == 0
                              ? "no findings"

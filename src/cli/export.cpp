@@ -11,8 +11,8 @@
 namespace warpscope::cli {
 namespace {
 
-Exported export_named_lesson(Resources& resources, const Fonts& fonts, Options options,
-                             const ExportOrder& order) {
+ExportResult export_named_lesson(Resources& resources, const Fonts& fonts, Options options,
+                                 const ExportRequest& order) {
   if (!options.given.contains("KERNEL"))
     fail("Name the lesson: export lesson NAME -o deck.pdf. 'warpscope list lessons' has them all.");
   std::vector lessons{lesson_of(resources, options, options.kernel)};
@@ -26,7 +26,7 @@ Exported export_named_lesson(Resources& resources, const Fonts& fonts, Options o
   return export_page(resources, fonts, lessons, order, resources.closing());
 }
 
-Exported export_any(Resources& resources, const Options& options, const ExportOrder& order) {
+ExportResult export_any(Resources& resources, const Options& options, const ExportRequest& order) {
   const bool is_site = options.view == "site";
   if (!is_site && !is_page_file(order.file))
     kind_of(order.file);  // A wrong name fails before anything is compiled.
@@ -52,12 +52,12 @@ void tell_list(std::string_view heading, const std::vector<Message>& entries) {
 
 int export_view(Resources& resources, const Options& options) {
   std::optional<WaitingLine> waiting(resources.compiler());
-  ExportOrder order{
+  ExportRequest order{
       options.output, format_of(resources, options), steps_of(options), options.seconds,
       std::nullopt,   waiting->listener(),           !options.no_motion};
   order.wants_all_launches = !options.scene.has("launch") && !is_scene_file(options.kernel);
   std::ranges::transform(options.varied, std::back_inserter(order.varied), parse_axis);
-  const Exported done = export_any(resources, options, order);
+  const ExportResult done = export_any(resources, options, order);
   waiting.reset();
   const std::vector<std::string> files(done.files.begin(), done.files.end());
   if (done.fault) {

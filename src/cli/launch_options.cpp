@@ -38,7 +38,7 @@ void tell_defaults(const Options& options, const LaunchConfig& config) {
 }
 
 void point_to_exec(const LaunchConfig& config) {
-  if (config.from_file()->guesswork == Guesswork() || config.kernel_text().is_ptx() ||
+  if (config.from_file()->guessed_values == GuessedValues() || config.kernel_text().is_ptx() ||
       config.text().find("main(") == std::string::npos)
     return;
   tell(
@@ -57,10 +57,10 @@ LaunchConfig config_of_file(Resources& resources, const Options& options,
       .arguments = options.scene.all("arguments"),
       .launch = launch_choice(extent_of(options, "grid"), extent_of(options, "block"),
                               options.scene.settings().config.shared_bytes)};
-  const LaunchConfig result = user_config(resources.compiler(), request, settings);
+  const LaunchConfig result = file_config(resources.compiler(), request, settings);
   tell_defaults(options, result);
   point_to_exec(result);
-  return options.board ? on_the_board(result) : result;
+  return options.board ? blackboard_config(result) : result;
 }
 
 LaunchConfig config_of_program(Resources& resources, const Options& options,
@@ -76,7 +76,7 @@ LaunchConfig config_of_program(Resources& resources, const Options& options,
         "The program has changed since its last run, so this shows outdated code. Run it again "
         "with 'warpscope exec' to see the current code.");
   const auto named = options.scene.text("launch");
-  const auto launch = named ? parse_number<size_t>(*named) : most_telling_launch(*run);
+  const auto launch = named ? parse_number<size_t>(*named) : first_launch_to_show(*run);
   if (!launch) {
     LaunchConfig stand_in = built_in_config(resources.kernels().find(Options().kernel), settings);
     stand_in.program = ProgramLink{run->command, std::nullopt, run};
@@ -98,7 +98,7 @@ LaunchConfig config_of_built_in(Resources& resources, const Options& options,
                                 const LaunchConfig& settings) {
   LaunchConfig result = built_in_config(resources.kernels().find(options.kernel), settings);
   result.shared_bytes = options.scene.settings().config.shared_bytes;
-  if (options.board) result = on_the_board(result);
+  if (options.board) result = blackboard_config(result);
   result.block = extent_of(options, "block").value_or(result.block);
   result.grid = extent_of(options, "grid");
   if (options.scene.has("size"))
@@ -108,9 +108,9 @@ LaunchConfig config_of_built_in(Resources& resources, const Options& options,
   return result;
 }
 
-arch::GpuProfile card_of(Resources& resources, const Options& options) {
+arch::GpuProfile gpu_profile_of(Resources& resources, const Options& options) {
   if (options.scene.has("gpu")) return resources.profile(*options.scene.text("gpu"));
-  const auto recorded = card_of_recording(resources, options);
+  const auto recorded = gpu_of_recording(resources, options);
   return recorded ? *recorded : resources.default_profile(options.scene.settings().device);
 }
 
@@ -138,7 +138,7 @@ std::optional<Dim3> extent_of(const Options& options, std::string_view key) {
   return text ? std::optional(parse_dim3(*text, scene_option(key).flag)) : std::nullopt;
 }
 
-std::optional<arch::GpuProfile> card_of_recording(Resources& resources, const Options& options) {
+std::optional<arch::GpuProfile> gpu_of_recording(Resources& resources, const Options& options) {
   const Scene& settings = options.scene.settings();
   if (options.scene.has("gpu") || !options.scene.has("recordings") ||
       resources.choose_device(settings.backend, settings.device))
@@ -163,7 +163,7 @@ LaunchConfig config_of(Resources& resources, const Options& options) {
   if (is_launch_file(options.kernel)) return open_launch_with(resources, options);
   const LaunchConfig settings{.defines = options.scene.all("defines"),
                               .include_folders = options.scene.all("include_folders"),
-                              .gpu = card_of(resources, options)};
+                              .gpu = gpu_profile_of(resources, options)};
   if (options.expect && names_program(options))
     fail("A program's launch has its own kernel and data. Leave out {}.", verbatim("--expect"));
   LaunchConfig result = names_program(options) ? config_of_program(resources, options, settings)

@@ -11,7 +11,7 @@ bool names_program(const Options& options);
 std::optional<Gpu> device_of(Resources& resources, const Options& options, const Launch& launch);
 std::optional<Dim3> extent_of(const Options& options, std::string_view key);
 /// The GPU that --recording was made on. It applies only if no GPU is named and none is in use.
-std::optional<arch::GpuProfile> card_of_recording(Resources& resources, const Options& options);
+std::optional<arch::GpuProfile> gpu_of_recording(Resources& resources, const Options& options);
 /// Applies the options that mean the same for any kernel.
 LaunchConfig with_common_options(LaunchConfig launch, const Options& options);
 LaunchConfig config_of(Resources& resources, const Options& options);

@@ -11,7 +11,7 @@ namespace {
 using Entries = std::vector<std::pair<std::string, std::string>>;
 
 std::string description_of(const arch::GpuProfile& gpu) {
-  return fmt::format("{}{}: compute capability {}, {} SMs, {} GFLOPS", gpu.card,
+  return fmt::format("{}{}: compute capability {}, {} SMs, {} GFLOPS", gpu.full_name,
                      gpu.year > 0 ? fmt::format(", {}", gpu.year) : "",
                      gpu.generation.capability_text(), gpu.sms, rounded(gpu.peak_gflops()));
 }

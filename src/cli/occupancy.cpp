@@ -10,7 +10,7 @@ int report_occupancy(Resources& resources, const Options& options) {
   const arch::GpuProfile gpu = options.scene.has("gpu")
                                    ? resources.profile(*options.scene.text("gpu"))
                                    : resources.default_profile();
-  const arch::Demand& demand = options.demand;
+  const arch::BlockDemand& demand = options.demand;
   const arch::Occupancy occupancy = occupancy_of(gpu.generation, demand);
   std::vector<std::string> limits;
   for (const arch::Resource resource : occupancy.limited_by()) limits.push_back(name_of(resource));
@@ -31,8 +31,8 @@ int report_occupancy(Resources& resources, const Options& options) {
     fmt::print("No block fits. {}\n", why_nothing_fits(gpu, demand));
   } else {
     fmt::print("Modelled for {}: {} on an SM, limited by {}.\n{} of {} warps: occupancy {:.3g}%.\n",
-               gpu.card, counted(occupancy.blocks, "{} block", "{} blocks"), join(limits, " and "),
-               warps, gpu.generation.warps_per_sm, 100 * occupancy.share);
+               gpu.full_name, counted(occupancy.blocks, "{} block", "{} blocks"),
+               join(limits, " and "), warps, gpu.generation.warps_per_sm, 100 * occupancy.share);
   }
   return occupancy.blocks > 0 ? success : found_mistake;
 }

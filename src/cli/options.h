@@ -66,7 +66,7 @@ struct Options {
   bool all = false;
   std::vector<std::string> parts;
   std::string profile;
-  arch::Demand demand{};
+  arch::BlockDemand demand{};
   std::string csv;
   std::vector<std::string> varied;
   std::string on;

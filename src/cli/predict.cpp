@@ -45,7 +45,7 @@ void print_as_text(const Launch& launch, const Speed& speed) {
   print_speed(speed);
   fmt::print("{}\n{} {}\n", prediction.accuracy(), prediction.verdict(), prediction.advice());
   for (const Limit limit : all_limits()) {
-    if (is_wait(limit) || prediction.share_of(limit) < 0.05) continue;
+    if (is_stall(limit) || prediction.share_of(limit) < 0.05) continue;
     fmt::print("  {:<20}{:>5} busy\n", Message(words_of(limit).title).english(),
                percent(prediction.share_of(limit)).english());
   }
@@ -61,13 +61,13 @@ int predict_kernel(Resources& resources, const Options& options) {
   if (is_cublas_name(options.kernel)) refuse_to_predict_cublas();
   std::optional<WaitingLine> waiting(resources.compiler());
   const LaunchConfig config = config_of(resources, options);
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   std::shared_ptr<const Prediction> prediction;
   try {
     prediction = std::make_shared<const Prediction>(
         predict(resources.compiler(), launch, options.scene.settings().registers, stop));
   } catch (const Fault& fault) {
-    throw Fault(with_any_doubt(resources.compiler(), launch, fault.finding(), stop));
+    throw Fault(with_guess_caveat(resources.compiler(), launch, fault.finding(), stop));
   }
   waiting.reset();
   const Speed speed = speed_of(prediction);

@@ -59,14 +59,14 @@ class Recorder {
       if (wants("timeline")) log_schedule(subject);
       if (wants("transfer")) time_transfer(subject);
     }
-    const auto product = std::ranges::find_if(
+    const auto matmul = std::ranges::find_if(
         subjects, [](const LaunchConfig& one) { return !one.manifest()->idea.empty(); });
-    if (!wants("ladder") || product == subjects.end()) return;
+    if (!wants("ladder") || matmul == subjects.end()) return;
     Recording part = empty_;
     part.roofs = resources_.gpus().measure_roofs(device_, resources_.compiler(),
                                                  resources_.kernels().probes("roofs"), stop_);
     run_.add(part);
-    time("ladder", ladder_launches(resources_.kernels(), *product), 0.2);
+    time("ladder", ladder_launches(resources_.kernels(), *matmul), 0.2);
   }
 
  private:
@@ -95,13 +95,13 @@ class Recorder {
     survey(resources_.gpus(), resources_.compiler(), launches,
            {.device = device_,
             .modelling = SurveyOptions::Modelling::none,
-            .seconds_a_launch = seconds},
+            .measuring_seconds_per_launch = seconds},
            take, stop_);
   }
 
   static bool can_run(const LaunchConfig& subject) {
     try {
-      return resolve(subject) != nullptr;
+      return make_launch(subject) != nullptr;
     } catch (const Error&) {
       return false;
     }

@@ -88,7 +88,7 @@ void print_as_json(const LaunchConfig& config, const Outcome& outcome,
 }
 
 void print_counters(const sim::Counters& counters, const Launch& launch) {
-  fmt::print("Modelled for the {}, from the PTX:\n", launch.gpu.card);
+  fmt::print("Modelled for the {}, from the PTX:\n", launch.gpu.full_name);
   for (const auto& [name, channel] : {std::pair{"global loads", Channel::global_load},
                                       {"global stores", Channel::global_store},
                                       {"shared loads", Channel::shared_load},
@@ -150,7 +150,7 @@ int run_kernel(Resources& resources, const Options& options) {
   const std::stop_token& stop = resources.closing();
   std::optional<WaitingLine> waiting(resources.compiler());
   const LaunchConfig config = config_of(resources, options);
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   std::vector<Save> saves;
   saves.reserve(options.saves.size());
   for (const std::string& save : options.saves) saves.push_back(parse_save(save, *launch));
@@ -183,7 +183,7 @@ int run_kernel(Resources& resources, const Options& options) {
                         {.listener = waiting->listener(), .printed_before_fault = &printed}, stop);
     }
   } catch (const Fault& fault) {
-    const Finding finding = with_any_doubt(resources.compiler(), launch, fault.finding(), stop);
+    const Finding finding = with_guess_caveat(resources.compiler(), launch, fault.finding(), stop);
     waiting.reset();
     if (!options.json) {
       print_kernel_output(printed);

@@ -65,7 +65,7 @@ void change_scene(Scene& scene, const Options& options, const Layout& layout) {
     scene.sweep.over = SweepChoice::Over::all_blocks;
   add_recordings(scene, options);
 
-  const auto launch = resolve(is_timed_alone ? scene.timed_config() : scene.config);
+  const auto launch = make_launch(is_timed_alone ? scene.timed_config() : scene.config);
   check_selection(options, "select_block", scene.block, "grid", launch->grid);
   check_selection(options, "select_thread", scene.thread, "block", launch->block);
   const auto lines =
@@ -76,9 +76,9 @@ void change_scene(Scene& scene, const Options& options, const Layout& layout) {
 
 /// Applies the options that decide which GPU or recording a lesson's figures come from.
 void change_machine(Scene& scene, const Options& options,
-                    const std::optional<arch::GpuProfile>& recorded_card,
-                    const arch::GpuProfile& usual_card) {
-  if (recorded_card && scene.config.gpu == usual_card) scene.config.gpu = *recorded_card;
+                    const std::optional<arch::GpuProfile>& recorded_gpu,
+                    const arch::GpuProfile& default_gpu) {
+  if (recorded_gpu && scene.config.gpu == default_gpu) scene.config.gpu = *recorded_gpu;
   options.scene.apply_to(scene, SceneOption::Group::launch);
   add_recordings(scene, options);
 }
@@ -137,12 +137,12 @@ Arrangement arrangement_of(Resources& resources, const Options& options) {
 }
 
 void adapt_lesson(Resources& resources, const Options& options, Lesson& lesson) {
-  const auto recorded_card = card_of_recording(resources, options);
-  const arch::GpuProfile usual_card = resources.stand_in_profile();
+  const auto recorded_gpu = gpu_of_recording(resources, options);
+  const arch::GpuProfile default_gpu = resources.stand_in_profile();
   for (LessonStep& step : lesson.steps) {
     if (!step.shown) continue;
-    change_machine(step.shown->scene, options, recorded_card, usual_card);
-    if (step.shown->pinned) change_machine(*step.shown->pinned, options, recorded_card, usual_card);
+    change_machine(step.shown->scene, options, recorded_gpu, default_gpu);
+    if (step.shown->pinned) change_machine(*step.shown->pinned, options, recorded_gpu, default_gpu);
   }
 }
 

@@ -32,7 +32,7 @@ LaunchSource loaded_again(Resources& resources, const LaunchConfig& saved, const
                               options.scene.settings().config.shared_bytes),
 
       .is_stored = options.scene.all("arguments").empty()};
-  LaunchConfig launch = user_config(resources.compiler(), request, saved);
+  LaunchConfig launch = file_config(resources.compiler(), request, saved);
   if (options.expect) launch = with_expectation(launch, *options.expect, resources.closing());
   if (before.text.is_edited) set_text(launch, saved.text());
   return launch.source;
@@ -65,7 +65,7 @@ LaunchConfig changed_launch(Resources& resources, LaunchConfig saved, const Opti
   saved = with_common_options(saved, options);
   if (options.scene.has("shared"))
     saved.shared_bytes = options.scene.settings().config.shared_bytes;
-  if (options.board) saved = on_the_board(saved);
+  if (options.board) saved = blackboard_config(saved);
   if (options.scene.has("block"))
     saved.block = parse_dim3(*options.scene.text("block"), verbatim("--block"));
   if (options.scene.has("grid"))

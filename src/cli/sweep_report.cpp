@@ -168,7 +168,7 @@ void print_sweep(const Sweep& sweep, const std::string& compared) {
                             "verified itself: {} the same, {} different, {} not compared.",
                             matches[same], matches[different], matches[not_compared]);
   fmt::print("\n{} Speeds: {}. The other columns are modelled for {}.\n", results,
-             origins_of(sweep.trials).front(), sweep.grid->launches.front().gpu.card);
+             origins_of(sweep.trials).front(), sweep.grid->launches.front().gpu.full_name);
   if (const Message ranking = sweep.ranking(); !ranking.empty()) fmt::print("{}\n", ranking);
   if (!fastest) return;
   const size_t other = sweep.grid->place_called(compared).value_or(*slowest);

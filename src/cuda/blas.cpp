@@ -41,32 +41,32 @@ Blas::Blas(const Gpu& device) : clock_(device) {
 
 Blas::~Blas() { destroy_(handle_); }
 
-void Blas::enqueue(const Product& product) const {
+void Blas::enqueue(const Gemm& gemm) const {
   constexpr int as_it_is = 0;
   constexpr float one = 1;
   constexpr float zero = 0;
-  const auto m = static_cast<int>(product.m);
-  const auto n = static_cast<int>(product.n);
-  const auto k = static_cast<int>(product.k);
+  const auto m = static_cast<int>(gemm.m);
+  const auto n = static_cast<int>(gemm.n);
+  const auto k = static_cast<int>(gemm.k);
   // cuBLAS stores matrices by columns, and so sees each matrix transposed: Cᵀ = Bᵀ·Aᵀ.
-  if (product.has_half_inputs) {
+  if (gemm.has_half_inputs) {
     constexpr int float_sums = 68;  // CUBLAS_COMPUTE_32F
     constexpr int any_algorithm = -1;
-    return check_status(multiply_mixed_(handle_, as_it_is, as_it_is, n, m, k, &one, product.b,
-                                        CUDA_R_16F, n, product.a, CUDA_R_16F, k, &zero, product.c,
+    return check_status(multiply_mixed_(handle_, as_it_is, as_it_is, n, m, k, &one, gemm.b,
+                                        CUDA_R_16F, n, gemm.a, CUDA_R_16F, k, &zero, gemm.c,
                                         CUDA_R_32F, n, float_sums, any_algorithm));
   }
-  check_status(multiply_(handle_, as_it_is, as_it_is, n, m, k, &one, product.b, n, product.a, k,
-                         &zero, product.c, n));
+  check_status(multiply_(handle_, as_it_is, as_it_is, n, m, k, &one, gemm.b, n, gemm.a, k, &zero,
+                         gemm.c, n));
 }
 
-double Blas::run(const Product& product) {
-  return clock_.milliseconds_of([&] { enqueue(product); });
+double Blas::run(const Gemm& gemm) {
+  return clock_.milliseconds_of([&] { enqueue(gemm); });
 }
 
-Timing Blas::measure(const Product& product, double most_seconds, const std::stop_token& stop) {
-  return clock_.measure([&] { enqueue(product); },
-                        {.most_seconds = most_seconds, .uses_graph = false}, stop);
+Timing Blas::measure(const Gemm& gemm, double most_seconds, const std::stop_token& stop) {
+  return clock_.measure([&] { enqueue(gemm); }, {.most_seconds = most_seconds, .uses_graph = false},
+                        stop);
 }
 
 }  // namespace warpscope::cuda

@@ -11,7 +11,7 @@ namespace warpscope::cuda {
 class Blas {
  public:
   /// The operands of C = A·B. All three matrices are stored by rows in device memory.
-  struct Product {
+  struct Gemm {
     const void* a;
     const void* b;
     void* c;
@@ -27,11 +27,11 @@ class Blas {
   ~Blas();
 
   /// Multiplies once, waits, and returns the runtime in milliseconds.
-  double run(const Product& product);
-  Timing measure(const Product& product, double most_seconds, const std::stop_token& stop);
+  double run(const Gemm& gemm);
+  Timing measure(const Gemm& gemm, double most_seconds, const std::stop_token& stop);
 
  private:
-  void enqueue(const Product& product) const;
+  void enqueue(const Gemm& gemm) const;
 
   Clock clock_;
   void* handle_ = nullptr;

@@ -14,7 +14,7 @@ Compiled with_block_log(const Build& build) {
   return reassemble(build.compiled, ptx::with_block_log(build.compiled.ptx, build.kernel->name));
 }
 
-BlockLog log_blocks(Kernel& logged, Kernel& plain, double plain_ms, const LaunchSpec& launch,
+BlockLog log_blocks(Kernel& logged, Kernel& plain, double plain_ms, const KernelCall& launch,
                     int sm_count, const std::stop_token& stop) {
   std::vector<ptx::BlockLogEntry> entries(launch.grid.volume());
   const std::span bytes(reinterpret_cast<uint8_t*>(entries.data()),

@@ -11,7 +11,7 @@ namespace warpscope {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, line, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, median_ms, spread, samples, throttled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, start, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TripStep, host, device)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RoundTripStep, host, device)
 
 namespace {
 
@@ -84,7 +84,7 @@ Launch launch_from(const Json& request) {
   return parse_launch({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, "gpu-child");
 }
 
-Json answer_json(const GuardedAnswer& answer) {
+Json answer_json(const GuardedRunOutput& answer) {
   Json json{{"arrays", Json::array()}};
   for (const auto& array : answer.arrays) json["arrays"].push_back(binary(array->bytes()));
   put(json, "timing", answer.timing);
@@ -98,8 +98,8 @@ Json answer_json(const GuardedAnswer& answer) {
   return json;
 }
 
-GuardedAnswer answer_from(const Json& json, const Launch& launch) {
-  GuardedAnswer answer;
+GuardedRunOutput answer_from(const Json& json, const Launch& launch) {
+  GuardedRunOutput answer;
   for (size_t i = 0; i < launch.allocations.size(); ++i) {
     answer.arrays.push_back(std::make_shared<const Array>(
         array_from(json.at("arrays").at(i), launch.allocations[i].content)));

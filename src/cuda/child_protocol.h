@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, source, file_name, defines, i
                                    instantiate, capability, output, headers, prelude, is_ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compiled, ptx, cubin, instantiated, capability, registers,
                                    unset_variables)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuardedOrder, time_limit, measuring_seconds, logs_blocks,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GuardedRunOptions, time_limit, measuring_seconds, logs_blocks,
                                    times_transfer)
 
 nlohmann::json problem_json(const std::exception& error);
@@ -26,7 +26,7 @@ nlohmann::json launch_request(const Launch& whole, const Build& machine_code);
 Launch launch_from(const nlohmann::json& request);
 
 /// Leaves out the kernel's printed text, which the child has sent in an earlier message.
-nlohmann::json answer_json(const GuardedAnswer& answer);
-GuardedAnswer answer_from(const nlohmann::json& json, const Launch& launch);
+nlohmann::json answer_json(const GuardedRunOutput& answer);
+GuardedRunOutput answer_from(const nlohmann::json& json, const Launch& launch);
 
 }  // namespace warpscope

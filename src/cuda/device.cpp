@@ -38,7 +38,7 @@ Gpu describe(int index) {
           .profile =
               arch::GpuProfile{
                   .name = fmt::format("device{}", index),
-                  .card = properties.name,
+                  .full_name = properties.name,
                   .generation = generation,
                   .sms = properties.multiProcessorCount,
                   .clock_mhz = attribute(cudaDevAttrClockRate) / 1e3,
@@ -87,7 +87,7 @@ Message explain_missing_gpu(int driver_version, int runtime_version, const std::
 }
 
 Message explain_old_gpu(const arch::GpuProfile& gpu, int runtime_version) {
-  return tr("The {} has compute capability {}, which CUDA {} no longer supports. {}", gpu.card,
+  return tr("The {} has compute capability {}, which CUDA {} no longer supports. {}", gpu.full_name,
             gpu.generation.capability_text(), version_text(runtime_version),
             gpu.generation.capability >= oldest_for_cuda_12
                 ? tr("Set up CUDA 12 with 'WARPSCOPE_CUDA=12 ./run', or use the emulator.")

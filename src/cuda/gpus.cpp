@@ -18,12 +18,13 @@ class RuntimeGpus final : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& gpu, Compiler& compiler) override {
     return std::make_unique<Runner>(gpu, compiler);
   }
-  GuardedAnswer run_guarded(const Gpu& gpu, Compiler& compiler, const Launch& launch,
-                            const GuardedOrder& order, const std::stop_token& stop) override {
+  GuardedRunOutput run_guarded(const Gpu& gpu, Compiler& compiler, const Launch& launch,
+                               const GuardedRunOptions& order,
+                               const std::stop_token& stop) override {
     return run_guarded_by({warpscope_program(), "gpu-child"}, gpu, compiler, launch, order, stop);
   }
-  Roofs measure_roofs(const Gpu& gpu, Compiler& compiler, const DeviceCode& probes,
-                      const std::stop_token& stop) override {
+  RooflinePeaks measure_roofs(const Gpu& gpu, Compiler& compiler, const DeviceCode& probes,
+                              const std::stop_token& stop) override {
     const std::scoped_lock own_turn(turn());
     return cuda::measure_roofs(gpu, compiler, probes, stop);
   }

@@ -55,7 +55,7 @@ std::optional<Json> receive(Process& child, double seconds, const std::stop_toke
 
 void serve(ParentLink& parent) {
   const Json request = receive_from_parent(parent);
-  const GuardedOrder order = request.at("order");
+  const GuardedRunOptions order = request.at("order");
   const GpuList gpus = find_devices();
   const auto gpu = std::ranges::find(gpus.usable, request.at("device").get<int>(), &Gpu::index);
   if (gpu == gpus.usable.end()) fail("The CUDA back end cannot run. {}", gpus.problem);
@@ -68,7 +68,7 @@ void serve(ParentLink& parent) {
   parent.write(framed(Json::object()));
   runner.run();
   parent.write(framed({{"printed", parent.take_printed()}}));
-  GuardedAnswer answer{.arrays = runner.fetch().arrays};
+  GuardedRunOutput answer{.arrays = runner.fetch().arrays};
   if (order.measuring_seconds > 0) answer.timing = runner.measure(order.measuring_seconds, {});
   if (order.logs_blocks && launch->grid.volume() <= most_scheduled_blocks)
     answer.log = runner.log_blocks({});
@@ -79,9 +79,9 @@ void serve(ParentLink& parent) {
 
 }  // namespace
 
-GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
-                             Compiler& compiler, const Launch& launch, const GuardedOrder& order,
-                             const std::stop_token& stop) {
+GuardedRunOutput run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
+                                Compiler& compiler, const Launch& launch,
+                                const GuardedRunOptions& order, const std::stop_token& stop) {
   constexpr double seconds_to_load = 240;
   constexpr double most_launches = 30;
   check_relocatable(launch);
@@ -106,7 +106,7 @@ GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& g
   const Json last =
       within(most_launches * watch.seconds() + order.time_limit + order.measuring_seconds +
              static_cast<double>(launch.array_bytes()) / 2e7 + 2);
-  GuardedAnswer answer = answer_from(last, launch);
+  GuardedRunOutput answer = answer_from(last, launch);
   answer.printed = first.at("printed");
   return answer;
 }

@@ -5,9 +5,9 @@
 namespace warpscope::cuda {
 
 /// Implements Gpus::run_guarded. `child` is the command that calls serve_guarded_run.
-GuardedAnswer run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
-                             Compiler& compiler, const Launch& launch, const GuardedOrder& order,
-                             const std::stop_token& stop);
+GuardedRunOutput run_guarded_by(const std::vector<std::string>& child, const Gpu& gpu,
+                                Compiler& compiler, const Launch& launch,
+                                const GuardedRunOptions& order, const std::stop_token& stop);
 
 /// The main function of the child. It reads one request from standard input, and answers on
 /// standard output.

@@ -41,7 +41,7 @@ Kernel::Kernel(const Gpu& device, const Compiled& compiled, const std::string& s
 
 Kernel::~Kernel() = default;
 
-void Kernel::enqueue(const LaunchSpec& launch) {
+void Kernel::enqueue(const KernelCall& launch) {
   handles_->allow_shared(launch.shared_bytes);
   std::vector<void*> arguments;
   arguments.reserve(launch.arguments.size());
@@ -57,11 +57,11 @@ void Kernel::wait() { check(cudaStreamSynchronize(handles_->stream()), tr("runni
 
 void* Kernel::stream() const { return handles_->stream(); }
 
-double Kernel::run(const LaunchSpec& launch) {
+double Kernel::run(const KernelCall& launch) {
   return handles_->clock.milliseconds_of([&] { enqueue(launch); });
 }
 
-Timing Kernel::measure(const LaunchSpec& launch, const Clock::Effort& effort,
+Timing Kernel::measure(const KernelCall& launch, const Clock::Effort& effort,
                        const std::stop_token& stop) {
   return handles_->clock.measure([&] { enqueue(launch); }, effort, stop);
 }
@@ -81,7 +81,7 @@ int Kernel::registers() const { return handles_->attributes.numRegs; }
 
 uint64_t Kernel::static_shared_bytes() const { return handles_->attributes.sharedSizeBytes; }
 
-int Kernel::blocks_per_sm(const LaunchSpec& launch) {
+int Kernel::blocks_per_sm(const KernelCall& launch) {
   handles_->allow_shared(launch.shared_bytes);
   int blocks = 0;
   check(

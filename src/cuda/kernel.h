@@ -23,7 +23,7 @@ std::vector<uint8_t> bytes_of_value(Value value) {
 }
 
 /// The values of one call of cudaLaunchKernel.
-struct LaunchSpec {
+struct KernelCall {
   Dim3 grid;
   Dim3 block;
   uint32_t shared_bytes = 0;
@@ -38,11 +38,11 @@ class Kernel {
   ~Kernel();
 
   /// Launches once and waits. Returns the milliseconds between events around the launch.
-  double run(const LaunchSpec& launch);
-  Timing measure(const LaunchSpec& launch, const Clock::Effort& effort,
+  double run(const KernelCall& launch);
+  Timing measure(const KernelCall& launch, const Clock::Effort& effort,
                  const std::stop_token& stop);
   /// Puts a launch into the stream, and returns at once.
-  void enqueue(const LaunchSpec& launch);
+  void enqueue(const KernelCall& launch);
   void wait();
   /// The cudaStream_t.
   void* stream() const;
@@ -52,7 +52,7 @@ class Kernel {
   int registers() const;
   uint64_t static_shared_bytes() const;
   /// The number of blocks that fit on one multiprocessor, according to the CUDA runtime.
-  int blocks_per_sm(const LaunchSpec& launch);
+  int blocks_per_sm(const KernelCall& launch);
 
  private:
   struct Handles;

@@ -10,11 +10,11 @@
 
 namespace warpscope::cuda {
 
-Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
-                    const std::stop_token& stop) {
+RooflinePeaks measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
+                            const std::stop_token& stop) {
   constexpr uint32_t threads = 256;
   constexpr int rounds = 4096;
-  const auto milliseconds_of = [&](const char* entry, const LaunchSpec& launch) {
+  const auto milliseconds_of = [&](const char* entry, const KernelCall& launch) {
     const auto build = compiler.build_kernel(probes, entry, device.profile.generation.capability,
                                              Output::machine_code, stop);
     return Kernel(device, build->compiled, entry).measure(launch, {0.1}, stop).median_ms;

@@ -5,7 +5,7 @@
 namespace warpscope::cuda {
 
 /// Implements Gpus::measure_roofs.
-Roofs measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
-                    const std::stop_token& stop);
+RooflinePeaks measure_roofs(const Gpu& device, Compiler& compiler, const DeviceCode& probes,
+                            const std::stop_token& stop);
 
 }  // namespace warpscope::cuda

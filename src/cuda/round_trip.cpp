@@ -13,9 +13,9 @@ namespace {
 
 constexpr Phrase timing_copies = phrase("timing the copies");
 
-Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> parameters,
-              const std::vector<TransferredArray>& arrays, const PointerValue& textures,
-              const std::vector<void*>& host) {
+RoundTrip one_round_trip(Kernel& kernel, KernelCall launch, std::span<const Parameter> parameters,
+                         const std::vector<TransferredArray>& arrays, const PointerValue& textures,
+                         const std::vector<void*>& host) {
   auto* const stream = static_cast<cudaStream_t>(kernel.stream());
   std::array<Event, 7> events;
   std::ranges::generate(events, make_event);
@@ -26,8 +26,8 @@ Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> para
   kernel.wait();
   const Stopwatch watch;
 
-  Trip trip{};
-  const auto step = [&](TripStepName name, bool uses_device, const auto& work) {
+  RoundTrip trip{};
+  const auto step = [&](RoundTripStepName name, bool uses_device, const auto& work) {
     trip[name].host.start = watch.milliseconds();
     if (uses_device) mark();
     work();
@@ -73,16 +73,17 @@ Trip one_trip(Kernel& kernel, LaunchSpec launch, std::span<const Parameter> para
           timing_copies);
     return milliseconds;
   };
-  for (const TripStepName name : {copy_in_step, launch_step, copy_out_step})
+  for (const RoundTripStepName name : {copy_in_step, launch_step, copy_out_step})
     trip[name].device = {read_mark(), read_mark()};
   return trip;
 }
 
 }  // namespace
 
-Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parameter> parameters,
-                const std::vector<TransferredArray>& arrays, const PointerValue& textures,
-                HostMemory memory) {
+RoundTrip round_trip(Kernel& kernel, const KernelCall& launch,
+                     std::span<const Parameter> parameters,
+                     const std::vector<TransferredArray>& arrays, const PointerValue& textures,
+                     HostMemory memory) {
   // The host's arrays exist before the trip starts, as they would in a program.
   std::vector<std::vector<uint8_t>> pageable;
   std::vector<PinnedMemory> pinned;
@@ -93,10 +94,10 @@ Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parame
                        : pageable.emplace_back(one.bytes.size()).data());
     std::memcpy(host.back(), one.bytes.data(), one.bytes.size());
   }
-  std::array<Trip, 5> trips{};
+  std::array<RoundTrip, 5> trips{};
   std::ranges::generate(
-      trips, [&] { return one_trip(kernel, launch, parameters, arrays, textures, host); });
-  std::ranges::sort(trips, {}, [](const Trip& trip) { return trip.back().host.end; });
+      trips, [&] { return one_round_trip(kernel, launch, parameters, arrays, textures, host); });
+  std::ranges::sort(trips, {}, [](const RoundTrip& trip) { return trip.back().host.end; });
   return trips[trips.size() / 2];
 }
 

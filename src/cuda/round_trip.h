@@ -19,8 +19,9 @@ struct TransferredArray {
 
 /// Times the five steps of a small CUDA program several times, and returns the round trip of median
 /// length. Each trip allocates new buffers for `arrays`, but uses the same `textures`.
-Trip round_trip(Kernel& kernel, const LaunchSpec& launch, std::span<const Parameter> parameters,
-                const std::vector<TransferredArray>& arrays, const PointerValue& textures,
-                HostMemory memory);
+RoundTrip round_trip(Kernel& kernel, const KernelCall& launch,
+                     std::span<const Parameter> parameters,
+                     const std::vector<TransferredArray>& arrays, const PointerValue& textures,
+                     HostMemory memory);
 
 }  // namespace warpscope::cuda

@@ -45,7 +45,7 @@ void Runner::load_code(const std::stop_token& stop) {
   set_variables(*kernel_);
 }
 
-Blas::Product Runner::product() const {
+Blas::Gemm Runner::gemm() const {
   const Size size = launch_->size();
   return {slots_[0].buffer->address(),
           slots_[1].buffer->address(),
@@ -121,12 +121,12 @@ void Runner::load(std::shared_ptr<const Launch> launch, const std::stop_token& s
 
 double Runner::run() {
   use_device(gpu_);
-  return first_ms_.emplace(launch_->code.has_ptx() ? kernel_->run(spec_) : blas_->run(product()));
+  return first_ms_.emplace(launch_->code.has_ptx() ? kernel_->run(spec_) : blas_->run(gemm()));
 }
 
-Fetched Runner::fetch() {
+FetchedArrays Runner::fetch() {
   use_device(gpu_);
-  Fetched fetched;
+  FetchedArrays fetched;
   for (const Slot& slot : slots_) {
     fetched.arrays.push_back(slot.initial);
     fetched.buffers.push_back(slot.allocation.is_output ? lent_.emplace_back(slot.buffer)
@@ -141,7 +141,7 @@ Fetched Runner::fetch() {
 
 Timing Runner::measure(double most_seconds, const std::stop_token& stop) {
   use_device(gpu_);
-  if (!launch_->code.has_ptx()) return blas_->measure(product(), most_seconds, stop);
+  if (!launch_->code.has_ptx()) return blas_->measure(gemm(), most_seconds, stop);
   return kernel_->measure(spec_, {most_seconds, std::exchange(first_ms_, std::nullopt)}, stop);
 }
 
@@ -154,7 +154,7 @@ BlockLog Runner::log_blocks(const std::stop_token& stop) {
                           gpu_.profile.sms, stop);
 }
 
-Trip Runner::round_trip(HostMemory memory) {
+RoundTrip Runner::round_trip(HostMemory memory) {
   use_device(gpu_);
   std::vector<TransferredArray> arrays;
   arrays.reserve(slots_.size());

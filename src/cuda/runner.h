@@ -15,10 +15,10 @@ class Runner final : public GpuRunner {
 
   void load(std::shared_ptr<const Launch> launch, const std::stop_token& stop) override;
   double run() override;
-  Fetched fetch() override;
+  FetchedArrays fetch() override;
   Timing measure(double most_seconds, const std::stop_token& stop) override;
   BlockLog log_blocks(const std::stop_token& stop) override;
-  Trip round_trip(HostMemory memory) override;
+  RoundTrip round_trip(HostMemory memory) override;
 
  private:
   struct Slot {
@@ -35,7 +35,7 @@ class Runner final : public GpuRunner {
   /// Returns whether the slot's initial content has to be uploaded.
   bool allocate(Slot& slot, const std::stop_token& stop) const;
   PointerValue pointer_values() const;
-  Blas::Product product() const;
+  Blas::Gemm gemm() const;
 
   Gpu gpu_;
   Compiler& compiler_;
@@ -43,7 +43,7 @@ class Runner final : public GpuRunner {
   std::shared_ptr<const Build> build_;
   std::unique_ptr<Kernel> kernel_;
   std::unique_ptr<Blas> blas_;
-  LaunchSpec spec_;
+  KernelCall spec_;
   std::optional<double> first_ms_;  ///< The runtime from run(), until measure() uses it.
   std::vector<Slot> slots_;
   /// The outputs that a window may still show. They are freed on this thread, because freeing waits

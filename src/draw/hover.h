@@ -41,8 +41,8 @@ struct ShowLaunch {
   size_t index;  ///< The index among the launches of the program's run.
   std::optional<size_t> finding;
 };
-using Action = std::variant<std::monostate, GoTo, SetOption, UseBlock, UseKernel, UseSweepCell,
-                            ToggleBarrier, ToggleBreakpoint, ShowFinding, ShowLaunch>;
+using ClickAction = std::variant<std::monostate, GoTo, SetOption, UseBlock, UseKernel, UseSweepCell,
+                                 ToggleBarrier, ToggleBreakpoint, ShowFinding, ShowLaunch>;
 
 /// What a point of a figure stands for. While the pointer is there, every view highlights the
 /// block, thread, line and so on that are set. A click selects them, and carries out the action.
@@ -55,7 +55,7 @@ struct Hover {
   std::optional<int> bank;
   std::optional<int> sm;
   std::optional<uint32_t> flow_value;
-  Action action;
+  ClickAction action;
 };
 
 inline SetOption go_to_time(double share) {

@@ -44,7 +44,7 @@ std::optional<Finding> require_complete(const Results& results, const Layout& la
   return std::nullopt;
 }
 
-void check_moment(const Results& results, const ExportOrder& request) {
+void check_moment(const Results& results, const ExportRequest& request) {
   if (results.scene.finding && results.report() == nullptr)
     fail("There is no finding {}. They count from 0, as 'warpscope check' lists them.",
          *results.scene.finding);
@@ -60,7 +60,7 @@ void check_moment(const Results& results, const ExportOrder& request) {
   }
 }
 
-void check_format(const ExportOrder& request) {
+void check_format(const ExportRequest& request) {
   if (request.format.transparent && is_film(kind_of(request.file)))
     fail("A film cannot be transparent. Give it a background, or export PNG files.");
 }
@@ -84,8 +84,8 @@ Results work_out(Session& session, const Scene& scene, const Layout& layout, Nee
   return settle(session, scene, needs);
 }
 
-Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                         const ExportOrder& request, const std::stop_token& stop) {
+ExportResult export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
+                             const ExportRequest& request, const std::stop_token& stop) {
   if (is_page_file(request.file)) return export_page(resources, fonts, shown, request, stop);
   const auto [first, last] = request.steps.value_or(std::pair<size_t, size_t>());
   if (last - first >= most_pictures) {
@@ -94,15 +94,15 @@ Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrange
   }
   check_format(request);
   PictureFiles files(fonts,
-                     {request.file, first, last, request.seconds_a_step,
-                      resolve(shown.scene.config)->description().english(), request.moves},
+                     {request.file, first, last, request.seconds_per_step,
+                      make_launch(shown.scene.config)->description().english(), request.moves},
                      stop);
   const Layout& layout = shown.layout;
   const Session::Options options{.listener = last == first ? request.listener : nullptr,
                                  .stop = stop};
   Session session(resources, options);
   Session pinned_session(resources, options);
-  Exported result;
+  ExportResult result;
   for (size_t index = 0; index <= last - first; ++index) {
     if (request.listener && last > first) request.listener("pictures", index, last - first + 1);
     const auto results_of = [&](Session& in, Scene scene, bool has_speeds) {
@@ -142,8 +142,8 @@ StepResults work_out(Resources& resources, const LessonStep& step, const std::st
   return results;
 }
 
-Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
-                       const ExportOrder& request, const std::stop_token& stop) {
+ExportResult export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
+                           const ExportRequest& request, const std::stop_token& stop) {
   if (is_page_file(request.file))
     return export_page(resources, fonts, std::vector{lesson}, request, stop);
   check_format(request);
@@ -154,7 +154,8 @@ Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& l
                   [&](Slide one) { return one.is_question || !lesson.steps[one.step].shown; });
   if (slides.empty()) fail("This lesson has no scene, and so no bare figure. Export it whole.");
   PictureFiles files(
-      fonts, {request.file, 1, slides.size(), request.seconds_a_step, lesson.title, request.moves},
+      fonts,
+      {request.file, 1, slides.size(), request.seconds_per_step, lesson.title, request.moves},
       stop);
   StepResults results;
   for (size_t index = 0; index < slides.size(); ++index) {

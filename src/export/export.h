@@ -16,13 +16,13 @@
 namespace warpscope {
 
 /// The file that an export writes, and the options that decide what goes into it.
-struct ExportOrder {
+struct ExportRequest {
   fs::path file;  ///< The file's extension selects the file type.
   PictureFormat format;
   /// The first and last phase of the traced block to export. If this is not set, the scene's own
   /// position is exported.
   std::optional<std::pair<size_t, size_t>> steps;
-  double seconds_a_step = 1;  ///< How long a film shows each step.
+  double seconds_per_step = 1;  ///< How long a film shows each step.
   /// The timings that the window has collected. If this is not set, the export times the usual
   /// block sizes itself.
   std::optional<SpeedLog> speeds;
@@ -42,21 +42,21 @@ struct ExportOrder {
 std::pair<size_t, size_t> parse_steps(const std::string& text);
 
 /// What an export wrote, and whether the results that it shows were correct.
-struct Exported {
+struct ExportResult {
   std::vector<fs::path> files;
   bool is_right = true;          ///< False if a result failed its verification or its check.
   std::optional<Finding> fault;  ///< The fault that ended the run, which the pictures show.
   page::Inventory inventory;     ///< The contents of a live page. It is empty for other files.
 };
 
-Exported export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                         const ExportOrder& request, const std::stop_token& stop = {});
+ExportResult export_pictures(Resources& resources, const Fonts& fonts, const Arrangement& shown,
+                             const ExportRequest& request, const std::stop_token& stop = {});
 
 /// Exports a page for each step of a lesson, preceded by another page if the step has a question.
 /// The request's `steps` and `speeds` are ignored. In a bare format, each step that has a scene
 /// yields only its figure.
-Exported export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
-                       const ExportOrder& request, const std::stop_token& stop = {});
+ExportResult export_lesson(Resources& resources, const Fonts& fonts, const Lesson& lesson,
+                           const ExportRequest& request, const std::stop_token& stop = {});
 
 /// The results of a lesson step's scene, and of the scene that is pinned beside it.
 struct StepResults {

@@ -44,7 +44,7 @@ std::string in_zstd(std::string_view bytes) {
 
 class PageWriter {
  public:
-  PageWriter(Resources& resources, const Fonts& fonts, const ExportOrder& request,
+  PageWriter(Resources& resources, const Fonts& fonts, const ExportRequest& request,
              const std::stop_token& stop)
       : collector(resources, to_png, request.varied.empty(), request.listener, stop),
         engine_(resources.data_folder() / "web"),
@@ -58,7 +58,7 @@ class PageWriter {
 
   page::Collector collector;
 
-  Exported write_file(const std::string& title) {
+  ExportResult write_file(const std::string& title) {
     std::string inside;
     for (const auto& [name, bytes] : parts())
       inside += fmt::format("<script type=\"application/octet-stream\" id=\"{}\">{}</script>\n",
@@ -69,7 +69,7 @@ class PageWriter {
 
   /// The parts are written to a folder that is named after a hash of their content, so that neither
   /// a browser's cache nor a failed export can mix two versions of a site.
-  Exported write_site() {
+  ExportResult write_site() {
     const Parts all = parts();
     uint64_t hash = 0;
     for (const auto& [name, bytes] : all) hash = random_bits(hash ^ text_hash(bytes));
@@ -141,15 +141,15 @@ class PageWriter {
 
   fs::path engine_;
   const Fonts& fonts_;
-  const ExportOrder& request_;
+  const ExportRequest& request_;
 };
 
 }  // namespace
 
 bool is_page_file(const fs::path& file) { return lower_case(file.extension().string()) == ".html"; }
 
-Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& request, const std::stop_token& stop) {
+ExportResult export_page(Resources& resources, const Fonts& fonts, const Arrangement& shown,
+                         const ExportRequest& request, const std::stop_token& stop) {
   if (request.steps && request.steps->first != request.steps->second)
     fail("A live page has all steps, and opens at one. Give that one.");
   check_writable(request.file);
@@ -161,16 +161,17 @@ Exported export_page(Resources& resources, const Fonts& fonts, const Arrangement
   return writer.write_file(shown.scene.config.name());
 }
 
-Exported export_page(Resources& resources, const Fonts& fonts, const std::vector<Lesson>& lesson,
-                     const ExportOrder& request, const std::stop_token& stop) {
+ExportResult export_page(Resources& resources, const Fonts& fonts,
+                         const std::vector<Lesson>& lesson, const ExportRequest& request,
+                         const std::stop_token& stop) {
   check_writable(request.file);
   PageWriter writer(resources, fonts, request, stop);
   for (const Lesson& in_one_language : lesson) writer.collector.add_lesson(in_one_language);
   return writer.write_file(lesson.front().title);
 }
 
-Exported export_site(Resources& resources, const Fonts& fonts, const Arrangement& shown,
-                     const ExportOrder& request, const std::stop_token& stop) {
+ExportResult export_site(Resources& resources, const Fonts& fonts, const Arrangement& shown,
+                         const ExportRequest& request, const std::stop_token& stop) {
   PageWriter writer(resources, fonts, request, stop);
   std::error_code problem;
   fs::create_directories(request.file, problem);

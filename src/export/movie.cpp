@@ -45,7 +45,7 @@ void MovieWriter::start(const Figure& first) {
       "-f rawvideo -pixel_format bgr0 -video_size {}x{} -framerate {} -i -", first.width,
       first.height,
       options_.moves ? std::to_string(frames_per_second)
-                     : fmt::format("1000/{}", std::lround(1000 * options_.seconds_a_step)));
+                     : fmt::format("1000/{}", std::lround(1000 * options_.seconds_per_step)));
   if (options_.is_gif) {
     return run(fmt::format(
         "{} -c:v qtrle -g 100000 -pix_fmt rgb24 -f mov {} -vf palettegen -c:v png -f image2pipe {}",
@@ -82,7 +82,7 @@ void MovieWriter::add_frames(const Figure& figure, int count) {
 void MovieWriter::add_step(const Figure& figure) {
   if (!last_) start(figure);
   const auto frames = static_cast<int>(
-      options_.moves ? std::lround(frames_per_second * options_.seconds_a_step) : 1);
+      options_.moves ? std::lround(frames_per_second * options_.seconds_per_step) : 1);
   const int moving =
       last_ && can_blend(*last_, figure) ? std::min(frames * 3 / 5, frames_per_second) : 0;
   for (int frame = 1; frame <= moving; ++frame) {

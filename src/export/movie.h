@@ -17,7 +17,7 @@ class MovieWriter {
   struct Options {
     fs::path file;
     bool is_gif = false;
-    double seconds_a_step = 1;
+    double seconds_per_step = 1;
     bool moves = true;  ///< Whether to animate transitions. If not, each step is one frame.
   };
 

@@ -31,7 +31,7 @@ PictureFiles::PictureFiles(const Fonts& fonts, const Options& options, std::stop
   if (is_film(kind_))
     movie_.emplace(fonts,
                    MovieWriter::Options{options.file, kind_ == FileKind::gif,
-                                        options.seconds_a_step, options.moves},
+                                        options.seconds_per_step, options.moves},
                    stop_);
 }
 

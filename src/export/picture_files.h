@@ -25,7 +25,7 @@ class PictureFiles {
     /// If these two numbers differ, each PNG or SVG file gets its number in its name.
     size_t first_number = 0;
     size_t last_number = 0;
-    double seconds_a_step = 1;
+    double seconds_per_step = 1;
     std::string title;
     bool moves = true;
   };

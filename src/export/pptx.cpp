@@ -105,7 +105,7 @@ void PptxWriter::add_slide(const SlidePage& page) {
   Links links{{"slideLayout", "../slideLayouts/slideLayout1.xml"}};
   PptxShapes shapes(page.area, page.theme);
   if (!parts.title.prose.empty()) shapes.add_text(parts.title, "Title", title_placeholder);
-  for (const Rect& card : parts.cards) shapes.add_card(card);
+  for (const Rect& card : parts.cards) shapes.add_panel(card);
   if (!parts.text.prose.empty()) shapes.add_text(parts.text, "Text", body_placeholder);
   if (!parts.table.empty()) shapes.add_table(parts);
   for (const auto& [place, description] : parts.figures) {

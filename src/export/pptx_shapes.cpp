@@ -92,7 +92,7 @@ std::string PptxShapes::paragraphs(const Prose& prose, const Pen& pen) const {
   return prose.empty() ? "<a:p/>" : out;
 }
 
-void PptxShapes::add_card(const Rect& place) {
+void PptxShapes::add_panel(const Rect& place) {
   shapes_ += fmt::format(
       R"(<p:sp><p:nvSpPr>{}<p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr><a:xfrm>{}</a:xfrm>)"
       R"(<a:prstGeom prst="roundRect"><a:avLst><a:gd name="adj" fmla="val 1500"/></a:avLst></a:prstGeom>)"

@@ -14,7 +14,7 @@ class PptxShapes {
   /// `area` is the part of a figure that fills the slide.
   PptxShapes(const Rect& area, const Theme& theme) : placement_(area, pptx_slide), theme_(theme) {}
 
-  void add_card(const Rect& place);
+  void add_panel(const Rect& place);
   /// `placeholder` holds the attributes of a placeholder, such as type="title". If it is empty, the
   /// text goes into a plain text box.
   void add_text(const TextBlock& block, std::string_view name, std::string_view placeholder = {});

@@ -109,18 +109,18 @@ std::optional<size_t> output_of(const source::Kernel& kernel,
 
 /// Finds out which stored values are guesses. `fresh` has the defaults when nothing is given, and a
 /// stored value that equals a guess of `fresh` counts as that guess.
-Guesswork guesses_kept(const source::Defaults& fresh, const source::Defaults& launch,
-                       const std::vector<std::string>& arguments) {
-  Guesswork kept = fresh.guesswork;
+GuessedValues guesses_kept(const source::Defaults& fresh, const source::Defaults& launch,
+                           const std::vector<std::string>& arguments) {
+  GuessedValues kept = fresh.guessed_values;
   const auto differs = [&](size_t i) { return arguments[i] != fresh.arguments[i]; };
   std::erase_if(kept.sizes, differs);
   std::erase_if(kept.data, differs);
-  kept.sizes.insert(launch.guesswork.sizes.begin(), launch.guesswork.sizes.end());
-  kept.data.insert(launch.guesswork.data.begin(), launch.guesswork.data.end());
-  if (launch.guesswork.grid) kept.grid = launch.guesswork.grid;
-  if (launch.guesswork.block) kept.block = launch.guesswork.block;
+  kept.sizes.insert(launch.guessed_values.sizes.begin(), launch.guessed_values.sizes.end());
+  kept.data.insert(launch.guessed_values.data.begin(), launch.guessed_values.data.end());
+  if (launch.guessed_values.grid) kept.grid = launch.guessed_values.grid;
+  if (launch.guessed_values.block) kept.block = launch.guessed_values.block;
   if (arguments != fresh.arguments) {
-    kept.notes = launch.guesswork.notes;
+    kept.notes = launch.guessed_values.notes;
     kept.is_scaled = false;
   }
   return kept;
@@ -132,23 +132,23 @@ std::vector<GridShape> original_shapes(const source::Defaults& opened, const sou
                                        bool is_stored) {
   std::vector<GridShape> shapes{{opened.grid, opened.block, opened.shared_bytes}};
   if (own.block == opened.block && own.grid == opened.grid) return shapes;
-  const bool is_own_first = is_stored && !own.guesswork.block;
+  const bool is_own_first = is_stored && !own.guessed_values.block;
   shapes.insert(is_own_first ? shapes.begin() : shapes.end(),
                 {own.grid, own.block, std::max(own.shared_bytes, opened.shared_bytes)});
   return shapes;
 }
 
-std::optional<StatedLaunch> stated_launch(
+std::optional<UnscaledLaunch> stated_launch(
     const source::Defaults& stated,
     const std::function<Argument(size_t, const std::string&)>& bind) try {
-  if (stated.guesswork.has_guessed_launch()) return std::nullopt;
+  if (stated.guessed_values.has_guessed_launch()) return std::nullopt;
   std::vector<Argument> arguments;
   arguments.reserve(stated.arguments.size());
   for (size_t i = 0; i < stated.arguments.size(); ++i)
     arguments.push_back(bind(i, stated.arguments[i]));
   auto [parameters, allocations] = lay_out(arguments, std::nullopt);
-  return StatedLaunch{stated.grid, stated.block, stated.shared_bytes, std::move(parameters),
-                      std::move(allocations)};
+  return UnscaledLaunch{stated.grid, stated.block, stated.shared_bytes, std::move(parameters),
+                        std::move(allocations)};
 } catch (const Error&) {
   return std::nullopt;  // An array is beyond the emulator's limit.
 }
@@ -175,9 +175,9 @@ std::vector<Message> notes_on(const LaunchConfig& config) {
     for (const Argument& argument : file->arguments) add(argument.array);
     add(file->expected);
     std::ranges::copy(file->macro_notes, std::back_inserter(notes));
-    std::ranges::copy(file->guesswork.notes, std::back_inserter(notes));
+    std::ranges::copy(file->guessed_values.notes, std::back_inserter(notes));
   } else {
-    notes = config.recorded()->guesswork.notes;
+    notes = config.recorded()->guessed_values.notes;
   }
   return notes;
 }
@@ -203,16 +203,16 @@ SourceSummary summarise_source(const KernelText& text, const LaunchConfig& setti
   return summary;
 }
 
-source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
-                                   uint32_t shared_bytes) {
-  source::LaunchChoice choice{grid, block};
+source::GivenLaunchOptions launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
+                                         uint32_t shared_bytes) {
+  source::GivenLaunchOptions choice{grid, block};
   if (shared_bytes != 0 || (grid && block)) choice.shared_bytes = shared_bytes;
   return choice;
 }
 
-LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
+LaunchConfig file_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
                          const std::stop_token& stop) {
-  const FileKernel read(compiler, request, settings, stop);
+  const ParsedKernel read(compiler, request, settings, stop);
   FileSource kernel{.text = request.text,
                     .entry = request.entry,
                     .function = read.title(),
@@ -244,18 +244,19 @@ LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchC
     if (!given[i]) kernel.argument_texts[i] = defaults.arguments[i];
     kernel.arguments.push_back(given[i] ? std::move(*given[i]) : bind(i, defaults.arguments[i]));
   }
-  kernel.guesswork = defaults.guesswork;
+  kernel.guessed_values = defaults.guessed_values;
   kernel.host_limits = defaults.limits;
   kernel.output = output_of(read.written(), slots);
   kernel.original_shapes = original_shapes(defaults, read.defaults(slots, {}), request.is_stored);
-  source::LaunchChoice choice = request.launch;
+  source::GivenLaunchOptions choice = request.launch;
   if (request.is_stored) {
     choice = {};
     slots = read.slots();
-    kernel.guesswork = guesses_kept(read.defaults(slots, choice), defaults, kernel.argument_texts);
+    kernel.guessed_values =
+        guesses_kept(read.defaults(slots, choice), defaults, kernel.argument_texts);
   }
   choice.may_scale = false;
-  if (kernel.guesswork.is_scaled) {
+  if (kernel.guessed_values.is_scaled) {
     kernel.stated_launch =
         stated_launch(read.defaults(slots, choice), [&](size_t i, const std::string& text) {
           return slots[i].is_given ? kernel.arguments[i] : bind(i, text);
@@ -306,7 +307,7 @@ void replace_inputs(LaunchConfig& config, const std::vector<std::string>& argume
     learn_sides(parameter, *given, built_in, known);
     built_in.inputs[i] = *given;
   }
-  const auto resolved = resolve(config);
+  const auto resolved = make_launch(config);
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = resolved->parameters[i];
     const Allocation* const array = resolved->pointed_at_by(i);

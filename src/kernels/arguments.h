@@ -33,7 +33,7 @@ struct FileRequest {
   KernelText text;
   std::string entry;
   std::vector<std::string> arguments;  ///< An empty or missing argument gets its default.
-  source::LaunchChoice launch;
+  source::GivenLaunchOptions launch;
   /// The values were saved, defaults among them. Any that equals its default counts as a guess.
   bool is_stored = false;
 };
@@ -41,13 +41,13 @@ struct FileRequest {
 /// The parts of a launch that options or a scene's keys have fixed. Where both the grid and the
 /// block are given, 0 shared bytes means none, as in <<<grid, block>>>. Otherwise 0 leaves the
 /// shared memory to the file's host code.
-source::LaunchChoice launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
-                                   uint32_t shared_bytes);
+source::GivenLaunchOptions launch_choice(std::optional<Dim3> grid, std::optional<Dim3> block,
+                                         uint32_t shared_bytes);
 
 /// Loads the requested kernel as a FileSource, with defaults for everything that the request leaves
 /// open. The other settings come from `settings`. This compiles the kernel, to learn its
 /// parameters.
-LaunchConfig user_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
+LaunchConfig file_config(Compiler& compiler, const FileRequest& request, LaunchConfig settings,
                          const std::stop_token& stop = {});
 
 /// Sentences for the user on how the kernel's data files were read, what its macros do, and what

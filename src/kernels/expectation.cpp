@@ -62,7 +62,7 @@ LaunchConfig with_expectation(LaunchConfig config, const std::string& what,
   if (config.has_size()) fail("{} is verified already. Leave out --expect.", config.name());
   FileSource* const kernel = config.from_file();
   if (kernel == nullptr || !kernel->output) fail("This kernel has no array that it can write to.");
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   const Allocation& output = *launch->pointed_at_by(*kernel->output);
   const ElementType compared_as =
       bytes_of(output.content.type) == 8 ? output.content.type : ElementType::f64;

@@ -87,8 +87,8 @@ std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type) {
   return element_type_of(type);
 }
 
-FileKernel::FileKernel(Compiler& compiler, const FileRequest& request, const LaunchConfig& settings,
-                       const std::stop_token& stop)
+ParsedKernel::ParsedKernel(Compiler& compiler, const FileRequest& request,
+                           const LaunchConfig& settings, const std::stop_token& stop)
     : build_(debug_build_of(compiler, request, settings, stop)),
       title_(ptx::source_name(build_->kernel->name)),
       parameters_(parameters_of(*build_)),
@@ -96,14 +96,14 @@ FileKernel::FileKernel(Compiler& compiler, const FileRequest& request, const Lau
   request.text.is_ptx() ? read_ptx(request.text) : read(request.text, settings, title_);
 }
 
-void FileKernel::read(const KernelText& text, const LaunchConfig& settings,
-                      const std::string& kernel) {
+void ParsedKernel::read(const KernelText& text, const LaunchConfig& settings,
+                        const std::string& kernel) {
   unit_.emplace(text.file, text.content.text(), settings.include_folders, settings.defines,
                 text.access.allowed_headers);
   written_ = kernel_in(*unit_, kernel);
 }
 
-void FileKernel::read_ptx(const KernelText& text) {
+void ParsedKernel::read_ptx(const KernelText& text) {
   cuda_source_ = cuda_source_of(text);
   if (cuda_source_) read(*cuda_source_, {}, title_);
   const ptx::Module& module = *build_->module;
@@ -116,18 +116,18 @@ void FileKernel::read_ptx(const KernelText& text) {
   read({"outline.cu", outline_of(module, *build_->kernel, parameters_)}, {}, "outline");
 }
 
-ptx::SourceVariable FileKernel::parameter_taking(size_t index, const std::string& text) const {
+ptx::SourceVariable ParsedKernel::parameter_taking(size_t index, const std::string& text) const {
   ptx::SourceVariable parameter = parameters_[index];
   if (is_inferred_[index])
     parameter.type = type_shown_by(text, parameter.type, bytes_of_parameter(index));
   return parameter;
 }
 
-uint64_t FileKernel::bytes_of_parameter(size_t index) const {
+uint64_t ParsedKernel::bytes_of_parameter(size_t index) const {
   return build_->module->variables[build_->kernel->parameters[index]].bytes;
 }
 
-std::vector<source::Slot> FileKernel::slots(
+std::vector<source::Slot> ParsedKernel::slots(
     const std::vector<std::optional<Argument>>& given) const {
   std::vector<source::Slot> all;
   all.reserve(parameters_.size());
@@ -138,9 +138,9 @@ std::vector<source::Slot> FileKernel::slots(
   return all;
 }
 
-source::Defaults FileKernel::defaults_in(const source::Unit& unit,
-                                         const std::vector<source::Slot>& slots,
-                                         const source::LaunchChoice& choice) const {
+source::Defaults ParsedKernel::defaults_in(const source::Unit& unit,
+                                           const std::vector<source::Slot>& slots,
+                                           const source::GivenLaunchOptions& choice) const {
   return defaults_for(unit, &unit == &*unit_ ? written_ : kernel_in(unit, title_), slots, choice,
                       build_->debug.type_sizes);
 }

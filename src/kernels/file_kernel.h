@@ -10,11 +10,11 @@ std::optional<ElementType> element_type_taken_by(const ptx::SourceType& type);
 
 /// One kernel of a user's file under one set of -D options: what the compiler says about its
 /// parameters, and what the file's text says about its launch.
-class FileKernel {
+class ParsedKernel {
  public:
   /// Only the text and the entry of `request` matter. Compiles the kernel.
-  FileKernel(Compiler& compiler, const FileRequest& request, const LaunchConfig& settings,
-             const std::stop_token& stop);
+  ParsedKernel(Compiler& compiler, const FileRequest& request, const LaunchConfig& settings,
+               const std::stop_token& stop);
 
   /// "add", or "scale<16>"
   const std::string& title() const { return title_; }
@@ -32,12 +32,12 @@ class FileKernel {
   /// by parameter, and may be empty.
   std::vector<source::Slot> slots(const std::vector<std::optional<Argument>>& given = {}) const;
   source::Defaults defaults(const std::vector<source::Slot>& slots,
-                            const source::LaunchChoice& choice) const {
+                            const source::GivenLaunchOptions& choice) const {
     return defaults_in(*unit_, slots, choice);
   }
   /// The defaults according to `unit`, which is the same file read with other -D options.
   source::Defaults defaults_in(const source::Unit& unit, const std::vector<source::Slot>& slots,
-                               const source::LaunchChoice& choice) const;
+                               const source::GivenLaunchOptions& choice) const;
 
  private:
   void read(const KernelText& text, const LaunchConfig& settings, const std::string& kernel);

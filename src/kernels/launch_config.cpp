@@ -78,7 +78,7 @@ LaunchConfig saved_config(fs::path file, Launch launch) {
       {.gpu = saved->gpu, .instruction_budget = saved->instruction_budget});
 }
 
-LaunchConfig on_the_board(LaunchConfig config) {
+LaunchConfig blackboard_config(LaunchConfig config) {
   if (!config.has_size()) fail("The board preset is for built-in kernels. Choose one of those.");
   BuiltInSource& kernel = *config.built_in();
   const Manifest& manifest = *kernel.manifest;

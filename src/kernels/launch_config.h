@@ -8,8 +8,8 @@
 /// The `kernels` library is where launches come from. A *source* (launch_source.h) is a built-in
 /// kernel, a user's file, a launch of a program's run, or a saved launch. A *configuration* adds
 /// the settings that the user can change for any source, such as the block and the GPU. Controls,
-/// scene files and sweeps edit configurations. resolve() turns a configuration into a Launch, which
-/// is all that the emulator, the models and a GPU get to see.
+/// scene files and sweeps edit configurations. make_launch() turns a configuration into a Launch,
+/// which is all that the emulator, the models and a GPU get to see.
 namespace warpscope {
 
 struct ProgramRun;
@@ -92,7 +92,7 @@ LaunchConfig recorded_config(LaunchSource source, const LaunchConfig& settings);
 LaunchConfig saved_config(fs::path file, Launch launch);
 
 /// The same kernel on a few small integers, so that a class can check it by hand.
-LaunchConfig on_the_board(LaunchConfig config);
+LaunchConfig blackboard_config(LaunchConfig config);
 
 /// The smallest grid that has as many threads with `new_block` as `grid` has with `old_block`.
 Dim3 grid_for_block(Dim3 grid, Dim3 old_block, Dim3 new_block);
@@ -101,11 +101,11 @@ Dim3 grid_for_block(Dim3 grid, Dim3 old_block, Dim3 new_block);
 /// and the tuning options. Fails for an option that is out of range.
 Names formula_values(const LaunchConfig& config);
 
-enum class CardLimits : uint8_t { checked, ignored };
+enum class GpuLimits : uint8_t { checked, ignored };
 
 /// The launch that `config` describes. This compiles nothing and fills no array, so it is quick.
-std::shared_ptr<const Launch> resolve(const LaunchConfig& config,
-                                      CardLimits limits = CardLimits::checked);
+std::shared_ptr<const Launch> make_launch(const LaunchConfig& config,
+                                          GpuLimits limits = GpuLimits::checked);
 
 /// The code of a user's file, with the macros and include folders of `settings`.
 DeviceCode code_of_file(const KernelText& text, const LaunchConfig& settings,

@@ -4,8 +4,8 @@
 
 #include "kernels/manifest.h"
 
-/// The four sources of a launch. Each is a plain value. resolve() in launch_config.h turns any of
-/// them into a Launch, which does not tell where it came from.
+/// The four sources of a launch. Each is a plain value. make_launch() in launch_config.h turns any
+/// of them into a Launch, which does not tell where it came from.
 namespace warpscope {
 
 /// Limits what a kernel that came with a scene may do with the user's files, because the scene may
@@ -51,7 +51,7 @@ struct BuiltInSource {
   bool operator==(const BuiltInSource&) const = default;
 };
 
-/// A kernel of a user's .cu or .ptx file, with a value for each parameter. user_config() makes one.
+/// A kernel of a user's .cu or .ptx file, with a value for each parameter. file_config() makes one.
 struct FileSource {
   KernelText text;
   std::string entry;     ///< As --kernel gives it. It is empty where the file has only one kernel.
@@ -65,8 +65,8 @@ struct FileSource {
   std::optional<ArraySpec> expected;        ///< The values that the output should have.
 
   // What reading the file's host code has shown.
-  Guesswork guesswork;
-  std::optional<StatedLaunch> stated_launch;  ///< It is set only where no part of it is a guess.
+  GuessedValues guessed_values;
+  std::optional<UnscaledLaunch> stated_launch;  ///< It is set only where no part of it is a guess.
   HostLimits host_limits;
   /// The shape that the file was opened with and the file's own, the one that is more likely to be
   /// right first. A sweep compares its outputs with the output of one of them.

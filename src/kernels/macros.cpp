@@ -58,8 +58,8 @@ bool is_same_launch(const source::Defaults& a, const source::Defaults& b,
 /// Puts into `request` the parts of `base` that a change of macros leaves alone. `before` and
 /// `after` are the file under the old and the new macros. A part is left open, and so follows the
 /// macros, if it has the file's own value and the new macros change that value.
-void keep_independent_parts(const LaunchConfig& base, const FileKernel& before,
-                            const FileKernel& after, FileRequest& request) {
+void keep_independent_parts(const LaunchConfig& base, const ParsedKernel& before,
+                            const ParsedKernel& after, FileRequest& request) {
   const FileSource& kernel = *base.from_file();
   const source::Defaults usual = before.defaults(before.slots(), {});
   const source::Defaults old = before.defaults(before.slots(), {.may_scale = false});
@@ -67,8 +67,8 @@ void keep_independent_parts(const LaunchConfig& base, const FileKernel& before,
   std::vector<std::optional<Argument>> arguments;
   for (size_t i = 0; i < kernel.arguments.size(); ++i) {
     const std::string& text = kernel.argument_texts[i];
-    const bool is_own =
-        text == usual.arguments[i] || text == old.arguments[i] || kernel.guesswork.data.contains(i);
+    const bool is_own = text == usual.arguments[i] || text == old.arguments[i] ||
+                        kernel.guessed_values.data.contains(i);
     request.arguments.push_back(is_own && old.arguments[i] != now.arguments[i] ? "" : text);
     arguments.emplace_back(kernel.arguments[i]);
   }
@@ -97,16 +97,16 @@ LaunchConfig with_macros(Compiler& compiler, const LaunchConfig& base,
 
   const FileSource& kernel = *base.from_file();
   FileRequest request{.text = kernel.text, .entry = kernel.entry, .is_stored = true};
-  const FileKernel before(compiler, request, base, stop);
+  const ParsedKernel before(compiler, request, base, stop);
   if (const std::string name = request.entry.substr(0, request.entry.find('<'));
       instance_in(before.unit(), name) == replace_all(request.entry, " ", ""))
     request.entry = name;
-  const FileKernel after(compiler, request, settings, stop);
+  const ParsedKernel after(compiler, request, settings, stop);
   const size_t count = kernel.arguments.size();
   if (before.parameters().size() == count && after.parameters().size() == count)
     keep_independent_parts(base, before, after, request);
 
-  LaunchConfig launch = user_config(compiler, request, settings, stop);
+  LaunchConfig launch = file_config(compiler, request, settings, stop);
   FileSource& changed = *launch.from_file();
   for (size_t i = 0; i < request.arguments.size(); ++i) {
     // A data file that was read again shares its array with the first reading.
@@ -147,10 +147,10 @@ std::vector<Message> notes_on_unused_macros(const LaunchConfig& config) {
   return notes;
 }
 
-std::vector<Message> explain_macros(const FileKernel& kernel, const FileRequest& request,
+std::vector<Message> explain_macros(const ParsedKernel& kernel, const FileRequest& request,
                                     const LaunchConfig& settings,
                                     const std::vector<source::Slot>& slots,
-                                    const source::LaunchChoice& choice) {
+                                    const source::GivenLaunchOptions& choice) {
   if (settings.defines.empty()) return {};
   const source::Unit& unit = kernel.unit();
   const std::set<std::string_view> words =

@@ -20,9 +20,9 @@ std::vector<Message> notes_on_unused_macros(const LaunchConfig& config);
 
 /// A sentence for each -D option that replaces a definition in a user's file, or has no effect.
 /// The file's launch follows from `slots` and `choice`.
-std::vector<Message> explain_macros(const FileKernel& kernel, const FileRequest& request,
+std::vector<Message> explain_macros(const ParsedKernel& kernel, const FileRequest& request,
                                     const LaunchConfig& settings,
                                     const std::vector<source::Slot>& slots,
-                                    const source::LaunchChoice& choice);
+                                    const source::GivenLaunchOptions& choice);
 
 }  // namespace warpscope

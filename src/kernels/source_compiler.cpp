@@ -120,7 +120,7 @@ std::shared_ptr<const Build> SourceCompiler::build_kernel(const DeviceCode& code
   try {
     return build_device_code(unit, std::move(request), entry, stop);
   } catch (const Error& error) {
-    blame_any_typography(unit, error);
+    explain_any_typography(unit, error);
     throw;
   }
 }

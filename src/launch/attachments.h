@@ -35,14 +35,14 @@ struct Workload {
 };
 
 /// The launch that a file's host code states, before it was scaled down for the emulator.
-struct StatedLaunch {
+struct UnscaledLaunch {
   Dim3 grid;
   Dim3 block;
   uint32_t shared_bytes = 0;
   std::vector<Parameter> parameters;
   std::vector<Allocation> allocations;
 
-  bool operator==(const StatedLaunch&) const = default;
+  bool operator==(const UnscaledLaunch&) const = default;
 };
 
 /// A register count from the literature, for GPUs that the installed compiler cannot compile for.

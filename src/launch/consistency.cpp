@@ -71,7 +71,7 @@ void check_address_space(const Launch& launch) {
 }
 
 void check_guesses(const Launch& launch) {
-  const Guesswork& guesses = launch.guesswork;
+  const GuessedValues& guesses = launch.guessed_values;
   const auto is_parameter = [&](size_t index) {
     return index < std::min(launch.parameters.size(), launch.argument_texts.size());
   };

@@ -50,11 +50,11 @@ auto members(Is<Coverage> auto& v) {
 }
 auto members(Is<Workload> auto& v) { return std::tie(v.flops, v.bytes, v.precision); }
 auto members(Is<Reference> auto& v) { return std::tie(v.name, v.output, v.given, v.options); }
-auto members(Is<Guesswork> auto& v) {
+auto members(Is<GuessedValues> auto& v) {
   return std::tie(v.grid, v.block, v.shared_bytes, v.sizes, v.data, v.pointer_holders,
                   v.unset_symbols, v.is_scaled, v.notes);
 }
-auto members(Is<StatedLaunch> auto& v) {
+auto members(Is<UnscaledLaunch> auto& v) {
   return std::tie(v.grid, v.block, v.shared_bytes, v.parameters, v.allocations);
 }
 
@@ -64,7 +64,7 @@ auto members(Is<Launch> auto& v) {
   return std::tie(v.name, v.code.file, v.code.source, v.code.defines, v.entry, v.grid, v.block,
                   v.shared_bytes, v.is_cooperative, v.parameters, v.allocations, v.variables,
                   v.address_space, v.gpu, v.instruction_budget, v.host_limits, v.title, v.function,
-                  v.problem, v.coverage, v.work, v.reference, v.guesswork, v.argument_texts,
+                  v.problem, v.coverage, v.work, v.reference, v.guessed_values, v.argument_texts,
                   v.stated_launch, v.is_known_to_end);
 }
 

@@ -30,7 +30,7 @@ struct GpuList {
 };
 
 /// The contents of the allocations after a launch on a GPU.
-struct Fetched {
+struct FetchedArrays {
   Arrays arrays;
   std::vector<std::shared_ptr<const GpuBuffer>> buffers;  ///< Null except for the outputs.
 };
@@ -44,27 +44,27 @@ class GpuRunner {
   virtual void load(std::shared_ptr<const Launch> launch, const std::stop_token& stop) = 0;
   /// Launches the kernel once, waits for it, and returns its runtime in milliseconds.
   virtual double run() = 0;
-  virtual Fetched fetch() = 0;
+  virtual FetchedArrays fetch() = 0;
   virtual Timing measure(double most_seconds, const std::stop_token& stop) = 0;
   /// Runs a version of the kernel that logs when and where each of its blocks runs.
   virtual BlockLog log_blocks(const std::stop_token& stop) = 0;
   /// Allocates, copies in, launches, waits and copies out, as a first CUDA program does.
-  virtual Trip round_trip(HostMemory memory) = 0;
+  virtual RoundTrip round_trip(HostMemory memory) = 0;
 };
 
-struct GuardedOrder {
+struct GuardedRunOptions {
   double time_limit = 5;         ///< The seconds that one launch may take.
   double measuring_seconds = 0;  ///< With 0, the kernel is not timed.
   bool logs_blocks = false;
   bool times_transfer = false;
 };
 
-struct GuardedAnswer {
+struct GuardedRunOutput {
   Arrays arrays;
   std::string printed;
   std::optional<Timing> timing;
   std::optional<BlockLog> log;
-  std::optional<std::array<Trip, 2>> trips;  ///< Indexed by HostMemory.
+  std::optional<std::array<RoundTrip, 2>> trips;  ///< Indexed by HostMemory.
 };
 
 /// The GPUs of this machine. Any thread may use it.
@@ -76,11 +76,12 @@ class Gpus {
   virtual std::unique_ptr<GpuRunner> open(const Gpu& gpu, Compiler& compiler) = 0;
   /// Runs an untrusted kernel in a child process, because a fault spoils a CUDA context and a hang
   /// blocks it. Throws a Fault if the kernel faults or exceeds the time limit.
-  virtual GuardedAnswer run_guarded(const Gpu& gpu, Compiler& compiler, const Launch& launch,
-                                    const GuardedOrder& order, const std::stop_token& stop) = 0;
+  virtual GuardedRunOutput run_guarded(const Gpu& gpu, Compiler& compiler, const Launch& launch,
+                                       const GuardedRunOptions& order,
+                                       const std::stop_token& stop) = 0;
   /// `probes` has the kernels of kernels/probes/roofs.cu.
-  virtual Roofs measure_roofs(const Gpu& gpu, Compiler& compiler, const DeviceCode& probes,
-                              const std::stop_token& stop) = 0;
+  virtual RooflinePeaks measure_roofs(const Gpu& gpu, Compiler& compiler, const DeviceCode& probes,
+                                      const std::stop_token& stop) = 0;
 
   /// The lock that is held while a GPU is used, so that two measurements never overlap.
   std::mutex& turn() { return turn_; }

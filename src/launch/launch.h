@@ -7,7 +7,7 @@
 #include "launch/attachments.h"
 #include "launch/coverage.h"
 #include "launch/device_code.h"
-#include "launch/guesswork.h"
+#include "launch/guessed_values.h"
 #include "launch/reference.h"
 #include "sim/device_launch.h"
 
@@ -50,9 +50,9 @@ struct Launch {
   std::optional<Reference> reference;
   std::optional<PublishedRegisters> published_registers;
   std::optional<OptimizationStep> step;
-  Guesswork guesswork;
-  std::vector<std::string> argument_texts;    ///< By parameter, in the form that --arg takes.
-  std::optional<StatedLaunch> stated_launch;  ///< Present only if no part of it is a guess.
+  GuessedValues guessed_values;
+  std::vector<std::string> argument_texts;      ///< By parameter, in the form that --arg takes.
+  std::optional<UnscaledLaunch> stated_launch;  ///< Present only if no part of it is a guess.
   /// The kernel has run to its end with a far larger instruction budget than a check allows.
   bool is_known_to_end = false;
 

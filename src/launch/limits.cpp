@@ -68,27 +68,27 @@ void check_compiled_launch(const Launch& launch, const Build& build, uint64_t st
   }
 }
 
-arch::Demand demand_of(const sim::Program& program, int threads, int registers,
-                       uint64_t dynamic_shared_bytes) {
+arch::BlockDemand demand_of(const sim::Program& program, int threads, int registers,
+                            uint64_t dynamic_shared_bytes) {
   return {threads, registers, static_cast<int>(program.static_shared_bytes + dynamic_shared_bytes),
           static_cast<int>(program.parameter_bytes())};
 }
 
-arch::Demand demand_of(const Launch& launch, const Build& build) {
+arch::BlockDemand demand_of(const Launch& launch, const Build& build) {
   return demand_of(*build.program(), static_cast<int>(launch.block.volume()),
                    build.compiled.registers.at(build.kernel->name), launch.shared_bytes);
 }
 
 void check_registers(Compiler& compiler, const Launch& launch, const std::stop_token& stop) {
   const arch::Generation& generation = launch.gpu.generation;
-  const arch::Demand worst{static_cast<int>(launch.block.volume()),
-                           generation.registers_per_thread};
+  const arch::BlockDemand worst{static_cast<int>(launch.block.volume()),
+                                generation.registers_per_thread};
   // Counting the registers takes a second compilation, so it is skipped if any count would fit. It
   // is also skipped if the compiler lacks this GPU, because another GPU's count proves nothing.
   if (occupancy_of(generation, worst).blocks > 0 ||
       compiler.nearest_target(generation.capability) != generation.capability)
     return;
-  const arch::Demand demand =
+  const arch::BlockDemand demand =
       demand_of(launch, *compiler.build(launch, Output::machine_code, stop));
   if (occupancy_of(generation, demand).blocks == 0)
     throw Fault({FindingKind::launch_limit, {}, why_nothing_fits(launch.gpu, demand)});

@@ -21,10 +21,10 @@ void check_launch_bounds(const ptx::Function& kernel, Dim3 block);
 void check_compiled_launch(const Launch& launch, const Build& build, uint64_t static_shared_bytes);
 
 /// What one block asks of a multiprocessor.
-arch::Demand demand_of(const sim::Program& program, int threads, int registers,
-                       uint64_t dynamic_shared_bytes);
+arch::BlockDemand demand_of(const sim::Program& program, int threads, int registers,
+                            uint64_t dynamic_shared_bytes);
 /// The same for a block of the launch. The build must be of machine code.
-arch::Demand demand_of(const Launch& launch, const Build& build);
+arch::BlockDemand demand_of(const Launch& launch, const Build& build);
 
 /// Throws a "launch-limit" Fault if the GPU's real register count lets no block fit.
 void check_registers(Compiler& compiler, const Launch& launch, const std::stop_token& stop);

@@ -38,14 +38,14 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
-struct TripStep {
+struct RoundTripStep {
   Interval host;    ///< From the host's call until it returns.
   Interval device;  ///< The GPU's work for that call. It is empty if there is none.
 
-  bool operator==(const TripStep&) const = default;
+  bool operator==(const RoundTripStep&) const = default;
 };
 
-enum TripStepName : uint8_t {
+enum RoundTripStepName : uint8_t {
   allocate_step,
   copy_in_step,
   launch_step,
@@ -53,16 +53,16 @@ enum TripStepName : uint8_t {
   copy_out_step
 };
 
-using Trip = std::array<TripStep, 5>;
+using RoundTrip = std::array<RoundTripStep, 5>;
 
 enum class HostMemory : uint8_t { pageable, pinned };
 
 /// The measured roofs of a roofline: the throughput of a kernel that only computes, and the
 /// bandwidth of one that only copies.
-struct Roofs {
+struct RooflinePeaks {
   double gflops = 0;
   double gb_per_s = 0;
-  bool operator==(const Roofs&) const = default;
+  bool operator==(const RooflinePeaks&) const = default;
 };
 
 }  // namespace warpscope

@@ -9,7 +9,7 @@
 namespace warpscope {
 
 /// Thrown for a launch that is kept off the GPU, because it failed its trial run in the emulator.
-class HeldBack : public Fault {
+class TrialRunFailure : public Fault {
  public:
   using Fault::Fault;
 };
@@ -19,7 +19,7 @@ struct Problem {
   Message message;                 ///< Empty if there is no problem.
   std::optional<Finding> finding;  ///< Set if the kernel or its launch is at fault.
   std::optional<std::vector<Diagnostic>> compile_errors;
-  bool is_held_back = false;
+  bool failed_trial_run = false;
 
   bool empty() const { return message.empty(); }
   /// The compiler's diagnostics, or else the message as one diagnostic on line 0.
@@ -31,7 +31,7 @@ struct Problem {
 
 inline Problem problem_of(const std::exception& error) {
   Problem problem{.message = message_of(error),
-                  .is_held_back = dynamic_cast<const HeldBack*>(&error) != nullptr};
+                  .failed_trial_run = dynamic_cast<const TrialRunFailure*>(&error) != nullptr};
   if (const auto* const fault = dynamic_cast<const Fault*>(&error))
     problem.finding = fault->finding();
   if (const auto* const refusal = dynamic_cast<const CompileError*>(&error))

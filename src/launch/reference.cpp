@@ -73,7 +73,7 @@ WARPSCOPE_WIDE void add_terms_wide(const Stored* a, const Stored* b, uint64_t de
 /// missing tile, so it is tightened to what summing in order can lose, u·Σ|partial sums|, plus
 /// room for other orders that grows with √K.
 template <class Real, class Stored = Real, Real (*input)(Stored) = as_it_is<Real>>
-void product_of(const Arrays& arrays, Cell first, std::span<Expected> out) {
+void matmul_of(const Arrays& arrays, Cell first, std::span<Expected> out) {
   constexpr double rounding = std::numeric_limits<Real>::epsilon() / 2;
   constexpr double smallest_step = std::numeric_limits<Real>::denorm_min();
   const uint64_t depth = arrays[0]->columns();
@@ -98,25 +98,25 @@ void product_of(const Arrays& arrays, Cell first, std::span<Expected> out) {
 }
 
 void product(const Launch& /*launch*/, const Arrays& arrays, Cell first, std::span<Expected> out) {
-  arrays[0]->type() == ElementType::f64 ? product_of<double>(arrays, first, out)
-                                        : product_of<float>(arrays, first, out);
+  arrays[0]->type() == ElementType::f64 ? matmul_of<double>(arrays, first, out)
+                                        : matmul_of<float>(arrays, first, out);
 }
 
 /// The error is still that against the true product. What is allowed is the very difference that
 /// rounding these inputs makes, and sums that are cut off rather than rounded.
-void product_in_tf32(const Launch& /*launch*/, const Arrays& arrays, Cell first,
-                     std::span<Expected> out) {
+void matmul_in_tf32(const Launch& /*launch*/, const Arrays& arrays, Cell first,
+                    std::span<Expected> out) {
   std::vector<Expected> rounded(out.size());
-  product_of<float>(arrays, first, out);
-  product_of<float, float, as_tf32>(arrays, first, rounded);
+  matmul_of<float>(arrays, first, out);
+  matmul_of<float, float, as_tf32>(arrays, first, rounded);
   for (size_t i = 0; i < out.size(); ++i)
     out[i].tolerance = std::abs(rounded[i].value - out[i].value) + 8 * rounded[i].tolerance;
 }
 
 /// The inputs are halves already, and their products exact. Tensor cores cut their sums off.
-void product_of_halves(const Launch& /*launch*/, const Arrays& arrays, Cell first,
-                       std::span<Expected> out) {
-  product_of<float, uint16_t, from_half>(arrays, first, out);
+void matmul_in_fp16(const Launch& /*launch*/, const Arrays& arrays, Cell first,
+                    std::span<Expected> out) {
+  matmul_of<float, uint16_t, from_half>(arrays, first, out);
   for (Expected& expected : out) expected.tolerance *= 4;
 }
 
@@ -225,7 +225,7 @@ const Shape& output_shape(const Launch& launch) {
 }
 
 template <ElementType... types>
-bool fits_product(const Launch& launch) {
+bool fits_matmul(const Launch& launch) {
   const auto [m, n, k] = launch.size();
   const ArraySpec& a = content_of(launch, 0);
   return launch.reference->output == 2 && ((a.type == types) || ...) &&
@@ -273,9 +273,9 @@ struct KnownReference {
 };
 
 constexpr auto references = std::to_array<KnownReference>({
-    {"product", 3, product, fits_product<ElementType::f32, ElementType::f64>},
-    {"product-tf32", 3, product_in_tf32, fits_product<ElementType::f32>},
-    {"product-half", 3, product_of_halves, fits_product<ElementType::f16>},
+    {"product", 3, product, fits_matmul<ElementType::f32, ElementType::f64>},
+    {"product-tf32", 3, matmul_in_tf32, fits_matmul<ElementType::f32>},
+    {"product-half", 3, matmul_in_fp16, fits_matmul<ElementType::f16>},
     {"expected", 0, each<expected_value>, fits_expected},
     {"sum", 1, each<sum>, fits_elementwise<2>},
     {"strided-copy", 1, strided_copy, fits_strided_copy},

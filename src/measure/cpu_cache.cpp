@@ -9,7 +9,7 @@
 #include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 #include "platform/files.h"
 
 namespace warpscope {

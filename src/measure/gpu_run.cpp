@@ -5,10 +5,10 @@
 namespace warpscope {
 
 Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
-                   const Fetched& fetched, const VerifyOptions& options,
+                   const FetchedArrays& fetched, const VerifyOptions& options,
                    const std::stop_token& stop) {
   Outcome outcome{.launch = launch,
-                  .device = gpu.profile.card,
+                  .device = gpu.profile.full_name,
                   .arrays = fetched.arrays,
                   .outputs = outputs_of(*launch, fetched.arrays),
                   .blocks_run = launch->grid.volume(),
@@ -22,14 +22,14 @@ Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
 }
 
 Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing) {
-  const arch::GpuProfile& card = gpu.profile;
-  return {Origin{Source::measured, card.card}, std::move(launch), timing, card.peak_gflops(),
-          card.dram_gb_per_s};
+  const arch::GpuProfile& profile = gpu.profile;
+  return {Origin{Source::measured, profile.full_name}, std::move(launch), timing,
+          profile.peak_gflops(), profile.dram_gb_per_s};
 }
 
 std::shared_ptr<const Launch> resolve_for(const Gpu& gpu, LaunchConfig config) {
   config.gpu = gpu.profile;
-  return resolve(config);
+  return make_launch(config);
 }
 
 void GpuRun::load(const LaunchConfig& config, const std::stop_token& stop) {

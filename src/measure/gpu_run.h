@@ -10,7 +10,7 @@ namespace warpscope {
 /// Makes an outcome of the arrays that came back from `gpu`, and verifies it if the launch has a
 /// reference.
 Outcome outcome_of(const Gpu& gpu, const std::shared_ptr<const Launch>& launch,
-                   const Fetched& fetched, const VerifyOptions& options,
+                   const FetchedArrays& fetched, const VerifyOptions& options,
                    const std::stop_token& stop);
 Speed speed_of(const Gpu& gpu, std::shared_ptr<const Launch> launch, const Timing& timing);
 

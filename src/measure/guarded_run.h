@@ -14,7 +14,7 @@ struct GuardedResult {
 
 /// Runs an untrusted kernel in a child process, and verifies its result. See Gpus::run_guarded.
 GuardedResult run_guarded(Gpus& gpus, Compiler& compiler, const Gpu& gpu,
-                          const std::shared_ptr<const Launch>& launch, const GuardedOrder& order,
-                          const std::stop_token& stop);
+                          const std::shared_ptr<const Launch>& launch,
+                          const GuardedRunOptions& order, const std::stop_token& stop);
 
 }  // namespace warpscope

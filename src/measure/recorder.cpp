@@ -11,7 +11,7 @@ namespace warpscope {
 
 Recording empty_recording(const Gpu& device, std::string driver, std::string compiler) {
   const arch::GpuProfile& gpu = device.profile;
-  return {.device = gpu.card,
+  return {.device = gpu.full_name,
           .capability = gpu.generation.capability,
           .sms = gpu.sms,
           .peak_gflops = gpu.peak_gflops(),

@@ -67,21 +67,21 @@ std::array<Subject, 2> subjects_matching(const Launch& launch) {
   return subjects;
 }
 
-bool is_of_card(const Recording& recording, const arch::GpuProfile& card) {
-  return recording.capability == card.generation.capability &&
-         std::abs(recording.peak_gflops / card.peak_gflops() - 1) < 0.1 &&
-         std::abs(recording.peak_gb_per_s / card.dram_gb_per_s - 1) < 0.1;
+bool is_of_gpu(const Recording& recording, const arch::GpuProfile& gpu) {
+  return recording.capability == gpu.generation.capability &&
+         std::abs(recording.peak_gflops / gpu.peak_gflops() - 1) < 0.1 &&
+         std::abs(recording.peak_gb_per_s / gpu.dram_gb_per_s - 1) < 0.1;
 }
 
-bool is_same_card(const arch::GpuProfile& one, const arch::GpuProfile& other) {
-  return one == other || is_of_card({.capability = one.generation.capability,
-                                     .peak_gflops = one.peak_gflops(),
-                                     .peak_gb_per_s = one.dram_gb_per_s},
-                                    other);
+bool is_same_gpu(const arch::GpuProfile& one, const arch::GpuProfile& other) {
+  return one == other || is_of_gpu({.capability = one.generation.capability,
+                                    .peak_gflops = one.peak_gflops(),
+                                    .peak_gb_per_s = one.dram_gb_per_s},
+                                   other);
 }
 
-Recordings recordings_of(const arch::GpuProfile& card, Recordings all) {
-  std::erase_if(all, [&](const auto& one) { return !is_of_card(*one, card); });
+Recordings recordings_of(const arch::GpuProfile& gpu, Recordings all) {
+  std::erase_if(all, [&](const auto& one) { return !is_of_gpu(*one, gpu); });
   return all;
 }
 

@@ -46,7 +46,7 @@ struct Recording {
   std::map<Subject, std::map<Dim3, TransferTimes>> transfers;
 
   std::map<Subject, double> largest_errors;
-  std::optional<Roofs> roofs;
+  std::optional<RooflinePeaks> roofs;
 
   void add(const Speed& speed);
   /// Adds the measurements of `newer`, a recording of the same GPU. They replace older ones.
@@ -63,9 +63,9 @@ using Recordings = std::vector<std::shared_ptr<const Recording>>;
 
 /// Two GPUs with one name can differ, and one GPU has several names, so this compares the compute
 /// capability, the peak throughput and the peak bandwidth.
-bool is_of_card(const Recording& recording, const arch::GpuProfile& card);
-bool is_same_card(const arch::GpuProfile& one, const arch::GpuProfile& other);
-Recordings recordings_of(const arch::GpuProfile& card, Recordings all);
+bool is_of_gpu(const Recording& recording, const arch::GpuProfile& gpu);
+bool is_same_gpu(const arch::GpuProfile& one, const arch::GpuProfile& other);
+Recordings recordings_of(const arch::GpuProfile& gpu, Recordings all);
 
 /// Parses a recording. Error messages call it `name`.
 Recording parse_recording(std::string_view text, const Message& name);

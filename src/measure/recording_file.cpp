@@ -90,7 +90,7 @@ Json json_of(const TransferTimes& times) {
   Json json;
   for (const auto& [key, trip] :
        {std::pair{"pageable", &times.pageable}, {"pinned", &times.pinned}}) {
-    for (const TripStep& step : *trip) {
+    for (const RoundTripStep& step : *trip) {
       json[key].push_back({shortened(step.host.start), shortened(step.host.end),
                            shortened(step.device.start), shortened(step.device.end)});
     }

@@ -6,7 +6,7 @@ namespace warpscope {
 
 Speed speed_of(const std::shared_ptr<const Prediction>& prediction) {
   const arch::GpuProfile& gpu = prediction->launch().gpu;
-  return {Origin{Source::modelled, gpu.card},
+  return {Origin{Source::modelled, gpu.full_name},
           prediction->residency.launch,
           Timing{prediction->ms},
           gpu.peak_gflops(),

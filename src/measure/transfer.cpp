@@ -9,7 +9,7 @@
 namespace warpscope {
 namespace {
 
-Trip modelled_trip(const Prediction& kernel, HostMemory memory) {
+RoundTrip modelled_round_trip(const Prediction& kernel, HostMemory memory) {
   constexpr double allocation_ms = 0.07;  // Measured on the same host as the copies.
   const Launch& launch = kernel.launch();
   double copy_in = 0;
@@ -24,7 +24,7 @@ Trip modelled_trip(const Prediction& kernel, HostMemory memory) {
     now += length;
     return Interval{now - length, now};
   };
-  Trip trip;
+  RoundTrip trip;
   trip[allocate_step].host = next(allocation_ms * static_cast<double>(launch.allocations.size()));
   trip[copy_in_step].host = trip[copy_in_step].device = next(copy_in);
   trip[launch_step].host = next(modelled_call_ms);
@@ -35,7 +35,7 @@ Trip modelled_trip(const Prediction& kernel, HostMemory memory) {
 
 }  // namespace
 
-double milliseconds_with_copies(const Trip& trip) {
+double milliseconds_with_copies(const RoundTrip& trip) {
   return trip[copy_out_step].host.end - trip[copy_in_step].host.start;
 }
 
@@ -59,29 +59,31 @@ Transfer measure_transfer(GpuRun& gpu, const LaunchConfig& config, const std::st
   gpu.load(config, stop);
   times.pageable = trip(HostMemory::pageable);
   times.pinned = trip(HostMemory::pinned);
-  return {Origin{Source::measured, gpu.device().profile.card}, gpu.launch(), times};
+  return {Origin{Source::measured, gpu.device().profile.full_name}, gpu.launch(), times};
 }
 
 Transfer predict_transfer(const LaunchConfig& config, const Predict& predict) {
   if (config.gpu.link_gb_per_s <= 0)
-    fail("The link of the {} is not known. Add link_gb_per_s to its profile.", config.gpu.card);
+    fail("The link of the {} is not known. Add link_gb_per_s to its profile.",
+         config.gpu.full_name);
   const auto prediction = predict(config);
-  TransferTimes times{modelled_trip(*prediction, HostMemory::pageable),
-                      modelled_trip(*prediction, HostMemory::pinned),
+  TransferTimes times{modelled_round_trip(*prediction, HostMemory::pageable),
+                      modelled_round_trip(*prediction, HostMemory::pinned),
                       {}};
   LaunchConfig square = config;
   square.grid.reset();
   for (uint32_t side = 16; config.sides().size() == 3 && side <= 2048; side *= 2) {
     square.set_size({side, side, side});
     const auto kernel = predict(square);
-    times.by_size.push_back({side, kernel->ms,
-                             milliseconds_with_copies(modelled_trip(*kernel, HostMemory::pageable)),
-                             milliseconds_with_copies(modelled_trip(*kernel, HostMemory::pinned))});
+    times.by_size.push_back(
+        {side, kernel->ms,
+         milliseconds_with_copies(modelled_round_trip(*kernel, HostMemory::pageable)),
+         milliseconds_with_copies(modelled_round_trip(*kernel, HostMemory::pinned))});
   }
-  return {Origin{Source::modelled, config.gpu.card}, prediction->residency.launch, times};
+  return {Origin{Source::modelled, config.gpu.full_name}, prediction->residency.launch, times};
 }
 
-std::optional<uint32_t> overtaking_size(const std::vector<SizeTimes>& gpu,
+std::optional<uint32_t> break_even_size(const std::vector<SizeTimes>& gpu,
                                         const std::vector<CpuTime>& cpu) {
   std::optional<uint32_t> from;
   for (const CpuTime& time : cpu) {

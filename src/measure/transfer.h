@@ -5,7 +5,7 @@
 
 #include "kernels/launch_config.h"
 #include "launch/measurements.h"
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 #include "measure/speed.h"
 
 namespace warpscope {
@@ -24,8 +24,8 @@ struct SizeTimes {
 };
 
 struct TransferTimes {
-  Trip pageable{};
-  Trip pinned{};
+  RoundTrip pageable{};
+  RoundTrip pinned{};
   std::vector<SizeTimes> by_size;  ///< Only for a matrix multiplication.
 
   bool operator==(const TransferTimes&) const = default;
@@ -38,7 +38,7 @@ struct Transfer {
 };
 
 /// The time from the start of the first copy to the end of the last.
-double milliseconds_with_copies(const Trip& trip);
+double milliseconds_with_copies(const RoundTrip& trip);
 
 Transfer measure_transfer(GpuRun& gpu, const LaunchConfig& config, const std::stop_token& stop);
 
@@ -47,7 +47,7 @@ Transfer predict_transfer(const LaunchConfig& config, const Predict& predict);
 
 /// The smallest size from which on the GPU, copies from pageable memory included, beats the CPU
 /// at every size that both were timed at.
-std::optional<uint32_t> overtaking_size(const std::vector<SizeTimes>& gpu,
+std::optional<uint32_t> break_even_size(const std::vector<SizeTimes>& gpu,
                                         const std::vector<CpuTime>& cpu);
 
 }  // namespace warpscope

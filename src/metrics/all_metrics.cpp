@@ -32,7 +32,7 @@ Reading reading_of(double value, const Origin& origin, const std::string& unit =
 }
 
 Reading modelled_for(const Launch& launch, auto value) {
-  return {static_cast<double>(value), Basis::modelled, launch.gpu.card};
+  return {static_cast<double>(value), Basis::modelled, launch.gpu.full_name};
 }
 
 // Each of the following functions makes a row of the table from a function of one input.
@@ -136,7 +136,7 @@ double kernel_ms(const TransferTimes& times) { return times.pinned[launch_step].
 
 // clang-format off
 constexpr std::array metric_table{
-    named("card", [](const Launch& launch) { return launch.gpu.card; }),
+    named("card", [](const Launch& launch) { return launch.gpu.full_name; }),
     named("size", [](const Launch& launch) { return launch.size_text(); }),
     named("block", [](const Launch& launch) { return extent_text(launch.block); }),
     named("grid", [](const Launch& launch) { return extent_text(launch.grid); }),
@@ -151,8 +151,8 @@ constexpr std::array metric_table{
     of_thread("thread_number", [](Dim3 thread, Dim3 block) { return block.linear_of(thread); }),
 
     of_gpu("sms", Form::count, [](const GpuProfile& gpu) { return gpu.sms; }),
-    of_gpu("lanes", Form::count, [](const GpuProfile& gpu) { return gpu.generation.fp32_lanes; }),
-    of_gpu("all_lanes", Form::count, [](const GpuProfile& gpu) { return gpu.sms * gpu.generation.fp32_lanes; }),
+    of_gpu("lanes", Form::count, [](const GpuProfile& gpu) { return gpu.generation.fp32_units; }),
+    of_gpu("all_lanes", Form::count, [](const GpuProfile& gpu) { return gpu.sms * gpu.generation.fp32_units; }),
     of_gpu("most_threads", Form::count, [](const GpuProfile& gpu) { return gpu.generation.threads_per_block; }),
     of_gpu("warps_per_sm", Form::count, [](const GpuProfile& gpu) { return gpu.generation.warps_per_sm; }),
     of_gpu("registers_per_sm", Form::count, [](const GpuProfile& gpu) { return gpu.generation.registers_per_sm; }),

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "analysis/outcome.h"
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 #include "measure/speed.h"
 #include "measure/transfer.h"
 #include "model/residency.h"

@@ -154,8 +154,8 @@ Prediction predict(Compiler& compiler, const std::shared_ptr<const Launch>& laun
   if (!launch->code.has_ptx()) refuse_to_predict_cublas();
   const arch::GpuProfile& gpu = launch->gpu;
   if (launch->work.precision == "FP64" && gpu.generation.capability < 13)
-    fail("The {} has no double precision. Choose a card from 2008 on.", gpu.card);
-  const Residency residency = occupancy_on_card(compiler, launch, registers, stop);
+    fail("The {} has no double precision. Choose a card from 2008 on.", gpu.full_name);
+  const Residency residency = occupancy_on_gpu(compiler, launch, registers, stop);
   const LoadedLaunch loaded =
       load_launch(*launch, *compiler.build(*launch, Output::machine_code, stop));
   residency.check_fit();

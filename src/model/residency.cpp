@@ -39,7 +39,7 @@ arch::SchedulerModel Residency::scheduler() const {
   const uint64_t loads = block_counters[sim::Channel::global_load].requests +
                          block_counters[sim::Channel::texture].requests;
   const int cycles_per_instruction =
-      std::max(1, warp_size * generation.schedulers / generation.fp32_lanes);
+      std::max(1, warp_size * generation.schedulers / generation.fp32_units);
   const uint64_t between = block_counters.instructions / std::max<uint64_t>(loads, 1);
   return {
       .warps = static_cast<int>(
@@ -48,14 +48,14 @@ arch::SchedulerModel Residency::scheduler() const {
       .latency = latency};
 }
 
-Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                            std::optional<int> registers, const std::stop_token& stop) {
+Residency occupancy_on_gpu(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                           std::optional<int> registers, const std::stop_token& stop) {
   const auto build = compiler.build(*launch, Output::machine_code, stop);
   const arch::Generation& generation = launch->gpu.generation;
   Residency residency{.launch = launch,
                       .demand = demand_of(*launch, *build),
                       .compiled_for = build->compiled.capability};
-  arch::Demand& demand = residency.demand;
+  arch::BlockDemand& demand = residency.demand;
   if (registers) {
     residency.registers = Residency::Registers::set;
     demand.registers = *registers;
@@ -77,7 +77,7 @@ Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Laun
 
 Residency residency_of(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        std::optional<int> registers, const std::stop_token& stop) {
-  Residency residency = occupancy_on_card(compiler, launch, registers, stop);
+  Residency residency = occupancy_on_gpu(compiler, launch, registers, stop);
   residency.block_counters =
       count_block(*launch, *compiler.build(*launch, Output::machine_code, stop), first_index, stop);
   return residency;

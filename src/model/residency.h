@@ -20,7 +20,7 @@ struct Residency {
   enum class Registers : uint8_t { set, compiled, published, stand_in, lowered };
 
   std::shared_ptr<const Launch> launch;
-  arch::Demand demand;
+  arch::BlockDemand demand;
   arch::Occupancy occupancy;
   Registers registers = Registers::compiled;
   int compiled_for = 0;          ///< The compute capability of the build.
@@ -42,8 +42,8 @@ struct Residency {
 /// Computes a block's demands and the theoretical occupancy. If `registers` is not given, the
 /// compiler's count is used. For a GPU that the compiler cannot target, a published count is used,
 /// or else the count from another build, which is lowered if no block would fit.
-Residency occupancy_on_card(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                            std::optional<int> registers, const std::stop_token& stop = {});
+Residency occupancy_on_gpu(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                           std::optional<int> registers, const std::stop_token& stop = {});
 /// Computes the occupancy as above, and also emulates the first block to fill in `block_counters`.
 Residency residency_of(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
                        std::optional<int> registers, const std::stop_token& stop);

@@ -55,7 +55,7 @@ Schedule Schedule::model(const Launch& launch, int blocks_per_sm,
     log.runs[block] = {start_of(block / places), start_of(block / places + 1),
                        static_cast<uint16_t>(block % gpu.sms)};
   }
-  Schedule schedule({Source::modelled, gpu.card}, std::move(log), gpu.sms);
+  Schedule schedule({Source::modelled, gpu.full_name}, std::move(log), gpu.sms);
   schedule.is_in_nanoseconds_ = milliseconds.has_value();
   return schedule;
 }

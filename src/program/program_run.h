@@ -132,7 +132,7 @@ struct EarlyExit {
 /// One execution of a program, as it is read from its run file.
 struct ProgramRun {
   ProgramCommand command;
-  std::string card;
+  std::string gpu_name;
   bool was_checked = false;
   std::vector<CompiledUnit> units;
   std::vector<ProgramKernel> kernels;

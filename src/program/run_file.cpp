@@ -149,7 +149,7 @@ void take(ProgramRun& run, char kind, const Json& json, Bytes before) {
   } else {
     expect(kind == summary_record);
     json.at("command").get_to(run.command);
-    json.at("card").get_to(run.card);
+    json.at("card").get_to(run.gpu_name);
     json.at("checked").get_to(run.was_checked);
     json.at("printed").get_to(run.printed);
     json.at("status").get_to(run.exit_status);
@@ -231,7 +231,7 @@ uint64_t RunWriter::store(Bytes bytes) {
 
 void RunWriter::add_summary(const ProgramRun& run) {
   write(summary_record, Json::to_msgpack({{"command", run.command},
-                                          {"card", run.card},
+                                          {"card", run.gpu_name},
                                           {"checked", run.was_checked},
                                           {"printed", run.printed},
                                           {"status", run.exit_status}}));

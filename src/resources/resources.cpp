@@ -13,7 +13,7 @@ void take_constants(arch::GpuProfile& own, const std::vector<fs::path>& files) {
   for (const fs::path& file : files) {
     try {
       const arch::GpuProfile known = arch::read_profile(file);
-      if (known.sms != own.sms || !is_same_card(own, known)) continue;
+      if (known.sms != own.sms || !is_same_gpu(own, known)) continue;
       own.timing = known.timing;
       own.validation = known.validation;
       return;
@@ -80,19 +80,19 @@ arch::GpuProfile Resources::stand_in_profile() { return profile("h100"); }
 arch::GpuProfile Resources::profile_of(const Recording& recording) {
   arch::GpuProfile gpu{
       .name = "recorded",
-      .card = recording.device,
+      .full_name = recording.device,
       .generation = arch::nearest_generation(recording.capability),
       .sms = recording.sms,
       .dram_gb_per_s = recording.peak_gb_per_s,
       .sources = {"The peaks in its recording; L2 and the link of a similar card"}};
-  gpu.clock_mhz = 1e3 * recording.peak_gflops / (2.0 * gpu.sms * gpu.generation.fp32_lanes);
+  gpu.clock_mhz = 1e3 * recording.peak_gflops / (2.0 * gpu.sms * gpu.generation.fp32_units);
   const auto distance = [&](const arch::GpuProfile& other) {
-    return std::tuple(!is_of_card(recording, other),
+    return std::tuple(!is_of_gpu(recording, other),
                       std::abs(other.generation.capability - recording.capability),
                       std::abs(other.sms - recording.sms));
   };
   const arch::GpuProfile& similar = *std::ranges::min_element(profiles(), {}, distance);
-  if (is_of_card(recording, similar)) return similar;
+  if (is_of_gpu(recording, similar)) return similar;
   gpu.l2_kb = similar.l2_kb;
   gpu.link_gb_per_s = similar.link_gb_per_s;
   return gpu;

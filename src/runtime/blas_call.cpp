@@ -46,7 +46,7 @@ void* BlasCall::use(const void* matrix, size_t element_bytes, int rows, int colu
                     AccessKind kind) {
   if (rows <= 0 || columns <= 0) return nullptr;
   const auto [allocation, offset, bytes] =
-      resolve(context_, matrix, (uint64_t{1} * (columns - 1) * stride + rows) * element_bytes);
+      make_launch(context_, matrix, (uint64_t{1} * (columns - 1) * stride + rows) * element_bytes);
   if (allocation == nullptr)
     throw CallFailure(
         Status::illegal_address,

@@ -42,9 +42,9 @@ std::optional<CheckOptions> CheckBudget::options_for(const LoadedKernel& kernel,
                                                      bool is_cooperative) const {
   if (is_in_full(kernel)) return CheckOptions{.most_instructions = instructions_for_a_quick_check};
   if (is_thorough_) {
-    const uint64_t surveyed = std::min(instructions_for_a_survey, spent_on(kernel).surveyed);
+    const uint64_t surveyed = std::min(default_search_instructions, spent_on(kernel).surveyed);
     return CheckOptions{.most_instructions = work_for_a_repeat,
-                        .surveyed_instructions = instructions_for_a_survey - surveyed,
+                        .search_instructions = default_search_instructions - surveyed,
                         .work_limit = is_cooperative ? work_for_a_repeat : UINT64_MAX};
   }
   const uint64_t left = left_in_all();
@@ -52,7 +52,7 @@ std::optional<CheckOptions> CheckBudget::options_for(const LoadedKernel& kernel,
       has_checked(kernel) ? (left - std::min(left, work_kept_for_new_kernels)) / 4 : left / 2;
   if (share < least_work_for_a_launch) return std::nullopt;
   return CheckOptions{.most_instructions = share * 2 / 3,
-                      .surveyed_instructions = share * 2 / 3 * instructions_surveyed_for_a_unit,
+                      .search_instructions = share * 2 / 3 * instructions_surveyed_for_a_unit,
                       .work_limit = share,
                       .code = Output::optimised_ptx,
                       .names_shared_elements = false};
@@ -74,9 +74,9 @@ void CheckBudget::charge_setup(uint64_t bytes_searched) {
 void CheckBudget::charge(const LoadedKernel& kernel, const CheckResult& check_result) {
   Spent& spent = by_kernel_[&kernel];
   spent.work += check_result.work;
-  spent.surveyed += check_result.surveyed_instructions;
+  spent.surveyed += check_result.search_instructions;
   work_in_all_ +=
-      check_result.work + check_result.surveyed_instructions / instructions_surveyed_for_a_unit;
+      check_result.work + check_result.search_instructions / instructions_surveyed_for_a_unit;
 }
 
 void CheckBudget::charge_probe(const LoadedKernel& kernel, uint64_t instructions) {

@@ -186,8 +186,8 @@ void copy(DeviceContext& context, PitchedPointer to_rows, PitchedPointer from_ro
   require(is_in_range(direction, CopyDirection::inferred), Status::invalid_copy_direction);
   if (extent.row_bytes == 0 || extent.rows == 0 || extent.slices == 0) return;
   require(extent.row_bytes <= std::min(to_rows.pitch, from_rows.pitch), Status::invalid_pitch);
-  const ResolvedPointer to = resolve(context, to_rows.start, span_of(to_rows, extent));
-  const ResolvedPointer from = resolve(context, from_rows.start, span_of(from_rows, extent));
+  const ResolvedPointer to = make_launch(context, to_rows.start, span_of(to_rows, extent));
+  const ResolvedPointer from = make_launch(context, from_rows.start, span_of(from_rows, extent));
   check_direction(context, to, from, to_rows, from_rows, direction);
   if (extent.rows == 1) {
     look_for_count_as_size(context, is_on_device(from) ? from : to);
@@ -213,8 +213,8 @@ void copy_variable(DeviceContext& context, const RuntimeAllocation& variable, si
 void execute(DeviceContext& context, const CopyOperation& copy, Stream& stream) {
   const auto& [to_rows, from_rows, extent, is_async] = copy;
   // A graph may run the copy after its memory has been freed, so the pointers are checked again.
-  const ResolvedPointer to = resolve(context, to_rows.start, span_of(to_rows, extent));
-  const ResolvedPointer from = resolve(context, from_rows.start, span_of(from_rows, extent));
+  const ResolvedPointer to = make_launch(context, to_rows.start, span_of(to_rows, extent));
+  const ResolvedPointer from = make_launch(context, from_rows.start, span_of(from_rows, extent));
   const uint64_t bytes = extent.row_bytes * extent.rows * extent.slices;
   const bool is_within = is_on_device(to) && is_on_device(from);
   // The host always waits for a copy to pageable memory, and never for one within the GPU.
@@ -253,7 +253,7 @@ void fill(DeviceContext& context, PitchedPointer rows, int value, size_t value_a
   require(extent.row_bytes <= rows.pitch &&
           (extent.slices == 1 || extent.rows <= rows.rows_per_slice));
   const RuntimeAllocation* const target =
-      resolve(context, rows.start, span_of(rows, extent)).allocation;
+      make_launch(context, rows.start, span_of(rows, extent)).allocation;
   if (target == nullptr)
     throw CallFailure(
         Status::invalid_value,
@@ -275,7 +275,7 @@ void fill(DeviceContext& context, PitchedPointer rows, int value, size_t value_a
 
 void execute(DeviceContext& context, const FillOperation& fill, Stream& stream) {
   const auto& [rows, value, extent, is_async] = fill;
-  const ResolvedPointer to = resolve(context, rows.start, span_of(rows, extent));
+  const ResolvedPointer to = make_launch(context, rows.start, span_of(rows, extent));
   const uint64_t bytes = extent.row_bytes * extent.rows * extent.slices;
   ActiveOperation work = context.begin(stream,
                                        {.kind = HostCall::Kind::fill,

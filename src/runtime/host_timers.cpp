@@ -76,7 +76,7 @@ void HostTimers::note_modelled_times() {
                "nothing about a GPU.")
           : tr("The program's timers and events show the host's measured time plus the modelled "
                "time of the {}. They leave out the time spent emulating, which --real-clock shows.",
-               context_.device.gpu.card));
+               context_.device.gpu.full_name));
 }
 
 void HostTimers::report_early_reading() {

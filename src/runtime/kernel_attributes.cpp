@@ -57,8 +57,8 @@ int resident_blocks(DeviceContext& context, LoadedKernel& kernel, int threads,
   if (threads > generation.threads_per_block ||
       std::cmp_greater(dynamic_shared_bytes, kernel.most_dynamic_shared))
     return 0;
-  const arch::Demand demand = demand_of(*kernel.launch.program, threads,
-                                        context.modules.registers_of(kernel), dynamic_shared_bytes);
+  const arch::BlockDemand demand = demand_of(
+      *kernel.launch.program, threads, context.modules.registers_of(kernel), dynamic_shared_bytes);
   generation.shared_kb_per_sm =
       carveout_kb(generation, context.cache_config.shared_memory_percent(kernel), demand);
   return occupancy_of(generation, demand).blocks;

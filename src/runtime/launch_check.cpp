@@ -40,7 +40,7 @@ bool drop_faults(CheckResult& check_result) {
 LaunchCheck::LaunchCheck(DeviceContext& context)
     : context_(context), codes_(context), budget_(context.host.options.checks) {}
 
-void LaunchCheck::report_fill(const RuntimeAllocation& allocation, const DoubtfulFill& fill,
+void LaunchCheck::report_fill(const RuntimeAllocation& allocation, const SuspiciousMemset& fill,
                               ElementType type, const AccessOrigin* origin) {
   std::array<uint8_t, 8> element{};
   element.fill(fill.byte);
@@ -56,7 +56,7 @@ void LaunchCheck::report_fill(const RuntimeAllocation& allocation, const Doubtfu
       origin != nullptr ? origin->launch : -1);
 }
 
-void LaunchCheck::note_fill(const RuntimeAllocation& allocation, DoubtfulFill fill,
+void LaunchCheck::note_fill(const RuntimeAllocation& allocation, SuspiciousMemset fill,
                             std::optional<ElementType> type) {
   if (type) return report_fill(allocation, fill, *type, nullptr);
   fills_[&allocation] = std::move(fill);
@@ -147,24 +147,24 @@ CheckResult LaunchCheck::check_quickly(const CheckedLaunch& subject, const Check
   budget_.charge(kernel, check_result);
   // Without --check, a fault is left to the launch itself, which knows whether a GPU would notice.
   const bool faults = !context_.host.options.checks && drop_faults(check_result);
-  bool has_doubt = false;
+  bool has_caveat = false;
   for (std::vector<Report>* const reports : {&check_result.reports, &check_result.warnings}) {
     std::erase_if(*reports, [&](const Report& report) {
       return !seen_in_optimised_.emplace(&kernel, report.finding.kind, report.finding.lines).second;
     });
-    has_doubt = has_doubt || std::ranges::any_of(*reports, gains_from_debug_build);
+    has_caveat = has_caveat || std::ranges::any_of(*reports, gains_from_debug_build);
   }
-  std::optional<CheckResult> as_written = has_doubt || (is_first_launch && !faults)
+  std::optional<CheckResult> as_written = has_caveat || (is_first_launch && !faults)
                                               ? check_as_written(subject, check_result, options)
                                               : std::nullopt;
   if (as_written && (faults || check_result.is_sample)) drop_faults(*as_written);
   for (const auto reports : {&CheckResult::reports, &CheckResult::warnings}) {
     // A second check that took only a sample may have missed a mistake that is certain.
     std::erase_if(check_result.*reports, [&](const Report& report) {
-      const bool is_judged =
+      const bool is_reportable =
           as_written &&
           (!as_written->is_sample || (!as_written->is_cut_short && gains_from_debug_build(report)));
-      return is_judged || (report.needs_confirmation && !report.stops_kernel);
+      return is_reportable || (report.needs_confirmation && !report.stops_kernel);
     });
     if (as_written) {
       const std::vector<Report>& better = *as_written.*reports;
@@ -185,7 +185,7 @@ std::optional<CheckResult> LaunchCheck::check_as_written(const CheckedLaunch& su
   options.code = Output::debug_ptx;
   options.work_limit /= 4;
   options.most_instructions = options.work_limit / 4;
-  options.surveyed_instructions = 0;
+  options.search_instructions = 0;
   options.wanted_blocks = suspect_blocks(optimised, subject.recorded->grid);
   return check_thoroughly(subject, options);
 } catch (const Error&) {

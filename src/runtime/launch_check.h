@@ -15,7 +15,7 @@ namespace warpscope::runtime {
 class LaunchCheck {
  public:
   /// A cudaMemset whose byte was most likely meant as the value of each element.
-  struct DoubtfulFill {
+  struct SuspiciousMemset {
     SourceLine where;
     std::string value;  ///< The value as the source spells it.
     uint8_t byte = 0;
@@ -27,7 +27,7 @@ class LaunchCheck {
   /// Reports the findings that only the end of the program shows, and says what was not checked.
   void finish();
   /// The fill is reported once the allocation is known to hold elements wider than a byte.
-  void note_fill(const RuntimeAllocation& allocation, DoubtfulFill fill,
+  void note_fill(const RuntimeAllocation& allocation, SuspiciousMemset fill,
                  std::optional<ElementType> type);
 
  private:
@@ -62,8 +62,8 @@ class LaunchCheck {
   /// Whether the bug has not been reported for an earlier launch.
   bool is_first_report(const CheckedLaunch& subject, const Report& report);
   void note_what_was_left_out();
-  void report_fill(const RuntimeAllocation& allocation, const DoubtfulFill& fill, ElementType type,
-                   const AccessOrigin* origin);
+  void report_fill(const RuntimeAllocation& allocation, const SuspiciousMemset& fill,
+                   ElementType type, const AccessOrigin* origin);
   void check_fills(const Launch& recorded, const Reachable& reachable, const Build& build,
                    const AccessOrigin& origin);
 
@@ -76,7 +76,7 @@ class LaunchCheck {
   std::set<std::tuple<FindingKind, SourceLine, SourceLine>> reported_;
   /// The findings that the optimised code has shown so far, confirmed or not.
   std::set<std::tuple<const LoadedKernel*, FindingKind, std::vector<int>>> seen_in_optimised_;
-  std::map<const RuntimeAllocation*, DoubtfulFill> fills_;
+  std::map<const RuntimeAllocation*, SuspiciousMemset> fills_;
 };
 
 }  // namespace warpscope::runtime

@@ -81,7 +81,7 @@ void* allocate(DeviceContext& context, MemoryKind kind, size_t bytes) {
     throw CallFailure(Status::not_supported,
                       tr("The {} has no managed memory, which needs compute capability 3.0. Use "
                          "cudaMalloc and cudaMemcpy, or choose a newer GPU.",
-                         context.device.gpu.card));
+                         context.device.gpu.full_name));
   return bytes == 0 ? nullptr : pointer_to(add_allocation(context, kind, bytes).address);
 }
 
@@ -145,7 +145,7 @@ void unregister_host_memory(DeviceContext& context, void* pointer) {
   remove_allocation(context, *found);
 }
 
-ResolvedPointer resolve(DeviceContext& context, const void* pointer, uint64_t bytes) {
+ResolvedPointer make_launch(DeviceContext& context, const void* pointer, uint64_t bytes) {
   if (pointer == nullptr)
     throw CallFailure(
         Status::invalid_value,
@@ -179,7 +179,7 @@ ResolvedPointer resolve(DeviceContext& context, const void* pointer, uint64_t by
 }
 
 void* device_pointer_to(DeviceContext& context, void* on_host) {
-  const auto [allocation, offset, bytes] = resolve(context, on_host, 1);
+  const auto [allocation, offset, bytes] = make_launch(context, on_host, 1);
   require(allocation != nullptr && allocation->is_on_host());
   return allocation->kind == MemoryKind::registered
              ? pointer_to(allocation->device_address + offset)

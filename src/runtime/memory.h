@@ -41,7 +41,7 @@ struct ResolvedPointer {
   uint8_t* bytes = nullptr;
 };
 /// Fails if the `bytes` from `pointer` on leave their allocation, or if it has been freed.
-ResolvedPointer resolve(DeviceContext& context, const void* pointer, uint64_t bytes);
+ResolvedPointer make_launch(DeviceContext& context, const void* pointer, uint64_t bytes);
 /// The pointer by which a kernel reaches pinned, managed or registered memory.
 void* device_pointer_to(DeviceContext& context, void* on_host);
 

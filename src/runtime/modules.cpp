@@ -22,7 +22,7 @@ CallFailure no_image_fits(const UnitDescription& description, const arch::GpuPro
       Status::no_kernel_image,
       tr("{} was compiled for {}, but the {} has compute capability {} and cannot run that code. "
          "Build it with -arch=sm_{}.",
-         description.unit.file, join(names, ", "), gpu.card, gpu.generation.capability_text(),
+         description.unit.file, join(names, ", "), gpu.full_name, gpu.generation.capability_text(),
          gpu.generation.capability));
 }
 

@@ -102,7 +102,7 @@ Texture Textures::over_plane(const void* start, const ChannelFormat& format, siz
   texture.height = height;
   texture.pitch = pitch;
   require(texture.width > 0 && texture.height > 0 && pitch % pitch_alignment == 0);
-  const auto [allocation, offset, bytes] = resolve(context_, start, texture.end());
+  const auto [allocation, offset, bytes] = make_launch(context_, start, texture.end());
   require(allocation != nullptr && offset % start_alignment == 0);
   texture.address = allocation->device_address + offset;
   return texture;

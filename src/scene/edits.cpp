@@ -55,7 +55,7 @@ void change_kernel(Scene& scene, LaunchConfig next) {
     scene.config.block = old.block;
 }
 
-void toggle_board(Scene& scene) {
+void toggle_blackboard(Scene& scene) {
   LaunchConfig& config = scene.config;
   if (config.small_integers && config.has_size()) {
     const LaunchConfig usual = default_config(config.built_in()->manifest, config.gpu);
@@ -63,14 +63,14 @@ void toggle_board(Scene& scene) {
     config.block = usual.block;
     config.small_integers = false;
   } else {
-    config = on_the_board(config);
+    config = blackboard_config(config);
   }
   scene.block = scene.thread = first_index;
   scene.phase = 0;
 }
 
 void use_sweep_cell(Scene& scene, const SweepGrid& grid, size_t place) {
-  grid.apply_but_size(place, scene.config);
+  grid.apply_except_size(place, scene.config);
   if (grid.varies("size")) scene.set_timed_size(grid.launches[place].size());
 }
 

@@ -15,7 +15,7 @@ void change_block(Scene& scene, const Launch& shown, Dim3 block);
 /// carry over, so that the two can be compared.
 void change_kernel(Scene& scene, LaunchConfig next);
 /// Switches between the tiny problem for the blackboard and the kernel's usual problem.
-void toggle_board(Scene& scene);
+void toggle_blackboard(Scene& scene);
 void use_sweep_cell(Scene& scene, const SweepGrid& grid, size_t place);
 
 }  // namespace warpscope

@@ -26,7 +26,7 @@ LaunchConfig with_program_launch(Resources& resources, const LaunchConfig& setti
   return config;
 }
 
-std::optional<size_t> most_telling_launch(const ProgramRun& run) {
+std::optional<size_t> first_launch_to_show(const ProgramRun& run) {
   for (const ProgramFinding& found : run.findings) {
     if (found.launch >= 0 && run.launches[found.launch].data) return found.launch;
   }

@@ -14,7 +14,7 @@ LaunchConfig with_program_launch(Resources& resources, const LaunchConfig& setti
 
 /// The launch to show first: the launch of a finding, or else the first launch that has data, with
 /// the program's own kernels before a library's.
-std::optional<size_t> most_telling_launch(const ProgramRun& run);
+std::optional<size_t> first_launch_to_show(const ProgramRun& run);
 
 /// Whether any of the user's files has changed since the program was built from it.
 bool is_outdated(const ProgramRun& run);

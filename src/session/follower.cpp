@@ -4,7 +4,7 @@
 
 namespace warpscope {
 
-std::optional<Scene> Follower::next_scene(const Results& results) {
+std::optional<Scene> SceneFollower::next_scene(const Results& results) {
   const Scene& now = results.scene;
   if (std::exchange(finding_, now.finding) != now.finding)
     seeks_finding_ = now.finding && !now.instruction;
@@ -18,7 +18,7 @@ std::optional<Scene> Follower::next_scene(const Results& results) {
       return next;
     }
   }
-  const Answer* const answer = results.answer.current();
+  const AccessHistory* const answer = results.answer.current();
   if (answer == nullptr || std::exchange(answer_, results.answer.value).get() == answer ||
       !answer->history.write)
     return std::nullopt;
@@ -30,7 +30,7 @@ std::optional<Scene> Follower::next_scene(const Results& results) {
 }
 
 Results settle(Session& session, const Scene& scene, NeedSet needs) {
-  Follower follower;
+  SceneFollower follower;
   for (std::optional<Scene> next = scene; next; next = follower.next_scene(session.finish()))
     session.show(*next, needs);
   return session.results();

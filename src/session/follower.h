@@ -6,7 +6,7 @@ namespace warpscope {
 
 /// Says where a scene should move once the session has found the moment of the selected finding, or
 /// the write to the address that the user asked about. The scene's owner makes the change.
-class Follower {
+class SceneFollower {
  public:
   /// Returns nothing if the scene is where it should be.
   std::optional<Scene> next_scene(const Results& results);
@@ -16,7 +16,7 @@ class Follower {
  private:
   std::optional<size_t> finding_;
   bool seeks_finding_ = false;
-  std::shared_ptr<const Answer> answer_;
+  std::shared_ptr<const AccessHistory> answer_;
 };
 
 /// Shows `scene`, follows it to the moment that it leads to, and waits for all the results in

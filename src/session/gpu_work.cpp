@@ -41,7 +41,7 @@ GuardedResult GpuWork::guarded(const Order& order, Needs part, const std::stop_t
     Guarded run{order, parts};
     try {
       const auto launch = resolve_for(order.device, order.config.value);
-      if (order.rehearses) rehearse(resources_.compiler(), launch, stop);
+      if (order.needs_trial_run) try_in_emulator(resources_.compiler(), launch, stop);
       run.result = run_guarded(resources_.gpus(), resources_.compiler(), order.device, launch,
                                {.measuring_seconds = (parts & needs_speed) != 0 ? 0.3 : 0,
                                 .logs_blocks = (parts & needs_schedule) != 0,
@@ -86,7 +86,7 @@ Outcome GpuWork::outcome(const Order& order, const std::stop_token& stop) {
 
 ScheduledLaunch GpuWork::schedule(const Order& order, const std::stop_token& stop) {
   const arch::GpuProfile& gpu = order.device.profile;
-  const Origin origin{Source::measured, gpu.card};
+  const Origin origin{Source::measured, gpu.full_name};
   if (!order.is_trusted()) {
     GuardedResult result = guarded(order, needs_schedule, stop);
     check_block_count(*result.outcome.launch);

@@ -19,7 +19,7 @@ class GpuWork {
     LaunchKey launch;  ///< The launch for the GPU that the scene has chosen.
     /// What the launch was made from. The work makes it again for `device`, and perhaps smaller.
     Uncompared<LaunchConfig> config;
-    bool rehearses = false;
+    bool needs_trial_run = false;
     /// All the parts that are wanted of this launch, so that an untrusted kernel runs only once.
     Uncompared<NeedSet> parts;
 

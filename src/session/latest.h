@@ -31,13 +31,13 @@ enum Needs : uint32_t {
 using NeedSet = unsigned;
 
 /// How far the scene has moved on since a value was worked out.
-enum class Lag : uint8_t { same_launch, other_launch, other_kernel };
+enum class Staleness : uint8_t { same_launch, other_launch, other_kernel };
 
 struct PartState {
   bool is_current = false;
-  Problem problem;             ///< Why the current scene has no value.
-  bool is_stopped = false;     ///< The user has stopped the work before it was complete.
-  Lag lag = Lag::same_launch;  ///< How outdated the value is, if it is not current.
+  Problem problem;          ///< Why the current scene has no value.
+  bool is_stopped = false;  ///< The user has stopped the work before it was complete.
+  Staleness lag = Staleness::same_launch;  ///< How outdated the value is, if it is not current.
 
   bool is_awaited() const { return !is_current && problem.empty(); }
 };

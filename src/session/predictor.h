@@ -18,7 +18,7 @@ class Predictor {
   /// The returned function is valid for as long as the predictor lives.
   Predict with(std::optional<int> registers, const std::stop_token& stop) {
     return [=, this](const LaunchConfig& config) {
-      return of(LaunchKey(resolve(config)), registers, stop);
+      return of(LaunchKey(make_launch(config)), registers, stop);
     };
   }
 

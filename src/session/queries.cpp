@@ -22,7 +22,7 @@ std::shared_ptr<const Launch> rival_launch(KernelLibrary& kernels, const Manifes
   LaunchConfig config = default_config(kernels.find(rival.kernel), launch.gpu);
   config.set_size(launch.size());
   config.block = rival.block.value_or(launch.block);
-  return resolve(config);
+  return make_launch(config);
 }
 
 /// Fails for a timed launch whose grid is too large for its GPU. The rest of the launch has been
@@ -35,12 +35,12 @@ const std::shared_ptr<const Launch>& checked(const LaunchKey& timed) {
 
 /// If `work` meets a fault that may rest on a guessed argument, the fault is worded as a question.
 template <class Work>
-auto with_doubts(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                 const std::stop_token& stop, Work work) {
+auto with_guess_caveats(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                        const std::stop_token& stop, Work work) {
   try {
     return work();
   } catch (const Fault& fault) {
-    throw Fault(with_any_doubt(compiler, launch, fault.finding(), stop));
+    throw Fault(with_guess_caveat(compiler, launch, fault.finding(), stop));
   }
 }
 
@@ -48,7 +48,7 @@ ScheduledLaunch modelled_schedule(Compiler& compiler, const LaunchKey& timed,
                                   std::optional<int> registers, Predictor& predictor,
                                   const std::stop_token& stop) {
   const std::shared_ptr<const Launch>& launch = timed.launch();
-  const Residency residency = occupancy_on_card(compiler, launch, registers, stop);
+  const Residency residency = occupancy_on_gpu(compiler, launch, registers, stop);
   residency.check_fit();
   std::optional<double> milliseconds;
   try {
@@ -75,10 +75,10 @@ GpuOrder Session::gpu_order(const LaunchKey& launch, LaunchConfig config) const 
   NeedSet parts = config.size() == scene().config.size() ? needs_outcome : needs_nothing;
   if (results_.is_measured && config.size() == scene().timed_config().size())
     parts |= needs_speed | needs_transfer | (measures_schedule() ? needs_schedule : needs_nothing);
-  const bool rehearses =
+  const bool needs_trial_run =
       options_.is_live && !launch.launch()->code.is_trusted && forced_ != pictured_;
   config.gpu = results_.device->profile;
-  return GpuWork::Order{*results_.device, launch, Uncompared{std::move(config)}, rehearses,
+  return GpuWork::Order{*results_.device, launch, Uncompared{std::move(config)}, needs_trial_run,
                         Uncompared{parts & needs_}};
 }
 
@@ -137,7 +137,7 @@ void Session::add_emulator_queries() {
                                        .least_seconds = is_paced.value ? 1.5 : 0,
                                        .show_progress = options_.is_live ? context.show : nullptr,
                                        .listener = options_.listener};
-            return with_doubts(resources_.compiler(), launch, context.stop, [&] {
+            return with_guess_caveats(resources_.compiler(), launch, context.stop, [&] {
               return shared(emulate(resources_.compiler(), launch, how, context.stop));
             });
           },
@@ -159,7 +159,7 @@ void Session::add_emulator_queries() {
       .most_wait_seconds = most_wait_seconds,
   });
 
-  add<Question, Answer>({
+  add<Question, AccessHistory>({
       .need = needs_analysis,
       .part = &Results::answer,
       .key = [this] { return question_; },
@@ -285,7 +285,7 @@ void Session::add_timed_queries() {
         if (on_gpu) return shared(gpu_.speed(*on_gpu, context));
         const std::shared_ptr<const Launch>& launch = checked(timed.first);
         if (recorded_speed(all, launch)) return nullptr;  // The log has a recorded speed already.
-        return with_doubts(resources_.compiler(), launch, context.stop, [&] {
+        return with_guess_caveats(resources_.compiler(), launch, context.stop, [&] {
           return shared(speed_of(predictor_.of(timed.first, timed.second, context.stop)));
         });
       },
@@ -313,8 +313,9 @@ void Session::add_timed_queries() {
       .key = [this] { return WithRegisters(timed_, scene().registers); },
       .work =
           [this](const WithRegisters& key, const auto& context) {
-            return with_doubts(resources_.compiler(), checked(key.first), context.stop,
-                               [&] { return predictor_.of(key.first, key.second, context.stop); });
+            return with_guess_caveats(resources_.compiler(), checked(key.first), context.stop, [&] {
+              return predictor_.of(key.first, key.second, context.stop);
+            });
           },
       .on_value =
           [this](Results& results, const Prediction& prediction) {
@@ -391,19 +392,20 @@ void Session::add_sweep_queries() {
           },
   });
 
-  using Cards = std::tuple<Recordings, LaunchConfig, SweepChoice::Over, bool>;
-  add<Cards, CardComparison>({
+  using GpuComparisonKey = std::tuple<Recordings, LaunchConfig, SweepChoice::Over, bool>;
+  add<GpuComparisonKey, GpuComparison>({
       .need = needs_recordings,
-      .part = &Results::cards,
+      .part = &Results::gpu_comparison,
       .key =
           [this] {
-            return Cards(resources_.recordings_after(scene().recordings), scene().timed_config(),
-                         scene().sweep.over, results_.is_measured);
+            return GpuComparisonKey(resources_.recordings_after(scene().recordings),
+                                    scene().timed_config(), scene().sweep.over,
+                                    results_.is_measured);
           },
       .work =
-          [this](const Cards& key, const auto& context) {
+          [this](const GpuComparisonKey& key, const auto& context) {
             const auto& [all, timed, over, is_measured] = key;
-            return shared(compare_cards(
+            return shared(compare_gpus(
                 all, timed, over,
                 is_measured ? Predict() : predictor_.with(std::nullopt, context.stop)));
           },

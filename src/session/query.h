@@ -35,13 +35,13 @@ class ResultSubject {
         timed_size_(results.timed_launch->size()),
         registers_(results.scene.registers) {}
 
-  Lag lag_behind(const ResultSubject& now) const {
+  Staleness staleness_against(const ResultSubject& now) const {
     if (!launch_ || launch_->name != now.launch_->name ||
         launch_->code.file != now.launch_->code.file || launch_->function != now.launch_->function)
-      return Lag::other_kernel;
+      return Staleness::other_kernel;
     const bool is_same =
         launch_ == now.launch_ && timed_size_ == now.timed_size_ && registers_ == now.registers_;
-    return is_same ? Lag::same_launch : Lag::other_launch;
+    return is_same ? Staleness::same_launch : Staleness::other_launch;
   }
 
  private:
@@ -128,7 +128,7 @@ class Query final : public AnyQuery {
       if (!job().is_idle() && !latest_.is_stopped) forget_key();
       part = {};
       part.value = latest_.value;
-      if (part.value) part.lag = made_for_.lag_behind(ResultSubject(results));
+      if (part.value) part.lag = made_for_.staleness_against(ResultSubject(results));
       return;
     }
     asked_for_ = ResultSubject(results);
@@ -140,7 +140,7 @@ class Query final : public AnyQuery {
       latest_.problem = problem_of(error);
     }
     if (latest_.is_current) made_for_ = asked_for_;
-    latest_.lag = made_for_.lag_behind(asked_for_);
+    latest_.lag = made_for_.staleness_against(asked_for_);
     part = latest_;
     results.states.emplace_back(need(), latest_);
   }

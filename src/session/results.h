@@ -5,14 +5,14 @@
 #include "analysis/inspection.h"
 #include "analysis/tensor_step.h"
 #include "base/message.h"
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 #include "measure/speed_log.h"
 #include "measure/transfer.h"
 #include "model/residency.h"
 #include "model/schedule.h"
 #include "scene/scene.h"
 #include "session/latest.h"
-#include "sweep/cards.h"
+#include "sweep/gpu_comparison.h"
 #include "sweep/ladder.h"
 
 namespace warpscope {
@@ -35,7 +35,7 @@ struct Results {
   /// This member and the next three belong to `analysis`.
   std::shared_ptr<const sim::Moment> moment;
   std::shared_ptr<const Inspection> inspection;
-  Latest<Answer> answer;
+  Latest<AccessHistory> answer;
   Latest<uint64_t> finding_position;
   Latest<DataFlow> flow;
   Latest<TensorStep> tensor_step;
@@ -56,7 +56,7 @@ struct Results {
   Latest<Sweep> sweep;
   Latest<LaunchComparison> ladder;
   Latest<Roofline> roofline;
-  Latest<CardComparison> cards;
+  Latest<GpuComparison> gpu_comparison;
 
   /// The state of each part that is needed.
   std::vector<std::pair<Needs, PartState>> states;
@@ -93,10 +93,10 @@ struct Results {
     }
     return {};
   }
-  /// Whether a rehearsal in the emulator has kept the launch off the GPU.
-  bool is_held_back() const {
-    return std::ranges::any_of(states,
-                               [](const auto& entry) { return entry.second.problem.is_held_back; });
+  /// Whether a trial run in the emulator has kept the launch off the GPU.
+  bool failed_trial_run() const {
+    return std::ranges::any_of(
+        states, [](const auto& entry) { return entry.second.problem.failed_trial_run; });
   }
 };
 

@@ -49,17 +49,17 @@ void Session::show(const Scene& shown, NeedSet needs) {
   if (before && shown == scene() && all_needs(results_, needs) == needs_) return;
   const bool has_same_config = before && shown.config == scene().config;
   const LaunchKey pictured =
-      has_same_config ? pictured_ : key_after(pictured_, resolve(shown.config));
+      has_same_config ? pictured_ : key_after(pictured_, make_launch(shown.config));
   const std::shared_ptr<const Launch>& launch = pictured.launch();
   auto device = resources_.device_for(*launch, shown.backend, shown.device);
-  const bool is_measured = device && is_same_card(device->profile, shown.config.gpu);
+  const bool is_measured = device && is_same_gpu(device->profile, shown.config.gpu);
   LaunchConfig timed_config = shown.timed_config();
   // A timed size that is too large for an old GPU concerns only the views of the timed launch.
   const LaunchKey timed = has_same_config && timed_config == scene().timed_config()
                               ? timed_
-                              : key_after(timed_, resolve(timed_config, CardLimits::ignored));
+                              : key_after(timed_, make_launch(timed_config, GpuLimits::ignored));
   if (is_measured) timed_config.gpu = device->profile;
-  const LaunchKey measured = is_measured ? key_after(measured_, resolve(timed_config)) : timed;
+  const LaunchKey measured = is_measured ? key_after(measured_, make_launch(timed_config)) : timed;
   if ((needs & needs_outcome) != 0 && (!before || launch->array_bytes() > before->array_bytes()))
     check_fits(*launch, available_memory(), tr("this computer's"), 1);
   if ((needs &

@@ -35,7 +35,7 @@ class Session {
   void set_gesture(bool goes_on);
   /// Stops a sweep that is under way, goes on with a stopped one, or repeats a finished one.
   void toggle_sweep();
-  /// Sends the GPU the launch that its rehearsal has held back. Any other launch is rehearsed
+  /// Sends the GPU the launch that its trial run has held back. Any other launch gets a trial run
   /// again.
   void run_anyway();
   /// Restarts the work that has given up by itself, as work does in a live page while its code is
@@ -90,7 +90,7 @@ class Session {
   LaunchKey timed_;  ///< At the timed size, which may be more than the scene's GPU can launch.
   /// The timed launch with the profile that the device reports, if the device gives the speeds.
   LaunchKey measured_;
-  LaunchKey forced_;  ///< The launch that the user has sent to the GPU despite its rehearsal.
+  LaunchKey forced_;  ///< The launch that the user has sent to the GPU despite its trial run.
   Stopwatch clock_;
   std::optional<double> gesture_;  ///< The time at which the current drag began.
   int speeds_asked_ = 0;

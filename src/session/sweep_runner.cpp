@@ -20,7 +20,7 @@ Sweep SweepRunner::sweep(const LaunchConfig& timed, const std::vector<SweepAxis>
 LaunchComparison SweepRunner::ladder(LaunchConfig like, SurveyOptions options,
                                      const WorkContext<LaunchComparison>& context) {
   options.modelling = SurveyOptions::Modelling::for_lack_of_a_speed;
-  options.seconds_a_launch = 0.1;
+  options.measuring_seconds_per_launch = 0.1;
   if (options.device) like.gpu = options.device->profile;
   const std::vector<LaunchConfig> launches = ladder_launches(resources_.kernels(), like);
   const auto show = [&](const Trials& trials) { context.show({launches, trials}); };
@@ -31,7 +31,7 @@ Roofline SweepRunner::roofline(const LaunchConfig& timed, SurveyOptions options,
                                const WorkContext<Roofline>& context) {
   options.modelling = SurveyOptions::Modelling::always;
   Roofline roofline{.points = LaunchComparison{roofline_launches(resources_.kernels(), timed), {}},
-                    .card = timed.gpu};
+                    .gpu = timed.gpu};
   find_roofs(roofline, options, context.stop);
   const auto show = [&](const Trials& trials) {
     roofline.points.trials = trials;
@@ -49,7 +49,7 @@ void SweepRunner::find_roofs(Roofline& roofline, const SurveyOptions& options,
           *device, resources_.gpus().measure_roofs(*device, resources_.compiler(),
                                                    resources_.kernels().probes("roofs"), stop));
     roofline.roofs = measured_roofs_->second;
-    roofline.roofs_origin = {Source::measured, device->profile.card};
+    roofline.roofs_origin = {Source::measured, device->profile.full_name};
     return;
   }
   for (const auto& recording : options.recordings) {

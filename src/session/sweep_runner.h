@@ -40,7 +40,8 @@ class SweepRunner {
   Resources& resources_;
   bool is_live_;
   ProgressListener listener_;
-  std::optional<std::pair<Gpu, Roofs>> measured_roofs_;  ///< Only roofline() uses this member.
+  std::optional<std::pair<Gpu, RooflinePeaks>>
+      measured_roofs_;  ///< Only roofline() uses this member.
   std::mutex mutex_;
   std::deque<Remembered> remembered_;
 };

@@ -56,7 +56,7 @@ struct Fragment {
 };
 
 /// D = A·B + C on tensor cores. It has more operands than an Op has room for.
-struct MatrixProduct {
+struct MmaOperands {
   int m = 0;
   int n = 0;
   int k = 0;
@@ -84,7 +84,7 @@ struct Program {
   std::vector<uint32_t> block_specials;  ///< The indices of those that differ between blocks.
   std::vector<CallSite> calls;
   std::vector<std::vector<uint32_t>> branch_tables;
-  std::vector<MatrixProduct> products;
+  std::vector<MmaOperands> products;
   std::vector<Message> unsupported;  ///< The features that the code uses and the emulator lacks.
 
   std::vector<Extent> parameters;

@@ -16,7 +16,7 @@ struct Lifetime {
 /// Calls `visit(ref, is_written)` for the registers of `op`, those that it reads first.
 template <class Visit>
 void for_each_register(Program& program, Op& op, Visit visit) {
-  MatrixProduct* const product =
+  MmaOperands* const product =
       op.role == Role::multiply_matrices ? &program.products[op.target] : nullptr;
   if (product != nullptr) {
     for (Fragment* const fragment : {&product->a, &product->b, &product->c, &product->d}) {

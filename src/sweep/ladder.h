@@ -29,8 +29,8 @@ struct LaunchComparison {
 /// The data of a roofline chart: launches as points, under a GPU's peak throughput and bandwidth.
 struct Roofline {
   LaunchComparison points;
-  arch::GpuProfile card;
-  std::optional<Roofs> roofs;
+  arch::GpuProfile gpu;
+  std::optional<RooflinePeaks> roofs;
   Origin roofs_origin;
 };
 

@@ -5,7 +5,7 @@
 
 #include "analysis/outcome.h"
 #include "base/error.h"
-#include "launch/not_carried.h"
+#include "launch/code_not_in_page.h"
 #include "launch/reference.h"
 
 namespace warpscope {
@@ -69,7 +69,7 @@ OriginalOutput::OriginalOutput(const LaunchConfig& original, const Run& run,
   uint64_t most_changed = 0;
   for (const GridShape& shape : original_shapes(original)) {
     try {
-      const auto launch = resolve(with_shape(original, shape));
+      const auto launch = make_launch(with_shape(original, shape));
       Arrays arrays = run(launch);
       uint64_t changed = 0;
       double inputs = 0;  // An upper bound on the sum of the inputs' magnitudes.
@@ -87,7 +87,7 @@ OriginalOutput::OriginalOutput(const LaunchConfig& original, const Run& run,
       launch_ = launch;
       arrays_ = std::move(arrays);
       long_sum_error_ = FLT_EPSILON * inputs / static_cast<double>(changed);
-    } catch (const NotCarried&) {
+    } catch (const CodeNotInPage&) {
       throw;
     } catch (const Error& error) {
       if (problem_.empty())

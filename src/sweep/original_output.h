@@ -15,8 +15,8 @@ struct OutputMatch {
   Dim3 original_block;
 };
 
-/// Returns the launch with which a sweep around `base` compares its outputs. A built-in kernel needs
-/// none, because it always has a reference.
+/// Returns the launch with which a sweep around `base` compares its outputs. A built-in kernel
+/// needs none, because it always has a reference.
 std::optional<LaunchConfig> original_launch_of(LaunchConfig base);
 
 /// What the original launch of a sweep leaves in its arrays.

@@ -11,8 +11,8 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "launch/code_not_in_page.h"
 #include "launch/limits.h"
-#include "launch/not_carried.h"
 #include "measure/gpu_run.h"
 #include "measure/guarded_run.h"
 #include "metrics/block_ratios.h"
@@ -45,7 +45,7 @@ std::shared_ptr<const Launch> quick_case(LaunchConfig small,
   small.grid.reset();
   for (const TuningOption& option : small.tuning_options())
     small.defines.push_back(fmt::format("{}={}", option.name, values.at(option.name)));
-  return resolve(small);
+  return make_launch(small);
 }
 
 /// Thrown for a launch that would take the emulator too long to run to its end.
@@ -97,13 +97,13 @@ Verdict verify_in_emulator(Compiler& compiler, const std::shared_ptr<const Launc
 class OutputComparer {
  public:
   OutputComparer(Gpus& gpus, Compiler& compiler, const SurveyOptions& options,
-              const std::stop_token& stop)
+                 const std::stop_token& stop)
       : compiler_(compiler) {
     LaunchConfig original = *options.original;
     if (options.device) original.gpu = options.device->profile;
     const auto run = [&](const std::shared_ptr<const Launch>& launch) {
       if (options.device) {
-        if (options.gpu_also_draws) rehearse(compiler, launch, stop);
+        if (options.gpu_also_draws) try_in_emulator(compiler, launch, stop);
         const std::scoped_lock turn(gpus.turn());
         return gpus.run_guarded(*options.device, compiler, *launch, {}, stop).arrays;
       }
@@ -142,7 +142,7 @@ class OutputComparer {
 void attempt(Trial& trial, const std::function<void()>& work) {
   try {
     work();
-  } catch (const NotCarried& missing) {
+  } catch (const CodeNotInPage& missing) {
     trial.is_not_carried = true;
     trial.why_not_predicted = missing.message();
   } catch (const Error& problem) {
@@ -154,7 +154,7 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
                       Trial& trial, const std::stop_token& stop) {
   try {
     // A launch that does not fit is refused before any of it is emulated.
-    Residency residency = occupancy_on_card(compiler, trial.launch, std::nullopt, stop);
+    Residency residency = occupancy_on_gpu(compiler, trial.launch, std::nullopt, stop);
     residency.check_fit();
     const auto build = compiler.build(*trial.launch, Output::machine_code, stop);
     residency.block_counters = count_block(*trial.launch, *build, first_index, stop);
@@ -172,7 +172,7 @@ void count_and_verify(Compiler& compiler, const LaunchConfig& config, const Surv
 void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& options,
                  const OutputComparer* comparer, Trial& trial, const std::stop_token& stop) {
   if (options.device) launch.gpu = options.device->profile;
-  const auto resolved = trial.launch = resolve(launch);
+  const auto resolved = trial.launch = make_launch(launch);
   if (!options.device) {
     trial.speed = recorded_speed(options.recordings, resolved);
     trial.is_recorded_for_other_source =
@@ -181,7 +181,7 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
   if (!resolved->code.has_ptx()) return;
   if (options.device) compiler.build(*resolved, Output::machine_code, stop);
   if (options.device && options.gpu_also_draws && !resolved->code.is_trusted)
-    rehearse(compiler, resolved, stop);
+    try_in_emulator(compiler, resolved, stop);
   if (options.modelling == Modelling::all) count_and_verify(compiler, launch, options, trial, stop);
   if (comparer != nullptr && !options.device && !resolved->reference)
     trial.match = comparer->compare(*resolved, nullptr, stop);
@@ -192,7 +192,7 @@ void work_on_cpu(Compiler& compiler, LaunchConfig launch, const SurveyOptions& o
     trial.prediction =
         std::make_shared<const Prediction>(predict(compiler, resolved, std::nullopt, stop));
     if (lacks_speed) trial.speed = speed_of(trial.prediction);
-  } catch (const NotCarried&) {
+  } catch (const CodeNotInPage&) {
     throw;
   } catch (const Error& problem) {
     trial.why_not_predicted = message_of(problem);
@@ -216,11 +216,11 @@ class GpuTimer {
       refuse_long_launch(launch, stop);
       run_.load(launch, stop);
       verification = run_.run({.effort = quick_effort}, stop).verification;
-      trial.speed = run_.measure(options_.seconds_a_launch, stop);
+      trial.speed = run_.measure(options_.measuring_seconds_per_launch, stop);
     } else {
       const GuardedResult result =
           run_guarded(gpus_, compiler_, *options_.device, trial.launch,
-                      {.measuring_seconds = options_.seconds_a_launch}, stop);
+                      {.measuring_seconds = options_.measuring_seconds_per_launch}, stop);
       verification = result.outcome.verification;
       trial.speed = result.speed;
       if (comparer != nullptr && !verification)
@@ -269,8 +269,8 @@ void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launch
     return one.recorded() != nullptr && !one.recorded()->reference;
   };
   const auto comparer = options.original && std::ranges::any_of(launches, lacks_reference)
-                         ? std::make_unique<const OutputComparer>(gpus, compiler, options, stop)
-                         : nullptr;
+                            ? std::make_unique<const OutputComparer>(gpus, compiler, options, stop)
+                            : nullptr;
   std::mutex reporting;
   const auto hand_in = [&](size_t index, Trial trial) {
     if (!trial.problem.empty() || trial.is_wrong()) trial.speed.reset();

@@ -56,15 +56,15 @@ struct SurveyOptions {
   Recordings recordings;
   Modelling modelling = Modelling::all;
   bool predicts_speeds = true;
-  double seconds_a_launch = 0.03;
+  double measuring_seconds_per_launch = 0.03;
   bool gpu_also_draws = false;  ///< If so, no long or faulting launch runs on it.
   /// The output of a launch that has no reference is compared with that of this one.
   std::optional<LaunchConfig> original;
   bool operator==(const SurveyOptions&) const = default;
 };
 
-/// Makes a trial of each launch, and compiles on all cores. `report` receives each launch's index and
-/// trial, on one thread at a time, and not always in order.
+/// Makes a trial of each launch, and compiles on all cores. `report` receives each launch's index
+/// and trial, on one thread at a time, and not always in order.
 void survey(Gpus& gpus, Compiler& compiler, std::span<const LaunchConfig> launches,
             const SurveyOptions& options, const std::function<void(size_t, Trial)>& report,
             const std::stop_token& stop);

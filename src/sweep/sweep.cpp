@@ -207,7 +207,7 @@ std::optional<size_t> SweepGrid::place_called(std::string_view label) const {
   return found == places.end() ? std::nullopt : std::optional<size_t>(found - places.begin());
 }
 
-void SweepGrid::apply_but_size(size_t place, LaunchConfig& config) const {
+void SweepGrid::apply_except_size(size_t place, LaunchConfig& config) const {
   for (size_t i = 0; i < axes.size(); ++i) {
     if (axes[i].name != "size") apply(axes[i].name, places[place].values[i], config);
   }

@@ -2,10 +2,10 @@
 
 #include "sweep/survey.h"
 
-/// The `sweep` library compares many launches. A *sweep* varies the block, the size or macros of one
-/// configuration along its *axes*, and makes a *trial* of each combination. Its *columns* are the
-/// modelled metrics that it reports for each. The comparisons of optimization steps, of GPUs and on
-/// the roofline are made of the same trials.
+/// The `sweep` library compares many launches. A *sweep* varies the block, the size or macros of
+/// one configuration along its *axes*, and makes a *trial* of each combination. Its *columns* are
+/// the modelled metrics that it reports for each. The comparisons of optimization steps, of GPUs
+/// and on the roofline are made of the same trials.
 namespace warpscope {
 
 /// The user's choice of what the `sweep` view varies, and what it shows.
@@ -66,7 +66,7 @@ struct SweepGrid {
   /// Finds a place by its label, and accepts "16x8" as well as "16×8".
   std::optional<size_t> place_called(std::string_view label) const;
   /// Gives `config` the values at `place`, except for the problem size.
-  void apply_but_size(size_t place, LaunchConfig& config) const;
+  void apply_except_size(size_t place, LaunchConfig& config) const;
 };
 
 /// A sweep's table, with the trials that have finished so far.

@@ -15,7 +15,7 @@ constexpr std::array heights{720, 1080, 2160, 4320};
 void ask_for_name(WindowContext& window, const ExportForm& form) {
   AppState& app = window.app;
   const bool is_lesson = form.view == "lesson" && app.presenter().current() != nullptr;
-  ExportOrder order{
+  ExportRequest order{
       .format = app.appearance().picture_format(heights[form.size] * 16 / 9, heights[form.size])};
   order.format.transparent = form.transparent;
   order.format.is_bare = form.is_bare;

@@ -32,13 +32,13 @@ float draw_status_line(WindowContext& window, const Theme& theme) {
   AppState& app = window.app;
   const Notice notice = app.notice();
   if (window.overlays.start_page && notice.text.empty()) return 0;
-  const Answer* const answer = app.results().answer.current();
+  const AccessHistory* const answer = app.results().answer.current();
   const bool shows_answer = notice.text.empty() && answer != nullptr && app.scene().asked;
   if (app.presenter().current() != nullptr && notice.text.empty() && !shows_answer) return 0;
   begin_bar("status", 0);
   ImguiControls controls(app);
   if (shows_answer) {
-    describe_answer(controls, app, Answer(*answer));
+    describe_answer(controls, app, AccessHistory(*answer));
     return end_bar();
   }
   if (describe_suggestion(controls, window, notice)) ImGui::SameLine();

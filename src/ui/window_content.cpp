@@ -198,7 +198,7 @@ void WindowContent::frame() {
   const ImGuiIO& io = ImGui::GetIO();
   // ImGui sizes its windows by the previous frame, so two more frames follow any input.
   const Message notice = app_.notice().text;
-  const Answer* const answer = app_.results().answer.current();
+  const AccessHistory* const answer = app_.results().answer.current();
   frames_to_settle_ = context_->InputEventsQueue.empty() ? std::max(frames_to_settle_ - 1, 0) : 2;
   const Style style = style_of(false);
   painter_->begin_frame(style);

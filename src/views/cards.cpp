@@ -37,13 +37,13 @@ bool has_speed(const std::vector<std::optional<Speed>>& speeds) {
 }
 
 std::vector<GpuCurve> curves_of(const Results& results) {
-  const CardComparison& comparison = *results.cards.value;
+  const GpuComparison& comparison = *results.gpu_comparison.value;
   const auto short_name = [](const std::string& device) {
     return replace_all(device, "NVIDIA ", "");
   };
   std::vector<GpuCurve> curves;
   if (results.is_measured && results.sweep.is_current) {
-    GpuCurve own{short_name(results.device->profile.card), tr("measured here"), false, {}};
+    GpuCurve own{short_name(results.device->profile.full_name), tr("measured here"), false, {}};
     for (const std::string& label : comparison.labels) {
       const auto place = results.sweep.value->grid->place_called(label);
       const auto trial = place ? results.sweep.value->trials[*place] : nullptr;
@@ -51,16 +51,17 @@ std::vector<GpuCurve> curves_of(const Results& results) {
     }
     if (has_speed(own.speeds)) curves.push_back(own);
   }
-  for (const CardComparison::Card& card : comparison.cards) {
-    std::vector<std::optional<Speed>> speeds = card.speeds;
-    for (size_t i = 0; i < speeds.size() && !card.is_of_other_source; ++i) {
+  for (const GpuComparison::GpuSpeeds& recorded : comparison.gpus) {
+    std::vector<std::optional<Speed>> speeds = recorded.speeds;
+    for (size_t i = 0; i < speeds.size() && !recorded.is_of_other_source; ++i) {
       if (!is_ranked(results, comparison.labels[i])) speeds[i].reset();
     }
     if (!has_speed(speeds)) continue;
-    GpuCurve& curve = curves.emplace_back(short_name(card.device), tr("recorded {}", card.date),
-                                          card.is_of_other_source, std::move(speeds));
-    if (card.is_of_other_source) curve.origin = tr("other source code");
-    if (card.date.empty() && curve.best().is_predicted()) curve.origin = tr("modelled");
+    GpuCurve& curve =
+        curves.emplace_back(short_name(recorded.device), tr("recorded {}", recorded.date),
+                            recorded.is_of_other_source, std::move(speeds));
+    if (recorded.is_of_other_source) curve.origin = tr("other source code");
+    if (recorded.date.empty() && curve.best().is_predicted()) curve.origin = tr("modelled");
   }
   return curves;
 }
@@ -124,9 +125,9 @@ Colour colour_of(size_t index) {
 }
 
 void draw_cards(Panel& panel) {
-  if (!panel.has(panel.results.cards)) return;
+  if (!panel.has(panel.results.gpu_comparison)) return;
   Canvas& canvas = panel.canvas;
-  const std::vector<std::string>& labels = panel.results.cards.value->labels;
+  const std::vector<std::string>& labels = panel.results.gpu_comparison.value->labels;
   const std::vector<GpuCurve> curves = curves_of(panel.results);
   if (curves.empty() && !panel.results.launch->code.is_trusted) {
     const Sweep* const sweep = panel.results.sweep.current();

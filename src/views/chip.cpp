@@ -21,7 +21,7 @@ Message caption_of(const Panel& panel, const ChipState& state) {
     resident += count;
     busy += count > 0 ? 1 : 0;
   }
-  return tr("{}: {} of {} SMs hold {} of the {} blocks, up to {} each.", state.gpu.card, busy,
+  return tr("{}: {} of {} SMs hold {} of the {} blocks, up to {} each.", state.gpu.full_name, busy,
             state.gpu.sms, grouped(resident), grouped(state.launch->launch->grid.volume()),
             state.residency.occupancy.blocks);
 }

@@ -130,7 +130,7 @@ void draw_notes(Panel& panel, const CheckResult& check_result, Rect& room) {
   for (const Report& warning : check_result.warnings)
     draw(warning.finding.message, canvas.theme().warning);
   if (check_result.has_intended_race) draw(intended_race_note(), canvas.theme().muted);
-  for (const Message& note : panel.results.launch->guesswork.notes)
+  for (const Message& note : panel.results.launch->guessed_values.notes)
     draw(note, canvas.theme().muted);
 }
 

@@ -147,7 +147,7 @@ void draw_step(Panel& panel, const OptimizationStep& step, double most, const Ro
   const Pen muted{row.text, Font::regular, theme.muted};
   canvas.hit(line, {.tooltip = looked_up(step.kernel.title) +
                                (step.problem.empty() ? "" : "\n" + step.problem),
-                    .action = step.kernel.is_cublas ? Action() : UseKernel{step.kernel.name}});
+                    .action = step.kernel.is_cublas ? ClickAction() : UseKernel{step.kernel.name}});
   canvas.label(line.cut_left(row.names, canvas.space(Space::large)), {step.name()}, pen);
   if (row.ideas > 0)
     canvas.label(line.cut_left(row.ideas, canvas.space(Space::large)),

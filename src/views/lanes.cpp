@@ -56,7 +56,7 @@ Hover lane_hover(const BlockAnalysis& analysis, const sim::TracedRequest& access
 }
 
 Rect modelled_frame(Panel& panel, const Message& caption, const Message& rule) {
-  const Message model = tr("Modelled for {}", panel.results.analysis.value->launch->gpu.card);
+  const Message model = tr("Modelled for {}", panel.results.analysis.value->launch->gpu.full_name);
   return panel.frame(caption, {tr("{}, from the PTX", model) + ": " + rule,
                                tr("{}, from the PTX", model), model, tr("Modelled")});
 }

@@ -27,7 +27,7 @@ const Prediction* baseline_of(const Panel& panel, const Prediction& own) {
 
 /// Names a launch by what distinguishes it from `other`.
 Message name_of(const Launch& launch, const Launch& other) {
-  if (launch.gpu != other.gpu) return launch.gpu.card;
+  if (launch.gpu != other.gpu) return launch.gpu.full_name;
   return launch.name != other.name ? launch.name : extent_text(launch.block);
 }
 
@@ -37,7 +37,7 @@ std::vector<Limit> shown_limits(const Prediction& own, const Prediction* other, 
   const auto weight = [&](Limit limit) {
     if (limit == own.limit) return 3.0;
     if (other != nullptr && limit == other->limit) return 2.0;
-    if (is_wait(limit)) return 0.0;
+    if (is_stall(limit)) return 0.0;
     return std::max(own.unit_ms(limit) / own.ms,
                     other != nullptr ? other->unit_ms(limit) / other->ms : 0);
   };
@@ -210,7 +210,7 @@ void draw_limits(Panel& panel) {
                         room.cut_bottom(1.4 * canvas.row(), canvas.space(Space::small)));
 
   std::vector<LegendEntry> legend{
-      {is_wait(own.limit) ? tr("warps wait") : tr("the limit"), canvas.theme().warning},
+      {is_stall(own.limit) ? tr("warps wait") : tr("the limit"), canvas.theme().warning},
       {tr("busy"), canvas.theme().tint(canvas.theme().accent, 0.45)},
       {tr("idle"), canvas.theme().well}};
   const Prediction* const compared = baseline_of(panel, own);

@@ -67,7 +67,7 @@ std::vector<Level> levels_of(const Launch& launch, const MemoryTraffic* traffic)
   if (l1_kb > 0) levels.push_back(l1);
   levels.push_back(
       {{counted(gpu.sms, "{} SM", "{} SMs"), tr("SMs")},
-       {tr("of {} lanes", gpu.generation.fp32_lanes), compose("× {}", gpu.generation.fp32_lanes)},
+       {tr("of {} lanes", gpu.generation.fp32_units), compose("× {}", gpu.generation.fp32_units)},
        tr("Each box above is one of them."),
        false});
   return levels;

@@ -8,7 +8,7 @@
 namespace warpscope {
 namespace {
 
-using arch::Demand;
+using arch::BlockDemand;
 using arch::Resource;
 
 Message long_name(Resource resource) {
@@ -52,7 +52,7 @@ void draw_limits(Canvas& canvas, const arch::Occupancy& occupancy, Rect room) {
 
 struct Curve {
   Message title;
-  int Demand::* varied;
+  int BlockDemand::* varied;
   int most;
   int step;
   double unit;
@@ -68,7 +68,7 @@ void draw_curve(Canvas& canvas, const Residency& residency, const Curve& curve, 
   const Chart chart(canvas, room, {0, curve.most / curve.unit, false, title},
                     {0, 1, false, " ", share_text, {0, 0.5, 1}});
   std::vector<Point> points;
-  Demand demand = residency.demand;
+  BlockDemand demand = residency.demand;
   for (int value = curve.step; value <= curve.most; value += curve.step) {
     demand.*curve.varied = value;
     const double y = chart.y(occupancy_of(generation, demand).share);
@@ -101,17 +101,18 @@ void draw_occupancy(Panel& panel) {
   const Residency& residency = *panel.results.residency.value;
   const arch::GpuProfile& gpu = residency.launch->gpu;
   const Message note = residency.register_note();
-  Rect room = panel.frame(caption_of(residency),
-                          {tr("Modelled for {}; {}. The dot is this launch", gpu.card, note),
-                           tr("Modelled for {}; {}", gpu.card, note), tr("Modelled; {}", note)});
+  Rect room =
+      panel.frame(caption_of(residency),
+                  {tr("Modelled for {}; {}. The dot is this launch", gpu.full_name, note),
+                   tr("Modelled for {}; {}", gpu.full_name, note), tr("Modelled; {}", note)});
   if (room.h > 7 * canvas.row())
     draw_limits(canvas, residency.occupancy,
                 room.cut_top(1.25 * canvas.row(), canvas.space(Space::small)));
   const arch::Generation& generation = gpu.generation;
   const std::array curves{
-      Curve{tr("threads"), &Demand::threads, generation.threads_per_block, warp_size, 1},
-      Curve{tr("registers"), &Demand::registers, generation.registers_per_thread, 1, 1},
-      Curve{tr("KiB shared"), &Demand::shared_bytes, generation.shared_per_block(),
+      Curve{tr("threads"), &BlockDemand::threads, generation.threads_per_block, warp_size, 1},
+      Curve{tr("registers"), &BlockDemand::registers, generation.registers_per_thread, 1, 1},
+      Curve{tr("KiB shared"), &BlockDemand::shared_bytes, generation.shared_per_block(),
             generation.shared_unit, 1024}};
   const double axis = canvas.width("100%");
   const double width = (room.w - axis) / curves.size();

@@ -65,10 +65,10 @@ void draw_units(Canvas& canvas, const ChipState& state, Rect room) {
       room.cut_right(
           std::min(canvas.width(tr("{} FP32 lanes", 888), {.font = Font::bold}), 0.5 * room.w),
           gap),
-      {tr("{} FP32 lanes", generation.fp32_lanes), "FP32"}, {.font = Font::bold});
-  const uint64_t rows = generation.fp32_lanes > 32 ? generation.fp32_lanes / 32 : 1;
+      {tr("{} FP32 lanes", generation.fp32_units), "FP32"}, {.font = Font::bold});
+  const uint64_t rows = generation.fp32_units > 32 ? generation.fp32_units / 32 : 1;
   canvas.fill(room, theme.tint(theme.accent, 0.6));
-  Lattice(room, rows, generation.fp32_lanes / rows).draw_rules(canvas, theme.panel, 1, 1, 0.7);
+  Lattice(room, rows, generation.fp32_units / rows).draw_rules(canvas, theme.panel, 1, 1, 0.7);
 }
 
 void draw_link(Canvas& canvas, Point from, Point to, double bytes) {
@@ -155,7 +155,7 @@ void draw_one_sm(Panel& panel, const ChipState& state) {
       occupancy.blocks == 0
           ? why_nothing_fits(state.gpu, state.residency.demand)
           : tr("SM {} of the {} holds {} now, with {} of its {} warp slots.", state.selected_sm,
-               state.gpu.card, counted(blocks, "{} block", "{} blocks"),
+               state.gpu.full_name, counted(blocks, "{} block", "{} blocks"),
                std::min<ptrdiff_t>(blocks, occupancy.blocks) * occupancy.block_warps,
                generation.warps_per_sm);
   const Message origin =

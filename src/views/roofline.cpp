@@ -23,11 +23,11 @@ struct RooflinePoint {
   Hover hover;
 };
 
-Roofs profile_roofs(const Roofline& roofline) {
-  return {roofline.card.peak_gflops(), roofline.card.dram_gb_per_s};
+RooflinePeaks profile_roofs(const Roofline& roofline) {
+  return {roofline.gpu.peak_gflops(), roofline.gpu.dram_gb_per_s};
 }
 
-double roof_at(Roofs roofs, double intensity) {
+double roof_at(RooflinePeaks roofs, double intensity) {
   return std::min(roofs.gflops, intensity * roofs.gb_per_s);
 }
 
@@ -41,7 +41,7 @@ std::optional<RooflinePoint> spot_of(const Roofline& roofline, size_t index) {
   const std::string& kernel = launch.name;
   const bool is_same =
       roofline.points.launches[index].has_same_kernel(roofline.points.launches.front());
-  const Roofs roofs = profile_roofs(roofline);
+  const RooflinePeaks roofs = profile_roofs(roofline);
   const double ms = trial->speed->timing.median_ms;
   // If a launch was faster than predicted, its traffic is limited to what DRAM can deliver in the
   // measured time.
@@ -58,7 +58,7 @@ std::optional<RooflinePoint> spot_of(const Roofline& roofline, size_t index) {
                      {}};
   spot.hover.tooltip = compose("{}\n{} GFLOPS", launch.description(), rounded(spot.gflops));
   if (bytes > 0) spot.hover.tooltip += "\n" + tr("{} operations a byte", rounded(spot.intensity));
-  spot.hover.action = is_same ? Action(UseBlock{launch.block}) : UseKernel{kernel};
+  spot.hover.action = is_same ? ClickAction(UseBlock{launch.block}) : UseKernel{kernel};
   return spot;
 }
 
@@ -68,7 +68,7 @@ Message caption_of(const Roofline& roofline) {
   if (!trial->why_not_predicted.empty()) return trial->why_not_predicted;
   const auto spot = spot_of(roofline, 0);
   if (!spot) return tr("This kernel does no floating-point arithmetic, and so has no place here.");
-  const double roof = roof_at({spot->most_gflops, roofline.card.dram_gb_per_s}, spot->intensity);
+  const double roof = roof_at({spot->most_gflops, roofline.gpu.dram_gb_per_s}, spot->intensity);
   const Message start = std::isinf(spot->intensity) ? tr("This launch's arrays stay in L2.")
                                                     : tr("This launch does {} operations a byte.",
                                                          rounded(spot->intensity));
@@ -160,7 +160,7 @@ void draw_roofline(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const Roofline& roofline = *panel.results.roofline.value;
-  const Roofs peak = profile_roofs(roofline);
+  const RooflinePeaks peak = profile_roofs(roofline);
   std::vector<RooflinePoint> spots;
   double highest = peak.gflops;
   double slowest = peak.gflops / 100;
@@ -181,7 +181,7 @@ void draw_roofline(Panel& panel) {
   Rect room =
       panel.frame(caption_of(roofline), {tr("{}; bytes modelled", origins.front()),
                                          tr("{}; bytes modelled", origins.back()), origins.back()});
-  std::vector<LegendEntry> legend{{tr("peak of {}", roofline.card.card), theme.ink}};
+  std::vector<LegendEntry> legend{{tr("peak of {}", roofline.gpu.full_name), theme.ink}};
   if (roofline.roofs)
     legend.push_back({roofline.roofs_origin.source == Source::measured ? tr("measured roofs")
                                                                        : tr("recorded roofs"),
@@ -194,7 +194,7 @@ void draw_roofline(Panel& panel) {
   const Chart chart(canvas, room, {leanest, richest, true, tr("operations for each byte of DRAM")},
                     {slowest, 2.2 * highest, true, verbatim("GFLOPS")});
   Labels labels(canvas, chart.area());
-  const auto draw_roof = [&](Roofs roofs, Colour colour, double weight) {
+  const auto draw_roof = [&](RooflinePeaks roofs, Colour colour, double weight) {
     const double first = std::max(leanest, slowest / roofs.gb_per_s);
     const std::vector<Point> roof{chart.at(first, roof_at(roofs, first)),
                                   chart.at(roofs.gflops / roofs.gb_per_s, roofs.gflops),
@@ -205,7 +205,7 @@ void draw_roofline(Panel& panel) {
   if (highest > peak.gflops) draw_roof({highest, peak.gb_per_s}, theme.muted, 1.2);
   draw_roof(peak, theme.ink, 1.6);
   if (roofline.roofs) draw_roof(*roofline.roofs, output_colour(), 1.2);
-  const auto describe = [](const Message& name, Roofs roofs) {
+  const auto describe = [](const Message& name, RooflinePeaks roofs) {
     return tr("{}: {} GFLOPS, {} GB/s", name, rounded(roofs.gflops), rounded(roofs.gb_per_s));
   };
   canvas.hit(

@@ -321,10 +321,10 @@ void draw_source(Panel& panel) {
   const Message model =
       tr("Modelled: block {}, {}", index_text(analysis.request.block, analysis.launch->grid),
          is_debug_build(analysis) ? tr("as written") : tr("optimised"));
-  Rect room = panel.frame(
-      caption_of(panel, markers, worst),
-      {tr("{}, for {}; sectors and conflicts are per request", model, analysis.launch->gpu.card),
-       tr("{}; figures per request", model), model});
+  Rect room = panel.frame(caption_of(panel, markers, worst),
+                          {tr("{}, for {}; sectors and conflicts are per request", model,
+                              analysis.launch->gpu.full_name),
+                           tr("{}; figures per request", model), model});
   if (const auto& step = analysis.launch->step; step && !step->new_lines.empty()) {
     Rect note = room.cut_bottom(canvas.row());
     canvas.fill(note.cut_left(canvas.space(Space::tight), canvas.space(Space::small)).inset(0, 1),

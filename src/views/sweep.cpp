@@ -157,7 +157,8 @@ void draw_sweep(Panel& panel) {
   const Sweep& sweep = *state.sweep;
   const std::vector<Message> origins = origins_of(sweep.trials);
   std::vector<Message> sources{
-      origins.front() + "; " + tr("facts modelled for {}", panel.results.timed_launch->gpu.card),
+      origins.front() + "; " +
+          tr("facts modelled for {}", panel.results.timed_launch->gpu.full_name),
       origins.front() + "; " + tr("facts modelled")};
   sources.insert(sources.end(), origins.begin(), origins.end());
   Rect room = panel.frame(caption_of(panel, state), sources);

@@ -16,7 +16,7 @@ Message caption_of(const Transfer& transfer) {
     return (transfer.origin.source == Source::modelled ? verbatim("≈") : "") +
            rounded(work > 0 ? work / milliseconds / 1e6 : milliseconds);
   };
-  const TripStep& launch = times.pinned[launch_step];
+  const RoundTripStep& launch = times.pinned[launch_step];
   return tr("The launch returns after {} µs. Kernel alone: {} {}; with copies {}, or {} pinned.",
             rounded(1e3 * launch.host.length()), figure(launch.device.length()),
             work > 0 ? rate_unit(recorded) : "ms", figure(milliseconds_with_copies(times.pageable)),
@@ -46,8 +46,8 @@ void draw_trips(Canvas& canvas, const Transfer& transfer, Rect room) {
   rest.cut_top(rest.h - 4.4 * height);
   for (const auto& [memory, trip] :
        {std::pair{tr("pageable"), &times.pageable}, {tr("pinned"), &times.pinned}}) {
-    for (const auto side : {&TripStep::host, &TripStep::device}) {
-      const bool is_host = side == &TripStep::host;
+    for (const auto side : {&RoundTripStep::host, &RoundTripStep::device}) {
+      const bool is_host = side == &RoundTripStep::host;
       const Rect row = rest.cut_top(height, is_host ? 0 : 0.2 * height);
       canvas.squeeze({labels.x, row.y, labels.w, row.h}, {is_host ? tr("{}: host", memory) : "GPU"},
                      {.align = Align::right});
@@ -93,7 +93,7 @@ void draw_cpu_comparison(Canvas& canvas, const Transfer& transfer, const CpuSpee
   }
   std::erase_if(all, [](const Series& series) { return series.times.empty(); });
   const auto from = [&](const std::vector<CpuTime>& times) {
-    const auto size = overtaking_size(sizes, times);
+    const auto size = break_even_size(sizes, times);
     return size ? tr("from size {}", *size) : tr("at no size timed");
   };
   const Message verdict =

@@ -54,7 +54,7 @@ void Panel::say(const Message& message) {
 
 void Panel::note_lag(const PartState& part) {
   is_of_other_launch_ =
-      is_of_other_launch_ || part.lag != Lag::same_launch || results.is_of_earlier_text;
+      is_of_other_launch_ || part.lag != Staleness::same_launch || results.is_of_earlier_text;
   is_behind_ = is_behind_ || is_of_other_launch_ || !part.is_current;
 }
 

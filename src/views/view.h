@@ -47,7 +47,7 @@ class Panel {
   /// says so and finish() dims the picture.
   template <class Value>
   bool has(const Latest<Value>& part) {
-    const bool can_show = part.value && part.lag != Lag::other_kernel;
+    const bool can_show = part.value && part.lag != Staleness::other_kernel;
     can_show ? note_lag(part) : say(part.problem.empty() ? tr("Working…") : part.problem.message);
     return can_show;
   }

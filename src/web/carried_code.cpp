@@ -13,7 +13,7 @@ Compiled carried_code(const DeviceCode& code, const std::string& entry, int targ
     if (size == host::code_is_on_its_way) throw Cancelled();
     if (size > 0) return page::compiled_from(host::answer_of(size));
   }
-  throw NotCarried();
+  throw CodeNotInPage();
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "export/page/format.h"
+#include "launch/code_not_in_page.h"
 #include "launch/compiler.h"
-#include "launch/not_carried.h"
 #include "program/backend.h"
 
 namespace warpscope::web {
@@ -15,7 +15,7 @@ class CarriedToolchain final : public Toolchain {
   explicit CarriedToolchain(const page::Content& content) : content_(content) {}
 
   bool can_compile() const override { return false; }
-  Compiled compile(const CompileRequest& /*request*/) override { throw NotCarried(); }
+  Compiled compile(const CompileRequest& /*request*/) override { throw CodeNotInPage(); }
   Compiled compile_within(double /*seconds*/, const CompileRequest& request,
                           const std::stop_token& /*stop*/) override {
     return compile(request);
@@ -35,8 +35,9 @@ class CarriedCompiler final : public Compiler {
  public:
   explicit CarriedCompiler(const page::Content& content) : toolchain_(content) {}
 
-  /// Throws NotCarried for code that the page lacks. While the code is being downloaded it throws
-  /// Cancelled, which nothing remembers as a result, and the worker resumes the work afterwards.
+  /// Throws CodeNotInPage for code that the page lacks. While the code is being downloaded it
+  /// throws Cancelled, which nothing remembers as a result, and the worker resumes the work
+  /// afterwards.
   std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override;

@@ -7,7 +7,7 @@ int CarriedLaunches::target_of(const Launch& launch) const {
 }
 
 bool CarriedLaunches::has(const LaunchConfig& config) const try {
-  const auto launch = resolve(config, CardLimits::ignored);
+  const auto launch = make_launch(config, GpuLimits::ignored);
   return content_.launches.contains(
       page::launch_key(launch->code, launch->entry, target_of(*launch)));
 } catch (const Error&) {
@@ -15,7 +15,7 @@ bool CarriedLaunches::has(const LaunchConfig& config) const try {
 }
 
 std::vector<Dim3> CarriedLaunches::blocks_of(const LaunchConfig& config) const {
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   const bool is_compiled_in =
       std::ranges::any_of(launch->code.defines,
                           [](const std::string& define) { return define.starts_with("BLOCK_X="); });

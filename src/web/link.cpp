@@ -145,7 +145,7 @@ Scene scene_of(Resources& resources, Scene scene, Link link) {
   }
   if (link.contains("step")) scene.instruction.reset();
   for (const auto& [key, text] : link) set_option(scene, key, text);
-  resolve(config);
+  make_launch(config);
   return scene;
 }
 

@@ -44,7 +44,7 @@ Point point_in(const Json& json) {
 void describe_status(Controls& bar, Frontend& page) {
   AppState& app = page.app;
   const Notice notice = app.notice();
-  const Answer* const answer = app.results().answer.current();
+  const AccessHistory* const answer = app.results().answer.current();
   if (page.state.shows_help) {
     const KeyHelp help = key_help(page);
     for (const auto& [name, meaning] : help.lines) {
@@ -58,7 +58,7 @@ void describe_status(Controls& bar, Frontend& page) {
     describe_suggestion(bar, page, notice);
     bar.label(notice.text);
   } else if (answer != nullptr && app.scene().asked) {
-    describe_answer(bar, app, Answer(*answer));
+    describe_answer(bar, app, AccessHistory(*answer));
   } else if (!app.is_presenting()) {
     describe_suggestion(bar, page, notice);
   }
@@ -139,7 +139,7 @@ void LivePage::check_carried(const Arrangement& shown) const {
   const bool shows_calls = std::ranges::count(view_names(shown.layout), "program") > 0;
   for (const Scene* const scene : {&shown.scene, shown.pinned ? &*shown.pinned : nullptr}) {
     if (scene == nullptr) continue;
-    if (!carried_.has(scene->config)) throw NotCarried();
+    if (!carried_.has(scene->config)) throw CodeNotInPage();
     const auto& program = scene->config.program;
     if (shows_calls && program && program->run && !page::has_calls(*program->run))
       fail(

@@ -98,7 +98,7 @@ TEST_F(Check, APointerIsIndexedAsItsCodeDoesWhateverShapeItsArrayHas) {
 TEST_F(Check, BothAccessesOfARaceAreFoundAgainInATimeline) {
   for (const char* const name : {"matmul_second_barrier", "stencil_in_place"}) {
     const LaunchConfig racy = specimen(name);
-    const auto resolved = resolve(racy);
+    const auto resolved = make_launch(racy);
     const CheckResult check_result = checked(racy);
     ASSERT_FALSE(check_result.reports.empty());
     ASSERT_EQ(check_result.reports.front().involved_threads.size(), 2U);
@@ -210,7 +210,7 @@ TEST_F(Check, TheBudgetCanBeRaisedAndGrowsWithABuiltInKernelsWork) {
   EXPECT_EQ(messages_of(checked(slow)), "");
   slow.instruction_budget = 20'000;
   EXPECT_HAS(messages_of(checked(slow)), "a budget of 20,000 instructions");
-  EXPECT_GT(instruction_budget(*resolve(built_in("matmul-tiled", "32x32x32768", "32x32"))),
+  EXPECT_GT(instruction_budget(*make_launch(built_in("matmul-tiled", "32x32x32768", "32x32"))),
             32768U * 100);
 }
 
@@ -228,7 +228,7 @@ TEST_F(Check, WhatAGpuWouldNotLaunchIsAFindingAndWhatWouldTakeHoursIsRefused) {
                   {1}, {1}, {"f32[1]"});
   EXPECT_EQ(name_of(checked(wide).reports.at(0).finding.kind).english(), "launch-limit");
   const auto endless = from_source("__global__ void k() {}", {1 << 30, 1000}, {32}, {});
-  EXPECT_HAS(error_of([&] { check(resources.compiler(), resolve(endless), {}, {}); }),
+  EXPECT_HAS(error_of([&] { check(resources.compiler(), make_launch(endless), {}, {}); }),
              "the emulator's limit");
   EXPECT_HAS(error_of([&] { emulate(endless); }), "the emulator's limit");
 }
@@ -242,7 +242,7 @@ TEST_F(Check, AnEndlessKernelCanBeCancelled) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
     stop.request_stop();
   });
-  EXPECT_THROW(check(resources.compiler(), resolve(endless), {}, stop.get_token()), Cancelled);
+  EXPECT_THROW(check(resources.compiler(), make_launch(endless), {}, stop.get_token()), Cancelled);
 }
 
 }  // namespace

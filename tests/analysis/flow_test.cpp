@@ -12,7 +12,7 @@ namespace {
 class Flow : public Lab {
  protected:
   DataFlow flow_of(const LaunchConfig& config) {
-    return follow_flow(resources.compiler(), resolve(config), first_index, {});
+    return follow_flow(resources.compiler(), make_launch(config), first_index, {});
   }
 };
 

@@ -12,8 +12,8 @@ class TensorSteps : public Lab {
   /// Of warp 1, `share` of the way through its block.
   TensorStep step_of(const char* kernel, double share) {
     const auto analysis = std::make_shared<const BlockAnalysis>(
-        analyse_block(resources.compiler(), resolve(built_in(kernel, "256x128x160")), {first_index},
-                      nullptr, {}));
+        analyse_block(resources.compiler(), make_launch(built_in(kernel, "256x128x160")),
+                      {first_index}, nullptr, {}));
     return *find_tensor_step(
         analysis, 1, static_cast<uint64_t>(share * static_cast<double>(analysis->trace.length())),
         {});

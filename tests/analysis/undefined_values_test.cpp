@@ -22,7 +22,7 @@ class UndefinedValues : public Lab {
             body + "\n}",
         {1}, {32}, {"i32[256]:iota", "i32[256]"});
     std::vector<Finding> findings;
-    for (const auto& report : check(resources.compiler(), resolve(launch), {}, {}).reports)
+    for (const auto& report : check(resources.compiler(), make_launch(launch), {}, {}).reports)
       findings.push_back(report.finding);
     return findings;
   }

@@ -10,10 +10,10 @@
 namespace warpscope::test {
 namespace {
 
-using arch::Demand;
+using arch::BlockDemand;
 using arch::Generation;
 
-int nvidias_answer(const Generation& generation, const Demand& demand) {
+int nvidias_answer(const Generation& generation, const BlockDemand& demand) {
   cudaOccDeviceProp device;
   device.computeMajor = generation.capability / 10;
   device.computeMinor = generation.capability % 10;
@@ -47,7 +47,7 @@ TEST(Occupancy, EqualsNvidiasHeaderForEveryGenerationThatItKnows) {
            registers += registers < 80 ? 1 : 7) {
         for (const int shared : {0, 1, 1000, 3073, 16384, 21000, 49152, 49153, 65536, 101376,
                                  101377, 166912, 232448, 232449}) {
-          const Demand demand{threads, registers, shared};
+          const BlockDemand demand{threads, registers, shared};
           ASSERT_EQ(occupancy_of(generation, demand).blocks, nvidias_answer(generation, demand))
               << generation.capability << ": " << threads << " threads, " << registers
               << " registers, " << shared << " bytes";
@@ -59,7 +59,7 @@ TEST(Occupancy, EqualsNvidiasHeaderForEveryGenerationThatItKnows) {
 
 TEST(Occupancy, WorkedExamples) {
   for (const auto& [capability, demand, blocks, share] :
-       {std::tuple{10, Demand{256, 10, 2048}, 3, 1.0},
+       {std::tuple{10, BlockDemand{256, 10, 2048}, 3, 1.0},
         {10, {256, 11, 2048}, 2, 0.667},
         {86, {128, 32, 16384}, 5, 0.417},
         {90, {96, 41, 0}, 13, 0.609},

@@ -30,7 +30,7 @@ class Compiling : public Lab {
  protected:
   void compile_slow_file(const std::stop_token& stop = {}) {
     const fs::path file = data_file("slow_to_compile.cu");
-    user_config(resources.compiler(), {read_kernel_text(file)}, {.gpu = resources.profile("h100")},
+    file_config(resources.compiler(), {read_kernel_text(file)}, {.gpu = resources.profile("h100")},
                 stop);
   }
   std::jthread once_it_runs(const std::function<void()>& action) {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "export/shapes.h"
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 #include "platform/base64.h"
 #include "platform/system.h"
 #include "support/pictures.h"

@@ -143,7 +143,7 @@ TEST_F(LaunchFiles, AreWrittenWhenTheLaunchFaultsOrIsWrong) {
 
 TEST_F(Lab, EveryBuiltInKernelsLaunchIsReadAsItWasWritten) {
   for (const std::string& name : resources.kernels().names()) {
-    Launch launch = *resolve(built_in(name));
+    Launch launch = *make_launch(built_in(name));
     launch.code = {
         .file = "k.cu", .source = launch.code.source, .form = PtxCode{std::string("ptx")}};
     launch.derived = {};
@@ -156,7 +156,7 @@ TEST_F(Lab, EveryBuiltInKernelsLaunchIsReadAsItWasWritten) {
 }
 
 TEST_F(Lab, ALaunchsHashFollowsItsContentsAndNotTheirPlaceInMemory) {
-  const Launch launch = *resolve(built_in("vector-add"));
+  const Launch launch = *make_launch(built_in("vector-add"));
   const auto with_first_value = [&](double value) {
     Array array = launch.allocations[0].content.make();
     array.set(0, value);
@@ -168,7 +168,7 @@ TEST_F(Lab, ALaunchsHashFollowsItsContentsAndNotTheirPlaceInMemory) {
   EXPECT_EQ(with_first_value(1).hash(), with_first_value(1).hash());
   EXPECT_FALSE(with_first_value(1) == with_first_value(2));
   EXPECT_NE(with_first_value(1).hash(), with_first_value(2).hash());
-  EXPECT_NE(launch.hash(), resolve(built_in("vector-add", "", "96"))->hash());
+  EXPECT_NE(launch.hash(), make_launch(built_in("vector-add", "", "96"))->hash());
 }
 
 TEST_F(Lab, ALaunchFileOfVersion1StillRuns) {
@@ -206,7 +206,7 @@ TEST_F(Lab, DamagedLaunchFilesAreRefused) {
   EXPECT_HAS(part_refused([](Launch& one) { one.allocations[0].content.fill = Fill::given; }),
              "'allocations'");
   EXPECT_HAS(part_refused([](Launch& one) { one.reference->name = "product"; }), "'reference'");
-  EXPECT_HAS(part_refused([](Launch& one) { one.guesswork.data = {3}; }), "'guesswork'");
+  EXPECT_HAS(part_refused([](Launch& one) { one.guessed_values.data = {3}; }), "'guesswork'");
   EXPECT_HAS(part_refused([](Launch& one) { one.coverage.emplace(); }), "'coverage'");
 }
 
@@ -253,7 +253,7 @@ TEST_F(Lab, ASceneCarriesPtxWithItsCudaSource) {
   for (const char* const file : {"k.cu", "k.ptx"}) fs::remove(scratch / file);
   const LaunchConfig opened =
       open_scene(resources, allow_any_view, elsewhere / "k.scene").scene.config;
-  EXPECT_EQ(resolve(opened)->source(), source);
+  EXPECT_EQ(make_launch(opened)->source(), source);
   EXPECT_EQ(emulate(opened).output()->at(0), 7);
 }
 
@@ -264,13 +264,13 @@ TEST_F(GpuLab, BarePtxAndSavedLaunchesRunInAChild) {
                        std::make_shared<const Launch>(std::move(launch)),
                        {.measuring_seconds = 0.02, .logs_blocks = true}, {});
   };
-  const GuardedResult bare = run(*resolve(from_file(data_file("ptx/reverse.ptx"), "", {2}, {4},
-                                                    {"f32[8]:iota", "f32[8]:zeros", "2", "8"})));
+  const GuardedResult bare = run(*make_launch(from_file(
+      data_file("ptx/reverse.ptx"), "", {2}, {4}, {"f32[8]:iota", "f32[8]:zeros", "2", "8"})));
   EXPECT_EQ(values_of(*bare.outcome.output()), reversed);
   EXPECT_EQ(bare.log->runs.size(), 2U);
   EXPECT_EQ(values_of(*run(read_launch(data_file("launch-v1.launch"))).outcome.output()), reversed);
   const std::string bytes =
-      launch_bytes(portable_launch(resources.compiler(), *resolve(built_in("matmul-tiled"))));
+      launch_bytes(portable_launch(resources.compiler(), *make_launch(built_in("matmul-tiled"))));
   EXPECT_TRUE(run(parse_launch(bytes, "matmul.launch")).outcome.verification->passed);
 }
 

@@ -41,7 +41,7 @@ TEST_F(GpuLab, EveryKernelIsRightAndItsOccupancyIsTheRuntimes) {
       SCOPED_TRACE(name + " " + block);
       gpu.load(built_in(name, "", block), {});
       EXPECT_TRUE(gpu.run({}, {}).verification->passed);
-      const auto residency = occupancy_on_card(resources.compiler(), gpu.launch(), std::nullopt);
+      const auto residency = occupancy_on_gpu(resources.compiler(), gpu.launch(), std::nullopt);
       const auto build = resources.compiler().build(*gpu.launch(), Output::machine_code);
       cuda::Kernel kernel(device(), build->compiled, build->kernel->name);
       EXPECT_EQ(residency.demand.registers, kernel.registers());
@@ -91,13 +91,13 @@ TEST_F(GpuLab, WhenInteropFailsTheCopyTakesOverAndCudaGoesOn) {
 
 TEST_F(GpuLab, AMeasurementCanBeCancelledWhateverTheCardIsCalled) {
   Gpu renamed = device();
-  renamed.profile.card = "A name too long to be stored inside its string";
+  renamed.profile.full_name = "A name too long to be stored inside its string";
   GpuRun run(resources.gpus(), resources.compiler(), renamed);
   run.load(built_in("vector-add"), {});
   std::stop_source source;
   source.request_stop();
   EXPECT_THROW(run.measure(0.1, source.get_token()), Cancelled);
-  EXPECT_EQ(run.measure(0.01, {}).origin.device, renamed.profile.card);
+  EXPECT_EQ(run.measure(0.01, {}).origin.device, renamed.profile.full_name);
 }
 
 TEST_F(GpuLab, ALiveSessionLowersASizeThatWouldRunTooLong) {
@@ -124,7 +124,7 @@ TEST_F(GpuLab, TheMostBlocksSeenAtOnceAgreeWithTheOccupancy) {
     EXPECT_EQ(schedule.log().runs.size(), gpu.launch()->grid.volume());
     EXPECT_EQ(schedule.sms(), device().profile.sms);
     EXPECT_EQ(schedule.log().plain_blocks_per_sm,
-              occupancy_on_card(resources.compiler(), gpu.launch(), std::nullopt).occupancy.blocks);
+              occupancy_on_gpu(resources.compiler(), gpu.launch(), std::nullopt).occupancy.blocks);
     EXPECT_EQ(schedule.most_at_once(), schedule.log().blocks_per_sm);
     EXPECT_TRUE(std::ranges::all_of(schedule.log().runs,
                                     [](const auto& run) { return run.end > run.start; }));
@@ -144,7 +144,7 @@ TEST_F(GpuLab, ARoundTripKeepsItsOrderOnHostAndDevice) {
   GpuRun gpu(resources.gpus(), resources.compiler(), device());
   const auto times = measure_transfer(gpu, built_in("matmul-tiled", "2048"), {}).times;
   EXPECT_GE(times.by_size.size(), 6U);
-  for (const Trip& trip : {times.pageable, times.pinned}) {
+  for (const RoundTrip& trip : {times.pageable, times.pinned}) {
     for (size_t step = 1; step < trip.size(); ++step)
       EXPECT_LE(trip[step - 1].host.end, trip[step].host.start);
     EXPECT_LE(trip[copy_in_step].device.end, trip[launch_step].device.start);

@@ -15,18 +15,18 @@ using Texts = std::vector<std::string>;
 class Guesses : public Lab {
  protected:
   LaunchConfig open_text(const std::string& text, const Texts& arguments = {},
-                         const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(),
+                         const source::GivenLaunchOptions& launch = {}) {
+    return file_config(resources.compiler(),
                        {KernelText{scratch / "k.cu", text}, "", arguments, launch},
                        {.gpu = resources.profile("h100")});
   }
   LaunchConfig open(const std::string& name) {
     const fs::path file = data_file("guesses/" + name + ".cu");
-    return user_config(resources.compiler(), {read_kernel_text(file)},
+    return file_config(resources.compiler(), {read_kernel_text(file)},
                        {.gpu = resources.profile("h100")});
   }
   CheckResult checked(const LaunchConfig& launch) {
-    return check(resources.compiler(), resolve(launch), {}, {});
+    return check(resources.compiler(), make_launch(launch), {}, {});
   }
   Finding only_finding(const LaunchConfig& launch) {
     const CheckResult check_result = checked(launch);

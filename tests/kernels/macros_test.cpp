@@ -11,8 +11,8 @@ namespace {
 class Macros : public Lab {
  protected:
   LaunchConfig open(const std::string& text, const std::vector<std::string>& defines = {},
-                    const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(), {KernelText{scratch / "k.cu", text}, "", {}, launch},
+                    const source::GivenLaunchOptions& launch = {}) {
+    return file_config(resources.compiler(), {KernelText{scratch / "k.cu", text}, "", {}, launch},
                        {.defines = defines, .gpu = resources.profile("h100")});
   }
   LaunchConfig with(const LaunchConfig& base, const std::string& define) {
@@ -86,7 +86,7 @@ TEST_F(Macros, AGuessedBlockFollowsTheNamesInTheKernel) {
   const std::string tiled = read_text(data_file("own-kernels/tile_macro.cu"));
   EXPECT_EQ(open(tiled, {"SIDE=8"}).block, (Dim3{8, 8}));
   EXPECT_EQ(open(tiled, {"SIDE=8"}, {.block = Dim3{4, 4}}).block, (Dim3{4, 4}));
-  EXPECT_HAS(error_of([&] { resolve(open(tiled, {"SIDE=64"})); }), "1024");
+  EXPECT_HAS(error_of([&] { make_launch(open(tiled, {"SIDE=64"})); }), "1024");
   EXPECT_EQ(open(R"(constexpr int W = 16, H = 16;
 __global__ void k(float* a) {
   __shared__ float s[H][W + 1];

@@ -12,13 +12,13 @@ class SourceFile : public Lab {
  protected:
   LaunchConfig open(const std::string& text, const std::string& entry = "",
                     const Texts& arguments = {}) {
-    return user_config(resources.compiler(),
+    return file_config(resources.compiler(),
                        {KernelText{scratch / "homework.cu", text}, entry, arguments},
                        {.gpu = resources.profile("h100")});
   }
 
   void expect_clean_and_complete(const LaunchConfig& config) {
-    for (const auto& report : check(resources.compiler(), resolve(config), {}, {}).reports)
+    for (const auto& report : check(resources.compiler(), make_launch(config), {}, {}).reports)
       ADD_FAILURE() << report.finding.message;
     EXPECT_EQ(emulate(config).outputs[0].unwritten, 0U);
   }

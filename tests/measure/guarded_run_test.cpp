@@ -22,7 +22,7 @@ LaunchConfig launch_of(Lab& lab, const std::string& body, Dim3 grid = {1},
 }
 
 void rehearse_on_stand_in(Lab& lab, const LaunchConfig& launch) {
-  rehearse(lab.resources.compiler(), resolve(launch), {});
+  try_in_emulator(lab.resources.compiler(), make_launch(launch), {});
 }
 
 TEST_F(Lab, ARehearsalHoldsBackWhatWouldFaultOrHang) {
@@ -53,7 +53,7 @@ TEST_F(Lab, ARehearsalHoldsBackWarpsThatWaitForEachOther) {
 
 TEST_F(Lab, TheTimelinesCodeIsAssembledWithoutADriver) {
   const auto build =
-      resources.compiler().build(*resolve(built_in("matmul-tiled")), Output::machine_code);
+      resources.compiler().build(*make_launch(built_in("matmul-tiled")), Output::machine_code);
   const Compiled logging = cuda::with_block_log(*build);
   EXPECT_TRUE(logging.cubin.starts_with("\177ELF"));
   EXPECT_NE(logging.cubin, build->compiled.cubin);
@@ -75,7 +75,8 @@ std::string_view machine_code_of(const std::string& kernel, std::string_view cub
 // Otherwise a timeline would show another kernel than the one that was timed.
 TEST_F(Lab, UnchangedPtxIsAssembledToTheCompilersOwnInstructions) {
   for (const char* name : {"matmul-tiled", "matmul-tensor", "matmul-best", "scan"}) {
-    const auto build = resources.compiler().build(*resolve(built_in(name)), Output::machine_code);
+    const auto build =
+        resources.compiler().build(*make_launch(built_in(name)), Output::machine_code);
     const Compiled again = cuda::reassemble(build->compiled, build->compiled.ptx);
     const std::string_view wanted = machine_code_of(build->kernel->name, build->compiled.cubin);
     EXPECT_FALSE(wanted.empty()) << name;
@@ -95,7 +96,7 @@ TEST_F(Lab, ARehearsalDoesNotBlameABlockThatWaitsForOneLeftOut) {
       *this, "if (blockIdx.x > 0) { while (out[blockIdx.x - 1] == 0) {} } out[blockIdx.x] = 1;",
       {1'000'000}, "i32[1000000]:zeros");
   launch.instruction_budget = 10'000;
-  const CheckResult check_result = check(resources.compiler(), resolve(launch), {10'000}, {});
+  const CheckResult check_result = check(resources.compiler(), make_launch(launch), {10'000}, {});
   EXPECT_TRUE(check_result.is_sample);
   EXPECT_NO_THROW(rehearse_on_stand_in(*this, launch));
 }
@@ -113,7 +114,7 @@ TEST_F(Lab, AChildThatHangsOrDiesIsReported) {
   const Gpu device{.profile = resources.profile("h100")};
   const auto run = [&](const char* script) {
     cuda::run_guarded_by({"sh", "-c", script}, device, resources.compiler(),
-                         *resolve(built_in("vector-add")), {.time_limit = 0.1}, {});
+                         *make_launch(built_in("vector-add")), {.time_limit = 0.1}, {});
   };
   // An empty map in CBOR says that the kernel is loaded.
   EXPECT_EQ(finding_of([&] { run(R"(printf '0000000000000001\240'; exec sleep 600)"); }).kind,

@@ -41,7 +41,7 @@ TEST_P(EachRung, IsRightAtAnySizeInTheEmulator) {
 TEST_P(EachRung, NoOperandLiesOutsideItsFrame) {
   for (const Output output : {Output::optimised_ptx, Output::debug_ptx}) {
     const auto linked =
-        resources.compiler().build(*resolve(built_in(GetParam())), output)->program();
+        resources.compiler().build(*make_launch(built_in(GetParam())), output)->program();
     for (const sim::Routine& routine : linked->routines) {
       for (const sim::Op& op : std::span(linked->ops).subspan(routine.first_op, routine.op_count)) {
         for (const sim::Ref& ref : op.source)
@@ -87,12 +87,12 @@ TEST_F(Lab, EachLaunchThatTheRulesOfAHalfRungAllowIsRight) {
                         fmt::format("DEPTH={}", power(16, 3)),
                         fmt::format("STAGES={}", power(2, 2))};
       try {
-        resolve(launch);
+        make_launch(launch);
       } catch (const Error&) {
         continue;
       }
       ++allowed;
-      EXPECT_TRUE(emulate(launch).verification->passed) << resolve(launch)->description();
+      EXPECT_TRUE(emulate(launch).verification->passed) << make_launch(launch)->description();
     }
   }
 }
@@ -100,7 +100,7 @@ TEST_F(Lab, EachLaunchThatTheRulesOfAHalfRungAllowIsRight) {
 TEST_F(Lab, ThePipelineGetsItsSharedMemoryAndFitsAnRtx3060) {
   LaunchConfig launch = built_in("matmul-half");
   launch.gpu = resources.profile("rtx3060");
-  EXPECT_EQ(resolve(launch)->shared_bytes, 4U * 256 * 32 * 2);
+  EXPECT_EQ(make_launch(launch)->shared_bytes, 4U * 256 * 32 * 2);
   EXPECT_TRUE(emulate(launch).verification->passed);
 }
 
@@ -121,7 +121,7 @@ TEST(Edits, OnlyNewCodeCountsAsAdded) {
 
 TEST_F(Lab, TheTraceSaysWhichThreadHasEachElementOfTheBlockTile) {
   const auto analysis =
-      analyse_block(resources.compiler(), resolve(built_in("matmul-warp-tiled", "256x256x16")),
+      analyse_block(resources.compiler(), make_launch(built_in("matmul-warp-tiled", "256x256x16")),
                     {{1, 1, 0}}, nullptr, {});
   ASSERT_EQ(analysis.owners.size(), 128U * 128U);
   // From the kernel's text: warp 3 starts at (32, 64), and its lane 3 four further each way.
@@ -130,10 +130,10 @@ TEST_F(Lab, TheTraceSaysWhichThreadHasEachElementOfTheBlockTile) {
 }
 
 TEST_F(Lab, ALaunchThatBreaksAKernelsRuleSaysWhich) {
-  EXPECT_HAS(error_of([&] { resolve(built_in("matmul-best", "", "12x12")); }), "multiple of 8");
+  EXPECT_HAS(error_of([&] { make_launch(built_in("matmul-best", "", "12x12")); }), "multiple of 8");
   LaunchConfig old = built_in("matmul-tensor");
   old.gpu = resources.profile("t4");
-  EXPECT_HAS(error_of([&] { resolve(old); }), "compute capability 8.0");
+  EXPECT_HAS(error_of([&] { make_launch(old); }), "compute capability 8.0");
   old = default_config(resources.kernels().find("matmul-best"), old.gpu);
   EXPECT_TRUE(emulate(old).verification->passed) << "without asynchronous copies";
 }
@@ -160,8 +160,8 @@ TEST_F(GpuLab, CublasGivesTheProductWithSumsInTrueSinglePrecision) {
 }
 
 TEST_F(GpuLab, TheMeasuredRoofsLieUnderThePeaks) {
-  const Roofs roofs = resources.gpus().measure_roofs(device(), resources.compiler(),
-                                                     resources.kernels().probes("roofs"), {});
+  const RooflinePeaks roofs = resources.gpus().measure_roofs(
+      device(), resources.compiler(), resources.kernels().probes("roofs"), {});
   EXPECT_GT(roofs.gflops, 0);
   EXPECT_LT(roofs.gflops, 1.2 * device().profile.peak_gflops());
   EXPECT_LT(roofs.gb_per_s, device().profile.dram_gb_per_s);

@@ -10,8 +10,8 @@ namespace {
 class SweptOutputs : public Views {
  protected:
   LaunchConfig open(const std::string& text, const std::vector<std::string>& arguments = {},
-                    const source::LaunchChoice& launch = {}) {
-    return user_config(resources.compiler(),
+                    const source::GivenLaunchOptions& launch = {}) {
+    return file_config(resources.compiler(),
                        {KernelText{scratch / "k.cu", text}, "", arguments, launch},
                        {.gpu = resources.profile("h100")});
   }

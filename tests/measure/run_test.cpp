@@ -86,7 +86,7 @@ TEST_F(Lab, AGridThatIsTooMuchIsSampledAndFillsInBlockByBlock) {
     written.push_back(elements);
   };
   const Outcome outcome =
-      warpscope::emulate(resources.compiler(), resolve(built_in("matmul-tiled", "256")),
+      warpscope::emulate(resources.compiler(), make_launch(built_in("matmul-tiled", "256")),
                          {.most_instructions = 100'000, .show_progress = count}, {});
   count(outcome);
   EXPECT_TRUE(outcome.is_sample() && outcome.verification->passed);
@@ -97,12 +97,12 @@ TEST_F(Lab, TheManifestsCoverageIsWhatTheThreadsReallyWrite) {
   for (const std::string& name : resources.kernels().names()) {
     const auto kernel = resources.kernels().find(name);
     if (kernel->covered != kernel->output ||
-        !resolve(built_in(name))->coverage->has_thread_per_element())
+        !make_launch(built_in(name))->coverage->has_thread_per_element())
       continue;
     const auto config = built_in(name, "", kernel->is_linear() ? "96" : "7x5");
     const Dim3 block = kernel->is_linear() ? Dim3{2, 0, 0} : Dim3{2, 1, 0};
     const auto analysis =
-        analyse_block(resources.compiler(), resolve(config), {block}, nullptr, {});
+        analyse_block(resources.compiler(), make_launch(config), {block}, nullptr, {});
     const sim::TracedRequest store = *analysis.trace.state_at(UINT64_MAX).notes()[0].last_global;
     EXPECT_EQ(analysis.element_at(store.request.access.address[17])->cell,
               analysis.launch->coverage->cell_of(block, config.block.index_of(17)))
@@ -138,7 +138,7 @@ TEST_F(Lab, TheShippedRecordingHasEveryBlockOfBothProductsAndNothingElse) {
     for (uint32_t block = 0; block < 1024; ++block) {
       auto config = built_in(kernel, "2048");
       config.block = {1 + block % 32, 1 + block / 32};
-      const auto speed = recorded_speed(resources.recordings(), resolve(config));
+      const auto speed = recorded_speed(resources.recordings(), make_launch(config));
       ASSERT_TRUE(speed) << kernel << ": if its source has changed, record it again";
       ASSERT_EQ(speed->origin.source, Source::recorded);
     }
@@ -146,13 +146,13 @@ TEST_F(Lab, TheShippedRecordingHasEveryBlockOfBothProductsAndNothingElse) {
   for (const std::string& name : resources.kernels().names()) {
     auto config = built_in(name);
     config.set_size(config.default_timed_size());
-    EXPECT_TRUE(recorded_speed(resources.recordings(), resolve(config))) << name;
+    EXPECT_TRUE(recorded_speed(resources.recordings(), make_launch(config))) << name;
   }
   auto edited = built_in("matmul-tiled", "2048");
   set_text(edited, edited.text() + "__device__ int more;\n");
   for (const auto& other :
        {built_in("matmul-tiled", "2047"), built_in("matmul-tiled", "2048", "33x2"), edited}) {
-    EXPECT_FALSE(recorded_speed(resources.recordings(), resolve(other)));
+    EXPECT_FALSE(recorded_speed(resources.recordings(), make_launch(other)));
   }
 }
 
@@ -183,7 +183,7 @@ TEST_F(Lab, ACutOrNewerRecordingIsRefused) {
 TEST_F(Lab, AModelledScheduleHasWavesAndATail) {
   auto config = built_in("matmul-tiled", "160");
   config.gpu = resources.profile("8800gtx");
-  const auto schedule = Schedule::model(*resolve(config), 3);  // 100 blocks on 48 places
+  const auto schedule = Schedule::model(*make_launch(config), 3);  // 100 blocks on 48 places
   EXPECT_EQ(schedule.duration(), 3 * Schedule::model_block_time);
   EXPECT_EQ(schedule.most_at_once(), 3);
   EXPECT_DOUBLE_EQ(schedule.idle_share_of_tail(), 44.0 / 48);
@@ -193,26 +193,26 @@ TEST_F(Lab, AModelledScheduleHasWavesAndATail) {
 
 TEST_F(Lab, TheRecordedTimelinesAgreeWithTheOccupancy) {
   for (const char* const block : {"16x16", "32x32"}) {
-    const auto launch = resolve(built_in("matmul-tiled", "2048", block));
+    const auto launch = make_launch(built_in("matmul-tiled", "2048", block));
     const auto schedule = recorded_schedule(resources.recordings(), launch);
     ASSERT_TRUE(schedule);
     EXPECT_EQ(schedule->most_at_once(),
-              occupancy_on_card(resources.compiler(), launch, std::nullopt).occupancy.blocks);
+              occupancy_on_gpu(resources.compiler(), launch, std::nullopt).occupancy.blocks);
   }
 }
 
 TEST(Transfer, TheGpuOvertakesWhereItStaysAhead) {
   const std::vector<SizeTimes> gpu{{16, 0, 1, 0}, {32, 0, 3, 0}, {64, 0, 3, 0}, {128, 0, 3, 0}};
-  EXPECT_EQ(overtaking_size(gpu, {{16, 2}, {32, 2}, {64, 4}, {128, 9}}), 64U);
-  EXPECT_FALSE(overtaking_size(gpu, {{16, 2}, {32, 2}}));
+  EXPECT_EQ(break_even_size(gpu, {{16, 2}, {32, 2}, {64, 4}, {128, 9}}), 64U);
+  EXPECT_FALSE(break_even_size(gpu, {{16, 2}, {32, 2}}));
 }
 
 TEST_F(Lab, BothCpuProductsAreRight) {
   Outcome outcome = emulate(built_in("matmul-naive", "33x20x50"));
   for (const bool uses_library : {false, true}) {
     const auto product = std::make_shared<Array>(outcome.launch->allocations[2].content.make());
-    if (!uses_library) plain_product(*outcome.arrays[0], *outcome.arrays[1], *product, 2);
-    if (uses_library && !library_product(*outcome.arrays[0], *outcome.arrays[1], *product))
+    if (!uses_library) plain_matmul(*outcome.arrays[0], *outcome.arrays[1], *product, 2);
+    if (uses_library && !library_matmul(*outcome.arrays[0], *outcome.arrays[1], *product))
       GTEST_SKIP() << "OpenBLAS is not installed";
     outcome.arrays[2] = product;
     EXPECT_TRUE(verify(*outcome.launch, outcome.arrays, {}, {}).passed);

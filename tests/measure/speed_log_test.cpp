@@ -9,7 +9,7 @@ TEST_F(Lab, ADragLeavesOneBarAndKeepsThoseThatItPasses) {
   SpeedLog log;
   double seconds = 0;
   const auto visit = [&](uint32_t width, std::optional<double> gesture) {
-    const auto launch = resolve(built_in("matmul-tiled", "64", fmt::format("{}x16", width)));
+    const auto launch = make_launch(built_in("matmul-tiled", "64", fmt::format("{}x16", width)));
     log.begin({.asked = launch,
                .speed = Speed{.launch = launch},
                .since = seconds += 5,

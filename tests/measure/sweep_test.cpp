@@ -39,7 +39,7 @@ TEST_F(Sweeps, TheColumnsAreThoseWorkedOutByHand) {
 }
 
 TEST_F(Sweeps, EachMetricHasOneNameAndIsMissingWithoutItsInput) {
-  const auto launch = resolve(built_in("matmul-tiled"));
+  const auto launch = make_launch(built_in("matmul-tiled"));
   for (const Metric& metric : all_metrics()) {
     EXPECT_EQ(find_metric(metric.name), &metric) << metric.name;
     EXPECT_EQ(metric.read({.launch = *launch}).has_value(), metric.input == Metric::Input::launch)
@@ -53,17 +53,17 @@ TEST_F(Sweeps, ARecordingIgnoresCommentsAndLayoutButNotCode) {
   LaunchConfig commented = base;
   set_text(commented,
            "// A new comment.\n" + replace_all(base.text(), ";\n", " ; /* why */\r\n\n"));
-  EXPECT_EQ(recorded_speed(installed, resolve(commented))->timing,
-            recorded_speed(installed, resolve(base))->timing);
+  EXPECT_EQ(recorded_speed(installed, make_launch(commented))->timing,
+            recorded_speed(installed, make_launch(base))->timing);
   LaunchConfig changed = base;
   set_text(changed, replace_all(base.text(), "i < DEPTH", "i < DEPTH - 1"));
-  EXPECT_FALSE(recorded_speed(installed, resolve(changed)));
+  EXPECT_FALSE(recorded_speed(installed, make_launch(changed)));
 }
 
 TEST_F(Sweeps, ARecordingOfVersion1StillApplies) {
   const auto recorded_as = [&](const std::string& hash, const LaunchConfig& config) {
     Recording old{.device = "Old GPU", .peak_gflops = 1, .peak_gb_per_s = 1};
-    Subject subject = subject_of(*resolve(config));
+    Subject subject = subject_of(*make_launch(config));
     subject.source_hash = hash;
     old.timings[subject][config.block] = {1, 0, 3};
     return parse_recording(replace_all(recording_line(old), R"("version":2)", R"("version":1)"),
@@ -73,13 +73,13 @@ TEST_F(Sweeps, ARecordingOfVersion1StillApplies) {
   LaunchConfig config = built_in("heat");
   const Recording released = recorded_as("218bfdddc3ec8e72", config);
   set_text(config, config.text() + "// A later comment.\n");
-  EXPECT_TRUE(released.speed_of(resolve(config)));
+  EXPECT_TRUE(released.speed_of(make_launch(config)));
 
   set_text(config, config.text() + "__device__ int own;\n");
-  EXPECT_FALSE(released.speed_of(resolve(config)));
+  EXPECT_FALSE(released.speed_of(make_launch(config)));
   const Recording own = recorded_as(fmt::format("{:016x}", text_hash(config.text())), config);
-  EXPECT_TRUE(own.speed_of(resolve(config)));
-  EXPECT_FALSE(own.outdated_speed_of(resolve(config)));
+  EXPECT_TRUE(own.speed_of(make_launch(config)));
+  EXPECT_FALSE(own.outdated_speed_of(make_launch(config)));
 }
 
 TEST_F(Sweeps, AComparisonNamesWhatHoldsTheSlowerOneBack) {
@@ -121,7 +121,7 @@ TEST_F(Sweeps, TheGridsHaveTheStatedLaunches) {
     const SweepGrid grid(launch, usual_axes(launch, over));
     Scene scene{.config = launch, .timed_size = launch.size()};
     use_sweep_cell(scene, grid, 2);
-    EXPECT_EQ(grid.place_of(*resolve(scene.timed_config())), 2U);
+    EXPECT_EQ(grid.place_of(*make_launch(scene.timed_config())), 2U);
   }
   const SweepAxis many = parse_axis("A=1,2,3,4,5,6,7,8,9,10,11");
   EXPECT_HAS(error_of([&] { SweepGrid(base, {many, many, many, many}); }), "10,000");
@@ -147,14 +147,14 @@ TEST_F(Sweeps, ChoosingACellDoesNotStartTheSweepAgainAndAStoppedOneGoesOn) {
 TEST_F(Sweeps, ARecordingOfOtherSourceIsMarkedAndNeverCurrent) {
   const LaunchConfig base = built_in("matmul-tiled", "2048");
   Recording old{.device = "Old card", .peak_gflops = 1, .peak_gb_per_s = 1};
-  Subject subject = subject_of(*resolve(base));
+  Subject subject = subject_of(*make_launch(base));
   subject.source_hash = "0";
   old.timings[subject][base.block] = {1, 0, 3};
   const auto shelf = resources.recordings_after({std::make_shared<const Recording>(old)});
-  EXPECT_NE(recorded_speed(shelf, resolve(base))->origin.device, "Old card");
-  const auto comparison = compare_cards(shelf, base, Over::usual);
-  EXPECT_TRUE(comparison.cards.at(0).is_of_other_source);
-  EXPECT_FALSE(comparison.cards.at(1).is_of_other_source);
+  EXPECT_NE(recorded_speed(shelf, make_launch(base))->origin.device, "Old card");
+  const auto comparison = compare_gpus(shelf, base, Over::usual);
+  EXPECT_TRUE(comparison.gpus.at(0).is_of_other_source);
+  EXPECT_FALSE(comparison.gpus.at(1).is_of_other_source);
 }
 
 TEST(Remote, WordsStayWords) {

@@ -9,7 +9,7 @@ namespace {
 class LimitAdvice : public Lab {
  protected:
   Prediction of(const LaunchConfig& config) {
-    return predict(resources.compiler(), resolve(config), std::nullopt, {});
+    return predict(resources.compiler(), make_launch(config), std::nullopt, {});
   }
   /// `body` starts on line 3, and sees `in`, `out`, `n` and the thread's number `i`.
   Prediction of(const std::string& body, uint32_t blocks, uint32_t threads, int n = 0) {

@@ -16,7 +16,7 @@ class Predictions : public Lab {
  protected:
   Prediction of(LaunchConfig config, const std::string& card = "h100") {
     config.gpu = resources.profile(card);
-    return predict(resources.compiler(), resolve(config), std::nullopt, {});
+    return predict(resources.compiler(), make_launch(config), std::nullopt, {});
   }
 
   /// `body` sees `in`, `out`, `n` and the thread's number `i`.
@@ -59,12 +59,12 @@ TEST_F(Predictions, TheReferenceLaunchesAgreeWithTheirMeasurements) {
     std::vector<double> bytes;
     const auto content = nlohmann::json::parse(read_text(measured("reference." + card + ".json")));
     for (const auto& row : content["launches"]) {
-      const PlainLaunch launch{row["kernel"],
-                               parse_dim3(row["grid"].get<std::string>(), {}),
-                               parse_dim3(row["block"].get<std::string>(), {}),
-                               row["elements"],
-                               row["n"],
-                               row["shared"]};
+      const CalibrationRun launch{row["kernel"],
+                                  parse_dim3(row["grid"].get<std::string>(), {}),
+                                  parse_dim3(row["block"].get<std::string>(), {}),
+                                  row["elements"],
+                                  row["n"],
+                                  row["shared"]};
       const Prediction prediction = predict(
           resources.compiler(), launch.on(module, resources.profile(card)), std::nullopt, {});
       const auto factor = [&](double predicted, const char* key) {
@@ -94,7 +94,7 @@ TEST_F(Predictions, RecordedKernelsOfOneTaskAreInTheMeasuredOrder) {
     EXPECT_TRUE(prediction.unknown_instructions.empty()) << name;
     const auto recorded = recorded_speed(recordings, prediction.residency.launch);
     ASSERT_TRUE(recorded) << name;
-    by_task[task_of(*resolve(config))].emplace_back(*recorded, prediction.ms);
+    by_task[task_of(*make_launch(config))].emplace_back(*recorded, prediction.ms);
   }
   int pairs = 0;
   for (const auto& [task, kernels] : by_task) {

@@ -46,12 +46,12 @@ std::string async_kernel(std::string_view steps) {
   return text;
 }
 
-std::vector<sim::Mistake::Kind> check_async(std::string_view steps) {
+std::vector<sim::Violation::Kind> check_async(std::string_view steps) {
   PtxKernel kernel(async_kernel(steps), 1, 64);
   sim::Checker checker(*kernel.launch, kernel.device, {}, {});
   checker.check_block(0, {});
-  std::vector<sim::Mistake::Kind> kinds;
-  for (const sim::Mistake& found : checker.violations()) kinds.push_back(found.kind);
+  std::vector<sim::Violation::Kind> kinds;
+  for (const sim::Violation& found : checker.violations()) kinds.push_back(found.kind);
   return kinds;
 }
 
@@ -64,11 +64,11 @@ TEST(AsyncOperations, ACopyMayBeReadOnceItHasCompleted) {
 TEST(AsyncOperations, ReadingACopyInFlightIsARaceCondition) {
   for (const char* const steps :
        {"aA", "a0A", "acbc1B", "acb0B", "afA", "acsO", "ac0O", "amA", "amsO", "artO", "ambtB"})
-    EXPECT_EQ(check_async(steps), std::vector{sim::Mistake::Kind::race}) << steps;
+    EXPECT_EQ(check_async(steps), std::vector{sim::Violation::Kind::race}) << steps;
 }
 
 TEST(AsyncOperations, ACopyOutOfBoundsIsReportedAndCanBeAwaited) {
-  EXPECT_EQ(check_async("xw"), std::vector{sim::Mistake::Kind::out_of_bounds});
+  EXPECT_EQ(check_async("xw"), std::vector{sim::Violation::Kind::out_of_bounds});
 }
 
 struct AsyncDiary : sim::Observer {

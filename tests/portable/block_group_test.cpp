@@ -84,7 +84,7 @@ TEST(BlockGroups, TheCheckerGivesEachBlockOfEachGroupItsOwnSharedMemory) {
   EXPECT_TRUE(checker.check_group(blocks_at({1, 3}), {}));
   const auto found = checker.violations();
   ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(found[0].kind, sim::Mistake::Kind::uninitialized_read);
+  EXPECT_EQ(found[0].kind, sim::Violation::Kind::uninitialized_read);
   EXPECT_EQ(found[0].parties[0].block, 3U);
 }
 

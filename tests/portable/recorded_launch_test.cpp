@@ -33,7 +33,8 @@ class HandMadeLaunch : public ::testing::Test {
         launch, Schedule::model(*launch, results.residency.value->occupancy.blocks)});
     results.prediction = Latest(predict(compiler, launch, std::nullopt, {}));
     results.speeds.begin({.asked = launch});
-    const Trip trip{{{{0, 1}}, {{1, 2}, {1, 2}}, {{2, 2.1}, {2, 3}}, {{2.1, 3}}, {{3, 4}, {3, 4}}}};
+    const RoundTrip trip{
+        {{{0, 1}}, {{1, 2}, {1, 2}}, {{2, 2.1}, {2, 3}}, {{2.1, 3}}, {{3, 4}, {3, 4}}}};
     results.transfer =
         Latest(Transfer{Origin{Source::recorded, "a card"}, launch, TransferTimes{trip, trip}});
     return results;

@@ -16,7 +16,7 @@ TEST(Symbols, GiveTheirNamesInTheSource) {
 }
 
 TEST_F(Lab, CodeInlinedFromAHeaderCountsAsItsCaller) {
-  const auto launch = resolve(from_source(
+  const auto launch = make_launch(from_source(
       "__global__ void k(float* p) {\n\n  atomicAdd(p, 1.0f);\n}", {1}, {1}, {"f32[1]"}));
   const auto& body = resources.compiler().build(*launch, Output::optimised_ptx)->kernel->body;
   const auto atomic = std::ranges::find(body, "atom", &ptx::Instruction::opcode);
@@ -26,7 +26,7 @@ TEST_F(Lab, CodeInlinedFromAHeaderCountsAsItsCaller) {
 
 TEST_F(Lab, DamagedPtxIsRefusedOrLoadsButNeverCrashes) {
   const std::string ptx = resources.compiler()
-                              .build(*resolve(built_in("reduce-shuffle")), Output::debug_ptx)
+                              .build(*make_launch(built_in("reduce-shuffle")), Output::debug_ptx)
                               ->compiled.ptx;
   std::mt19937 dice(7);
   int refused = 0;
@@ -46,7 +46,7 @@ TEST_F(Lab, DamagedPtxIsRefusedOrLoadsButNeverCrashes) {
 }
 
 TEST_F(Lab, TheBlockLogGoesBeforeEveryEndOfTheKernelAndNoOtherReturn) {
-  const auto launch = resolve(
+  const auto launch = make_launch(
       from_source(R"(__device__ __noinline__ int f(int x) { if (x > 9) asm("exit;"); return x + 1; }
 extern "C" __global__ void k(int* p) { p[0] = f(p[1]); })",
                   {1}, {1}, {"i32[2]"}));

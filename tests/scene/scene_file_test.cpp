@@ -226,7 +226,7 @@ TEST_F(SceneFile, RandomDamageIsReportedOrHarmless) {
     text[random() % text.size()] = static_cast<char>(random());
     if (round % 2 == 0) text.resize(random() % text.size());
     try {
-      resolve(parse(text).scene.config);
+      make_launch(parse(text).scene.config);
     } catch (const Error& problem) {
       EXPECT_HAS(problem.what(), "a.scene:");
       ++refused;
@@ -259,8 +259,8 @@ TEST_F(SceneFile, AnExpectedResultMayBeARecipe) {
 
 TEST_F(SceneFile, ASavedLaunchTravelsInsideItsScene) {
   Launch launch =
-      *resolve(from_source("__global__ void k(int* out) { out[threadIdx.x] = blockDim.x; }", {1},
-                           {2}, {"i32[4]:zeros"}));
+      *make_launch(from_source("__global__ void k(int* out) { out[threadIdx.x] = blockDim.x; }",
+                               {1}, {2}, {"i32[4]:zeros"}));
   launch.code.form =
       PtxCode{resources.compiler().build(launch, Output::optimised_ptx)->compiled.ptx};
   launch.gpu = resources.profile("a100");
@@ -269,7 +269,7 @@ TEST_F(SceneFile, ASavedLaunchTravelsInsideItsScene) {
 
   // A scene that only names the file has the launch's own block and GPU.
   Arrangement shown = parse("version = 4\nscene.kernel = 'k.launch'");
-  EXPECT_EQ(*resolve(shown.scene.config), read_launch(file));
+  EXPECT_EQ(*make_launch(shown.scene.config), read_launch(file));
   EXPECT_HAS(error_of([&] { set_text(shown.scene.config, ""); }), "cannot be changed");
 
   shown.scene.config.block = {3};
@@ -277,7 +277,7 @@ TEST_F(SceneFile, ASavedLaunchTravelsInsideItsScene) {
   const std::string text = scene_text(resources, shown);
   fs::remove(file);
   const Arrangement back = parse(text);
-  EXPECT_EQ(*resolve(back.scene.config), *resolve(shown.scene.config));
+  EXPECT_EQ(*make_launch(back.scene.config), *make_launch(shown.scene.config));
   EXPECT_EQ(scene_text(resources, back), text);
 
   const std::string recipe = "version = 4\nscene.kernel = 'k.launch'\nscene.saved_launch = ";

@@ -55,7 +55,7 @@ TEST_F(ChosenCard, EveryTimedViewFollowsIt) {
   for (const char* const name :
        {"gflops", "sweep", "ladder", "cards", "roofline", "timeline", "transfer", "limits"}) {
     const std::string words = words_of(name, results_of(scene, find_view(name).needs));
-    EXPECT_HAS(words, "Modelled for " + scene.config.gpu.card) << name;
+    EXPECT_HAS(words, "Modelled for " + scene.config.gpu.full_name) << name;
     if (std::string(name) != "cards") {
       EXPECT_EQ(words.find("H100"), std::string::npos) << name;
     }

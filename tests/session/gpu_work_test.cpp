@@ -18,22 +18,24 @@ class StandInGpus : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     return nullptr;
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& launch,
-                            const GuardedOrder& order, const std::stop_token& stop) override {
+  GuardedRunOutput run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& launch,
+                               const GuardedRunOptions& order,
+                               const std::stop_token& stop) override {
     orders.push_back(order);
     if (faults) throw Fault({FindingKind::trap, {}, verbatim("The stand-in has faulted.")});
     const auto arrays = make_arrays(launch, stop);
     if (computes) computes(launch, *arrays.back());
     return {.arrays = {arrays.begin(), arrays.end()},
             .timing = Timing{.median_ms = computes ? 1.0 * launch.block.x : 2},
-            .trips = std::array<Trip, 2>{}};
+            .trips = std::array<RoundTrip, 2>{}};
   }
-  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const DeviceCode& /*probes*/,
-                      const std::stop_token& /*stop*/) override {
+  RooflinePeaks measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/,
+                              const DeviceCode& /*probes*/,
+                              const std::stop_token& /*stop*/) override {
     return {};
   }
 
-  std::vector<GuardedOrder> orders;
+  std::vector<GuardedRunOptions> orders;
   bool faults = false;
   /// If it is set, this fills the last array, and a launch takes a millisecond for each thread.
   std::function<void(const Launch&, Array&)> computes;
@@ -96,18 +98,18 @@ TEST_F(WithAStandInGpu, AFaultIsNotRunAgainForEachPart) {
   EXPECT_EQ(gpus->orders.size(), 1U);
   EXPECT_TRUE(results.outcome.problem.finding && results.speed.problem.finding &&
               results.transfer.problem.finding);
-  EXPECT_FALSE(results.is_held_back());
+  EXPECT_FALSE(results.failed_trial_run());
 }
 
 TEST_F(WithAStandInGpu, WhatWouldFaultOrHangNeverReachesItUnlessTheUserInsists) {
   for (const char* const body : {"out[1LL << 40] = 1;", "while (out[0] == 0) {}"}) {
-    EXPECT_TRUE(show(body).is_held_back());
+    EXPECT_TRUE(show(body).failed_trial_run());
     EXPECT_TRUE(gpus->orders.empty());
   }
   session.run_anyway();
-  EXPECT_FALSE(session.finish().is_held_back());
+  EXPECT_FALSE(session.finish().failed_trial_run());
   EXPECT_EQ(gpus->orders.size(), 1U);
-  EXPECT_TRUE(show("__trap();").is_held_back());
+  EXPECT_TRUE(show("__trap();").failed_trial_run());
   EXPECT_EQ(gpus->orders.size(), 1U);
 }
 

@@ -44,7 +44,7 @@ TEST_F(LaunchKeys, EqualLaunchesOfDifferentSourcesShareTheirResults) {
   const LaunchConfig file = from_source("__global__ void k(int* out) { out[threadIdx.x] = 3; }",
                                         {1}, {4}, {"i32[4]:zeros"});
   const Results first = results_of(file);
-  const auto copy = std::make_shared<const Launch>(*resolve(file));
+  const auto copy = std::make_shared<const Launch>(*make_launch(file));
   EXPECT_TRUE(share_values(
       first, results_of(recorded_config(ProgramSource{file.kernel_text(), copy}, file))));
   EXPECT_TRUE(share_values(first, results_of(saved_config("k.launch", *copy))));

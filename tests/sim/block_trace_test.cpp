@@ -16,8 +16,8 @@ class Trace : public Lab {
  protected:
   BlockAnalysis analysis_of(const LaunchConfig& config, Dim3 block, bool as_written,
                             WarpOrder order = WarpOrder::in_turn) {
-    return analyse_block(resources.compiler(), resolve(config), {block, as_written, order}, nullptr,
-                         {});
+    return analyse_block(resources.compiler(), make_launch(config), {block, as_written, order},
+                         nullptr, {});
   }
 
   static std::map<std::string, std::string> variables_at(const BlockAnalysis& analysis,
@@ -112,9 +112,9 @@ TEST_F(Trace, TilesKnowTheirShapesOriginsWritersAndPaddingAtAnySize) {
 }
 
 TEST_F(Trace, LoadsPerElementAreCountedForBothKernels) {
-  const auto naive = resolve(built_in("matmul-naive", "96", "8x8"));
+  const auto naive = make_launch(built_in("matmul-naive", "96", "8x8"));
   const BlockAnalysis analysis =
-      analyse_block(resources.compiler(), resolve(built_in("matmul-tiled", "96", "8x8")),
+      analyse_block(resources.compiler(), make_launch(built_in("matmul-tiled", "96", "8x8")),
                     {first_index, false}, naive.get(), {});
   ASSERT_EQ(analysis.loads.size(), 2U);
   EXPECT_EQ(analysis.loads[0].per_element, 2 * 96 / 8);
@@ -122,12 +122,12 @@ TEST_F(Trace, LoadsPerElementAreCountedForBothKernels) {
 }
 
 TEST_F(Trace, VariablesHaveTheirNamesAndValues) {
-  auto config = on_the_board(built_in("matmul-tiled"));
+  auto config = blackboard_config(built_in("matmul-tiled"));
   const BlockAnalysis analysis = analysis_of(config, {1, 0, 0}, true);
   EXPECT_EQ(
       variables_at(analysis, 0, 9).contains("sum") ? variables_at(analysis, 0, 9).at("sum") : "?",
       "?");
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   double sum = 0;
   for (int k = 0; k < 4; ++k)
     sum += launch->allocations[0].content.value_at(2 * 8 + k) *

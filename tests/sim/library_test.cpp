@@ -25,7 +25,7 @@ class Library : public Lab {
     for (int t = 0; t < 64; ++t) values[t] = expected(t);
     for (const auto build : {Output::optimised_ptx, Output::debug_ptx})
       EXPECT_EQ(values_of(*emulate(config, build, sim::best_vectors())[1]), values) << body;
-    for (const auto& report : check(resources.compiler(), resolve(config), {}, {}).reports)
+    for (const auto& report : check(resources.compiler(), make_launch(config), {}, {}).reports)
       ADD_FAILURE() << report.finding.message;
   }
 };

@@ -59,7 +59,7 @@ void expect_same(const RandomKernel& kernel, const Array& gpu, const Array& emul
 TEST_F(GpuLab, RandomKernelsEqualTheEmulator) {
   const int seeds = parse_number<int>(environment_variable("WARPSCOPE_SEEDS").value_or(""))
                         .value_or(recorded_seeds);
-  std::string results = fmt::format("# Recorded on {} with CUDA {}\n", device().profile.card,
+  std::string results = fmt::format("# Recorded on {} with CUDA {}\n", device().profile.full_name,
                                     resources.compiler().version());
   for (int seed = 0; seed < seeds; ++seed) {
     const RandomKernel kernel = random_kernel(seed);

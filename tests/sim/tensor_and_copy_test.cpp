@@ -29,7 +29,7 @@ TEST_F(Lab, AnAsynchronousCopyFillsUpWithZerosAndReadsNoFurther) {
 }
 
 TEST_F(Lab, AnAsynchronousCopyIsTracedFromGlobalToSharedMemory) {
-  const auto launch = resolve(from_source(copying, {1}, {32}, {"f32[122]:iota", "f32[128]"}));
+  const auto launch = make_launch(from_source(copying, {1}, {32}, {"f32[122]:iota", "f32[128]"}));
   for (const auto build : builds) {
     LoadedLaunch loaded = load_launch(*launch, *resources.compiler().build(*launch, build));
     const sim::BlockTrace trace(

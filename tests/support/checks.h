@@ -48,7 +48,7 @@ class Check : public Lab {
 
   CheckResult checked(const LaunchConfig& config, const CheckOptions& options = {}) {
     try {
-      return check(resources.compiler(), resolve(config), options, {});
+      return check(resources.compiler(), make_launch(config), options, {});
     } catch (const Fault& fault) {
       return {.reports = {{fault.finding()}}};
     }

@@ -86,7 +86,7 @@ LaunchConfig Lab::from_file(const fs::path& file, const std::string& entry, Dim3
                             const std::vector<std::string>& arguments) {
   const FileRequest request{read_kernel_text(file), entry, arguments,
                             launch_choice(grid, block, 0)};
-  return user_config(resources.compiler(), request, {.gpu = resources.profile("h100")});
+  return file_config(resources.compiler(), request, {.gpu = resources.profile("h100")});
 }
 
 LaunchConfig Lab::from_source(const std::string& source, Dim3 grid, Dim3 block,
@@ -95,11 +95,11 @@ LaunchConfig Lab::from_source(const std::string& source, Dim3 grid, Dim3 block,
 }
 
 Outcome Lab::emulate(const LaunchConfig& config) {
-  return warpscope::emulate(resources.compiler(), resolve(config), {}, {});
+  return warpscope::emulate(resources.compiler(), make_launch(config), {}, {});
 }
 
 Arrays Lab::emulate(const LaunchConfig& config, Output output, sim::Vectors vectors) {
-  const auto resolved = resolve(config);
+  const auto resolved = make_launch(config);
   Build build = *resources.compiler().build(*resolved, output);
   build.code = std::make_shared<const sim::ModuleCode>(build.module, vectors);
   const auto arrays = make_arrays(*resolved, {});

@@ -190,13 +190,13 @@ TEST_F(OwnKernel, OnAGpuALaunchThatIsHeldBackCanBeRunAnyway) {
   // With so small a budget, the rehearsal takes a sound kernel for endless.
   const auto set_budget = [&](uint64_t budget) {
     app->state().edit([&](Scene& scene) { scene.config.instruction_budget = budget; });
-    wait_for([&] { return results().is_held_back() && !results().outcome.problem.empty(); });
+    wait_for([&] { return results().failed_trial_run() && !results().outcome.problem.empty(); });
   };
   set_budget(10);
   click_in_status_line(190);
   wait_for([&] { return results().outcome.is_current; });
-  EXPECT_EQ(results().outcome.value->device, results().device->profile.card);
-  EXPECT_FALSE(results().is_held_back());
+  EXPECT_EQ(results().outcome.value->device, results().device->profile.full_name);
+  EXPECT_FALSE(results().failed_trial_run());
   set_budget(11);
 }
 

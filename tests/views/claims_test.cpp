@@ -10,7 +10,7 @@ namespace {
 class Claims : public Views {
  protected:
   LaunchConfig open(const std::string& text) {
-    return user_config(resources.compiler(), {KernelText{scratch / "k.cu", text}},
+    return file_config(resources.compiler(), {KernelText{scratch / "k.cu", text}},
                        {.gpu = resources.profile("h100")});
   }
   /// The tiles of a kernel that stages 1, 2, 3 and 4 as `s`, and then runs `loop`.
@@ -50,7 +50,7 @@ __global__ void k(const uchar4* pixels, const int2* pairs, const Body* bodies, c
   __syncthreads();
   out[threadIdx.x] = make_double2(s[1].x + pixels[0].x * 0, bodies[0].mass[1] + mixed[0].id);
 })");
-  const auto launch = resolve(config);
+  const auto launch = make_launch(config);
   std::vector<ElementType> taken;
   for (const Allocation& array : launch->allocations) taken.push_back(array.content.type);
   using enum ElementType;

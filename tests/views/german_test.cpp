@@ -69,12 +69,13 @@ TEST_F(Lab, EveryFindingAndNoteSpeaksGerman) {
   for (const char* const folder : {"bugs", "guesses"}) {
     for (const fs::path& file : files_in(data_file(folder), ".cu")) {
       // With guessed launches, most get findings that they were not written for.
-      auto launch = user_config(resources.compiler(), {read_kernel_text(file)},
+      auto launch = file_config(resources.compiler(), {read_kernel_text(file)},
                                 {.gpu = resources.profile("h100")});
       launch.instruction_budget = 20'000;
       for (const Message& note : notes_on(launch)) expect_no_english(note.in(translator.get()));
       for (const auto& report :
-           check(resources.compiler(), resolve(launch), {.most_instructions = 50'000}, {}).reports)
+           check(resources.compiler(), make_launch(launch), {.most_instructions = 50'000}, {})
+               .reports)
         expect_no_english(report.finding.message.in(translator.get()));
     }
   }

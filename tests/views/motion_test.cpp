@@ -59,7 +59,7 @@ TEST(Motion, AChangeOnTheWayStartsFromWhereThingsAreAndAllComesToRest) {
 }
 
 TEST_F(Views, ALoadedCellStartsAtItsElementInGlobalMemory) {
-  Scene scene = scene_of(on_the_board(built_in("matmul-tiled")));
+  Scene scene = scene_of(blackboard_config(built_in("matmul-tiled")));
   scene.phase = 3;
   const Figure before = picture(scene, {.only = "tiles"});
   scene.phase = 4;

@@ -64,7 +64,7 @@ TEST_F(Patterns, TheLanesThatCollideAreCounted) {
 
 TEST_F(Patterns, TheResultLiesWhereItsFactorsMeetWhicheverParameterItIs) {
   const fs::path file = data_file("guesses/output-first-picture.cu");
-  const Figure figure = picture(scene_of(user_config(resources.compiler(), {read_kernel_text(file)},
+  const Figure figure = picture(scene_of(file_config(resources.compiler(), {read_kernel_text(file)},
                                                      {.gpu = resources.profile("h100")})),
                                 {.only = "tiles"});
   const auto place_of = [&](int allocation) {
@@ -121,7 +121,7 @@ TEST_F(Patterns, AKernelThatOnlyPrintsShowsItsText) {
 }
 
 TEST_F(Patterns, TheOverviewDoesNotBlameAKernelForAGuessedSize) {
-  const LaunchConfig config = user_config(
+  const LaunchConfig config = file_config(
       resources.compiler(),
       {KernelText{
           scratch / "k.cu",

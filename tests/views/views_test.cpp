@@ -150,9 +150,9 @@ TEST_F(Views, CaptionsStateWhatTheDataShows) {
 }
 
 TEST_F(Views, TheBoardPresetsSumCanBeCheckedByHand) {
-  Scene scene = scene_of(on_the_board(built_in("matmul-tiled")));
+  Scene scene = scene_of(blackboard_config(built_in("matmul-tiled")));
   scene.phase = 2;
-  const auto resolved = resolve(scene.config);
+  const auto resolved = make_launch(scene.config);
   std::string terms;
   double sum = 0;
   for (int k = 0; k < 4; ++k) {

@@ -142,17 +142,18 @@ class BarrierPlacer {
 
 }  // namespace
 
-BarrierPlan BarrierPlanner::plan_for(const std::vector<sim::Mistake>& races) const {
+BarrierPlan BarrierPlanner::plan_for(const std::vector<sim::Violation>& races) const {
   using enum sim::RaceScope;
   sim::RaceScope widest = warp;
-  for (const sim::Mistake& race : races) widest = std::max(widest, race.race.scope);
+  for (const sim::Violation& race : races) widest = std::max(widest, race.race.scope);
   BarrierPlan plan = plan_with(std::max(widest, block), races);
   if (plan.obstacle == nullptr || widest != warp) return plan;
   BarrierPlan for_warps = plan_with(warp, races);
   return for_warps.is_safe() ? for_warps : plan;
 }
 
-BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mistake> races) const {
+BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope,
+                                      std::vector<sim::Violation> races) const {
   std::set<const Statement*> barriers;
   for (auto level = static_cast<size_t>(scope); level < seen_.barriers.size(); ++level) {
     for (const int line : seen_.barriers[level]) {
@@ -163,13 +164,13 @@ BarrierPlan BarrierPlanner::plan_with(sim::RaceScope scope, std::vector<sim::Mis
   }
   // The closest pairs of lines come first, because a barrier between them also separates the pairs
   // around them.
-  std::ranges::sort(races, {}, [](const sim::Mistake& race) {
+  std::ranges::sort(races, {}, [](const sim::Violation& race) {
     const auto [first, second] = std::minmax(race.parties[0].mark.line, race.parties[1].mark.line);
     return std::tuple(!race.race.is_within_one_execution, first == second, second, -first);
   });
   BarrierPlan plan{.scope = scope};
   BarrierPlacer placer(plan, std::move(barriers));
-  for (const sim::Mistake& race : races) {
+  for (const sim::Violation& race : races) {
     const Statement* const first = statements_.at(race.parties[0].mark.line);
     const Statement* const second = statements_.at(race.parties[1].mark.line);
     if (first != nullptr && second != nullptr) {

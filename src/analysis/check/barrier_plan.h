@@ -41,10 +41,10 @@ class BarrierPlanner {
 
   /// Plans the barriers for `races`. It prefers __syncthreads() to __syncwarp(), because that stays
   /// correct when the block grows.
-  BarrierPlan plan_for(const std::vector<sim::Mistake>& races) const;
+  BarrierPlan plan_for(const std::vector<sim::Violation>& races) const;
 
  private:
-  BarrierPlan plan_with(sim::RaceScope scope, std::vector<sim::Mistake> races) const;
+  BarrierPlan plan_with(sim::RaceScope scope, std::vector<sim::Violation> races) const;
   const Statement* obstacle_before(const Statement& place, sim::RaceScope scope) const;
 
   const Statements& statements_;

@@ -38,7 +38,7 @@ class GridCheck {
   /// on all other blocks or may race with any of them.
   bool needs_all_blocks() const { return needs_all_blocks_; }
   bool has_searched_all() const { return search_ && search_->is_complete; }
-  uint64_t surveyed_instructions() const { return search_ ? search_->instructions : 0; }
+  uint64_t search_instructions() const { return search_ ? search_->instructions : 0; }
 
  private:
   uint64_t work_left() const { return options_.work_limit - std::min(options_.work_limit, work_); }
@@ -86,9 +86,9 @@ class GridCheck {
 
   /// Chooses the blocks to check, for a grid of which only about `count` blocks can be checked.
   std::vector<uint64_t> choose_sample(uint64_t count, bool blocks_communicate) {
-    if (!search_ && options_.surveyed_instructions > 0 && !launch_.code.is_trusted) {
+    if (!search_ && options_.search_instructions > 0 && !launch_.code.is_trusted) {
       search_ = search_paths(launch_, *compiler_.build(launch_, Output::optimised_ptx, stop_),
-                             options_.surveyed_instructions, stop_);
+                             options_.search_instructions, stop_);
     }
     std::vector<uint64_t> unusual = options_.wanted_blocks;
     if (search_) {
@@ -161,15 +161,15 @@ void add_findings_of_all_blocks(CheckResult& check_result, Compiler& compiler, c
                                 CheckOptions options, const std::stop_token& stop) try {
   const CheckResult whole =
       GridCheck(compiler, launch,
-                {.work_limit = options.surveyed_instructions - check_result.surveyed_instructions,
+                {.work_limit = options.search_instructions - check_result.search_instructions,
                  .code = Output::optimised_ptx,
                  .names_shared_elements = options.names_shared_elements},
                 stop)
           .run();
-  check_result.surveyed_instructions += whole.work;
+  check_result.search_instructions += whole.work;
   options.wanted_blocks = suspect_blocks(whole, launch.grid);
   if (options.wanted_blocks.empty()) return;
-  options.most_instructions = options.surveyed_instructions = 0;
+  options.most_instructions = options.search_instructions = 0;
   CheckResult as_written = GridCheck(compiler, launch, options, stop).run();
   if (check_result.warnings.empty()) check_result.warnings = std::move(as_written.warnings);
   check_result.reports = std::move(as_written.reports);
@@ -190,10 +190,10 @@ CheckResult check_launch_in_emulator(Compiler& compiler, const Launch& launch,
   constexpr uint64_t work_of_a_checked_instruction = 6;
   GridCheck grid_check(compiler, launch, options, stop);
   CheckResult check_result = grid_check.run();
-  check_result.surveyed_instructions = grid_check.surveyed_instructions();
+  check_result.search_instructions = grid_check.search_instructions();
   const bool is_affordable = grid_check.has_searched_all() &&
-                             check_result.surveyed_instructions <
-                                 options.surveyed_instructions / work_of_a_checked_instruction;
+                             check_result.search_instructions <
+                                 options.search_instructions / work_of_a_checked_instruction;
   // Data that other launches have left can be wrong in one place without changing any block's path.
   if (check_result.reports.empty() && options.code == Output::debug_ptx && is_affordable &&
       (grid_check.needs_all_blocks() || launch.address_space))
@@ -232,9 +232,9 @@ std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid)
   return blocks;
 }
 
-Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                       Finding finding, const std::stop_token& stop) {
-  if (launch->guesswork == Guesswork()) return finding;
+Finding with_guess_caveat(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                          Finding finding, const std::stop_token& stop) {
+  if (launch->guessed_values == GuessedValues()) return finding;
   CheckResult check_result;
   try {
     check_result =

@@ -53,7 +53,7 @@ struct CheckResult {
   std::vector<Report> warnings;  ///< Findings that may be harmless, or may not occur on a GPU.
   uint64_t blocks_checked = 0;
   uint64_t work = 0;  ///< See sim::Checker::work.
-  uint64_t surveyed_instructions = 0;
+  uint64_t search_instructions = 0;
   bool is_sample = false;  ///< Whether blocks were left out to stay within the CheckOptions.
   /// Whether the sample has a block for every outcome of every condition.
   bool has_every_path = false;
@@ -65,7 +65,7 @@ struct CheckResult {
 };
 
 /// The default limit for the search for unusual blocks, which amounts to a few seconds.
-constexpr uint64_t instructions_for_a_survey = 200'000'000;
+constexpr uint64_t default_search_instructions = 200'000'000;
 
 struct CheckOptions {
   /// A grid that needs more work than this, in units of a plain warp instruction, is sampled. The
@@ -73,7 +73,7 @@ struct CheckOptions {
   /// paths. A cooperative launch is never sampled.
   uint64_t most_instructions = UINT64_MAX;
   /// The most instructions that the search for those unusual blocks may execute; see PathSearch.
-  uint64_t surveyed_instructions = instructions_for_a_survey;
+  uint64_t search_instructions = default_search_instructions;
   /// The linear indices of blocks that a sample must include.
   std::vector<uint64_t> wanted_blocks;
   /// The check stops after this much work, even in the middle of a block.
@@ -109,8 +109,8 @@ std::vector<uint64_t> suspect_blocks(const CheckResult& check_result, Dim3 grid)
 
 /// Takes a finding that has stopped a run, and rewords it as a question if the check shows that it
 /// depends on a guess.
-Finding with_any_doubt(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-                       Finding finding, const std::stop_token& stop);
+Finding with_guess_caveat(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                          Finding finding, const std::stop_token& stop);
 
 /// Returns the position just after the involved thread's instruction, in a trace of its block in
 /// the debug build. If the trace stops before that instruction, the result is its end.

@@ -11,7 +11,7 @@
 namespace warpscope {
 namespace {
 
-using Kind = sim::Mistake::Kind;
+using Kind = sim::Violation::Kind;
 using sim::MarkKind;
 
 int64_t floor_div(int64_t value, int64_t step) {
@@ -32,7 +32,7 @@ std::pair<Shape, int64_t> layout_of(const ptx::SourceType& type, uint64_t bytes)
 }
 
 /// Returns the lines of the violation's threads and its further lines, in ascending order.
-std::vector<int> all_lines_of(const sim::Mistake& violation) {
+std::vector<int> all_lines_of(const sim::Violation& violation) {
   std::set<int> distinct(violation.further_lines.begin(), violation.further_lines.end());
   for (const auto& party : violation.parties) distinct.insert(party.mark.line);
   distinct.erase(0);
@@ -70,7 +70,7 @@ std::string FindingWriter::Place::last_element() const {
 }
 
 FindingWriter::Place FindingWriter::place_in_allocation(size_t index,
-                                                        const sim::Mistake& violation) const {
+                                                        const sim::Violation& violation) const {
   const ArraySpec& array = launch_.allocations[index].content;
   const int64_t offset = sim::offset_in_region(violation.address);
   // The kernel's code refers to an array by the name of the parameter that points into it.
@@ -97,7 +97,7 @@ FindingWriter::Place FindingWriter::place_in_allocation(size_t index,
   return place;
 }
 
-std::optional<FindingWriter::Place> FindingWriter::place_of(const sim::Mistake& violation) {
+std::optional<FindingWriter::Place> FindingWriter::place_of(const sim::Violation& violation) {
   const sim::Program& program = *loaded_.launch->program;
   const auto place = [](const std::string& name, const ptx::SourceType& type, uint64_t bytes,
                         int64_t offset) {
@@ -134,7 +134,7 @@ std::optional<FindingWriter::Place> FindingWriter::place_of(const sim::Mistake& 
                static_cast<int32_t>(violation.address - extent->offset));
 }
 
-const sim::Extent* FindingWriter::shared_array_of(const sim::Mistake& violation) const {
+const sim::Extent* FindingWriter::shared_array_of(const sim::Violation& violation) const {
   if (violation.array != nullptr) return &violation.array->extent;
   const sim::Extent* extent = nullptr;
   for (const sim::Extent& other : loaded_.launch->program->shared_arrays) {
@@ -143,36 +143,36 @@ const sim::Extent* FindingWriter::shared_array_of(const sim::Mistake& violation)
   return extent;
 }
 
-uint64_t FindingWriter::array_of(const sim::Mistake& violation) const {
+uint64_t FindingWriter::array_of(const sim::Violation& violation) const {
   if (violation.space == ptx::Space::global)
     return sim::region_address(sim::region_of(violation.address));
   const sim::Extent* const extent = shared_array_of(violation);
   return extent == nullptr ? 0 : text_hash(extent->symbol) + extent->offset;
 }
 
-bool FindingWriter::is_in_structure(const sim::Mistake& violation) {
+bool FindingWriter::is_in_structure(const sim::Violation& violation) {
   if (violation.space == ptx::Space::shared && !shared_types_ && build_.module->is_debug)
     shared_types_.emplace(compiler_, launch_, stop_);
   const auto place = place_of(violation);
   return place && place->is_structure;
 }
 
-Message FindingWriter::lead_of(const sim::Mistake::Party& party) const {
+Message FindingWriter::lead_of(const sim::Violation::Party& party) const {
   return tr("Line {}: thread {} of block {}", party.mark.line, thread_of(party), block_of(party));
 }
 
-Message FindingWriter::element_of(const sim::Mistake& violation) {
+Message FindingWriter::element_of(const sim::Violation& violation) {
   const auto place = place_of(violation);
   if (place && violation.space == ptx::Space::shared && !shared_types_)
     return tr("byte {} of {}", place->offset, place->name);
   return place ? place->element() : fmt::format("{:#x}", violation.address);
 }
 
-std::string FindingWriter::thread_of(const sim::Mistake::Party& party) const {
+std::string FindingWriter::thread_of(const sim::Violation::Party& party) const {
   return index_text(launch_.block.index_of(party.mark.thread), launch_.block);
 }
 
-std::string FindingWriter::block_of(const sim::Mistake::Party& party) const {
+std::string FindingWriter::block_of(const sim::Violation::Party& party) const {
   return index_text(launch_.grid.index_of(party.block), launch_.grid);
 }
 
@@ -226,7 +226,7 @@ Finding FindingWriter::finding_of(const RaceBug& bug) {
   return finding;
 }
 
-Message FindingWriter::not_finite_message(const sim::Mistake& violation) const {
+Message FindingWriter::not_finite_message(const sim::Violation& violation) const {
   const auto& party = violation.parties.front();
   const Message lead =
       tr("The arithmetic on line {} makes an infinity or a NaN from finite values.",
@@ -240,7 +240,7 @@ Message FindingWriter::not_finite_message(const sim::Mistake& violation) const {
                     "by zero, or an argument outside a function's domain."));
 }
 
-Message FindingWriter::undefined_value_message(const sim::Mistake& violation) const {
+Message FindingWriter::undefined_value_message(const sim::Violation& violation) const {
   using From = sim::UndefinedOrigin::Kind;
   const sim::UndefinedOrigin& origin = violation.origin;
   const auto& party = violation.parties.front();
@@ -278,7 +278,7 @@ Message FindingWriter::undefined_value_message(const sim::Mistake& violation) co
       lead, has_parts ? tr("a part of {}", name) : name);
 }
 
-Message FindingWriter::alias_message(const sim::Mistake& violation) {
+Message FindingWriter::alias_message(const sim::Violation& violation) {
   return tr(
       "{0} writes {2} over {1}, which line {3} then reads. All extern __shared__ arrays start at "
       "the same address: declare one, and point {2} behind the end of {4}.",
@@ -286,7 +286,7 @@ Message FindingWriter::alias_message(const sim::Mistake& violation) {
       violation.further_lines.front(), violation.array->name);
 }
 
-Message FindingWriter::bad_access_message(const sim::Mistake& violation) {
+Message FindingWriter::bad_access_message(const sim::Violation& violation) {
   const auto& party = violation.parties.front();
   const auto place = place_of(violation);
   const Message lead = compose("{} {}", lead_of(party), verb_of(party.mark));
@@ -327,7 +327,7 @@ Message FindingWriter::bad_access_message(const sim::Mistake& violation) {
             place->last_element());
 }
 
-Message FindingWriter::stray_message(const sim::Mistake& violation, FindingKind kind) const {
+Message FindingWriter::stray_message(const sim::Violation& violation, FindingKind kind) const {
   const auto& party = violation.parties.front();
   const sim::Buffer* const freed =
       loaded_.device.memory().buffer_in(sim::region_of(violation.address));
@@ -337,7 +337,7 @@ Message FindingWriter::stray_message(const sim::Mistake& violation, FindingKind 
       sim::advice_for_invalid_access(kind));
 }
 
-Message FindingWriter::barrier_message(const sim::Mistake& violation) const {
+Message FindingWriter::barrier_message(const sim::Violation& violation) const {
   const auto& first = violation.parties[0];
   const auto& second = violation.parties[1];
   const auto say = [&](Phrase sentence, int one, int other) {
@@ -383,7 +383,7 @@ Message FindingWriter::barrier_message(const sim::Mistake& violation) const {
              first.mark.line, second.mark.line);
 }
 
-Finding FindingWriter::finding_of(const sim::Mistake& violation) {
+Finding FindingWriter::finding_of(const sim::Violation& violation) {
   if (violation.finding) return *violation.finding;
   const std::vector<int> lines = all_lines_of(violation);
   if (violation.kind == Kind::not_finite)

@@ -31,12 +31,12 @@ class FindingWriter {
         stop_(std::move(stop)) {}
 
   /// Writes the finding for any violation other than a race condition.
-  Finding finding_of(const sim::Mistake& violation);
+  Finding finding_of(const sim::Violation& violation);
   Finding finding_of(const RaceBug& bug);
   /// Returns a number that is the same for all addresses in one array.
-  uint64_t array_of(const sim::Mistake& violation) const;
+  uint64_t array_of(const sim::Violation& violation) const;
   /// Returns whether the violation's address is in a variable or array whose type has members.
-  bool is_in_structure(const sim::Mistake& violation);
+  bool is_in_structure(const sim::Violation& violation);
 
  private:
   /// The position of a byte within a variable.
@@ -56,21 +56,21 @@ class FindingWriter {
     std::string last_element() const;
   };
 
-  std::optional<Place> place_of(const sim::Mistake& violation);
-  Place place_in_allocation(size_t index, const sim::Mistake& violation) const;
-  Message element_of(const sim::Mistake& violation);
-  const sim::Extent* shared_array_of(const sim::Mistake& violation) const;
+  std::optional<Place> place_of(const sim::Violation& violation);
+  Place place_in_allocation(size_t index, const sim::Violation& violation) const;
+  Message element_of(const sim::Violation& violation);
+  const sim::Extent* shared_array_of(const sim::Violation& violation) const;
   Message race_message(const RaceBug& bug);
-  Message not_finite_message(const sim::Mistake& violation) const;
-  Message undefined_value_message(const sim::Mistake& violation) const;
-  Message alias_message(const sim::Mistake& violation);
+  Message not_finite_message(const sim::Violation& violation) const;
+  Message undefined_value_message(const sim::Violation& violation) const;
+  Message alias_message(const sim::Violation& violation);
   /// Returns the start of a message, such as "Line 3: thread 1 of block 0".
-  Message lead_of(const sim::Mistake::Party& party) const;
-  Message bad_access_message(const sim::Mistake& violation);
-  Message stray_message(const sim::Mistake& violation, FindingKind kind) const;
-  Message barrier_message(const sim::Mistake& violation) const;
-  std::string thread_of(const sim::Mistake::Party& party) const;
-  std::string block_of(const sim::Mistake::Party& party) const;
+  Message lead_of(const sim::Violation::Party& party) const;
+  Message bad_access_message(const sim::Violation& violation);
+  Message stray_message(const sim::Violation& violation, FindingKind kind) const;
+  Message barrier_message(const sim::Violation& violation) const;
+  std::string thread_of(const sim::Violation::Party& party) const;
+  std::string block_of(const sim::Violation::Party& party) const;
 
   Compiler& compiler_;
   const Launch& launch_;

@@ -10,13 +10,13 @@
 namespace warpscope {
 namespace {
 
-using Kind = sim::Mistake::Kind;
-using sim::Mistake;
+using Kind = sim::Violation::Kind;
+using sim::Violation;
 
 /// Collects those parts of a launch that the caller names and that were guessed.
 class GuessedParts {
  public:
-  explicit GuessedParts(const Launch& launch) : launch_(launch), guessed_(launch.guesswork) {}
+  explicit GuessedParts(const Launch& launch) : launch_(launch), guessed_(launch.guessed_values) {}
 
   GuessedParts& grid() {
     return add(guessed_.grid == launch_.grid, "--grid " + sides(launch_.grid));
@@ -63,11 +63,11 @@ class GuessedParts {
   }
 
   const Launch& launch_;
-  const Guesswork& guessed_;
+  const GuessedValues& guessed_;
   std::vector<std::string> parts_;
 };
 
-std::optional<GuessCaveat> caveat_for_sizes(const Mistake& violation, const Launch& launch,
+std::optional<GuessCaveat> caveat_for_sizes(const Violation& violation, const Launch& launch,
                                             const Build& build) {
   GuessedParts parts(launch);
   switch (violation.kind) {
@@ -107,20 +107,20 @@ std::optional<GuessCaveat> caveat_for_sizes(const Mistake& violation, const Laun
   }
 }
 
-std::set<int> lines_of(const Mistake& violation) {
+std::set<int> lines_of(const Violation& violation) {
   std::set<int> lines;
-  for (const Mistake::Party& party : violation.parties) lines.insert(party.mark.line);
+  for (const Violation::Party& party : violation.parties) lines.insert(party.mark.line);
   return lines;
 }
 
 /// Returns whether the violation occurs again when its blocks run in `launch`.
-bool recurs(const Mistake& violation, Launch launch, const Build& build,
+bool recurs(const Violation& violation, Launch launch, const Build& build,
             const std::stop_token& stop) {
   const bool hangs = violation.finding && violation.finding->kind == FindingKind::hang;
   if (hangs) launch.instruction_budget = instruction_budget(launch) / 8 + 1;
   LoadedLaunch loaded = load_launch(launch, build);
   std::set<uint64_t> blocks;
-  for (const Mistake::Party& party : violation.parties) blocks.insert(party.block);
+  for (const Violation::Party& party : violation.parties) blocks.insert(party.block);
   constexpr uint64_t most_forerunners = 8;
   for (uint64_t block = 0;
        build.program()->blocks_communicate && block < std::min(*blocks.rbegin(), most_forerunners);
@@ -134,7 +134,7 @@ bool recurs(const Mistake& violation, Launch launch, const Build& build,
   for (const uint64_t block : blocks) {
     if (!checker.check_block(block, stop)) break;
   }
-  return std::ranges::any_of(checker.violations(), [&](const Mistake& other) {
+  return std::ranges::any_of(checker.violations(), [&](const Violation& other) {
     // An endless loop can be stopped on any of its lines, so the lines of hangs are not compared.
     return other.kind == violation.kind && (hangs ? other.finding->kind == FindingKind::hang
                                                   : lines_of(other) == lines_of(violation));
@@ -143,11 +143,11 @@ bool recurs(const Mistake& violation, Launch launch, const Build& build,
 
 /// Returns whether the violation also occurs in the grid that the source file really launches. It
 /// tries the same blocks, counted from the nearer edge of the grid.
-bool recurs_unscaled(Mistake violation, const Launch& launch, const Build& build,
+bool recurs_unscaled(Violation violation, const Launch& launch, const Build& build,
                      const std::stop_token& stop) try {
   const std::optional<Launch> stated = unscaled(launch);
   if (!stated) return false;
-  for (Mistake::Party& party : violation.parties) {
+  for (Violation::Party& party : violation.parties) {
     Dim3 index = launch.grid.index_of(party.block);
     for (const auto axis : {&Dim3::x, &Dim3::y, &Dim3::z}) {
       if (2 * index.*axis >= launch.grid.*axis)
@@ -161,7 +161,7 @@ bool recurs_unscaled(Mistake violation, const Launch& launch, const Build& build
 }
 
 /// Returns whether the violation disappears if `arrays` hold other values.
-bool rests_on(const std::vector<size_t>& arrays, const Mistake& violation, const Launch& launch,
+bool rests_on(const std::vector<size_t>& arrays, const Violation& violation, const Launch& launch,
               const Build& build, const std::stop_token& stop) {
   // Threads that all write the same value do not race, so constant data would hide real race
   // conditions. Those are therefore tried only with distinct values.
@@ -185,9 +185,9 @@ GuessCaveat caveat_for_arrays(const std::vector<size_t>& arrays, const Launch& l
              join(names, ", "))};
 }
 
-std::optional<GuessCaveat> caveat_for_data(const Mistake& violation, const Launch& launch,
+std::optional<GuessCaveat> caveat_for_data(const Violation& violation, const Launch& launch,
                                            const Build& build, const std::stop_token& stop) {
-  const std::set<size_t>& made_up = launch.guesswork.data;
+  const std::set<size_t>& made_up = launch.guessed_values.data;
   if (made_up.empty() || violation.parties.empty()) return std::nullopt;
   // Integer arrays are tried first, because they are more likely to hold indices and counts.
   for (const bool is_whole : {true, false}) {
@@ -207,7 +207,7 @@ std::optional<GuessCaveat> caveat_for_data(const Mistake& violation, const Launc
                        !load_launch(launch, build).allocation_at(violation.address);
   std::vector<size_t> holders;
   std::ranges::copy_if(made_up, std::back_inserter(holders), [&](size_t index) {
-    return launch.guesswork.pointer_holders.contains(index);
+    return launch.guessed_values.pointer_holders.contains(index);
   });
   return is_wild && !holders.empty() ? std::optional(caveat_for_arrays(holders, launch))
                                      : std::nullopt;
@@ -217,19 +217,19 @@ std::optional<GuessCaveat> caveat_for_data(const Mistake& violation, const Launc
 
 std::optional<Launch> unscaled(const Launch& launch) {
   const auto& stated = launch.stated_launch;
-  if (!stated || launch.block != stated->block || launch.grid != launch.guesswork.grid)
+  if (!stated || launch.block != stated->block || launch.grid != launch.guessed_values.grid)
     return std::nullopt;
   Launch real = launch;
   real.grid = stated->grid;
   real.shared_bytes = stated->shared_bytes;
   real.parameters = stated->parameters;
   real.allocations = stated->allocations;
-  real.guesswork.grid.reset();
-  real.guesswork.sizes.clear();
+  real.guessed_values.grid.reset();
+  real.guessed_values.sizes.clear();
   return real;
 }
 
-std::optional<GuessCaveat> guess_caveat_for(const Mistake& violation, const Launch& launch,
+std::optional<GuessCaveat> guess_caveat_for(const Violation& violation, const Launch& launch,
                                             const Build& build, const std::stop_token& stop) {
   std::optional<GuessCaveat> caveat = caveat_for_data(violation, launch, build, stop);
   if (caveat) return caveat;
@@ -243,7 +243,7 @@ std::optional<GuessCaveat> caveat_for_refusal(Compiler& compiler, const Launch& 
   if (!caveat) return std::nullopt;
   Launch least = launch;
   least.block = {1};
-  if (launch.guesswork.shared_bytes) least.shared_bytes = 0;
+  if (launch.guessed_values.shared_bytes) least.shared_bytes = 0;
   try {
     load_launch(least, *compiler.build(launch, Output::debug_ptx, stop));
   } catch (const Fault&) {

@@ -22,7 +22,7 @@ std::optional<Launch> unscaled(const Launch& launch);
 
 /// Returns a caveat if a guessed size or guessed data may have caused the violation. To test the
 /// data, it runs the blocks involved again on other values.
-std::optional<GuessCaveat> guess_caveat_for(const sim::Mistake& violation, const Launch& launch,
+std::optional<GuessCaveat> guess_caveat_for(const sim::Violation& violation, const Launch& launch,
                                             const Build& build, const std::stop_token& stop);
 
 /// Returns a caveat if a GPU would refuse the launch only because of a guess.

@@ -24,12 +24,12 @@ enum class RaceFix : uint8_t {
 
 struct RaceGroup {
   RaceFix fix;
-  std::vector<sim::Mistake> races;
+  std::vector<sim::Violation> races;
 };
 
-std::set<int> lines_in(const std::vector<sim::Mistake>& races) {
+std::set<int> lines_in(const std::vector<sim::Violation>& races) {
   std::set<int> lines;
-  for (const sim::Mistake& race : races) {
+  for (const sim::Violation& race : races) {
     for (const auto& party : race.parties) lines.insert(party.mark.line);
   }
   lines.erase(0);
@@ -145,10 +145,10 @@ class RaceAdviser {
   explicit RaceAdviser(const RaceContext& context)
       : context_(context), statements_(context.source), planner_(statements_, context.seen) {}
 
-  std::vector<RaceBug> bugs_of(const std::vector<sim::Mistake>& races) const {
+  std::vector<RaceBug> bugs_of(const std::vector<sim::Violation>& races) const {
     std::vector<RaceGroup> groups;
     groups.reserve(races.size());
-    for (const sim::Mistake& race : races) groups.push_back({fix_for(race), {race}});
+    for (const sim::Violation& race : races) groups.push_back({fix_for(race), {race}});
     std::ranges::stable_sort(groups, {}, &RaceGroup::fix);
     merge(groups, [&](const RaceGroup& one, const RaceGroup& other) {
       return one.fix == other.fix && share_array(one, other) &&
@@ -190,7 +190,7 @@ class RaceAdviser {
       return group.fix == RaceFix::barrier && !lacks_barrier(group) &&
              planner_.plan_for(group.races).is_safe();
     };
-    std::vector<sim::Mistake> both = one.races;
+    std::vector<sim::Violation> both = one.races;
     std::ranges::copy(other.races, std::back_inserter(both));
     if (has_plan(one) && has_plan(other)) {
       return planner_.plan_for(both).size() <
@@ -207,7 +207,7 @@ class RaceAdviser {
   }
 
   /// Returns the line before which a fence belongs, or 0 if no fence is missing.
-  int fence_line(const sim::Mistake& race) const {
+  int fence_line(const sim::Violation& race) const {
     const auto& handover = race.race.unfenced_flag_sync;
     if (!handover) return 0;
     const Statement* const reader = statements_.at(handover->reading_line);
@@ -229,7 +229,7 @@ class RaceAdviser {
                : setter->first_line();
   }
 
-  RaceFix fix_for(const sim::Mistake& race) const {
+  RaceFix fix_for(const sim::Violation& race) const {
     const sim::Mark& first = race.parties[0].mark;
     const sim::Mark& second = race.parties[1].mark;
     if (first.kind == sim::MarkKind::async_write) return RaceFix::await_copy;
@@ -255,12 +255,12 @@ class RaceAdviser {
                : why + " " + tr("Use an atomic function: {}.", call);
   }
 
-  Message advice_without_plan(const RaceGroup& group, const sim::Mistake& example) const {
+  Message advice_without_plan(const RaceGroup& group, const sim::Violation& example) const {
     const bool is_across_blocks = example.race.scope == sim::RaceScope::grid;
     switch (group.fix) {
       case RaceFix::fence: {
         std::set<int> lines;
-        for (const sim::Mistake& race : group.races) lines.insert(fence_line(race));
+        for (const sim::Violation& race : group.races) lines.insert(fence_line(race));
         lines.erase(0);
         return tr(
             "The flag or counter on line {} is meant to order the two, but without a fence another "
@@ -300,7 +300,7 @@ class RaceAdviser {
   }
 
   RaceBug bug_of(const RaceGroup& group) const {
-    RaceBug bug{*std::ranges::max_element(group.races, {}, [&](const sim::Mistake& race) {
+    RaceBug bug{*std::ranges::max_element(group.races, {}, [&](const sim::Violation& race) {
       return std::pair(fix_for(race) == group.fix, race.race.scope);
     })};
     const std::set<int> lines = lines_in(group.races);
@@ -335,12 +335,12 @@ class RaceAdviser {
 
 }  // namespace
 
-std::vector<RaceBug> find_race_bugs(const std::vector<sim::Mistake>& races,
+std::vector<RaceBug> find_race_bugs(const std::vector<sim::Violation>& races,
                                     const RaceContext& context) {
   return races.empty() ? std::vector<RaceBug>() : RaceAdviser(context).bugs_of(races);
 }
 
-bool is_intended(const sim::Mistake& race, std::string_view source) {
+bool is_intended(const sim::Violation& race, std::string_view source) {
   if (source.find(intended_mark) == std::string_view::npos) return false;
   const std::vector<std::string_view> lines = split(source, '\n');
   const auto is_marked = [&](int line, bool must_be_alone) {
@@ -351,7 +351,7 @@ bool is_intended(const sim::Mistake& race, std::string_view source) {
              (!must_be_alone || source::tokenize(text).empty());
     });
   };
-  return std::ranges::any_of(race.parties, [&](const sim::Mistake::Party& party) {
+  return std::ranges::any_of(race.parties, [&](const sim::Violation::Party& party) {
     return is_marked(party.mark.line, false) || is_marked(party.mark.line - 1, true);
   });
 }

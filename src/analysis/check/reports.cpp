@@ -7,10 +7,10 @@
 namespace warpscope {
 namespace {
 
-using Kind = sim::Mistake::Kind;
+using Kind = sim::Violation::Kind;
 
-InvolvedThread involved_thread_of(const sim::Mistake& violation, const sim::Mistake::Party& party,
-                                  Dim3 grid) {
+InvolvedThread involved_thread_of(const sim::Violation& violation,
+                                  const sim::Violation::Party& party, Dim3 grid) {
   InvolvedThread involved{.block = grid.index_of(party.block),
                           .thread = party.mark.thread,
                           .line = party.mark.line,
@@ -24,7 +24,7 @@ InvolvedThread involved_thread_of(const sim::Mistake& violation, const sim::Mist
   return involved;
 }
 
-bool endangers_gpu(const sim::Mistake& violation) {
+bool endangers_gpu(const sim::Violation& violation) {
   // An undefined value is 0 in the emulator, but on a GPU it can be any address or any number of
   // iterations.
   if (violation.kind == Kind::undefined_value)
@@ -34,11 +34,11 @@ bool endangers_gpu(const sim::Mistake& violation) {
          violation.kind != Kind::shared_alias;
 }
 
-bool is_hang(const sim::Mistake& violation) {
+bool is_hang(const sim::Violation& violation) {
   return violation.finding && violation.finding->kind == FindingKind::hang;
 }
 
-bool reads_unwritten_array(const sim::Mistake& violation) {
+bool reads_unwritten_array(const sim::Violation& violation) {
   return violation.kind == Kind::undefined_value &&
          violation.origin.kind == sim::UndefinedOrigin::Kind::global;
 }
@@ -46,7 +46,7 @@ bool reads_unwritten_array(const sim::Mistake& violation) {
 /// Returns whether the optimizer may have caused a violation. It reads variables and shared memory
 /// speculatively, and merges the paths that lead to barriers. It never invents an access to global
 /// memory or a race condition.
-bool may_come_from_optimiser(const sim::Mistake& violation) {
+bool may_come_from_optimiser(const sim::Violation& violation) {
   return violation.kind != Kind::race && violation.kind != Kind::not_finite &&
          violation.kind != Kind::skipped_grid_barrier && !reads_unwritten_array(violation) &&
          (violation.kind != Kind::uninitialized_read || violation.is_only_copied);
@@ -55,7 +55,7 @@ bool may_come_from_optimiser(const sim::Mistake& violation) {
 /// Returns whether a violation in a library's kernel is the user's. A library may call a functor
 /// with values that it then discards, and synchronizes its accesses in its own ways. So only what
 /// the user's lines do to global memory counts.
-bool concerns_users_code(const sim::Mistake& violation) {
+bool concerns_users_code(const sim::Violation& violation) {
   if (violation.kind == Kind::not_finite || reads_unwritten_array(violation))
     return violation.origin.line != 0;
   return violation.space == ptx::Space::global && violation.kind != Kind::undefined_value &&
@@ -76,29 +76,29 @@ class Reporter {
         stop_(stop),
         writer_(compiler, launch, build, loaded, options.names_shared_elements, stop) {}
 
-  void add_races(const std::vector<sim::Mistake>& races, const sim::Checker& checker) {
+  void add_races(const std::vector<sim::Violation>& races, const sim::Checker& checker) {
     const RaceContext context{
         .source = launch_.source(),
         .seen = checker.seen_lines(),
         .is_cooperative = loaded_.launch->is_cooperative(),
         .is_of_library = options_.is_of_library,
-        .array_of = [&](const sim::Mistake& race) { return writer_.array_of(race); }};
+        .array_of = [&](const sim::Violation& race) { return writer_.array_of(race); }};
     for (const RaceBug& bug : find_race_bugs(races, context))
       add_report(bug.example, writer_.finding_of(bug));
   }
 
   /// Reports all violations other than race conditions. Several lines that overrun one array at the
   /// same end, or that read its uninitialized part, count as one bug.
-  void add_violations(std::vector<sim::Mistake> violations) {
-    std::erase_if(violations, [&](const sim::Mistake& violation) {
+  void add_violations(std::vector<sim::Violation> violations) {
+    std::erase_if(violations, [&](const sim::Violation& violation) {
       return violation.is_only_copied && writer_.is_in_structure(violation);
     });
     while (!violations.empty()) {
-      sim::Mistake first = std::move(violations.front());
+      sim::Violation first = std::move(violations.front());
       violations.erase(violations.begin());
       const auto bug = bug_of(first);
       std::set<int> others;
-      std::erase_if(violations, [&](const sim::Mistake& other) {
+      std::erase_if(violations, [&](const sim::Violation& other) {
         if (!bug || bug_of(other) != bug) return false;
         others.insert(reads_unwritten_array(other) ? other.origin.line
                                                    : other.parties[0].mark.line);
@@ -116,7 +116,7 @@ class Reporter {
     }
   }
 
-  void add_warning(const sim::Mistake& violation) {
+  void add_warning(const sim::Violation& violation) {
     if (violation.kind == Kind::deep_stack &&
         static_cast<double>(violation.array_bytes) <= launch_.host_limits.stack_bytes)
       return;
@@ -136,8 +136,8 @@ class Reporter {
  private:
   /// Returns a key that is the same for all violations of one bug, or nothing for a violation that
   /// is reported by itself.
-  std::optional<std::tuple<sim::Mistake::Kind, uint64_t, bool>> bug_of(
-      const sim::Mistake& violation) const {
+  std::optional<std::tuple<sim::Violation::Kind, uint64_t, bool>> bug_of(
+      const sim::Violation& violation) const {
     if (reads_unwritten_array(violation))
       return std::tuple(violation.kind, violation.origin.region, false);
     if (violation.kind != Kind::out_of_bounds && violation.kind != Kind::misaligned &&
@@ -149,12 +149,12 @@ class Reporter {
     return std::tuple(violation.kind, writer_.array_of(violation), is_before);
   }
 
-  std::optional<GuessCaveat> caveat_for(const sim::Mistake& violation) const {
+  std::optional<GuessCaveat> caveat_for(const sim::Violation& violation) const {
     return options_.is_trial_run ? std::nullopt
                                  : guess_caveat_for(violation, launch_, build_, stop_);
   }
 
-  Report report_of(const sim::Mistake& violation, Finding finding,
+  Report report_of(const sim::Violation& violation, Finding finding,
                    const std::optional<GuessCaveat>& caveat) const {
     Report report{
         .finding = as_question(std::move(finding), caveat),
@@ -173,7 +173,7 @@ class Reporter {
     return report;
   }
 
-  void add_report(const sim::Mistake& violation, Finding finding) {
+  void add_report(const sim::Violation& violation, Finding finding) {
     check_result_.reports.push_back(
         report_of(violation, std::move(finding), caveat_for(violation)));
   }
@@ -193,10 +193,10 @@ void add_reports(CheckResult& check_result, const sim::Checker& checker, Compile
                  const Launch& launch, const Build& build, const LoadedLaunch& loaded,
                  const CheckOptions& options, bool has_skipped_blocks,
                  const std::stop_token& stop) {
-  std::vector<sim::Mistake> races;
-  std::vector<sim::Mistake> warnings;
-  std::vector<sim::Mistake> others;
-  for (sim::Mistake& violation : checker.violations()) {
+  std::vector<sim::Violation> races;
+  std::vector<sim::Violation> warnings;
+  std::vector<sim::Violation> others;
+  for (sim::Violation& violation : checker.violations()) {
     // Running out of instructions proves nothing about a launch that is known to end.
     if (is_hang(violation) && ((loaded.launch->program->blocks_communicate && has_skipped_blocks) ||
                                (launch.is_known_to_end && !options.is_trial_run))) {
@@ -217,7 +217,7 @@ void add_reports(CheckResult& check_result, const sim::Checker& checker, Compile
   Reporter reporter(check_result, compiler, launch, build, loaded, options, stop);
   reporter.add_violations(std::move(others));
   reporter.add_races(races, checker);
-  for (const sim::Mistake& warning : warnings) reporter.add_warning(warning);
+  for (const sim::Violation& warning : warnings) reporter.add_warning(warning);
   std::ranges::stable_sort(check_result.reports, {},
                            [](const Report& report) { return report.finding.lines; });
 }

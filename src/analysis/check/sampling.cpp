@@ -89,9 +89,9 @@ std::optional<uint64_t> cost_of_first_block(const Launch& launch, const Build& b
   limited.instruction_budget = most + 1;
   limited.renews_budget = false;
   sim::Counters counters;
-  ConditionOutcomes forgiving(*limited.program);
+  ConditionOutcomes outcomes_seen(*limited.program);
   sim::BlockGroup(limited, first_index)
-      .run(loaded.device.memory(), {.counters = &counters, .observer = &forgiving}, stop);
+      .run(loaded.device.memory(), {.counters = &counters, .observer = &outcomes_seen}, stop);
   return counters.instructions <= most ? std::optional(counters.instructions) : std::nullopt;
 } catch (const Error&) {
   return std::nullopt;

@@ -5,14 +5,14 @@
 
 namespace warpscope {
 
-void rehearse(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
-              const std::stop_token& stop) {
+void try_in_emulator(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
+                     const std::stop_token& stop) {
   constexpr uint64_t most_instructions = instructions_for_a_quick_check / 6;
   CheckResult check_result;
   try {
     check_result = check(
         compiler, launch,
-        {.most_instructions = most_instructions, .surveyed_instructions = 0, .is_trial_run = true},
+        {.most_instructions = most_instructions, .search_instructions = 0, .is_trial_run = true},
         stop);
   } catch (const Error&) {
     return;
@@ -22,7 +22,7 @@ void rehearse(Compiler& compiler, const std::shared_ptr<const Launch>& launch,
   Finding finding = danger->finding;
   finding.message =
       tr("It was kept off the GPU, where it could stop the window.") + " " + finding.message;
-  throw HeldBack(std::move(finding));
+  throw TrialRunFailure(std::move(finding));
 }
 
 }  // namespace warpscope

@@ -172,14 +172,14 @@ bool describe_suggestion(Controls& bar, Frontend& frontend, const Notice& notice
              (!app.editor().problem().empty() || app.editor().document().has_conflict())) {
     if (frontend.state.shows_editor) return false;
     frontend.state.shows_editor = bar.button(tr("Open the editor"), tr("Ctrl+E"), true);
-  } else if (results.is_held_back() ||
+  } else if (results.failed_trial_run() ||
              (notice.is_problem && results.device && results.outcome.problem.finding)) {
     if (bar.button(tr("Find it in the emulator"), tr("The emulator names the line and the thread."),
                    true)) {
       app.edit([](Scene& scene) { scene.backend = Backend::emulator; });
       app.set_layout({Page::check, {}});
     }
-    if (results.is_held_back() &&
+    if (results.failed_trial_run() &&
         bar.button(tr("Run it anyway"),
                    tr("A fault on the GPU can stop the drawing in every program.")))
       app.session().run_anyway();

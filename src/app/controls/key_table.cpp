@@ -144,7 +144,7 @@ std::span<const KeyBinding> key_table() {
       {scene, phrase("B"), phrase("double the block's sides"), scale_block},
       {scene, phrase("K"), phrase("next kernel"), step_kernel},
       {scene, phrase("8"), phrase("a tiny example"),
-       [](AppState& app, int) { app.edit(toggle_board); }},
+       [](AppState& app, int) { app.edit(toggle_blackboard); }},
       {scene, phrase("G"), phrase("next block of the grid"), move_block, {}, repeats},
       {scene, phrase("W"), phrase("next warp"), move_warp, {}, repeats},
       {scene, phrase("T"), phrase("next thread"), move_thread, {}, repeats},

@@ -140,7 +140,7 @@ void describe_size_form(Controls& form, AppState& app) {
   if (form.checkbox(tr("A tiny example, to check by hand"),
                     tr("Few elements, and small whole numbers (8)"),
                     app.scene().config.small_integers))
-    app.edit(toggle_board);
+    app.edit(toggle_blackboard);
 }
 
 Message properties_of(const Gpu& device) {
@@ -148,10 +148,10 @@ Message properties_of(const Gpu& device) {
   return tr(
       "{}\nCompute capability {}, {} SMs of {} lanes at {} MHz\n{} of memory at {} GB/s, {} of L2 "
       "cache\n{} KiB of shared memory and {} registers on each SM\nPeak: {} GFLOPS{}",
-      gpu.card, gpu.generation.capability_text(), gpu.sms, gpu.generation.fp32_lanes, gpu.clock_mhz,
-      bytes_text(device.memory_bytes), rounded(gpu.dram_gb_per_s), bytes_text(gpu.l2_kb * 1024),
-      gpu.generation.shared_kb_per_sm, grouped(gpu.generation.registers_per_sm),
-      rounded(gpu.peak_gflops()),
+      gpu.full_name, gpu.generation.capability_text(), gpu.sms, gpu.generation.fp32_units,
+      gpu.clock_mhz, bytes_text(device.memory_bytes), rounded(gpu.dram_gb_per_s),
+      bytes_text(gpu.l2_kb * 1024), gpu.generation.shared_kb_per_sm,
+      grouped(gpu.generation.registers_per_sm), rounded(gpu.peak_gflops()),
       device.has_watchdog ? "\n" + tr("A watchdog ends long kernels.") : "");
 }
 
@@ -223,7 +223,7 @@ void describe_sizes(Controls& bar, AppState& app) {
 void describe_backend(Controls& bar, AppState& app) {
   const GpuList& devices = app.resources().devices();
   const auto name_of = [](const Gpu& device) {
-    return fmt::format("GPU {}: {}", device.index, device.profile.card);
+    return fmt::format("GPU {}: {}", device.index, device.profile.full_name);
   };
   std::vector<Message> names{tr("Emulator")};
   for (const Gpu& device : devices.usable) names.push_back(name_of(device));
@@ -253,8 +253,8 @@ void describe_gpu(Controls& bar, Frontend& frontend) {
     return std::ranges::count(installed, gpu, &Gpu::profile) > 0;
   };
   const auto name_of = [&](const arch::GpuProfile& gpu) -> Message {
-    if (is_installed(gpu)) return tr("This machine's {}", gpu.card);
-    return gpu.year > 0 ? fmt::format("{}  {}", gpu.year, gpu.card) : gpu.card;
+    if (is_installed(gpu)) return tr("This machine's {}", gpu.full_name);
+    return gpu.year > 0 ? fmt::format("{}  {}", gpu.year, gpu.full_name) : gpu.full_name;
   };
   const arch::GpuProfile chosen = app.scene().config.gpu;
   std::vector<arch::GpuProfile> gpus = app.resources().profiles();

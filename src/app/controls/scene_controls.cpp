@@ -44,7 +44,7 @@ void describe_layout_tabs(Controls& bar, AppState& app) {
   }
 }
 
-void describe_answer(Controls& bar, AppState& app, const Answer& answer) {
+void describe_answer(Controls& bar, AppState& app, const AccessHistory& answer) {
   const auto kept = app.results().analysis.value;  // A click below may replace the analysis.
   const BlockAnalysis& analysis = *kept;
   const Dim3 block = analysis.launch->block;

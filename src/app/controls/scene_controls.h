@@ -18,6 +18,6 @@ uint32_t whole_number(const std::string& text, const Message& what);
 void describe_layout_tabs(Controls& bar, AppState& app);
 /// Says which thread wrote the selected element and which threads read it, with a button that goes
 /// to each access.
-void describe_answer(Controls& bar, AppState& app, const Answer& answer);
+void describe_answer(Controls& bar, AppState& app, const AccessHistory& answer);
 
 }  // namespace warpscope

@@ -21,7 +21,7 @@ void parallel_for(uint64_t count, int /*workers*/, const std::function<void(uint
   for (uint64_t index = 0; index < count; ++index) work(index, 0);
 }
 
-void let_others_run() {
+void yield_to_other_tasks() {
   if (host::is_turn_over()) host::suspend(0);
 }
 

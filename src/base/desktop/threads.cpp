@@ -62,7 +62,7 @@ void parallel_for(uint64_t count, int workers, const std::function<void(uint64_t
   if (failure) std::rethrow_exception(failure);
 }
 
-void let_others_run() {}
+void yield_to_other_tasks() {}
 
 bool work_runs_side_by_side() { return true; }
 

@@ -73,7 +73,7 @@ class RunCopier {
     if (excerpt_.has_calls) {
       copy_calls();
       copy_findings();
-      summary.card = run_.card;
+      summary.gpu_name = run_.gpu_name;
       summary.was_checked = run_.was_checked;
       summary.printed = first_printed_lines(paths_.hidden(run_.printed));
       summary.exit_status = run_.exit_status;

@@ -137,7 +137,7 @@ void Collector::offer(const std::vector<Offer>& offers) {
       config.gpu = gpu;
       std::shared_ptr<const Launch> launch;
       try {
-        launch = resolve(config);
+        launch = make_launch(config);
       } catch (const Error&) {
         continue;  // The kernel or the GPU does not allow this launch.
       }
@@ -186,7 +186,7 @@ void Collector::carry_recordings() {
 }
 
 std::string Collector::needed_part_of(Recording recording) const {
-  if (std::ranges::none_of(shown_gpus_, std::bind_front(is_of_card, std::cref(recording))))
+  if (std::ranges::none_of(shown_gpus_, std::bind_front(is_of_gpu, std::cref(recording))))
     recording.schedules.clear();
   std::erase_if(recording.schedules,
                 [&](const auto& entry) { return !content_.kernels.contains(entry.first.kernel); });

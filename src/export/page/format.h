@@ -67,7 +67,7 @@ std::string code_key(const DeviceCode& module, const std::string& entry, int tar
 /// The page's path for the run of the program whose first file is `file`.
 fs::path run_file_of(const fs::path& file);
 /// False for a carried run that has nothing but its launches.
-inline bool has_calls(const ProgramRun& run) { return !run.card.empty(); }
+inline bool has_calls(const ProgramRun& run) { return !run.gpu_name.empty(); }
 
 std::string text_of(const Compiled& compiled);
 std::string text_of(const CompileError& error);

@@ -11,13 +11,14 @@ class NoGpus final : public Gpus {
   std::unique_ptr<GpuRunner> open(const Gpu& /*gpu*/, Compiler& /*compiler*/) override {
     throw Error(none_.problem);
   }
-  GuardedAnswer run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& /*launch*/,
-                            const GuardedOrder& /*order*/,
-                            const std::stop_token& /*stop*/) override {
+  GuardedRunOutput run_guarded(const Gpu& /*gpu*/, Compiler& /*compiler*/, const Launch& /*launch*/,
+                               const GuardedRunOptions& /*order*/,
+                               const std::stop_token& /*stop*/) override {
     throw Error(none_.problem);
   }
-  Roofs measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/, const DeviceCode& /*probes*/,
-                      const std::stop_token& /*stop*/) override {
+  RooflinePeaks measure_roofs(const Gpu& /*gpu*/, Compiler& /*compiler*/,
+                              const DeviceCode& /*probes*/,
+                              const std::stop_token& /*stop*/) override {
     throw Error(none_.problem);
   }
 

@@ -37,7 +37,7 @@ void add_sweep(const Scene& scene, std::vector<Offer>& offers) try {
   for (size_t place = 0; place < grid.launches.size(); ++place) {
     for (const LaunchConfig& config : {grid.launches[place], scene.config})
       offers.push_back({.config = config, .is_for_all_gpus = is_quick, .is_of_sweep = true});
-    grid.apply_but_size(place, offers.back().config);
+    grid.apply_except_size(place, offers.back().config);
   }
 } catch (const Error&) {
   return;  // The sweep view says why the scene has no sweep.
@@ -50,7 +50,7 @@ std::vector<Offer> offers_around(KernelLibrary& kernels, const Scene& scene) {
   if (scene.config.saved() == nullptr) add_barriers(scene.config, offers);
   if (!scene.config.is_trusted()) return offers;
   Scene tiny = scene;
-  toggle_board(tiny);
+  toggle_blackboard(tiny);
   offers.push_back({tiny.config});
   offers.push_back({tiny.timed_config()});
   add_sweep(scene, offers);
@@ -89,10 +89,10 @@ std::vector<Offer> offers_along(const Scene& scene, const std::vector<SweepAxis>
   const SweepGrid grid(scene.config, axes);
   std::vector<Offer> offers;
   for (size_t place = 0; place < grid.launches.size(); ++place) {
-    resolve(grid.launches[place]);
+    make_launch(grid.launches[place]);
     offers.push_back({grid.launches[place], false});
     offers.push_back({scene.timed_config(), false});
-    grid.apply_but_size(place, offers.back().config);
+    grid.apply_except_size(place, offers.back().config);
   }
   return offers;
 }

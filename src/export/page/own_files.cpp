@@ -86,7 +86,7 @@ void OwnFiles::add_offers(Carried& carried, const Scene& scene, const CodePlace&
 }
 
 bool OwnFiles::compiles(const LaunchConfig& config) try {
-  resources_.compiler().build(*resolve(config), Output::debug_ptx, stop_);
+  resources_.compiler().build(*make_launch(config), Output::debug_ptx, stop_);
   return true;
 } catch (const CompileError&) {
   return false;
@@ -213,7 +213,7 @@ void OwnFiles::carry_program(const Scene& scene, ProgramExtent extent, Carried& 
       join(command.files, "\n"),
       join(command.options, "\n"),
       join(command.arguments, "\n"),
-      run.card,
+      run.gpu_name,
       fmt::format("{} {} {}", link.launch.value_or(SIZE_MAX), wants_all, excerpt.has_calls)};
 
   std::map<uint32_t, std::pair<size_t, CodePlace>> kernels;  // Each kernel has its first launch.
@@ -255,7 +255,7 @@ OwnFiles::Carried OwnFiles::carry(const Scene& scene, ProgramExtent extent) {
   if (config.from_file() != nullptr && config.kernel_text().is_ptx()) {
     Scene saved = scene;
     saved.config = saved_config(fs::path(config.file()).replace_extension(".launch"),
-                                portable_launch(resources_.compiler(), *resolve(config)));
+                                portable_launch(resources_.compiler(), *make_launch(config)));
     return carry(saved, extent);
   }
   Carried carried{config};

@@ -91,7 +91,7 @@ Launch portable_launch(Compiler& compiler, Launch launch, const std::stop_token&
   code.is_trusted = false;
   for (std::string& define : code.defines) define = paths.hidden(define);
   for (std::string& text : launch.argument_texts) text = fs::path(text).filename();
-  for (Message& note : launch.guesswork.notes) note = paths.hidden(note);
+  for (Message& note : launch.guessed_values.notes) note = paths.hidden(note);
   return launch;
 }
 

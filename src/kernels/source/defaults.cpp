@@ -40,7 +40,7 @@ std::optional<double> usual_value(const Slot& slot) {
 class LaunchGuesser {
  public:
   LaunchGuesser(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
-                const LaunchChoice& given, const TypeSizes& types)
+                const GivenLaunchOptions& given, const TypeSizes& types)
       : unit_(unit),
         kernel_(kernel),
         slots_(slots),
@@ -73,7 +73,7 @@ class LaunchGuesser {
     if (follows_host && given_.may_scale && threads() > (rank_ == 1 ? 1 << 20 : 1 << 16))
       scale_down();
     if (!follows_host) guess_from_names();
-    Guesswork& guessed = result_.guesswork;
+    GuessedValues& guessed = result_.guessed_values;
     if (!follows_host && !given_.block && words_.contains("extern"))
       guessed.shared_bytes = result_.shared_bytes =
           std::min<uint64_t>(result_.block.volume(), 1024) * 16;
@@ -170,7 +170,7 @@ class LaunchGuesser {
   }
 
   bool follow_host(const std::optional<Scaling>& scaling) {
-    Guesswork& guessed = result_.guesswork = {};
+    GuessedValues& guessed = result_.guessed_values = {};
     std::optional<HostValues> values;
     const auto block = follow_block(values);
     if (!block) return false;
@@ -224,7 +224,7 @@ class LaunchGuesser {
       host.assume_unknown(usual);
       const auto number = host.number(site_->arguments[i]);
       numbers_[i] = slots_[i].given_number.value_or(number.value_or(usual));
-      if (!number || !slots_[i].type || host.was_guessed()) result_.guesswork.sizes.insert(i);
+      if (!number || !slots_[i].type || host.was_guessed()) result_.guessed_values.sizes.insert(i);
     }
   }
 
@@ -238,12 +238,12 @@ class LaunchGuesser {
       counts_[i] =
           is_known ? ceil_div(static_cast<uint64_t>(pointer->allocated_bytes), element_bytes) : 0;
       offsets_[i] = is_known ? static_cast<uint64_t>(offset) / element_bytes : 0;
-      if (!is_known || host.was_guessed()) result_.guesswork.sizes.insert(i);
+      if (!is_known || host.was_guessed()) result_.guessed_values.sizes.insert(i);
     }
   }
 
   void note_what_is_left_out() {
-    Guesswork& guessed = result_.guesswork;
+    GuessedValues& guessed = result_.guessed_values;
     if (Message note = other_launches_note(unit_, kernel_); !note.empty())
       guessed.notes.push_back(std::move(note));
     guessed.unset_symbols = symbols_set_by_host(unit_, fixed_names());
@@ -348,8 +348,8 @@ class LaunchGuesser {
         given_.grid.value_or(Dim3{blocks(0, block.x), blocks(1, block.y), blocks(2, block.z)});
     std::ranges::fill(counts_, 0);
     std::ranges::fill(offsets_, 0);
-    result_.guesswork = {.grid = result_.grid, .block = result_.block};
-    for (size_t i = 0; i < slots_.size(); ++i) result_.guesswork.sizes.insert(i);
+    result_.guessed_values = {.grid = result_.grid, .block = result_.block};
+    for (size_t i = 0; i < slots_.size(); ++i) result_.guessed_values.sizes.insert(i);
   }
 
   static ElementType element_of(const Slot& slot) {
@@ -431,7 +431,7 @@ class LaunchGuesser {
   const Unit& unit_;
   const Kernel& kernel_;
   const std::vector<Slot>& slots_;
-  const LaunchChoice& given_;
+  const GivenLaunchOptions& given_;
   const TypeSizes& types_;
   const LaunchSite* site_ = nullptr;
   std::set<std::string_view> words_;  ///< The words of the kernel and the functions it calls.
@@ -448,7 +448,7 @@ class LaunchGuesser {
 }  // namespace
 
 Defaults defaults_for(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
-                      const LaunchChoice& given, const TypeSizes& types) {
+                      const GivenLaunchOptions& given, const TypeSizes& types) {
   return LaunchGuesser(unit, kernel, slots, given, types).defaults();
 }
 

@@ -4,7 +4,7 @@
 #include "data/array.h"
 #include "kernels/source/host_values.h"
 #include "kernels/source/kernels.h"
-#include "launch/guesswork.h"
+#include "launch/guessed_values.h"
 
 namespace warpscope::source {
 
@@ -22,7 +22,7 @@ struct Slot {
 };
 
 /// The parts of a launch that the user has given, and which are therefore not guessed.
-struct LaunchChoice {
+struct GivenLaunchOptions {
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
   std::optional<uint32_t> shared_bytes;
@@ -35,7 +35,7 @@ struct Defaults {
   Dim3 block;
   uint32_t shared_bytes = 0;
   std::vector<std::string> arguments;  ///< In the syntax of --arg.
-  Guesswork guesswork;
+  GuessedValues guessed_values;
   HostLimits limits;
 };
 
@@ -43,6 +43,6 @@ struct Defaults {
 /// can be evaluated, with large sizes scaled down. Otherwise they are guessed from the kernel's
 /// names.
 Defaults defaults_for(const Unit& unit, const Kernel& kernel, const std::vector<Slot>& slots,
-                      const LaunchChoice& given, const TypeSizes& types = {});
+                      const GivenLaunchOptions& given, const TypeSizes& types = {});
 
 }  // namespace warpscope::source

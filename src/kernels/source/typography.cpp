@@ -42,7 +42,7 @@ std::optional<Diagnostic> first_in(const File& file) {
 
 }  // namespace
 
-void blame_any_typography(const Unit& unit, const Error& error) {
+void explain_any_typography(const Unit& unit, const Error& error) {
   for (const File& file : unit.files()) {
     const auto found = first_in(file);
     if (!found) continue;

@@ -35,8 +35,8 @@ double three_digits(double value) { return *parse_number<double>(fmt::format("{:
 
 }  // namespace
 
-std::shared_ptr<const Launch> PlainLaunch::on(const DeviceCode& module,
-                                              const arch::GpuProfile& gpu) const {
+std::shared_ptr<const Launch> CalibrationRun::on(const DeviceCode& module,
+                                                 const arch::GpuProfile& gpu) const {
   Launch launch{.name = kernel,
                 .code = module,
                 .entry = kernel,
@@ -60,11 +60,11 @@ std::vector<Probe> probes_for(const arch::GpuProfile& gpu) {
   const uint32_t large = std::bit_ceil(std::max(4 * l2_floats, 1U << 24));
   const uint32_t resident = sms * gpu.generation.warps_per_sm / 4;  // Blocks of 128 threads.
   const auto one_warp = [](const char* kernel, uint32_t elements = 4096) {
-    return PlainLaunch{kernel, {1}, {32}, elements, 8192};
+    return CalibrationRun{kernel, {1}, {32}, elements, 8192};
   };
   // Together, the threads read the whole array.
   const auto walk = [&](const char* kernel, uint32_t blocks, uint32_t threads) {
-    return PlainLaunch{
+    return CalibrationRun{
         kernel, {blocks}, {threads}, large, static_cast<int>(large / blocks / threads)};
   };
   return {

@@ -7,7 +7,7 @@
 namespace warpscope {
 
 /// A launch of a kernel that takes `(const float* in, float* out, int n)`.
-struct PlainLaunch {
+struct CalibrationRun {
   std::string kernel;
   Dim3 grid;
   Dim3 block;
@@ -22,7 +22,7 @@ struct PlainLaunch {
 /// hardly on those of later probes.
 struct Probe {
   std::string constant;
-  PlainLaunch launch;
+  CalibrationRun launch;
   double ms = 0;  ///< The runtime, once it has been measured.
 };
 

@@ -22,7 +22,7 @@ constexpr std::array<Limit, limit_count> all_limits() {
   for (size_t i = 0; i < limit_count; ++i) all[i] = static_cast<Limit>(i);
   return all;
 }
-constexpr bool is_wait(Limit limit) { return limit > Limit::launch; }
+constexpr bool is_stall(Limit limit) { return limit > Limit::launch; }
 
 /// The texts that name and explain one Limit.
 struct LimitTexts {

@@ -104,7 +104,7 @@ class Assembler {
     sass.sources = flow_.sources(op.pc);
     sass.results = flow_.results(op.pc);
     sass.work[Unit::issue] = expansion.issued * cycles_on(constants_.issue_lanes);
-    sass.work[Unit::fp32] = expansion.fp32 * cycles_on(gpu_.generation.fp32_lanes);
+    sass.work[Unit::fp32] = expansion.fp32 * cycles_on(gpu_.generation.fp32_units);
     sass.work[Unit::fp64] = expansion.fp64 * cycles_on(constants_.fp64_lanes);
     sass.work[Unit::special] = expansion.special * cycles_on(constants_.special_lanes);
     // From compute capability 7.5, integer values that are uniform across the warp have their own
@@ -129,8 +129,8 @@ class Assembler {
     sass.is_read_only = op.opcode == sim::Opcode::tex || op.instruction->has("nc");
     if (op.role == sim::Role::multiply_matrices) {
       if (constants_.tensor_products == 0)
-        fail("The {} has no tensor cores. Choose a card from 2017 on.", gpu_.card);
-      const sim::MatrixProduct& product = program_.products[op.target];
+        fail("The {} has no tensor cores. Choose a card from 2017 on.", gpu_.full_name);
+      const sim::MmaOperands& product = program_.products[op.target];
       const double halves = product.m * product.n * product.k * bytes_of(product.a.type) / 2.0;
       constexpr double halves_per_instruction = 16 * 8 * 16;
       sass.work[Unit::issue] *= static_cast<float>(std::max(halves / halves_per_instruction, 1.0));

@@ -194,7 +194,7 @@ std::shared_ptr<const ProgramRun> execute(const fs::path& data_folder,
         EarlyExit{tr("The program was killed, most likely because this computer ran out of memory. "
                      "Use smaller arrays.")};
   run.command = command;
-  run.card = options.gpu.card;
+  run.gpu_name = options.gpu.full_name;
   run.was_checked = options.checks;
   run.printed = std::move(printed);
   run.exit_status = status;

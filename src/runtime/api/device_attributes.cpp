@@ -100,7 +100,7 @@ int attribute_of(const EmulatedDevice& device, cudaDeviceAttr attribute) {
       {cudaDevAttrComputeCapabilityMajor, generation.capability / 10},
       {cudaDevAttrComputeCapabilityMinor, generation.capability % 10},
       {cudaDevAttrSingleToDoublePrecisionPerfRatio,
-       static_cast<int>(generation.fp32_lanes / std::max(gpu.constants().fp64_lanes, 1.0))},
+       static_cast<int>(generation.fp32_units / std::max(gpu.constants().fp64_lanes, 1.0))},
   });
   for (const auto& [name, value] : of_gpu) {
     if (name == attribute) return value;
@@ -115,7 +115,8 @@ int attribute_of(const EmulatedDevice& device, cudaDeviceAttr attribute) {
 cudaDeviceProp properties_of(const EmulatedDevice& device) {
   const arch::GpuProfile& gpu = device.gpu;
   cudaDeviceProp out{};
-  (gpu.reported.name.empty() ? gpu.card : gpu.reported.name).copy(out.name, sizeof out.name - 1);
+  (gpu.reported.name.empty() ? gpu.full_name : gpu.reported.name)
+      .copy(out.name, sizeof out.name - 1);
   out.totalGlobalMem = device.memory_bytes();
   // clang-format off
 #define TAKE(member, attribute) out.member = attribute_of(device, cudaDevAttr##attribute)

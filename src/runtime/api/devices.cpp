@@ -24,7 +24,7 @@ void note_unknown_bus(DeviceContext& context) {
   context.host.log.note(
       tr("The profile of the {} has no bus_bits, so the width and the clock of its memory are "
          "placeholders. Only the bandwidth that follows from the two is right.",
-         context.device.gpu.card));
+         context.device.gpu.full_name));
 }
 
 static_assert(cudaLimitPersistingL2CacheSize == static_cast<int>(DeviceLimit::persisting_l2_size));

@@ -18,7 +18,7 @@ cudaError_t malloc_call(const char* name, void** pointer, MemoryKind kind, size_
 
 const RuntimeAllocation& require_managed(DeviceContext& context, const void* pointer,
                                          size_t bytes) {
-  const RuntimeAllocation* const allocation = resolve(context, pointer, bytes).allocation;
+  const RuntimeAllocation* const allocation = make_launch(context, pointer, bytes).allocation;
   require(allocation != nullptr && allocation->kind == MemoryKind::managed);
   return *allocation;
 }

@@ -15,7 +15,7 @@
 namespace warpscope {
 namespace {
 
-using source::LaunchChoice;
+using source::GivenLaunchOptions;
 
 bool names_data_file(const std::string& argument) {
   const std::string extension = lower_case(fs::path(argument).extension().string());
@@ -117,14 +117,14 @@ std::vector<std::string> place_arguments(const TomlTable& table, SceneFolder& fo
 
 /// `headers` receives the local headers that the kernel may include.
 LaunchConfig read_user_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
-                              LaunchConfig settings, const LaunchChoice& given,
+                              LaunchConfig settings, const GivenLaunchOptions& given,
                               std::set<fs::path>& headers) {
   FileRequest request{.launch = given, .is_stored = true};
   place_source(table, folder, settings, request.text, headers);
   request.arguments = place_arguments(table, folder);
   request.entry = table.text("entry").value_or("");
   LaunchConfig launch =
-      table.blaming("kernel", [&] { return user_config(resources.compiler(), request, settings); });
+      table.blaming("kernel", [&] { return file_config(resources.compiler(), request, settings); });
   const auto expected = table.table("expected");
   if (expected && !expect_values(*launch.from_file(), read_array_with_data(*expected)))
     table.refuse("expected", tr("must have as many elements as the kernel's output."));
@@ -132,7 +132,7 @@ LaunchConfig read_user_kernel(const TomlTable& table, SceneFolder& folder, Resou
 }
 
 LaunchConfig read_built_in(const TomlTable& table, Resources& resources,
-                           const LaunchConfig& settings, const LaunchChoice& given) {
+                           const LaunchConfig& settings, const GivenLaunchOptions& given) {
   const std::string name = table.required_text("kernel");
   LaunchConfig launch = built_in_config(
       table.blaming("kernel", [&] { return resources.kernels().find(name); }), settings);
@@ -243,7 +243,7 @@ void write_kernel_contents(TomlWriter& out, const std::string& name, const Launc
 }
 
 LaunchConfig read_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
-                         const LaunchConfig& settings, const LaunchChoice& given) {
+                         const LaunchConfig& settings, const GivenLaunchOptions& given) {
   std::set<fs::path> headers;
   const std::string name = table.required_text("kernel");
   LaunchConfig launch = is_launch_file(name) ? read_saved(table, folder, settings)

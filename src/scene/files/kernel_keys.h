@@ -18,7 +18,7 @@ void write_kernel_contents(TomlWriter& out, const std::string& name, const Launc
 /// and GPU, and defaults fill what `given` leaves open. Where the carried copy of a user's kernel
 /// is used, the include folders are dropped, because the copy has all of its headers.
 LaunchConfig read_kernel(const TomlTable& table, SceneFolder& folder, Resources& resources,
-                         const LaunchConfig& settings, const source::LaunchChoice& given);
+                         const LaunchConfig& settings, const source::GivenLaunchOptions& given);
 /// Applies the scene's edits to the text `source`.
 std::string edited_source(const TomlTable& table, std::string source);
 

@@ -76,7 +76,7 @@ void write_inputs(TomlWriter& out, const std::string& name, const BuiltInSource&
 
 void write_gpu_profile(TomlWriter& out, const GpuProfile& gpu) {
   out.text("name", gpu.name);
-  out.text("card", gpu.card);
+  out.text("card", gpu.full_name);
   out.plain("year", gpu.year);
   out.text("compute_capability", gpu.generation.capability_text());
   out.plain("multiprocessors", gpu.sms);
@@ -97,7 +97,7 @@ GpuProfile read_gpu_profile(const TomlTable& table) {
   const int number = parse_number<int>(replace_all(capability, ".", "")).value_or(0);
   if (number < 10 || number > 999) table.refuse("compute_capability", tr("must be like \"8.6\"."));
   GpuProfile gpu{.name = table.required_text("name"),
-                 .card = table.required_text("card"),
+                 .full_name = table.required_text("card"),
                  .year = static_cast<int>(table.integer("year", 0, 2100).value_or(0)),
                  .generation = arch::nearest_generation(number),
                  .sms = static_cast<int>(table.required_integer("multiprocessors", 1, 1024)),

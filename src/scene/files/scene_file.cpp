@@ -119,7 +119,7 @@ Scene read_scene(const TomlTable& table, Resources& resources, std::vector<Messa
   fit_to_machine(table, folder, resources, scene, notes);
   std::ranges::move(folder.notes(), std::back_inserter(notes));
   table.refuse_others();
-  table.blaming("block", [&] { return resolve(scene.config); });
+  table.blaming("block", [&] { return make_launch(scene.config); });
   return scene;
 }
 

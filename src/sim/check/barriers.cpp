@@ -48,7 +48,7 @@ void BarrierChecker::note_work(const Context& context, const Op& op, LaneMask la
   commit(warps_[context.warp_index].last_work, row, lanes);
 }
 
-std::optional<Mistake> BarrierChecker::check(const Block& block, uint32_t number) {
+std::optional<Violation> BarrierChecker::check(const Block& block, uint32_t number) {
   const Program& program = *launch_.program;
   Mark first;
   std::vector<uint32_t> first_route;
@@ -63,18 +63,18 @@ std::optional<Mistake> BarrierChecker::check(const Block& block, uint32_t number
       }
       const auto [one, other] = std::ranges::mismatch(first_route, route);
       if (one == first_route.end() || other == route.end()) continue;
-      return Mistake{.kind = Mistake::Kind::different_barriers,
-                     .parties = {{.mark = first}, {.mark = mark_of(program, warp, index, path)}},
-                     .further_lines = {program.ops[*one].line, program.ops[*other].line}};
+      return Violation{.kind = Violation::Kind::different_barriers,
+                       .parties = {{.mark = first}, {.mark = mark_of(program, warp, index, path)}},
+                       .further_lines = {program.ops[*one].line, program.ops[*other].line}};
     }
   }
   return first_route.empty() ? std::nullopt : find_absent_thread(block, first, first_route.front());
 }
 
-std::optional<Mistake> BarrierChecker::find_absent_thread(const Block& block, const Mark& waiter,
-                                                          uint32_t barrier_pc) {
+std::optional<Violation> BarrierChecker::find_absent_thread(const Block& block, const Mark& waiter,
+                                                            uint32_t barrier_pc) {
   const std::vector<Op>& ops = launch_.program->ops;
-  std::optional<Mistake> partial;
+  std::optional<Violation> partial;
   for (uint32_t index = 0; index < block.warps().size(); ++index) {
     const Warp& warp = block.warps()[index];
     for (const int lane : EachLane(std::exchange(warps_[index].present, warp.live) & ~warp.live)) {
@@ -84,8 +84,8 @@ std::optional<Mistake> BarrierChecker::find_absent_thread(const Block& block, co
       const Mark absent{.step = static_cast<uint32_t>(warp.executed),
                         .line = skips ? ops[pc].line : 0,
                         .thread = static_cast<uint16_t>(index * warp_size + lane)};
-      Mistake violation{
-          .kind = skips ? Mistake::Kind::skipped_barrier : Mistake::Kind::partial_barrier,
+      Violation violation{
+          .kind = skips ? Violation::Kind::skipped_barrier : Violation::Kind::partial_barrier,
           .parties = {{.mark = waiter}, {.mark = absent}},
           .further_lines = {ops[barrier_pc].line}};
       if (skips) return violation;

@@ -21,7 +21,7 @@ class BarrierChecker {
   /// Notes that `lanes` branch or access memory, which shows later how far an absent thread got.
   void note_work(const Context& context, const Op& op, LaneMask lanes);
   /// Checks a barrier of the whole block as it completes. The caller fills in the parties' blocks.
-  std::optional<Mistake> check(const Block& block, uint32_t number);
+  std::optional<Violation> check(const Block& block, uint32_t number);
 
  private:
   struct WarpState {
@@ -30,8 +30,8 @@ class BarrierChecker {
     LaneMask present = 0;  ///< The lanes that were live at the last barrier.
   };
 
-  std::optional<Mistake> find_absent_thread(const Block& block, const Mark& waiter,
-                                            uint32_t barrier_pc);
+  std::optional<Violation> find_absent_thread(const Block& block, const Mark& waiter,
+                                              uint32_t barrier_pc);
   /// Whether every path from `barrier_pc` leads through `pc`, and none leads from `pc` back to the
   /// barrier.
   bool lies_behind(uint32_t barrier_pc, uint32_t pc);

@@ -10,7 +10,7 @@
 namespace warpscope::sim {
 namespace {
 
-using MistakeKind = Mistake::Kind;
+using ViolationKind = Violation::Kind;
 using ptx::Space;
 
 /// A loop that has run off its array may never end.
@@ -21,7 +21,7 @@ constexpr uint64_t work_of_a_followed_lane = 1;
 constexpr uint64_t work_of_a_local_access = 8;
 constexpr uint64_t work_of_a_call = 128;
 constexpr uint64_t work_of_a_collective = 16;
-constexpr uint64_t work_of_a_matrix_product = 1024;
+constexpr uint64_t work_of_an_mma = 1024;
 constexpr uint64_t work_of_a_starting_warp = 16;
 
 /// Ends a round of warps early, since one that is full of accesses can take seconds.
@@ -107,7 +107,7 @@ bool Checker::run_interval(const std::stop_token& stop) {
     hangs = fault.finding().kind == FindingKind::hang;
     // A GPU would have stopped at the bad access, so what follows from it is not another mistake.
     if (bad_accesses_ == 0) {
-      Mistake violation{.finding = fault.finding()};
+      Violation violation{.finding = fault.finding()};
       if (faulted_) violation.parties = {{.mark = *faulted_}};
       add(std::move(violation));
     }
@@ -120,8 +120,8 @@ bool Checker::check_group(std::span<const Dim3> blocks, const std::stop_token& s
   group_.restart(blocks);
   order_.start_group();
   for (bool is_first_interval = true;; is_first_interval = false) {
-    std::optional<Mistake::Party> waiting;
-    std::optional<Mistake::Party> ended;
+    std::optional<Violation::Party> waiting;
+    std::optional<Violation::Party> ended;
     for (size_t slot = 0; slot < blocks.size(); ++slot) {
       const uint64_t index = launch_.grid.linear_of(blocks[slot]);
       switch_block(slot);
@@ -131,15 +131,15 @@ bool Checker::check_group(std::span<const Dim3> blocks, const std::stop_token& s
       if (block_->is_at_grid_barrier()) {
         if (!waiting) waiting = {index, at_grid_barrier_};
       } else if (block_->has_finished()) {
-        if (!ended) ended = Mistake::Party{.block = index};
+        if (!ended) ended = Violation::Party{.block = index};
       } else {
         return true;  // The block has faulted.
       }
     }
     if (!waiting || !group_.is_whole_grid()) return true;
     if (ended) {
-      violations_[{MistakeKind::skipped_grid_barrier, 0, 0, false}] = {
-          .kind = MistakeKind::skipped_grid_barrier, .parties = {*waiting, *ended}};
+      violations_[{ViolationKind::skipped_grid_barrier, 0, 0, false}] = {
+          .kind = ViolationKind::skipped_grid_barrier, .parties = {*waiting, *ended}};
       return true;
     }
     order_.pass_grid_barrier();
@@ -154,17 +154,17 @@ SeenLines Checker::seen_lines() const {
   return seen;
 }
 
-void Checker::add(Mistake violation) {
+void Checker::add(Violation violation) {
   std::array<int, 2> lines{};
   for (size_t i = 0; i < violation.parties.size(); ++i) {
     violation.parties[i].block = blocks_.back();
     lines[i] = violation.parties[i].mark.line;
   }
-  if (violation.kind == MistakeKind::skipped_barrier) lines[1] = 0;
-  if (violation.kind == MistakeKind::partial_barrier) lines = {};
+  if (violation.kind == ViolationKind::skipped_barrier) lines[1] = 0;
+  if (violation.kind == ViolationKind::partial_barrier) lines = {};
   // One unset value spoils everything that is computed from it, so findings are grouped by origin.
   if (const UndefinedOrigin& origin = violation.origin;
-      violation.kind == MistakeKind::undefined_value) {
+      violation.kind == ViolationKind::undefined_value) {
     if (origin.variable != nullptr) lines = {-origin.variable->line, 0};
     if (origin.variable == nullptr && origin.line != 0) lines = {origin.line, 0};
   }
@@ -270,7 +270,7 @@ void Checker::on_memory_access(const Context& context, const Op& op, const Memor
 bool Checker::on_bad_access(const Context& context, const Op& op, const BadAccess& bad) {
   const MemoryAccess& access = bad.access;
   const std::vector<TaggedArray>& arrays = launch_.program->arrays;
-  add({.kind = bad.is_outside ? MistakeKind::out_of_bounds : MistakeKind::misaligned,
+  add({.kind = bad.is_outside ? ViolationKind::out_of_bounds : ViolationKind::misaligned,
        .parties = {{.mark = mark_now(context, op, bad.lane)}},
        .space = access.space,
        .address = access.address(bad.lane),
@@ -297,7 +297,7 @@ void Checker::on_instruction(const Context& context, const Op& op, LaneMask lane
     if (taken != 0 && taken != lanes) has_diverged_[op.pc] = true;
   }
   if (op.flow == Flow::call) extra_work_ += work_of_a_call;
-  if (op.role == Role::multiply_matrices) extra_work_ += work_of_a_matrix_product;
+  if (op.role == Role::multiply_matrices) extra_work_ += work_of_an_mma;
   if (op.flow == Flow::leave && taken != 0) note_recursion(context, op, taken);
   if (is_suspect_[op.pc] && taken != 0) {
     is_suspect_[op.pc] = false;
@@ -318,7 +318,7 @@ void Checker::report_use(const Context& context, const Op& op, int lane,
   const bool is_not_finite = origin.kind == UndefinedOrigin::Kind::not_finite;
   if (is_not_finite && std::exchange(has_found_non_finite_, true)) return;
   extra_work_ += work_of_a_local_access;
-  add({.kind = is_not_finite ? MistakeKind::not_finite : MistakeKind::undefined_value,
+  add({.kind = is_not_finite ? ViolationKind::not_finite : ViolationKind::undefined_value,
        .parties = {{.mark = mark_now(context, op, lane)}},
        .space = copied_to ? Space::global : Space::generic,
        .address = copied_to.value_or(0),
@@ -337,8 +337,8 @@ void Checker::note_recursion(const Context& context, const Op& op, LaneMask lane
   if (bytes <= (deepest_stack_ ? deepest_stack_->array_bytes : default_stack_bytes)) return;
   Mark mark = mark_now(context, op, std::countr_zero(lanes));
   if (const int line = launch_.program->ops[frame.call_pc].line; line != 0) mark.line = line;
-  deepest_stack_ = Mistake{
-      .kind = MistakeKind::deep_stack, .parties = {{blocks_.back(), mark}}, .array_bytes = bytes};
+  deepest_stack_ = Violation{
+      .kind = ViolationKind::deep_stack, .parties = {{blocks_.back(), mark}}, .array_bytes = bytes};
 }
 
 void Checker::on_fence(const Context& context, const Op& op, LaneMask lanes) {
@@ -357,7 +357,7 @@ void Checker::look_for_absent_lanes(const Context& context, const Op& op, LaneMa
   for (Path path : context.warp.paths) {
     path.lanes &= absent;
     if (path.lanes == 0 || path.wait == Wait::nothing) continue;
-    add({.kind = MistakeKind::absent_lane,
+    add({.kind = ViolationKind::absent_lane,
          .parties = {{.mark = mark_now(context, op, std::countr_zero(lanes))},
                      {.mark = mark_of(*launch_.program, context.warp, context.warp_index, path)}}});
   }
@@ -371,7 +371,7 @@ void Checker::on_warp_sync(const Context& context, const Op& op, LaneMask lanes)
   undefined_.on_warp_sync(context, op, lanes);
   for (const int lane : EachLane(lanes)) {
     if (has_lane(static_cast<LaneMask>(context.value(op.source[0], lane)), lane)) continue;
-    add({.kind = MistakeKind::outside_own_mask,
+    add({.kind = ViolationKind::outside_own_mask,
          .parties = {{.mark = mark_now(context, op, lane)}}});
     break;
   }
@@ -412,49 +412,49 @@ void Checker::on_barrier_complete(const Block& block, uint32_t number, bool is_f
   }
 }
 
-std::vector<Mistake> Checker::violations() const {
-  std::vector<Mistake> all;
+std::vector<Violation> Checker::violations() const {
+  std::vector<Violation> all;
   all.reserve(violations_.size());
   int first_replaced = INT_MAX;
   for (const auto& [line, party] : suspects_) {
     if (undefined_.has_reached(line)) continue;
     first_replaced = std::min(first_replaced, line);
     all.push_back(
-        {.kind = MistakeKind::undefined_value, .parties = {party}, .origin = {.line = line}});
+        {.kind = ViolationKind::undefined_value, .parties = {party}, .origin = {.line = line}});
   }
   std::set<int> undefined_addresses;
   for (const auto& [key, violation] : violations_) {
-    if (violation.kind == MistakeKind::undefined_value && violation.use == UndefinedUse::address)
+    if (violation.kind == ViolationKind::undefined_value && violation.use == UndefinedUse::address)
       undefined_addresses.insert(violation.parties[0].mark.line);
   }
   for (const auto& [key, violation] : violations_) {
     // An unset pointer is 0 in the emulator, so the access through it is not a second error.
-    if (violation.kind == MistakeKind::out_of_bounds && violation.array_bytes == 0 &&
+    if (violation.kind == ViolationKind::out_of_bounds && violation.array_bytes == 0 &&
         undefined_addresses.contains(violation.parties[0].mark.line))
       continue;
     // Where the compiler has replaced an unset variable, later values have lost its name. They are
     // consequences of the finding above.
-    const bool follows = violation.kind == MistakeKind::undefined_value &&
+    const bool follows = violation.kind == ViolationKind::undefined_value &&
                          violation.origin.kind == UndefinedOrigin::Kind::variable &&
                          violation.origin.variable == nullptr &&
                          violation.parties[0].mark.line > first_replaced;
     if (!follows) all.push_back(violation);
   }
   if (deepest_stack_) all.push_back(*deepest_stack_);
-  const auto add_access = [&](MistakeKind kind, uint64_t address,
-                              std::initializer_list<Mark> marks) -> Mistake& {
-    Mistake& violation =
-        all.emplace_back(Mistake{.kind = kind,
-                                 .space = is_in_shared(address) ? Space::shared : Space::global,
-                                 .address = address});
+  const auto add_access = [&](ViolationKind kind, uint64_t address,
+                              std::initializer_list<Mark> marks) -> Violation& {
+    Violation& violation =
+        all.emplace_back(Violation{.kind = kind,
+                                   .space = is_in_shared(address) ? Space::shared : Space::global,
+                                   .address = address});
     for (const Mark& mark : marks)
       violation.parties.push_back({blocks_[order_.block_number(mark.stamp)], mark});
     return violation;
   };
   for (const auto& race : races_.races())
-    add_access(MistakeKind::race, race.address, {race.earlier, race.later}).race = race.facts;
+    add_access(ViolationKind::race, race.address, {race.earlier, race.later}).race = race.facts;
   for (const auto& [line, unset] : races_.unset_reads())
-    add_access(MistakeKind::uninitialized_read, unset.address, {unset.read}).is_only_copied =
+    add_access(ViolationKind::uninitialized_read, unset.address, {unset.read}).is_only_copied =
         !undefined_.uses_shared_read(line);
   return all;
 }

@@ -55,7 +55,7 @@ class Checker : private Observer {
     return check_group(std::array{launch_.grid.index_of(linear_index)}, stop);
   }
 
-  std::vector<Mistake> violations() const;
+  std::vector<Violation> violations() const;
   /// What printf has written. Only the first quarter of most_printed_bytes is sure to have no gaps.
   const std::string& printed() const { return printed_; }
   uint64_t instructions() const { return counters_.instructions; }
@@ -99,7 +99,7 @@ class Checker : private Observer {
   void report_use(const Context& context, const Op& op, int lane, const UndefinedOrigin& origin,
                   UndefinedUse use, std::optional<uint64_t> copied_to);
   /// Records an error of the running block, unless there is already one of its kind for its lines.
-  void add(Mistake violation);
+  void add(Violation violation);
 
   const DeviceLaunch& launch_;
   GlobalMemory& global_;
@@ -120,17 +120,17 @@ class Checker : private Observer {
   bool has_found_non_finite_ = false;
   SharedAliases aliases_;
   SeenLines seen_;
-  std::vector<bool> has_diverged_;          ///< By pc.
-  std::vector<bool> is_suspect_;            ///< By pc; cleared once the instruction has run.
-  std::map<int, Mistake::Party> suspects_;  ///< The first thread that ran each suspect line.
-  std::optional<Mistake> deepest_stack_;
+  std::vector<bool> has_diverged_;            ///< By pc.
+  std::vector<bool> is_suspect_;              ///< By pc; cleared once the instruction has run.
+  std::map<int, Violation::Party> suspects_;  ///< The first thread that ran each suspect line.
+  std::optional<Violation> deepest_stack_;
   uint32_t deepest_frame_ = 0;
   uint32_t highest_frame_ = 0;  ///< The largest offset of a frame in local memory so far.
   std::string printed_;
   std::vector<BufferState> buffers_;
   std::vector<uint64_t> blocks_;  ///< The linear index of the block of each interval so far.
   std::map<uint32_t, bool> is_polling_;
-  std::map<std::tuple<Mistake::Kind, int, int, bool>, Mistake> violations_;
+  std::map<std::tuple<Violation::Kind, int, int, bool>, Violation> violations_;
 
   // These members describe the running block.
   uint32_t bad_accesses_ = 0;

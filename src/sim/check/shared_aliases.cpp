@@ -19,23 +19,23 @@ void SharedAliases::start_block() {
   bytes_.assign(has_several_names_ ? launch_.shared_bytes() : 0, {});
 }
 
-std::optional<Mistake> SharedAliases::note(const Context& context, const Op& op,
-                                           const MemoryAccess& access, Mark mark) {
+std::optional<Violation> SharedAliases::note(const Context& context, const Op& op,
+                                             const MemoryAccess& access, Mark mark) {
   const std::vector<TaggedArray>& arrays = launch_.program->arrays;
   if (access.array == 0 || !is_dynamic(arrays[access.array - 1])) return std::nullopt;
-  std::optional<Mistake> found;
+  std::optional<Violation> found;
   for (const int lane : EachLane(access.lanes)) {
     mark.thread = context.warp_index * warp_size + lane;
     for (Byte& byte : std::span(bytes_).subspan(access.low.word[lane], access.width)) {
       const bool is_other = byte.last.array != access.array;
       if (op.role != Role::store && byte.lost.array == access.array && !found) {
-        found = Mistake{.kind = Mistake::Kind::shared_alias,
-                        .parties = {{.mark = byte.lost.mark}, {.mark = byte.last.mark}},
-                        .space = ptx::Space::shared,
-                        .address = access.low.word[lane],
-                        .array = &arrays[access.array - 1],
-                        .other_array = &arrays[byte.last.array - 1],
-                        .further_lines = {mark.line}};
+        found = Violation{.kind = Violation::Kind::shared_alias,
+                          .parties = {{.mark = byte.lost.mark}, {.mark = byte.last.mark}},
+                          .space = ptx::Space::shared,
+                          .address = access.low.word[lane],
+                          .array = &arrays[access.array - 1],
+                          .other_array = &arrays[byte.last.array - 1],
+                          .further_lines = {mark.line}};
       }
       if (op.role != Role::store) byte.is_read_as_other = byte.is_read_as_other || is_other;
       if (op.role == Role::load) continue;

@@ -22,8 +22,8 @@ class SharedAliases {
   void switch_block(size_t slot) { per_block_.switch_to(slot, bytes_); }
   /// Checks an access. The function fills in the thread of `mark`, and the caller the parties'
   /// blocks.
-  std::optional<Mistake> note(const Context& context, const Op& op, const MemoryAccess& access,
-                              Mark mark);
+  std::optional<Violation> note(const Context& context, const Op& op, const MemoryAccess& access,
+                                Mark mark);
 
  private:
   struct Write {

@@ -300,7 +300,7 @@ void UndefinedValues::compute(const Context& context, const Op& op, LaneMask lan
 
 void UndefinedValues::multiply_matrices(const Context& context, const Op& op) {
   const Operands operands(*this, context);
-  const MatrixProduct& product = launch_.program->products[op.target];
+  const MmaOperands& product = launch_.program->products[op.target];
   Undefined result;
   for (const Fragment* const fragment : {&product.a, &product.b, &product.c}) {
     for (const Ref source : fragment->registers) {

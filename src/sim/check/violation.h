@@ -59,7 +59,7 @@ struct UndefinedOrigin {
 enum class UndefinedUse : uint8_t { stored, printed, decision, address, operand };
 
 /// An error that the checker has found, as data. The analysis library puts it into words.
-struct Mistake {
+struct Violation {
   enum class Kind : uint8_t {
     race,
     out_of_bounds,

@@ -27,13 +27,13 @@ void check_whole_warp(const Context& context, const Op& op, LaneMask lanes) {
 }
 
 /// Reads a shape such as m16n8k16. Only the sizes of the result are set.
-MatrixProduct read_shape(Decoder& d) {
+MmaOperands read_shape(Decoder& d) {
   for (const std::string& modifier : d.instruction().modifiers) {
     const std::string sides = replace_all(replace_all(modifier, "n", "m"), "k", "m");
     const auto parts = split(sides, 'm');
     if (parts.size() != 4) continue;
     const auto side = [&](size_t i) { return parse_number<uint8_t>(parts[i]).value_or(0); };
-    MatrixProduct shape{side(1), side(2), side(3)};
+    MmaOperands shape{side(1), side(2), side(3)};
     const int largest = std::max({shape.m * shape.n, shape.m * shape.k, shape.k * shape.n});
     if (shape.m * shape.n * shape.k != 0 && largest <= most_elements && d.has(modifier))
       return shape;
@@ -42,7 +42,7 @@ MatrixProduct read_shape(Decoder& d) {
 }
 
 /// `matrix` is 'a', 'b' or 'c'.
-FragmentLayout layout_of(const MatrixProduct& shape, char matrix, Type type, bool is_row_major) {
+FragmentLayout layout_of(const MmaOperands& shape, char matrix, Type type, bool is_row_major) {
   const int bytes = bytes_of(type);
   if (bytes > 4) throw Unsupported(tr("tensor cores in double precision"));
   FragmentLayout layout{.rows = matrix == 'b' ? shape.k : shape.m,
@@ -75,7 +75,7 @@ void gather(const Context& context, const Fragment& fragment, Elements& elements
 
 void multiply(Context& context, const Op& op, LaneMask lanes) {
   check_whole_warp(context, op, lanes);
-  const MatrixProduct& product = context.launch.program->products[op.target];
+  const MmaOperands& product = context.launch.program->products[op.target];
   context.warp.extra_cost += product.m * product.n;
   Elements a;
   Elements b;
@@ -217,7 +217,7 @@ double element_value(Type type, uint32_t word, int part) {
 }
 
 void decode_mma(Decoder& d) {
-  MatrixProduct product = read_shape(d);
+  MmaOperands product = read_shape(d);
   std::vector<bool> is_row_major;
   for (const std::string& modifier : d.instruction().modifiers) {
     if (modifier == "row" || modifier == "col") is_row_major.push_back(modifier == "row");

@@ -29,14 +29,14 @@ Message caption_of(const ProgramRun& run, std::optional<size_t> launch) {
 /// `room`.
 void draw_findings(Panel& panel, const ProgramRun& run, Rect& room, double most) {
   Canvas& canvas = panel.canvas;
-  std::vector<std::pair<Message, Action>> entries;
+  std::vector<std::pair<Message, ClickAction>> entries;
   for (const bool is_warning : {false, true}) {
     for (const ProgramFinding& found : run.findings) {
       if (found.is_warning != is_warning) continue;
       entries.emplace_back(
           found.finding.message,
           found.launch < 0
-              ? Action()
+              ? ClickAction()
               : ShowLaunch{
                     static_cast<size_t>(found.launch),
                     found.in_check < 0 ? std::nullopt : std::optional<size_t>(found.in_check)});
@@ -46,7 +46,7 @@ void draw_findings(Panel& panel, const ProgramRun& run, Rect& room, double most)
           run.ending->where.line == 0
               ? run.ending->message
               : compose("{}: {}", tr("Line {}", run.ending->where.line), run.ending->message),
-          Action());
+          ClickAction());
   }
   const double indent = canvas.space(Space::large);
   Pen pen{canvas.em()};
@@ -110,7 +110,7 @@ void draw_program(Panel& panel) {
   Rect room = panel.frame(caption_of(run, link->launch),
                           {tr("Modelled: the order of the calls on the emulated {}. A pale bar is "
                               "work that the host has not yet waited for.",
-                              run.card),
+                              run.gpu_name),
                            tr("Modelled: the order of the calls, not to scale")});
   draw_output(panel.canvas, run.printed, room);
   draw_findings(panel, run, room,

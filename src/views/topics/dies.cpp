@@ -50,7 +50,7 @@ void draw_gpu(Canvas& canvas, Rect die, const arch::GpuProfile& gpu, const Colou
     Rect side = sm.cut_left(0.18 * sm.w);
     canvas.fill(side.cut_top(side.h / 2), colours.control);
     canvas.fill(side, colours.cache);
-    const int cores = gpu.generation.fp32_lanes;
+    const int cores = gpu.generation.fp32_units;
     if (sm.w * sm.h / cores < 30) return canvas.fill(sm, colours.arithmetic);
     for_each_cell(sm, cores, cores <= 16 ? 4 : 16, [&](const Rect& core) {
       canvas.fill(core.inset(0.07 * std::min(core.w, core.h)), colours.arithmetic);
@@ -65,7 +65,7 @@ void draw_dies(Panel& panel) {
   panel.set_subject({});
   Rect room = panel.frame(
       tr("A CPU has a few large cores. This GPU has {} small SMs, with {} lanes in all.", gpu.sms,
-         grouped(gpu.sms * gpu.generation.fp32_lanes)),
+         grouped(gpu.sms * gpu.generation.fp32_units)),
       {tr("Schematic, not to scale; SMs and lanes are from the card's specification"),
        tr("Schematic")});
   const Colours colours{warp_colour(0), theme.tint(input_colour(0), 0.4), output_colour()};
@@ -81,7 +81,7 @@ void draw_dies(Panel& panel) {
     return die.inset(canvas.space(Space::small));
   };
   draw_cpu(canvas, die_in(room.cut_left((room.w - canvas.em()) / 2, canvas.em()), "CPU"), colours);
-  draw_gpu(canvas, die_in(room, gpu.card), gpu, colours);
+  draw_gpu(canvas, die_in(room, gpu.full_name), gpu, colours);
 }
 
 }  // namespace

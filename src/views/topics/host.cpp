@@ -58,7 +58,7 @@ void draw_host(Panel& panel) {
   Canvas& canvas = panel.canvas;
   const Theme& theme = canvas.theme();
   const Transfer& transfer = *latest.value;
-  const Trip& trip = transfer.times.pinned;
+  const RoundTrip& trip = transfer.times.pinned;
   Rect room = panel.frame(
       tr("The launch returns after {} µs, while the kernel runs for {} ms.",
          rounded(1e3 * trip[launch_step].host.length()),

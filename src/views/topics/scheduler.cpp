@@ -18,7 +18,7 @@ void draw_latency_hiding(Panel& panel) {
   const arch::SchedulerModel alone{1, all.work, all.latency};
   Rect room = panel.frame(
       tr("A warp works for {} cycles, and then waits {} for a load.", all.work, all.latency),
-      {tr("Modelled: one scheduler of the {}, with no caches", residency.launch->gpu.card),
+      {tr("Modelled: one scheduler of the {}, with no caches", residency.launch->gpu.full_name),
        tr("Modelled")});
   draw_turn_legend(canvas, room);
   for (const arch::SchedulerModel* const model : {&alone, &all}) {

@@ -47,7 +47,7 @@ void draw_stack(Panel& panel) {
   layer(place(2, 0.8, 1), !on_gpu, tr("Emulator"), tr("runs the PTX warp by warp"));
   layer(place(3, 0, 0.78), on_gpu, tr("Driver API"),
         verbatim("cuMemAlloc, cuModuleLoad, cuLaunchKernel"));
-  layer(place(4, 0, 0.78), on_gpu, "GPU", on_gpu ? device->profile.card : "");
+  layer(place(4, 0, 0.78), on_gpu, "GPU", on_gpu ? device->profile.full_name : "");
   layer(place(4, 0.8, 1), !on_gpu, "CPU", "");
   link(0.15, 0, 1, false);
   link(0.15, 1, 2, false);

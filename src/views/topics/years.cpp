@@ -29,9 +29,9 @@ Peaks read_peaks() try {
   Peaks peaks;
   for (const fs::path& file : files_in(assets / "gpus", ".toml")) {
     const arch::GpuProfile gpu = arch::read_profile(file);
-    peaks.gpus.push_back({replace_all(gpu.card, "GeForce ", ""), static_cast<double>(gpu.year),
+    peaks.gpus.push_back({replace_all(gpu.full_name, "GeForce ", ""), static_cast<double>(gpu.year),
                           gpu.peak_gflops(),
-                          tr("{} SMs × {} lanes × 2 × {} GHz", gpu.sms, gpu.generation.fp32_lanes,
+                          tr("{} SMs × {} lanes × 2 × {} GHz", gpu.sms, gpu.generation.fp32_units,
                              rounded(gpu.clock_mhz / 1e3))});
   }
   for (const TomlTable& cpu : TomlTable::open(assets / "cpus.toml", 1).tables("cpus")) {

@@ -10,9 +10,9 @@
 namespace warpscope {
 
 /// Computes C = A·B in floats with three plain loops. The rows are shared among `cores` threads.
-void plain_product(const Array& a, const Array& b, Array& c, int cores);
+void plain_matmul(const Array& a, const Array& b, Array& c, int cores);
 /// Computes C = A·B with OpenBLAS on all cores. It returns false if OpenBLAS is not installed.
-bool library_product(const Array& a, const Array& b, Array& c);
+bool library_matmul(const Array& a, const Array& b, Array& c);
 
 struct CpuTime {
   uint32_t side;

@@ -12,7 +12,7 @@ namespace warpscope {
 
 /// The parts of a launch that warpscope has made up, because neither the kernel's file nor the user
 /// states them. A finding that depends on one of them is reported as a question.
-struct Guesswork {
+struct GuessedValues {
   // Each of these three counts as a guess only while the launch still has that value.
   std::optional<Dim3> grid;
   std::optional<Dim3> block;
@@ -27,7 +27,7 @@ struct Guesswork {
   bool has_guessed_launch() const {
     return grid || block || shared_bytes || !sizes.empty() || !unset_symbols.empty();
   }
-  bool operator==(const Guesswork&) const = default;
+  bool operator==(const GuessedValues&) const = default;
 };
 
 /// The limits that the host code has set for its launch.

@@ -6,9 +6,9 @@ namespace warpscope {
 
 /// Thrown in a live page, which has no compiler, when it lacks the code of a launch. The launch may
 /// well be legal, so a view must not say that it cannot run.
-class NotCarried : public Error {
+class CodeNotInPage : public Error {
  public:
-  NotCarried()
+  CodeNotInPage()
       : Error(tr("This page has no compiler, and does not carry the code of that launch. The "
                  "desktop program can show it.")) {}
 };

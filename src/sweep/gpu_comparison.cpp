@@ -1,4 +1,4 @@
-#include "sweep/cards.h"
+#include "sweep/gpu_comparison.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,17 +7,17 @@
 
 namespace warpscope {
 
-CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& base,
-                             SweepChoice::Over over, const Predict& predict) {
+GpuComparison compare_gpus(const Recordings& recordings, const LaunchConfig& base,
+                           SweepChoice::Over over, const Predict& predict) {
   using Over = SweepChoice::Over;
   const SweepGrid grid(base, usual_axes(base, over == Over::all_blocks ? Over::blocks : over));
-  CardComparison comparison;
+  GpuComparison comparison;
   std::vector<std::shared_ptr<const Launch>> plans;
   std::vector<const LaunchConfig*> configs;
   for (size_t i = 0; i < grid.places.size(); ++i) {
     if (grid.varies("y") && grid.launches[i].block.x != grid.launches[i].block.y) continue;
     try {
-      plans.push_back(resolve(grid.launches[i]));
+      plans.push_back(make_launch(grid.launches[i]));
       configs.push_back(&grid.launches[i]);
     } catch (const Error&) {
       continue;  // No recording has an illegal launch.
@@ -27,22 +27,23 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
   std::optional<size_t> own;
   for (const auto& recording : recordings) {
     for (const auto find : {&Recording::speed_of, &Recording::outdated_speed_of}) {
-      CardComparison::Card card{
+      GpuComparison::GpuSpeeds recorded{
           recording->device, recording->date, find != &Recording::speed_of, {}};
-      for (const auto& launch : plans) card.speeds.push_back((*recording.*find)(launch));
-      if (std::ranges::none_of(card.speeds, [](const auto& speed) { return speed.has_value(); }))
+      for (const auto& launch : plans) recorded.speeds.push_back((*recording.*find)(launch));
+      if (std::ranges::none_of(recorded.speeds,
+                               [](const auto& speed) { return speed.has_value(); }))
         continue;
-      if (!own && !card.is_of_other_source && is_of_card(*recording, base.gpu))
-        own = comparison.cards.size();
-      comparison.cards.push_back(std::move(card));
+      if (!own && !recorded.is_of_other_source && is_of_gpu(*recording, base.gpu))
+        own = comparison.gpus.size();
+      comparison.gpus.push_back(std::move(recorded));
       break;
     }
   }
   if (!predict) return comparison;
   if (!own)
-    comparison.cards.insert(comparison.cards.begin(),
-                            {base.gpu.card, {}, false, {plans.size(), std::nullopt}});
-  auto& speeds = comparison.cards[own.value_or(0)].speeds;
+    comparison.gpus.insert(comparison.gpus.begin(),
+                           {base.gpu.full_name, {}, false, {plans.size(), std::nullopt}});
+  auto& speeds = comparison.gpus[own.value_or(0)].speeds;
   for (size_t i = 0; i < plans.size(); ++i) {
     try {
       if (!speeds[i]) speeds[i] = speed_of(predict(*configs[i]));
@@ -51,7 +52,7 @@ CardComparison compare_cards(const Recordings& recordings, const LaunchConfig& b
     }
   }
   if (std::ranges::none_of(speeds, [](const auto& speed) { return speed.has_value(); }))
-    comparison.cards.erase(comparison.cards.begin());
+    comparison.gpus.erase(comparison.gpus.begin());
   return comparison;
 }
 

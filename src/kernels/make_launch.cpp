@@ -152,7 +152,7 @@ Launch launch_of(const FileSource& kernel, const LaunchConfig& config) {
     launch.reference = Reference{.name = "expected",
                                  .output = allocation_of(launch, *kernel.output),
                                  .given = kernel.expected};
-  launch.guesswork = kernel.guesswork;
+  launch.guessed_values = kernel.guessed_values;
   launch.argument_texts = kernel.argument_texts;
   launch.stated_launch = kernel.stated_launch;
   return launch;
@@ -208,7 +208,7 @@ DeviceCode code_of_file(const KernelText& text, const LaunchConfig& settings,
           .form = CudaSource{settings.include_folders, text.access.allowed_headers, headers_hash}};
 }
 
-std::shared_ptr<const Launch> resolve(const LaunchConfig& config, CardLimits limits) {
+std::shared_ptr<const Launch> make_launch(const LaunchConfig& config, GpuLimits limits) {
   check_not_empty({}, config.block);
   Launch launch =
       std::visit([&](const auto& source) { return launch_of(source, config); }, config.source);
@@ -218,7 +218,7 @@ std::shared_ptr<const Launch> resolve(const LaunchConfig& config, CardLimits lim
   launch.gpu = config.gpu;
   launch.instruction_budget = config.instruction_budget;
   check_not_empty(launch.grid, launch.block);
-  if (limits == CardLimits::checked)
+  if (limits == GpuLimits::checked)
     check_launch(config.gpu, launch.grid, config.block, config.shared_bytes);
   if (const Manifest* const manifest = config.manifest()) check_rules(*manifest, config);
   return std::make_shared<const Launch>(std::move(launch));

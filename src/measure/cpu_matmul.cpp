@@ -1,4 +1,4 @@
-#include "measure/cpu_product.h"
+#include "measure/cpu_matmul.h"
 
 #include <fmt/chrono.h>
 
@@ -66,7 +66,7 @@ std::vector<CpuTime> measure(const Multiply& multiply, const std::stop_token& st
 
 }  // namespace
 
-void plain_product(const Array& a, const Array& b, Array& c, int cores) {
+void plain_matmul(const Array& a, const Array& b, Array& c, int cores) {
   const uint64_t depth = a.columns();
   const uint64_t columns = b.columns();
   parallel_for(c.rows(), cores, [&](uint64_t row, int) {
@@ -80,27 +80,27 @@ void plain_product(const Array& a, const Array& b, Array& c, int cores) {
   });
 }
 
-bool library_product(const Array& a, const Array& b, Array& c) {
+bool library_matmul(const Array& a, const Array& b, Array& c) {
   // OpenBLAS is loaded only when it is needed, because it starts a thread for each core.
-  using Product = void (*)(int, int, int, int, int, int, float, const float*, int, const float*,
-                           int, float, float*, int);
-  const auto product = reinterpret_cast<Product>(find_function("libopenblas.so.0", "cblas_sgemm"));
-  if (product == nullptr) return false;
+  using Sgemm = void (*)(int, int, int, int, int, int, float, const float*, int, const float*, int,
+                         float, float*, int);
+  const auto sgemm = reinterpret_cast<Sgemm>(find_function("libopenblas.so.0", "cblas_sgemm"));
+  if (sgemm == nullptr) return false;
   constexpr int row_major = 101;
   constexpr int as_it_is = 111;
   const auto depth = static_cast<int>(a.columns());
   const auto columns = static_cast<int>(b.columns());
-  product(row_major, as_it_is, as_it_is, static_cast<int>(c.rows()), columns, depth, 1, floats(a),
-          depth, floats(b), columns, 0, floats(c), columns);
+  sgemm(row_major, as_it_is, as_it_is, static_cast<int>(c.rows()), columns, depth, 1, floats(a),
+        depth, floats(b), columns, 0, floats(c), columns);
   return true;
 }
 
 CpuSpeed measure_cpu_now(const std::stop_token& stop) {
   const auto plain = [](const Array& a, const Array& b, Array& c) {
-    plain_product(a, b, c, 1);
+    plain_matmul(a, b, c, 1);
     return true;
   };
-  CpuSpeed speed{measure(plain, stop), measure(library_product, stop), core_count(),
+  CpuSpeed speed{measure(plain, stop), measure(library_matmul, stop), core_count(),
                  fmt::format("{:%F}", std::chrono::floor<std::chrono::seconds>(
                                           std::chrono::system_clock::now()))};
   speed.was_busy = std::ranges::adjacent_find(speed.library, is_dip) != speed.library.end();
