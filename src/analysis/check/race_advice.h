@@ -9,8 +9,8 @@ namespace warpscope {
 
 /// One bug, which may cause several race conditions, with advice on how to fix it.
 struct RaceBug {
-  sim::Violation
-      example;  ///< One of the race conditions. Its further lines are those of the others.
+  /// One of the race conditions. Its further lines are those of the others.
+  sim::Violation example;
   Message advice;
   bool is_between_iterations = false;  ///< Whether only a barrier at the end of a loop is missing.
 };
