@@ -27,8 +27,8 @@ template <class Real>
 struct Sums {
   using Wide = std::conditional_t<std::is_same_v<Real, float>, double, long double>;
   std::array<Wide, strip> value{};
-  std::array<double, strip> magnitude{};  ///< of the terms
-  std::array<double, strip> running{};    ///< of the partial sums
+  std::array<double, strip> magnitude{};  ///< The sum of the terms' magnitudes.
+  std::array<double, strip> running{};    ///< The sum of the partial sums' magnitudes.
 };
 
 template <class Real>
@@ -102,7 +102,7 @@ void product(const Launch& /*launch*/, const Arrays& arrays, Cell first, std::sp
                                         : matmul_of<float>(arrays, first, out);
 }
 
-/// The error is still that against the true product. What is allowed is the very difference that
+/// The error is measured against the exact product. The tolerance includes the difference that
 /// rounding these inputs makes, and sums that are cut off rather than rounded.
 void matmul_in_tf32(const Launch& /*launch*/, const Arrays& arrays, Cell first,
                     std::span<Expected> out) {
@@ -113,7 +113,7 @@ void matmul_in_tf32(const Launch& /*launch*/, const Arrays& arrays, Cell first,
     out[i].tolerance = std::abs(rounded[i].value - out[i].value) + 8 * rounded[i].tolerance;
 }
 
-/// The inputs are halves already, and their products exact. Tensor cores cut their sums off.
+/// The inputs are FP16 values, so their products are exact. Tensor cores truncate their sums.
 void matmul_in_fp16(const Launch& /*launch*/, const Arrays& arrays, Cell first,
                     std::span<Expected> out) {
   matmul_of<float, uint16_t, from_half>(arrays, first, out);

@@ -234,7 +234,7 @@ NeedSet needs_of(const Prose& text, bool has_scene, bool has_pinned) {
   for (const Paragraph& paragraph : text) {
     for (const Span& span : paragraph.spans) {
       if (span.is_literal) continue;
-      pieces_of(span.text);  // a placeholder must lie within one span
+      pieces_of(span.text);  // A placeholder must lie within one span.
       words += span.text + ' ';
     }
   }

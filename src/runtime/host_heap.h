@@ -11,7 +11,7 @@ namespace warpscope::runtime {
 /// overruns an array on the host. Any thread may use this class.
 class HostHeap {
  public:
-  void add(const void* block, size_t bytes) {
+  void add(void* block, size_t bytes) {
     const auto start = reinterpret_cast<uintptr_t>(block);
     const std::scoped_lock lock(mutex_);
     // A library may have freed some of the program's blocks without the runtime's knowledge.

@@ -83,7 +83,7 @@ class Modules {
   void prepare(LoadedKernel& kernel);
 
   DeviceContext& context_;
-  std::optional<UnitDescription> described_;  ///< of the module that is registered next
+  std::optional<UnitDescription> described_;  ///< Describes the module that is registered next.
   Sources library_sources_;
   std::deque<LoadedModule> modules_;
   std::map<const void*, LoadedKernel*> kernels_;
