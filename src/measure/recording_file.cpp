@@ -25,13 +25,11 @@ Json json_of(const Subject& subject) {
 
 Subject read_subject(const Json& json) {
   const Json& size = json.at("size");
-  const std::string hash = json.at("source_hash");
-  const auto* const released =
-      std::ranges::find(kernels_of_version_1, hash, &ReleasedKernel::text_hash);
-  return {json.at("kernel"),
-          released != kernels_of_version_1.end() ? std::string(released->token_hash) : hash,
-          json.at("defines"),
-          {size.at(0), size.at(1), size.at(2)}};
+  std::string hash = json.at("source_hash");
+  for (const ReleasedKernel& released : kernels_of_version_1) {
+    if (hash == released.text_hash) hash = released.token_hash;
+  }
+  return {json.at("kernel"), hash, json.at("defines"), {size.at(0), size.at(1), size.at(2)}};
 }
 
 void read_timings(const Json& json, const Message& name, Recording& recording) {

@@ -227,8 +227,8 @@ constexpr std::array metric_table{
 std::span<const Metric> all_metrics() { return metric_table; }
 
 const Metric* find_metric(std::string_view name) {
-  const auto* const found = std::ranges::find(metric_table, name, &Metric::name);
-  return found != metric_table.end() ? found : nullptr;
+  const auto found = std::ranges::find(all_metrics(), name, &Metric::name);
+  return found != all_metrics().end() ? &*found : nullptr;
 }
 
 Message number_in(Metric::Form form, double value) {
