@@ -5,6 +5,7 @@
 #include "export/page/portable_launch.h"
 #include "launch/launch_file.h"
 #include "measure/guarded_run.h"
+#include "model/residency.h"
 #include "platform/system.h"
 #include "program/desktop/tools.h"
 #include "scene/files/scene_file.h"
@@ -117,6 +118,7 @@ TEST_F(LaunchFiles, HaveTheSameFindingsWithoutTheirFilesAndGiveNothingElseAway) 
     const std::string file = fmt::format("{}.launch", i);
     EXPECT_EQ(json_of("check " + file, 1)["findings"], findings[i - 1]) << file;
     EXPECT_HAS(run("check " + file).out, "7 |   tile[threadIdx.x][0] = in[i];");
+    EXPECT_GT(json_of("predict " + file)["registers"], 0) << file;
     const std::string bytes = read_file(folder / file, 1 << 24);
     for (const std::string& secret :
          {std::string("secret"), std::string("cudaMalloc("),
@@ -139,6 +141,18 @@ TEST_F(LaunchFiles, AreWrittenWhenTheLaunchFaultsOrIsWrong) {
             wrong["verification"]);
   EXPECT_HAS(run("run wrong.launch --arg 1").errors, "has its own kernel and data");
   EXPECT_HAS(run("run vector-add --save-launch a.txt").errors, "End the name in .launch");
+}
+
+TEST_F(Lab, ASavedLaunchWithInlinedFunctionsIsAssembledToTheSameRegisters) {
+  Compiler& compiler = resources.compiler();
+  for (const char* const name : {"matmul-best", "matmul-half", "reduce-shuffle", "histogram"}) {
+    const auto original = make_launch(built_in(name));
+    const auto saved = std::make_shared<const Launch>(
+        parse_launch(launch_bytes(portable_launch(compiler, *original)), name));
+    EXPECT_EQ(occupancy_on_gpu(compiler, saved, std::nullopt).demand.registers,
+              occupancy_on_gpu(compiler, original, std::nullopt).demand.registers)
+        << name;
+  }
 }
 
 TEST_F(Lab, EveryBuiltInKernelsLaunchIsReadAsItWasWritten) {

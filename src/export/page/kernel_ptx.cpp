@@ -20,6 +20,7 @@ struct PtxItem {
   PtxWords words;
   PtxWords not_called;  ///< The words outside its calls, which include functions' addresses.
   PtxWords files;       ///< The numbers of the files that its lines are in.
+  PtxWords inlined;     ///< The labels in .debug_str of the names of its inlined functions.
 };
 
 bool is_ptx_name(std::string_view word) {
@@ -54,6 +55,7 @@ PtxItem read_ptx_item(ptx::Tokens& tokens) {
     if (word == "}" || word == ")") --depth;
     is_in_call = word == "call" || word.starts_with("call.") || (is_in_call && word != ";");
     if (before == ".loc" || before == "inlined_at") item.files.insert(word);
+    if (before == "function_name") item.inlined.insert(word);
     if (item.name.empty() && depth == 0 && is_ptx_name(word)) {
       item.name = word;
     } else if (item.kind != PtxItem::Kind::section &&
@@ -110,8 +112,11 @@ std::string ptx_needed_by(const std::string& ptx, const std::set<std::string>& s
   for (ptx::Tokens tokens(ptx); !tokens.at_end();) items.push_back(read_ptx_item(tokens));
   const PtxWords reached = words_reached(items, symbols);
   PtxWords files;
+  PtxWords inlined;
   for (const PtxItem& item : items) {
-    if (reached.contains(item.name)) files.insert(item.files.begin(), item.files.end());
+    if (!reached.contains(item.name)) continue;
+    files.insert(item.files.begin(), item.files.end());
+    inlined.insert(item.inlined.begin(), item.inlined.end());
   }
   std::string needed;
   std::string sections;
@@ -122,6 +127,12 @@ std::string ptx_needed_by(const std::string& ptx, const std::set<std::string>& s
                (item.kind == PtxItem::Kind::file ? files : reached).contains(item.name)) {
       needed.append(item.text) += '\n';
     }
+  }
+  if (!inlined.empty()) {
+    // The assembler refuses a line whose function has no label, but the name may be empty.
+    needed += ".section .debug_str\n{\n";
+    for (const std::string_view label : inlined) needed.append(label) += ":\n.b8 0\n";
+    needed += "}\n";
   }
   return needed + debug_sections_about(ptx::parse(sections, "").sections, reached);
 }
