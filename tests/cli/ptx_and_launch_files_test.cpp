@@ -74,6 +74,8 @@ TEST_F(PtxFiles, FindingsAndErrorsHaveTheLinesOfThePtx) {
   folder.write("racy.ptx", replace_all(reverse, "bar.sync 0;", ""));
   const Json race = json_of("check racy.ptx --grid 1 --block 64", 1)["findings"][0];
   EXPECT_EQ(race["kind"], "race");
+  // Nothing is known about the branches around a line of PTX, so no line is named for the barrier.
+  EXPECT_HAS(race["message"].get<std::string>(), "a barrier, at a place that all threads reach");
   for (const Json& line : race["lines"]) EXPECT_HAS(line_of("racy.ptx", line), ".shared.f32");
   folder.write("wrong.ptx", replace_all(reverse, "mul.f32 %f2, %f2", "mul.f32 %f2, %a2"));
   EXPECT_HAS(run("check wrong.ptx").errors, "wrong.ptx(35): error");

@@ -129,7 +129,7 @@ wait $! && exit 1
 grep -qF "stopped.json keeps the 1 launch" said
 [[ $(recorded stopped.json) == 1 ]]
 
-far 'sed s/\"version\":1/\"version\":99/ lines'
+far 'sed s/\"version\":2/\"version\":99/ lines'
 expect 2 "Update warpscope" record -o newer.json "${stand_in[@]}"
 expect 2 "give its path with --remote-program" record -o none.json --remote-program "$scratch/missing"
 [[ ! -e newer.json && ! -e none.json ]]

@@ -17,6 +17,8 @@ struct RaceBug {
 
 /// What the advice needs to know about the kernel in which the race conditions occur.
 struct RaceContext {
+  /// The CUDA C++ text that the lines refer to. Without it, the advice names no place for a
+  /// barrier.
   std::string_view source;
   sim::SeenLines seen;
   bool is_cooperative = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/check/finding_writer.h"
+#include "ptx/parser.h"
 
 namespace warpscope {
 namespace {
@@ -78,7 +79,8 @@ class Reporter {
 
   void add_races(const std::vector<sim::Violation>& races, const sim::Checker& checker) {
     const RaceContext context{
-        .source = launch_.source(),
+        .source =
+            ptx::is_ptx_file(launch_.code.file.native()) ? std::string_view() : launch_.source(),
         .seen = checker.seen_lines(),
         .is_cooperative = loaded_.launch->is_cooperative(),
         .is_of_library = options_.is_of_library,
