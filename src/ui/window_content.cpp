@@ -55,13 +55,13 @@ void end_imgui(ImGuiContext* context) {
 }  // namespace
 
 WindowContent::WindowContent(Resources& resources, const Settings& settings,
-                             std::function<void()> wake)
+                             const std::function<void()>& wake)
     : fonts_(resources.data_folder() / "fonts"),
       context_(start_imgui(), end_imgui),
       painter_(std::make_unique<Painter>(fonts_, resources.data_folder() / "shaders",
                                          settings.uses_interop)),
       clipboard_(resources.executor()),
-      app_(resources, fonts_, with_clipboard(settings, clipboard_), std::move(wake)) {
+      app_(resources, fonts_, with_clipboard(settings, clipboard_), wake) {
   if (settings.shows_start_page) overlays_.start_page.emplace();
   context_->ErrorCallbackUserData = &imgui_errors_;
   context_->ErrorCallback = [](ImGuiContext*, void* errors, const char* message) {

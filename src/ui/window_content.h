@@ -22,7 +22,7 @@ class Painter;
 /// ImGui, so a test can run its frames without a display.
 class WindowContent {
  public:
-  WindowContent(Resources& resources, const Settings& settings, std::function<void()> wake);
+  WindowContent(Resources& resources, const Settings& settings, const std::function<void()>& wake);
   ~WindowContent();
 
   /// Draws one frame. ImGui must have been given the display's size and the time since the last

@@ -131,9 +131,11 @@ class Description : public Lab {
 
   Settings settings() {
     const LaunchConfig config = built_in("matmul-tiled", "16");
-    return {.shown = Arrangement{Scene{
-                .config = config, .timed_size = config.size(), .backend = Backend::emulator}},
-            .playing = false};
+    Settings paused;
+    paused.shown = Arrangement{
+        Scene{.config = config, .timed_size = config.size(), .backend = Backend::emulator}};
+    paused.playing = false;
+    return paused;
   }
 
   void present() {

@@ -185,7 +185,7 @@ void write_sources(TomlWriter& out, const std::string& name, const KernelText& t
            (!access.allowed_headers || access.allowed_headers->contains(file));
   };
   for (const auto& [path, file] :
-       headers_of(text.file, shown + '\n' + source, include_folders, may_read)) {
+       headers_of(text.file, fmt::format("{}\n{}", shown, source), include_folders, may_read)) {
     out.begin_list_entry(name + ".headers");
     out.text("name", path);
     out.text("source", read_text(file));

@@ -12,7 +12,7 @@ namespace warpscope {
 
 void write_kernel(TomlWriter& out, const LaunchConfig& config);
 /// Writes the texts and arrays. Some of them become tables inside the table `name`.
-void write_kernel_contents(TomlWriter& out, const std::string& name, const LaunchConfig& launch);
+void write_kernel_contents(TomlWriter& out, const std::string& name, const LaunchConfig& config);
 
 /// Reads the source and the shape of its launch. `settings` supplies the macros, include folders
 /// and GPU, and defaults fill what `given` leaves open. Where the carried copy of a user's kernel
