@@ -51,7 +51,8 @@ std::string identity_of_this_test() {
   const fs::path sources = fs::canonical(data_file("")) / "../../src";
   std::set<std::string> digests;
   for (const char* const library : {"launch", "program", "watch"}) {
-    for (const auto& entry : fs::recursive_directory_iterator(sources / library)) {
+    std::error_code is_missing;  // A bundle for a GPU host has no sources.
+    for (const auto& entry : fs::recursive_directory_iterator(sources / library, is_missing)) {
       if (entry.is_regular_file()) digests.insert(digest_of(read_file(entry.path(), 1 << 20)));
     }
   }
