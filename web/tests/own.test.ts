@@ -97,6 +97,31 @@ test("a kernel's page has the desktop's pictures of its arrays, and its text as 
   await visit.end(kernelPage);
 });
 
+test("the pages of a saved launch and of a PTX file have the desktop's pictures", async () => {
+  await warpscope(
+    folder,
+    "run",
+    ...kernel,
+    "--backend",
+    "emulator",
+    "--save-launch",
+    "turn.launch",
+  );
+  const ptxFile = join(import.meta.dirname, "../../tests/data/ptx/reverse.ptx");
+  const launches = [["turn.launch"], [ptxFile, "--grid", "2", "--block", "32"]];
+  for (const [index, launch] of launches.entries()) {
+    const page = await exports.page(`compiled${index}.html`, "result", ...launch);
+    const visit = await (await Visit.begin(browser)).open(page);
+    assert.equal(await visit.problem(), "");
+    assertSameFigure(await visit.saved("svg"), await exports.figure("result", ...launch), "result");
+    await visit.follow("view=source&step=0");
+    const source = await exports.figure("source", ...launch, "--step", "0");
+    assertSameFigure(await visit.saved("svg"), source, "source");
+    await visit.end(page);
+  }
+  exports.assertCarries("compiled0.html", ["__global__ void turn"], ["SECRET"]);
+});
+
 test("a kernel's page carries nothing of its headers but the kernel's code, and says so", () => {
   exports.assertCarries("kernel.html", [trap, "FACTOR=2", "scale\0"], ["SECRET_"]);
   assert.match(kernelList.carries, /whole text of <b>&u\u0308\.cu \(11 lines\)/);
