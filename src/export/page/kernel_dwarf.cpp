@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "ptx/dwarf.h"
 
@@ -109,8 +110,12 @@ std::string debug_sections_about(std::map<std::string, ptx::Section> sections,
   if (!sections.contains(".debug_info")) return {};
   ptx::Section& abbreviations = sections[".debug_abbrev"];
   DeclarationFilter(sections[".debug_info"], abbreviations).keep_only(words);
-  abbreviations.bytes.insert(abbreviations.bytes.begin(), filler_abbreviation.begin(),
-                             filler_abbreviation.end());
+  // The code of a saved launch has been through here before, and a code may be defined only once.
+  if (!std::ranges::equal(abbreviations.bytes | std::views::take(filler_abbreviation.size()),
+                          filler_abbreviation)) {
+    abbreviations.bytes.insert(abbreviations.bytes.begin(), filler_abbreviation.begin(),
+                               filler_abbreviation.end());
+  }
   std::string text;
   for (const char* const name : {".debug_info", ".debug_abbrev", ".debug_loc"})
     text += section_text(name, sections[name], words);
