@@ -129,6 +129,16 @@ TEST_F(LaunchFiles, HaveTheSameFindingsWithoutTheirFilesAndGiveNothingElseAway) 
   }
 }
 
+TEST_F(LaunchFiles, CanBeSavedAgainWithoutLosingTheNamesOfVariables) {
+  run("run shift.cu --kernel shift --backend emulator --save-launch once.launch");
+  run("run once.launch --backend emulator --save-launch twice.launch");
+  const auto code_in = [&](const char* file) {
+    return std::get<PtxCode>(read_launch(folder / file).code.form);
+  };
+  EXPECT_EQ(code_in("twice.launch").debug.text(), code_in("once.launch").debug.text());
+  EXPECT_EQ(code_in("twice.launch").optimised.text(), code_in("once.launch").optimised.text());
+}
+
 TEST_F(LaunchFiles, AreWrittenWhenTheLaunchFaultsOrIsWrong) {
   const Json fault = json_of(
       "run reverse.ptx --backend emulator --grid 2 --block 4 --arg f32[4]:iota --arg f32[8]:zeros "

@@ -16,11 +16,11 @@ struct CodePlace {
   /// The variables that a program's launch reaches through the pointers in its data.
   std::set<std::string> variables;
 
-  DeviceCode in_page(DeviceCode module) const {
-    module.file = file;
-    module.source = paths.hidden(module.source.text());
-    std::erase_if(module.defines, [&](const auto& one) { return hidden_defines.contains(one); });
-    return module;
+  DeviceCode in_page(DeviceCode code) const {
+    code.file = file;
+    code.source = paths.hidden(code.source.text());
+    std::erase_if(code.defines, [&](const auto& one) { return hidden_defines.contains(one); });
+    return code;
   }
 };
 

@@ -15,20 +15,20 @@ class CodeStore::KeepingCompiler final : public Compiler {
   KeepingCompiler(CodeStore& store, Compiler& real, const CodePlace* place, bool is_program)
       : store_(store), real_(real), place_(place), is_program_(is_program) {}
 
-  std::shared_ptr<const Build> build_kernel(const DeviceCode& module, const std::string& entry,
+  std::shared_ptr<const Build> build_kernel(const DeviceCode& code, const std::string& entry,
                                             int capability, Output output,
                                             const std::stop_token& stop) override {
     constexpr int usual_capability = 90;
-    const bool is_for_all = serves_all_gpus(module, output);
+    const bool is_for_all = serves_all_gpus(code, output);
     const int target = is_for_all    ? any_target
                        : is_program_ ? capability
                                      : nearest_target(capability);
-    const DeviceCode in_page = place_ != nullptr ? place_->in_page(module) : module;
+    const DeviceCode in_page = place_ != nullptr ? place_->in_page(code) : code;
     Entry kept{place_ == nullptr, in_page.file.string() + ' ' + join(in_page.defines, " ")};
     store_.keep(code_key(in_page, entry, target, output), std::move(kept), [&] {
-      const auto build = real_.build_kernel(
-          module, entry, is_for_all ? usual_capability : capability, output, stop);
-      return needed_part_of(*build);
+      const auto build =
+          real_.build_kernel(code, entry, is_for_all ? usual_capability : capability, output, stop);
+      return needed_part_of(*build, code);
     });
     return nullptr;
   }
@@ -36,16 +36,17 @@ class CodeStore::KeepingCompiler final : public Compiler {
   int nearest_target(int capability) const override { return real_.nearest_target(capability); }
 
  private:
-  bool serves_all_gpus(const DeviceCode& module, Output output) const {
+  bool serves_all_gpus(const DeviceCode& code, Output output) const {
     if (is_program_) return output != Output::machine_code;
     return output == Output::debug_ptx && (place_ == nullptr || !place_->has_headers) &&
-           module.source.text().find("__CUDA_ARCH") == std::string::npos;
+           code.source.text().find("__CUDA_ARCH") == std::string::npos;
   }
 
-  Compiled needed_part_of(const Build& build) const {
+  Compiled needed_part_of(const Build& build, const DeviceCode& code) const {
     Compiled compiled = build.compiled;
     const std::string& symbol = compiled.instantiated = build.kernel->name;
-    if (place_ == nullptr) return compiled;
+    // A saved launch's PTX is cut down already, or is the very text that its line numbers refer to.
+    if (place_ == nullptr || std::holds_alternative<PtxCode>(code.form)) return compiled;
     std::set<std::string> symbols = place_->variables;
     symbols.insert(symbol);
     compiled.ptx = ptx_needed_by(compiled.ptx, symbols);

@@ -88,19 +88,18 @@ Content content_from(std::string_view bytes) {
   return content;
 }
 
-std::string kernel_key(const DeviceCode& module, const std::string& entry, int target) {
+std::string kernel_key(const DeviceCode& code, const std::string& entry, int target) {
   // Each of the author's files has a folder of its own, and the built-in kernels share one.
-  const fs::path file = module.file.parent_path().filename() / module.file.filename();
-  return key_from({file.string(), module.source.text(), entry}, target);
+  const fs::path file = code.file.parent_path().filename() / code.file.filename();
+  return key_from({file.string(), code.source.text(), entry}, target);
 }
 
-std::string launch_key(const DeviceCode& module, const std::string& entry, int target) {
-  return key_from({kernel_key(module, entry, target), macros_of(module.defines)}, 0);
+std::string launch_key(const DeviceCode& code, const std::string& entry, int target) {
+  return key_from({kernel_key(code, entry, target), macros_of(code.defines)}, 0);
 }
 
-std::string code_key(const DeviceCode& module, const std::string& entry, int target,
-                     Output output) {
-  return key_from({launch_key(module, entry, target)}, static_cast<int>(output));
+std::string code_key(const DeviceCode& code, const std::string& entry, int target, Output output) {
+  return key_from({launch_key(code, entry, target)}, static_cast<int>(output));
 }
 
 fs::path run_file_of(const fs::path& file) { return fs::path(file) += ".run"; }

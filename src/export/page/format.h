@@ -57,12 +57,12 @@ Content content_from(std::string_view bytes);
 // These three keys take the code as the page has it.
 //
 // Launches that need the same code have the same launch_key.
-std::string launch_key(const DeviceCode& module, const std::string& entry, int target);
+std::string launch_key(const DeviceCode& code, const std::string& entry, int target);
 /// All launches of a kernel have the same kernel_key, whatever their macros.
-std::string kernel_key(const DeviceCode& module, const std::string& entry, int target);
+std::string kernel_key(const DeviceCode& code, const std::string& entry, int target);
 /// The target of code that is the same for all GPUs.
 constexpr int any_target = 0;
-std::string code_key(const DeviceCode& module, const std::string& entry, int target, Output output);
+std::string code_key(const DeviceCode& code, const std::string& entry, int target, Output output);
 
 /// The page's path for the run of the program whose first file is `file`.
 fs::path run_file_of(const fs::path& file);

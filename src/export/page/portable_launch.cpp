@@ -78,6 +78,14 @@ Launch portable_launch(Compiler& compiler, Launch launch, const std::stop_token&
   PtxCode form{carried(optimised.get()), carried(differing(debug.get())),
                carried(differing(types.probe())), debug->compiled.unset_variables};
 
+  if (!is_own_source && optimised->module->is_debug) {
+    // The assembler refuses debug information that has been cut down, but accepts empty sections.
+    if (form.debug.text().empty()) form.debug = form.optimised;
+    const std::string& ptx = form.optimised.text();
+    form.optimised = ptx.substr(0, ptx.find(".section .debug_info")) +
+                     ".section .debug_info\n{\n}\n.section .debug_abbrev\n{\n}\n";
+  }
+
   if (is_own_source) {
     code.source = form.optimised;
   } else if (!code.is_trusted) {
