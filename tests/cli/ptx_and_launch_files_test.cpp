@@ -120,7 +120,7 @@ TEST_F(LaunchFiles, HaveTheSameFindingsWithoutTheirFilesAndGiveNothingElseAway) 
     const std::string file = fmt::format("{}.launch", i);
     EXPECT_EQ(json_of("check " + file, 1)["findings"], findings[i - 1]) << file;
     EXPECT_HAS(run("check " + file).out, "7 |   tile[threadIdx.x][0] = in[i];");
-    EXPECT_GT(json_of("predict " + file)["registers"], 0) << file;
+    EXPECT_GT(json_of("predict " + file + " --block 64")["registers"], 0) << file;
     const std::string bytes = read_file(folder / file, 1 << 24);
     for (const std::string& secret :
          {std::string("secret"), std::string("cudaMalloc("),
