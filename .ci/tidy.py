@@ -67,7 +67,7 @@ def key_of(words: list[str], included: list[str]) -> str:
     }
     files.update(file for file in settings if file.exists())
     text = "\n".join(words + sorted(f"{file} {digest_of(file)}" for file in files))
-    return hashlib.sha256(text.replace(f"{Path.cwd()}/", "").encode()).hexdigest()
+    return hashlib.sha256(text.replace(str(Path.cwd()), ".").encode()).hexdigest()
 
 
 def main(build: str, cache_folder: str, tidy: str, *options: str) -> int:
